@@ -1,0 +1,17 @@
+package dev.loadline.processor.internal.port;
+
+import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.internal.tracking.EventStream;
+
+/** A dataset's commands, in the order in which they arrived. */
+public interface CommandStream {
+
+  /** Tells this stream from an earlier one of the same name, whose offsets mean nothing here. */
+  StreamIdentity identity();
+
+  /**
+   * Reads from a token on. Each event's payload is a {@link CommandRecord}, and each token is a
+   * {@link StreamToken}. The stream throws if offsets were lost or its identity changes.
+   */
+  EventStream open(StreamToken from);
+}
