@@ -1,0 +1,33 @@
+package dev.loadline.processor.command;
+
+import org.jspecify.annotations.Nullable;
+
+/** One error of an outcome. The message stands alone; the other parts are null where none apply. */
+public record LoadError(
+    ErrorCode code,
+    String message,
+    @Nullable String file,
+    @Nullable Long line,
+    @Nullable String column,
+    @Nullable String value) {
+
+  public static LoadError of(ErrorCode code, String message) {
+    return new LoadError(code, message, null, null, null, null);
+  }
+
+  public LoadError inFile(String name) {
+    return new LoadError(code, message, name, line, column, value);
+  }
+
+  public LoadError atLine(long number) {
+    return new LoadError(code, message, file, number, column, value);
+  }
+
+  public LoadError inCell(String name, @Nullable String text) {
+    return new LoadError(code, message, file, line, name, text);
+  }
+
+  public LoadError withMessage(String text) {
+    return new LoadError(code, text, file, line, column, value);
+  }
+}

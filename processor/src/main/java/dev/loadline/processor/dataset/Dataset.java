@@ -1,0 +1,51 @@
+package dev.loadline.processor.dataset;
+
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.store.Table;
+import java.util.List;
+
+/** A checked configuration, ready to run. */
+public final class Dataset {
+
+  private final Definition definition;
+
+  Dataset(Definition definition) {
+    this.definition = definition;
+  }
+
+  /** Starts a dataset. The name also starts the names of its Kafka topics. */
+  public static DatasetBuilder named(String name) {
+    return new DatasetBuilder(name);
+  }
+
+  public String name() {
+    return definition.name();
+  }
+
+  public int segments() {
+    return definition.segments();
+  }
+
+  public List<Table> tables() {
+    return List.copyOf(definition.tables().values());
+  }
+
+  public List<Topic> topics() {
+    return List.copyOf(definition.topics().values());
+  }
+
+  public List<String> triggerNames() {
+    return List.copyOf(definition.triggers().keySet());
+  }
+
+  /** What is allowed but will fail some commands, such as a cycle among topics and triggers. */
+  public List<DatasetException.Problem> warnings() {
+    return Planner.cycleWarnings(definition);
+  }
+
+  /** For Loadline's own modules. Not part of the public API. */
+  public Definition definition() {
+    return definition;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.loadline.processor.internal.definition;
+
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.TopicBatches;
+import dev.loadline.processor.trigger.RowTrigger;
+import dev.loadline.store.Column;
+import dev.loadline.store.Table;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a dataset declares. Each map keeps the order of declaration. */
+public record Definition(
+    String name,
+    int segments,
+    Duration idRetention,
+    Map<String, Table> tables,
+    Map<String, Topic> topics,
+    Map<String, List<String>> aliases,
+    Map<String, NamedTrigger> triggers,
+    Map<String, RowTrigger> rowTriggers,
+    List<Ordering> orderings,
+    @Nullable TopicBatches batches) {
+
+  /** {@code topic} waits for {@code earlier}. */
+  public record Ordering(String topic, String earlier) {}
+
+  public Definition {
+    tables = ordered(tables);
+    topics = ordered(topics);
+    aliases = ordered(aliases);
+    triggers = ordered(triggers);
+    rowTriggers = ordered(rowTriggers);
+    orderings = List.copyOf(orderings);
+  }
+
+  public Table table(String table) {
+    return Objects.requireNonNull(tables.get(table), table);
+  }
+
+  /** The names that a command may request: topics, then aliases. */
+  public List<String> requestableNames() {
+    return Stream.concat(topics.keySet().stream(), aliases.keySet().stream()).toList();
+  }
+
+  /** The topics behind these topics and aliases, each once, in the order of declaration. */
+  public List<Topic> resolve(Collection<String> names) {
+    Set<String> reached = reachable(names);
+    return topics.values().stream().filter(topic -> reached.contains(topic.name())).toList();
+  }
+
+  /** These names, and all that aliases among them stand for. */
+  Set<String> reachable(Collection<String> names) {
+    Set<String> reached = new HashSet<>();
+    Deque<String> open = new ArrayDeque<>(names);
+    while (!open.isEmpty()) {
+      String next = open.pop();
+      if (reached.add(next)) {
+        open.addAll(aliases.getOrDefault(next, List.of()));
+      }
+    }
+    return reached;
+  }
+
+  /** The column that picks a row's segment; empty when there is only one segment. */
+  public Optional<Column> routingColumn() {
+    return tables.values().stream()
+        .filter(table -> segments > 1)
+        .flatMap(table -> table.partitionBy().map(table::column).stream())
+        .findFirst();
+  }
+
+  private static <T> Map<String, T> ordered(Map<String, T> parts) {
+    return Collections.unmodifiableMap(new LinkedHashMap<>(parts));
+  }
+}

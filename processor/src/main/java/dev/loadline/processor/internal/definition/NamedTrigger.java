@@ -1,0 +1,19 @@
+package dev.loadline.processor.internal.definition;
+
+import dev.loadline.processor.trigger.DataOperationTrigger;
+import dev.loadline.processor.trigger.TriggerOptions;
+import java.util.Set;
+
+/** A trigger in a dataset. Its tables are asked for once, so that plans cannot shift. */
+public record NamedTrigger(
+    String name,
+    DataOperationTrigger logic,
+    Set<String> inputs,
+    Set<String> outputs,
+    TriggerOptions options) {
+
+  public static NamedTrigger of(String name, DataOperationTrigger logic, TriggerOptions options) {
+    return new NamedTrigger(
+        name, logic, Set.copyOf(logic.inputs()), Set.copyOf(logic.outputs()), options);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.source.Fetch;
+import dev.loadline.processor.source.Records;
+import dev.loadline.processor.source.Source;
+import dev.loadline.store.Row;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The rows that come in a command. Their fields are all the names that any of them has. */
+public enum InlineSource implements Source {
+  INSTANCE;
+
+  /** A fetch that carries the command's rows. */
+  interface Carrier {
+    Optional<List<Row>> inlineRows();
+  }
+
+  @Override
+  public void fetch(Fetch fetch) {
+    if (fetch instanceof Carrier carrier) {
+      carrier.inlineRows().ifPresent(rows -> deliver(rows, fetch));
+    }
+  }
+
+  private static void deliver(List<Row> rows, Fetch fetch) {
+    Map<String, Integer> fields = new LinkedHashMap<>();
+    rows.forEach(row -> row.columns().forEach(name -> fields.putIfAbsent(name, fields.size())));
+    Records records = fetch.open(fields.keySet().toArray(String[]::new));
+    long number = 0;
+    for (Row row : rows) {
+      for (String name : row.columns()) {
+        records.value(Objects.requireNonNull(fields.get(name)), row.get(name));
+      }
+      records.endRecord(++number);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.loadline.processor.internal.trigger;
+
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.definition.SelfChecking;
+import dev.loadline.processor.trigger.DataOperationTrigger;
+import dev.loadline.processor.trigger.Transaction;
+import dev.loadline.store.Column;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Derives a table's distinct values afresh: in the partitions that changed if the output keeps the
+ * partition column, and otherwise over the whole table.
+ */
+public record DistinctTrigger(String from, String into)
+    implements DataOperationTrigger, SelfChecking {
+
+  @Override
+  public Set<String> inputs() {
+    return Set.of(from);
+  }
+
+  @Override
+  public Set<String> outputs() {
+    return Set.of(into);
+  }
+
+  @Override
+  public void run(Transaction transaction, OperationContext context) {
+    List<String> columns = transaction.table(into).columnNames();
+    Optional<String> partitionBy = transaction.table(from).partitionBy().filter(columns::contains);
+    Condition stale =
+        partitionBy.isEmpty() || context.operationType() == OperationType.REBUILD
+            ? Condition.all()
+            : Condition.in(partitionBy.get(), transaction.changedPartitions(from));
+    List<Row> values =
+        transaction.query(from).where(stale).distinct(columns.toArray(String[]::new)).stream()
+            .filter(row -> columns.stream().noneMatch(row::isNull))
+            .toList();
+    transaction.replace(into, stale, values);
+  }
+
+  @Override
+  public String fingerprint() {
+    return "distinct from " + from + " into " + into;
+  }
+
+  @Override
+  public List<String> problems(Definition dataset) {
+    if (from.equals(into)) {
+      return List.of("distinct cannot write the table that it reads.");
+    }
+    List<String> problems = new ArrayList<>();
+    Table output = dataset.table(into);
+    for (Column column : output.columns()) {
+      if (dataset
+          .table(from)
+          .findColumn(column.name())
+          .filter(c -> c.type().equals(column.type()))
+          .isEmpty()) {
+        problems.add(
+            "distinct fills %s.%s from %s, which has no %s column of that name."
+                .formatted(into, column.name(), from, column.type()));
+      } else if (!output.key().contains(column.name())) {
+        problems.add(
+            "distinct keeps one row for each combination of values, so %s must be in the key of %s."
+                .formatted(column.name(), into));
+      }
+    }
+    return problems;
+  }
+}

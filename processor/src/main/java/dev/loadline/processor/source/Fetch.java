@@ -1,0 +1,30 @@
+package dev.loadline.processor.source;
+
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.store.ColumnType;
+import java.util.List;
+
+/** One operation's request to a source. Use it on the calling thread, until the fetch returns. */
+public interface Fetch {
+
+  String topic();
+
+  OperationContext operation();
+
+  /** The files that the command names; empty when it names none. */
+  List<String> files();
+
+  /** Whether the topic may have no data for a scope. */
+  boolean optional();
+
+  /** The type of one of the source's placeholders. */
+  ColumnType typeOf(String placeholder);
+
+  /** Starts a set of records, once the one before it has ended. */
+  Records open(Header header);
+
+  /** Starts a set of records that is no file. */
+  default Records open(String... fields) {
+    return open(Header.of(List.of(fields)));
+  }
+}

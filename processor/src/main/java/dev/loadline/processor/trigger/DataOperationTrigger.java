@@ -1,0 +1,34 @@
+package dev.loadline.processor.trigger;
+
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.internal.trigger.DistinctTrigger;
+import java.util.Set;
+
+/**
+ * Derives rows in the transaction of each operation that touches one of its input tables. It fires
+ * once an operation, when its inputs are final. Several segments may run it at the same time.
+ */
+public interface DataOperationTrigger {
+
+  /**
+   * Keeps in {@code into} one row for each combination that its columns have in {@code from}.
+   * Combinations with a null are left out, since a key cannot hold one.
+   */
+  static DataOperationTrigger distinct(String from, String into) {
+    return new DistinctTrigger(from, into);
+  }
+
+  /** The tables that fire it, and that it may read. */
+  Set<String> inputs();
+
+  /** The tables that it may write and read. */
+  Set<String> outputs();
+
+  /** Any exception fails the operation, and leaves nothing of it behind. */
+  void run(Transaction transaction, OperationContext context) throws Exception;
+
+  /** Changes when the trigger's logic does. The journal records it. */
+  default String fingerprint() {
+    return getClass().getName();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.loadline.store.internal.value;
+
+import dev.loadline.store.ColumnType;
+
+/** A value that its column cannot hold. The message reads {@code "12,5O" is not a double}. */
+public final class BadValueException extends IllegalArgumentException {
+
+  private static final long serialVersionUID = 1;
+
+  private final String value;
+
+  public BadValueException(String value, ColumnType type) {
+    this(value, type, "");
+  }
+
+  /** With a reason, such as {@code it has 3 decimal places}, which follows a colon. */
+  public BadValueException(String value, ColumnType type, String reason) {
+    super(
+        Names.quote(value)
+            + (type.toString().startsWith("i") ? " is not an " : " is not a ")
+            + type
+            + (reason.isEmpty() ? "" : ": " + reason));
+    this.value = Names.shortened(value);
+  }
+
+  public String value() {
+    return value;
+  }
+}

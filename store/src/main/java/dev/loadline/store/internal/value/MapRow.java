@@ -1,0 +1,31 @@
+package dev.loadline.store.internal.value;
+
+import dev.loadline.store.Row;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A row over a map that nobody else holds. */
+public final class MapRow extends Row {
+
+  private final Map<String, @Nullable Object> values;
+
+  public MapRow(Map<String, @Nullable Object> values) {
+    this.values = values;
+  }
+
+  @Override
+  public List<String> columns() {
+    return List.copyOf(values.keySet());
+  }
+
+  @Override
+  public @Nullable Object get(String column) {
+    Object value = values.get(column);
+    if (value == null && !values.containsKey(column)) {
+      throw new IllegalArgumentException(
+          "The row has no column " + Names.quote(column) + "." + Names.hint(column, columns()));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,5 @@
+/** Values as Java objects: converting, comparing and spelling them, and names in messages. */
+@NullMarked
+package dev.loadline.store.internal.value;
+
+import org.jspecify.annotations.NullMarked;
