@@ -19,7 +19,12 @@ public interface CheckpointTrigger {
     return Optional.ofNullable(context.getResource(RESOURCE_KEY));
   }
 
-  /** Asks for a checkpoint that covers the token. */
+  /**
+   * Asks for a checkpoint that covers the token, as far as the handlers were given its events.
+   *
+   * @throws IllegalArgumentException if the claim is held and the token is null or of another kind
+   *     of stream. Earlier and later requests still count.
+   */
   void requestCheckpoint(TrackingToken token);
 
   /** Asks for a checkpoint that covers the last event that the handlers were given. */

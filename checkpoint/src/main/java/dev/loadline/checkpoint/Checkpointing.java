@@ -24,7 +24,8 @@ public interface Checkpointing {
   CompletableFuture<TrackingToken> onCheckpointAdvanced(Segment segment, TrackingToken requested);
 
   /**
-   * Ends a claim whose handlers were given the events up to {@code upTo}.
+   * Ends a claim whose handlers were given the events up to {@code upTo}. After a failure, {@code
+   * upTo} is the stored token and the answer is ignored: later events will come again.
    *
    * @return the token that is durable, which may fall short of {@code upTo}
    */
