@@ -1,0 +1,34 @@
+package dev.loadline.processor.internal.tracking;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+
+/** A span of time. It is also over if the clock is set back past its start, so none can stall. */
+final class Countdown {
+
+  private final InstantSource clock;
+  private final Instant start;
+  private final Instant end;
+
+  Countdown(InstantSource clock, Duration length) {
+    this.clock = clock;
+    this.start = clock.instant();
+    this.end = start.plus(length);
+  }
+
+  boolean isOver() {
+    return isOverAt(clock.instant());
+  }
+
+  /** The time that is left, or the limit if that is less. */
+  Duration remaining(Duration limit) {
+    Instant now = clock.instant();
+    Duration left = isOverAt(now) ? Duration.ZERO : Duration.between(now, end);
+    return left.compareTo(limit) < 0 ? left : limit;
+  }
+
+  private boolean isOverAt(Instant now) {
+    return now.isBefore(start) || !now.isBefore(end);
+  }
+}
