@@ -1,0 +1,111 @@
+package dev.loadline.processor.internal.json;
+
+import static dev.loadline.processor.internal.json.JsonText.field;
+import static dev.loadline.processor.internal.json.JsonText.optional;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.Expect;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.store.Row;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Commands as they stand on the command stream. */
+public final class CommandJson {
+
+  private static final int PERCENT_PLACES = 9;
+
+  private CommandJson() {}
+
+  /**
+   * Reads a record, and never throws. Whatever is not understood makes it invalid, since a mistake
+   * that was passed over could widen the command.
+   */
+  public static ParsedCommand read(byte @Nullable [] record) {
+    if (record == null) {
+      return invalid(null, ErrorCode.BAD_COMMAND, "The record has no value.");
+    }
+    try {
+      return read(JsonTree.read(record));
+    } catch (IllegalArgumentException e) {
+      return invalid(null, ErrorCode.BAD_COMMAND, e.getMessage());
+    }
+  }
+
+  private static ParsedCommand read(JsonTree.Document document) {
+    JsonObject json = document.root();
+    CommandReader reader = new CommandReader(json);
+    if (document.flaw() != null) {
+      return invalid(reader.usableId(), ErrorCode.BAD_COMMAND, document.flaw());
+    }
+    Command.Builder command;
+    try {
+      command = reader.withoutScope();
+    } catch (IllegalArgumentException e) {
+      return invalid(reader.usableId(), ErrorCode.BAD_COMMAND, e.getMessage());
+    }
+    try {
+      command.scope(ScopeJson.read(json));
+    } catch (IllegalArgumentException e) {
+      return invalid(reader.usableId(), ErrorCode.BAD_SCOPE, e.getMessage());
+    }
+    return new ParsedCommand.Valid(command.build(), json.has("id") ? Fingerprint.of(json) : "");
+  }
+
+  private static ParsedCommand invalid(@Nullable String id, ErrorCode code, @Nullable String why) {
+    return new ParsedCommand.Invalid(id, LoadError.of(code, String.valueOf(why)));
+  }
+
+  /** The command in UTF-8, on one line, without the fields that have their defaults. */
+  public static byte[] write(Command command) {
+    return JsonText.object(
+        json -> {
+          optional(json, "id", command.id().orElse(null));
+          field(json, "operation", command.operation().name());
+          field(json, "topics", command.topics());
+          ScopeJson.write(json, command.scope());
+          optional(json, "files", command.files());
+          optional(json, "dryRun", command.dryRun());
+          optional(json, "all", command.all());
+          optional(json, "allowEmpty", command.allowEmpty());
+          optional(json, "maxRejects", command.maxRejects().orElse(null));
+          writeExpect(json, command.expect());
+          optional(json, "actor", command.actor().orElse(null));
+          optional(json, "reason", command.reason().orElse(null));
+          if (command.rows().isPresent()) {
+            writeRows(json, command.rows().get());
+          }
+        });
+  }
+
+  private static void writeExpect(JsonGenerator json, Expect expect) throws IOException {
+    if (expect.equals(Expect.NOTHING)) {
+      return;
+    }
+    json.writeObjectFieldStart("expect");
+    optional(json, "minRows", expect.minRows());
+    if (expect.maxShrinkPercent() != null) {
+      BigDecimal percent =
+          BigDecimal.valueOf(expect.maxShrinkPercent()).setScale(PERCENT_PLACES, RoundingMode.DOWN);
+      field(json, "maxShrink", percent.stripTrailingZeros().toPlainString() + "%");
+    }
+    json.writeEndObject();
+  }
+
+  private static void writeRows(JsonGenerator json, List<Row> rows) throws IOException {
+    json.writeArrayFieldStart("rows");
+    for (Row row : rows) {
+      json.writeStartObject();
+      for (String column : row.columns()) {
+        field(json, column, row.get(column));
+      }
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}

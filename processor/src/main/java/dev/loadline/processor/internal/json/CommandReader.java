@@ -1,0 +1,148 @@
+package dev.loadline.processor.internal.json;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Expect;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.value.MapRow;
+import dev.loadline.store.internal.value.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and reads a command's fields. Each refusal is an {@link IllegalArgumentException}. */
+final class CommandReader {
+
+  private static final List<String> OPERATIONS =
+      Arrays.stream(OperationType.values()).map(Enum::name).toList();
+
+  private static final List<String> FIELDS =
+      List.of(
+          "id",
+          "operation",
+          "topics",
+          "scope",
+          "rows",
+          "files",
+          "dryRun",
+          "all",
+          "allowEmpty",
+          "maxRejects",
+          "expect",
+          "actor",
+          "reason");
+  private static final int LONGEST_ID = 256;
+  private static final int LONGEST_ACTOR = 256;
+  private static final int LONGEST_REASON = 2000;
+
+  private final JsonObject json;
+
+  CommandReader(JsonObject json) {
+    this.json = json;
+  }
+
+  /** The id if it is usable, whatever else is wrong. */
+  @Nullable String usableId() {
+    try {
+      return id();
+    } catch (IllegalArgumentException unusable) {
+      return null;
+    }
+  }
+
+  /** Everything but the scope, whose mistakes have a code of their own. */
+  Command.Builder withoutScope() {
+    json.allowOnly(FIELDS);
+    Command.Builder command =
+        Command.of(operation(), someTexts("topics", "Name a topic or an alias."))
+            .dryRun(json.flag("dryRun"))
+            .all(json.flag("all"))
+            .allowEmpty(json.flag("allowEmpty"));
+    for (String field : json.fields().keySet()) {
+      switch (field) {
+        case "id" -> command.id(id());
+        case "rows" -> command.rows(rows());
+        case "files" ->
+            command.files(someTexts(field, "Leave it out to read all of the scope's files."));
+        case "maxRejects" -> command.maxRejects((int) json.count(field, Topic.MOST_REJECTS));
+        case "expect" -> command.expect(expect(json.object(field)));
+        case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
+        case "reason" -> command.reason(shortText(field, LONGEST_REASON));
+        default -> {}
+      }
+    }
+    return command;
+  }
+
+  private String id() {
+    String id = shortText("id", LONGEST_ID);
+    if (id.isEmpty()) {
+      throw new IllegalArgumentException(
+          "\"id\" is empty. Give the command an id, or leave it out.");
+    }
+    if (id.codePoints().anyMatch(CommandReader::isUnprintable)) {
+      throw json.wrong("id", "free of control characters", id);
+    }
+    if (StreamPosition.isPosition(id)) {
+      throw new IllegalArgumentException(
+          "The id %s looks like a position, and those are the ids of commands that bring none. Choose another."
+              .formatted(Names.quote(id)));
+    }
+    return id;
+  }
+
+  private static boolean isUnprintable(int codePoint) {
+    return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+  }
+
+  private OperationType operation() {
+    String name = json.text("operation");
+    if (!OPERATIONS.contains(name)) {
+      throw new IllegalArgumentException(
+          "There is no operation " + Names.quote(name) + "." + Names.hint(name, OPERATIONS));
+    }
+    return OperationType.valueOf(name);
+  }
+
+  private List<Row> rows() {
+    List<Row> rows = new ArrayList<>();
+    json.objects("rows").forEach(row -> rows.add(new MapRow(row.fields())));
+    return rows;
+  }
+
+  private static Expect expect(JsonObject expect) {
+    expect.allowOnly(List.of("minRows", "maxShrink"));
+    Long minRows = expect.has("minRows") ? expect.count("minRows") : null;
+    if (!expect.has("maxShrink")) {
+      return new Expect(minRows, null);
+    }
+    try {
+      return new Expect(minRows, Expect.parsePercent(expect.text("maxShrink")));
+    } catch (IllegalArgumentException noPercentage) {
+      throw expect.wrong(
+          "maxShrink", "a percentage from \"0%\" to \"100%\"", expect.fields().get("maxShrink"));
+    }
+  }
+
+  private List<String> someTexts(String field, String advice) {
+    List<String> texts = json.texts(field);
+    if (texts.isEmpty()) {
+      throw new IllegalArgumentException(json.quote(field) + " is an empty list. " + advice);
+    }
+    return texts;
+  }
+
+  private String shortText(String field, int longest) {
+    String text = json.text(field);
+    int length = text.codePointCount(0, text.length());
+    if (length > longest) {
+      throw new IllegalArgumentException(
+          "%s has %s characters, but may have at most %s."
+              .formatted(json.quote(field), length, longest));
+    }
+    return text;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.loadline.processor.internal.json;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.LoadError;
+import org.jspecify.annotations.Nullable;
+
+/** What a record of the command stream turned out to be. */
+public sealed interface ParsedCommand {
+
+  /**
+   * A well-formed command.
+   *
+   * @param fingerprint equal for equal bodies; empty for a command without an id
+   */
+  record Valid(Command command, String fingerprint) implements ParsedCommand {}
+
+  /**
+   * Anything else.
+   *
+   * @param id the record's id, if it is a whole JSON object with a usable one
+   */
+  record Invalid(@Nullable String id, LoadError error) implements ParsedCommand {}
+}
