@@ -1,0 +1,134 @@
+package dev.loadline.connectors.internal.kafka;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Each client's settings: our tuning, the user's properties over it, and what is fixed on top. */
+final class ClientSettings {
+
+  /** The journal's and outcomes' batches. It fits a broker's default limit of 1 MiB. */
+  static final int BATCH_BYTES = 1_000_000;
+
+  /** The largest command, and room for its key and framing. */
+  static final int MAX_MESSAGE_BYTES = CommandSender.MAX_COMMAND_BYTES + 64 * 1024;
+
+  private static final int DEFAULT_DEADLINE_MILLIS = 15_000;
+
+  /** Kafka warns when two clients of one process share an id. */
+  private static final AtomicLong CLIENT_NUMBERS = new AtomicLong();
+
+  private final String dataset;
+  private final ClientProperties given;
+  private final int deadlineMillis;
+  private final int requestMillis;
+
+  ClientSettings(String dataset, ClientProperties given) {
+    this.dataset = dataset;
+    this.given = given;
+    int longest = Math.max(DEFAULT_DEADLINE_MILLIS, number("request.timeout.ms", 0));
+    this.deadlineMillis = number("default.api.timeout.ms", longest);
+    this.requestMillis = number("request.timeout.ms", deadlineMillis);
+  }
+
+  /** How long Kafka may stay silent before that is a fault. */
+  Duration deadline() {
+    return Duration.ofMillis(deadlineMillis);
+  }
+
+  Map<String, Object> admin() {
+    Map<String, Object> settings = common("admin", AdminClientConfig.configNames());
+    settings.putIfAbsent("default.api.timeout.ms", deadlineMillis);
+    return settings;
+  }
+
+  Map<String, Object> reader() {
+    Map<String, Object> settings = common("reader", ConsumerConfig.configNames());
+    settings.putIfAbsent("fetch.max.wait.ms", Math.min(500, requestMillis / 2));
+    settings.putIfAbsent("max.partition.fetch.bytes", 2 * BATCH_BYTES);
+    settings.putIfAbsent("fetch.max.bytes", 8 * BATCH_BYTES);
+    settings.putIfAbsent("max.poll.records", 2_000);
+    settings.put("isolation.level", "read_committed");
+    settings.put("auto.offset.reset", "none");
+    settings.put("enable.auto.commit", false);
+    settings.put("allow.auto.create.topics", false);
+    // The classic consumer fetches on the caller's thread.
+    settings.put("group.protocol", "classic");
+    settings.put("key.deserializer", ByteArrayDeserializer.class);
+    settings.put("value.deserializer", ByteArrayDeserializer.class);
+    return settings;
+  }
+
+  Map<String, Object> commandProducer() {
+    Map<String, Object> settings = producer("sender", 0);
+    settings.putIfAbsent("batch.size", 128 * 1024);
+    return settings;
+  }
+
+  Map<String, Object> journalProducer(int segment) {
+    // A commit flushes, so lingering only gathers its small records into one request.
+    Map<String, Object> settings = producer("journal-" + segment, 20);
+    settings.putIfAbsent("batch.size", BATCH_BYTES);
+    settings.putIfAbsent("buffer.memory", 16L * BATCH_BYTES);
+    settings.putIfAbsent("transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis());
+    // A producer's request for metadata makes some brokers create a missing topic, so it asks
+    // only when it has to.
+    settings.putIfAbsent("metadata.max.age.ms", Duration.ofDays(365).toMillis());
+    settings.put("transactional.id", dataset + ".journal." + segment);
+    return settings;
+  }
+
+  /** Has Kafka parse the settings, which connects to nothing. */
+  @SuppressWarnings("CheckReturnValue")
+  void validate() {
+    new AdminClientConfig(withServers(admin()));
+    new ConsumerConfig(withServers(reader()));
+    new ProducerConfig(withServers(journalProducer(0)));
+  }
+
+  private static Map<String, Object> withServers(Map<String, Object> settings) {
+    settings.putIfAbsent("bootstrap.servers", "embedded:0");
+    return settings;
+  }
+
+  private Map<String, Object> producer(String role, int defaultLingerMillis) {
+    Map<String, Object> settings = common(role, ProducerConfig.configNames());
+    long lingerMillis = number("linger.ms", defaultLingerMillis);
+    long patience = (long) deadlineMillis + requestMillis + lingerMillis;
+    settings.putIfAbsent("linger.ms", lingerMillis);
+    settings.putIfAbsent("delivery.timeout.ms", (int) Math.min(Integer.MAX_VALUE, patience));
+    settings.putIfAbsent("max.block.ms", patience);
+    settings.putIfAbsent("max.request.size", MAX_MESSAGE_BYTES);
+    settings.put("acks", "all");
+    settings.put("enable.idempotence", true);
+    settings.put("key.serializer", ByteArraySerializer.class);
+    settings.put("value.serializer", ByteArraySerializer.class);
+    return settings;
+  }
+
+  private Map<String, Object> common(String role, Set<String> knownNames) {
+    Map<String, Object> settings = given.forClientThatKnows(knownNames);
+    settings.putIfAbsent("request.timeout.ms", requestMillis);
+    settings.putIfAbsent("retry.backoff.ms", 10);
+    settings.putIfAbsent("enable.metrics.push", false);
+    settings.putIfAbsent("metric.reporters", "");
+    // The operating system sizes these better than Kafka's small defaults do.
+    settings.putIfAbsent("send.buffer.bytes", -1);
+    settings.putIfAbsent("receive.buffer.bytes", -1);
+    String prefix = given.get("client.id", "loadline-" + dataset);
+    settings.put("client.id", prefix + "-" + role + "-" + CLIENT_NUMBERS.incrementAndGet());
+    return settings;
+  }
+
+  private int number(String name, int fallback) {
+    String text = given.get(name, Integer.toString(fallback));
+    return (Integer) ConfigDef.parseType(name, text, ConfigDef.Type.INT);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.loadline.connectors.internal.kafka;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/** One dataset's way to its brokers: makes the clients, and puts their failures into words. */
+final class Cluster implements AutoCloseable {
+
+  /** How long a closing producer may take to finish what it has begun. */
+  static final Duration CLOSE_LIMIT = Duration.ofSeconds(2);
+
+  private final ClientProperties properties;
+  private final ClientSettings settings;
+  private final Admin admin;
+
+  Cluster(String dataset, Map<String, String> clientProperties) {
+    this.properties = new ClientProperties(clientProperties);
+    this.settings = new ClientSettings(dataset, properties);
+    this.admin = create(() -> Admin.create(settings.admin()));
+  }
+
+  Admin admin() {
+    return admin;
+  }
+
+  Duration deadline() {
+    return settings.deadline();
+  }
+
+  Consumer<byte[], byte[]> newReader(Deserializer<byte[]> values) {
+    return create(
+        () -> new KafkaConsumer<>(settings.reader(), new ByteArrayDeserializer(), values));
+  }
+
+  Producer<byte[], byte[]> newCommandProducer() {
+    return create(() -> new KafkaProducer<>(settings.commandProducer()));
+  }
+
+  Producer<byte[], byte[]> newJournalProducer(int segment) {
+    return create(() -> new KafkaProducer<>(settings.journalProducer(segment)));
+  }
+
+  /** Waits for a call of the admin client, which ends each one by the deadline. */
+  <T> T await(String action, Future<T> call) {
+    try {
+      return call.get();
+    } catch (ExecutionException e) {
+      throw fault(action, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new KafkaFaultException("Could not " + action + ": the thread was interrupted.", e);
+    }
+  }
+
+  /** The failure of an action, such as "read risk.commands". */
+  KafkaFaultException fault(String action, Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof KafkaFaultException worded) {
+        return worded;
+      }
+    }
+    String servers = properties.get("bootstrap.servers", "");
+    String detail = properties.explain(failure);
+    String reason;
+    if (causedBy(failure, TimeoutException.class)) {
+      reason =
+          "Kafka at %s did not answer in time. Check that it is running, and that"
+                  .formatted(servers)
+              + " bootstrap.servers and security.protocol are right.";
+    } else if (causedBy(failure, AuthenticationException.class)) {
+      reason =
+          "Kafka at %s refused the login (%s). Check the sasl and ssl properties."
+              .formatted(servers, detail);
+    } else if (causedBy(failure, AuthorizationException.class)) {
+      reason = "Kafka at %s denied it (%s). Grant this user the right.".formatted(servers, detail);
+    } else {
+      reason = detail + ".";
+    }
+    return new KafkaFaultException("Could not " + action + ": " + reason, failure);
+  }
+
+  static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (type.isInstance(cause)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void close() {
+    // To this client, a limit of zero means none.
+    admin.close(Duration.ofMillis(1));
+  }
+
+  /** The cause is left out of a failure, since it may quote a secret. */
+  private <C> C create(Supplier<C> constructor) {
+    try {
+      return constructor.get();
+    } catch (KafkaException e) {
+      throw new KafkaFaultException(
+          "Could not make a Kafka client: %s. Check the Kafka properties."
+              .formatted(properties.explain(e)));
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.loadline.connectors.internal.kafka;
+
+import dev.loadline.processor.internal.port.CommandStream;
+import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A dataset's three Kafka topics. Thread-safe. Close its streams and claims before closing it.
+ *
+ * <p>The command stream and the journal are the ones found by {@link #connect}. If either Kafka
+ * topic is replaced later, using it throws {@link KafkaFaultException}.
+ */
+public final class KafkaDataset implements AutoCloseable {
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,240}");
+  private static final String LOST_COMMANDS =
+      "Restore the broker's data, or give the dataset a new name and send its commands again.";
+  private static final String LOST_JOURNAL =
+      "Restore the broker's data, or give the dataset a new name and load it again.";
+
+  private final Cluster cluster;
+  private final CommandStream commands;
+  private final Journal journal;
+  private final CommandSender sender;
+
+  private KafkaDataset(Cluster cluster, TopicLayout layout) {
+    new TopicSetup(cluster, layout).run();
+    String clusterId =
+        cluster.await("read the cluster's id", cluster.admin().describeCluster().clusterId());
+    KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.commands(), LOST_COMMANDS);
+    KafkaTopic journalTopic = KafkaTopic.find(cluster, layout.journal(), LOST_JOURNAL);
+    this.cluster = cluster;
+    this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
+    this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
+    this.sender = new CommandSender(cluster, layout);
+  }
+
+  /**
+   * Checks the dataset's Kafka topics, and creates those that are missing.
+   *
+   * @throws IllegalArgumentException if {@link ClientProperties#check} does
+   * @throws KafkaSetupException if Kafka cannot be reached or a Kafka topic is unsuitable
+   */
+  public static KafkaDataset connect(
+      String datasetName, int segments, Map<String, String> clientProperties) {
+    if (segments < 1) {
+      throw new IllegalArgumentException("A dataset needs a segment, but has " + segments + ".");
+    }
+    if (!NAME.matcher(datasetName).matches()) {
+      throw new KafkaSetupException(
+          "The dataset's name cannot name a Kafka topic."
+              + " Use 1 to 240 of the letters A to Z, digits, '.', '_' and '-'.");
+    }
+    if (clientProperties.getOrDefault("bootstrap.servers", "").isBlank()) {
+      throw new KafkaSetupException(
+          "The Kafka property bootstrap.servers is missing. Set it to a broker's host:port.");
+    }
+    ClientProperties.check(clientProperties);
+    try {
+      Cluster cluster = new Cluster(datasetName, clientProperties);
+      try {
+        return new KafkaDataset(cluster, new TopicLayout(datasetName, segments));
+      } catch (RuntimeException e) {
+        cluster.close();
+        throw e;
+      }
+    } catch (KafkaFaultException e) {
+      throw new KafkaSetupException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  public CommandStream commands() {
+    return commands;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  /** The dataset's one sender, which is closed with it. */
+  public CommandSender sender() {
+    return sender;
+  }
+
+  @Override
+  public void close() {
+    sender.closeForGood();
+    cluster.close();
+  }
+
+  private static StreamIdentity identity(String clusterId, KafkaTopic topic) {
+    return new StreamIdentity(clusterId, topic.id().toString());
+  }
+}

@@ -1,0 +1,164 @@
+package dev.loadline.connectors.internal.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.processor.internal.port.CommitResult;
+import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits to one segment's journal, each time in one Kafka transaction with the outcomes.
+ *
+ * <p>A producer follows a Kafka topic's name onto a recreated one. Offsets give that away, since
+ * they start again at 0, so a transaction is committed only once its offsets are known to follow
+ * the earlier ones.
+ */
+final class KafkaJournalClaim implements JournalClaim {
+
+  /** After this long, look before sending: a send to a deleted Kafka topic may create it. */
+  private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
+
+  private final KafkaJournal journal;
+  private final KafkaTopic topic;
+  private final int segment;
+  private final Producer<byte[], byte[]> producer;
+
+  /** No new record can get a lower offset. */
+  private long end;
+
+  private long verifiedAtNanos = System.nanoTime();
+
+  /** What ended the claim, and is the answer to every later commit. */
+  private @Nullable CommitResult ending;
+
+  KafkaJournalClaim(
+      KafkaJournal journal, int segment, Producer<byte[], byte[]> producer, long end) {
+    this.journal = journal;
+    this.topic = journal.topic();
+    this.segment = segment;
+    this.producer = producer;
+    this.end = end;
+  }
+
+  @Override
+  public StreamIdentity identity() {
+    return journal.identity();
+  }
+
+  @Override
+  public Reader read(long fromOffset) {
+    return new JournalReader(topic, segment, fromOffset);
+  }
+
+  @Override
+  public CommitResult commit(Records records, List<PublishedOutcome> outcomes) {
+    if (ending != null) {
+      return ending;
+    }
+    Upload upload = new Upload(producer);
+    try {
+      if (System.nanoTime() - verifiedAtNanos > TRUSTED_FOR.toNanos()) {
+        verifyTopic();
+      }
+      producer.beginTransaction();
+    } catch (RuntimeException e) {
+      return endWith(e);
+    }
+    try {
+      records.sendTo(bytes -> upload.append(journalRecord(bytes)));
+      if (upload.isEmpty()) {
+        throw new IllegalArgumentException("A commit needs at least one journal record.");
+      }
+    } catch (RuntimeException | Error e) {
+      Exception sendFailure = upload.failure();
+      if (sendFailure != null) {
+        return endWith(sendFailure);
+      }
+      abandon();
+      throw e;
+    }
+    return complete(upload, outcomes);
+  }
+
+  @Override
+  public void close() {
+    // This aborts an open transaction, which would hold back every segment's outcomes.
+    producer.close(Cluster.CLOSE_LIMIT);
+  }
+
+  private CommitResult complete(Upload upload, List<PublishedOutcome> outcomes) {
+    try {
+      String outcomeTopic = journal.layout().outcomes();
+      for (PublishedOutcome outcome : outcomes) {
+        upload.send(
+            new ProducerRecord<>(outcomeTopic, outcome.id().getBytes(UTF_8), outcome.json()));
+      }
+      Upload.Offsets offsets = upload.finish();
+      if (end == 0 || !offsets.follow(end)) {
+        verifyTopic();
+      }
+      if (!offsets.follow(end)) {
+        throw new KafkaFaultException(
+            "The Kafka topic %s has lost the end of segment %d's journal. %s"
+                .formatted(topic.name(), segment, topic.remedy()));
+      }
+      producer.commitTransaction();
+      end = offsets.next();
+      return new CommitResult.Committed(end);
+    } catch (RuntimeException e) {
+      return endWith(Objects.requireNonNullElse(upload.failure(), e));
+    }
+  }
+
+  private ProducerRecord<byte[], byte[]> journalRecord(byte[] bytes) {
+    if (bytes.length > MAX_RECORD_BYTES) {
+      throw new IllegalArgumentException(
+          "A journal record has %d bytes, and the limit is %d."
+              .formatted(bytes.length, MAX_RECORD_BYTES));
+    }
+    return new ProducerRecord<>(topic.name(), segment, null, bytes);
+  }
+
+  private void verifyTopic() {
+    topic.verify();
+    verifiedAtNanos = System.nanoTime();
+  }
+
+  private void abandon() {
+    try {
+      producer.abortTransaction();
+    } catch (RuntimeException e) {
+      endWith(e);
+    }
+  }
+
+  private CommitResult endWith(Exception failure) {
+    boolean fenced =
+        Cluster.causedBy(failure, ProducerFencedException.class)
+            || Cluster.causedBy(failure, InvalidProducerEpochException.class);
+    ending = fenced ? new CommitResult.Fenced() : new CommitResult.Unknown(explain(failure));
+    return ending;
+  }
+
+  /** To a producer, a deleted Kafka topic looks like a silent broker. */
+  private KafkaFaultException explain(Exception failure) {
+    if (!(failure instanceof KafkaFaultException)) {
+      try {
+        topic.verify();
+      } catch (KafkaFaultException likelierCause) {
+        likelierCause.addSuppressed(failure);
+        return likelierCause;
+      }
+    }
+    return topic.cluster().fault("commit to segment " + segment + " of " + topic.name(), failure);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.loadline.connectors.internal.kafka;
+
+import dev.loadline.checkpoint.StreamPosition;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * One Kafka topic, as it was found: a later one of the same name is not this one.
+ *
+ * @param remedy the next step for an operator, when records have gone
+ */
+record KafkaTopic(Cluster cluster, String name, Uuid id, String remedy) {
+
+  /** A partition's first offset, and its high watermark, which counts open transactions too. */
+  record Extent(long start, long end) {}
+
+  /** Whichever Kafka topic has the name now. */
+  static KafkaTopic find(Cluster cluster, String name, String remedy) {
+    TopicDescription found = cluster.await("look up " + name, describe(cluster, name, remedy));
+    return new KafkaTopic(cluster, name, found.topicId(), remedy);
+  }
+
+  TopicPartition partition(int number) {
+    return new TopicPartition(name, number);
+  }
+
+  /** Throws if the Kafka topic was deleted or replaced. */
+  void verify() {
+    cluster.await("look up " + name, describeUnchanged());
+  }
+
+  /** Each partition's extent, by its number. Throws as {@link #verify} does. */
+  List<Extent> extents() {
+    return cluster.await("look up " + name, inspect());
+  }
+
+  /** {@link #extents}, without waiting. */
+  CompletableFuture<List<Extent>> inspect() {
+    return describeUnchanged()
+        .thenCompose(
+            topic -> {
+              List<TopicPartition> all =
+                  IntStream.range(0, topic.partitions().size()).mapToObj(this::partition).toList();
+              return offsets(all, OffsetSpec.earliest())
+                  .thenCombine(
+                      offsets(all, OffsetSpec.latest()),
+                      (starts, ends) ->
+                          IntStream.range(0, all.size())
+                              .mapToObj(i -> new Extent(starts.get(i), ends.get(i)))
+                              .toList());
+            });
+  }
+
+  /** Throws unless reading can go on from the offset with nothing lost. */
+  void requireReadable(List<Extent> extents, int partition, long offset) {
+    Extent extent = partition < extents.size() ? extents.get(partition) : new Extent(0, 0);
+    StreamPosition wanted = new StreamPosition(partition, offset);
+    if (offset < extent.start()) {
+      throw new KafkaFaultException(
+          "The Kafka topic %s has lost %s to %s, which were not yet read. Nothing was skipped. %s"
+              .formatted(name, wanted, new StreamPosition(partition, extent.start() - 1), remedy));
+    }
+    if (offset > extent.end()) {
+      throw new KafkaFaultException(
+          "The Kafka topic %s ends at %s, but it had been read up to %s, so it has lost records. %s"
+              .formatted(name, new StreamPosition(partition, extent.end()), wanted, remedy));
+    }
+  }
+
+  private CompletableFuture<TopicDescription> describeUnchanged() {
+    return describe(cluster, name, remedy)
+        .thenApply(
+            topic -> {
+              if (!topic.topicId().equals(id)) {
+                throw new KafkaFaultException(
+                    "The Kafka topic %s was deleted and created again: its id was %s and is %s. %s"
+                        .formatted(name, id, topic.topicId(), remedy));
+              }
+              return topic;
+            });
+  }
+
+  private static CompletableFuture<TopicDescription> describe(
+      Cluster cluster, String name, String remedy) {
+    return cluster
+        .admin()
+        .describeTopics(List.of(name))
+        .allTopicNames()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .thenApply(topics -> topics.values().iterator().next())
+        .exceptionally(
+            failure -> {
+              throw Cluster.causedBy(failure, UnknownTopicOrPartitionException.class)
+                  ? new KafkaFaultException(
+                      "The Kafka topic %s was deleted. %s".formatted(name, remedy))
+                  : cluster.fault("look up " + name, failure);
+            });
+  }
+
+  private CompletableFuture<List<Long>> offsets(List<TopicPartition> partitions, OffsetSpec spec) {
+    Map<TopicPartition, OffsetSpec> request =
+        partitions.stream().collect(Collectors.toMap(Function.identity(), partition -> spec));
+    return cluster
+        .admin()
+        .listOffsets(request)
+        .all()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .thenApply(
+            found ->
+                partitions.stream().map(found::get).map(ListOffsetsResultInfo::offset).toList());
+  }
+}

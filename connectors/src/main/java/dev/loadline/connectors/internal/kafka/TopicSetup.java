@@ -1,0 +1,93 @@
+package dev.loadline.connectors.internal.kafka;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Brings a cluster in line with a layout. Several nodes may do so at once. */
+record TopicSetup(Cluster cluster, TopicLayout layout) {
+
+  private static final Duration PAUSE = Duration.ofMillis(10);
+
+  /** Checks the Kafka topics that exist and, only if they pass, creates the others. */
+  void run() {
+    List<NewTopic> missing = checkExisting(layout.topics());
+    if (missing.isEmpty()) {
+      return;
+    }
+    cluster.admin().createTopics(missing).values().forEach(this::awaitCreation);
+    // Brokers learn of a new Kafka topic a moment after it is created.
+    long giveUp = System.nanoTime() + cluster.deadline().toNanos();
+    for (missing = checkExisting(missing); !missing.isEmpty(); missing = checkExisting(missing)) {
+      if (System.nanoTime() - giveUp > 0) {
+        throw new KafkaSetupException(
+            "The Kafka topic %s was created, but the brokers do not list it. Check their logs."
+                .formatted(missing.getFirst().name()));
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+  }
+
+  /** Returns the ones that do not exist. */
+  private List<NewTopic> checkExisting(List<NewTopic> topics) {
+    List<NewTopic> missing = new ArrayList<>();
+    List<String> objections = new ArrayList<>();
+    for (NewTopic topic : topics) {
+      lookUp(topic.name())
+          .map(layout::objectionsTo)
+          .ifPresentOrElse(objections::addAll, () -> missing.add(topic));
+    }
+    if (!objections.isEmpty()) {
+      throw new KafkaSetupException(String.join("\n", objections));
+    }
+    return missing;
+  }
+
+  private Optional<TopicLayout.Existing> lookUp(String name) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
+    try {
+      Map<String, TopicDescription> described =
+          cluster.await(
+              "look up " + name, cluster.admin().describeTopics(List.of(name)).allTopicNames());
+      Map<ConfigResource, Config> configs =
+          cluster.await(
+              "read the settings of " + name,
+              cluster.admin().describeConfigs(List.of(resource)).all());
+      Map<String, String> settings = new HashMap<>();
+      for (ConfigEntry entry : configs.values().iterator().next().entries()) {
+        if (entry.value() != null) {
+          settings.put(entry.name(), entry.value());
+        }
+      }
+      int partitions = described.values().iterator().next().partitions().size();
+      return Optional.of(new TopicLayout.Existing(name, partitions, settings));
+    } catch (KafkaFaultException e) {
+      if (Cluster.causedBy(e, UnknownTopicOrPartitionException.class)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private void awaitCreation(String name, KafkaFuture<Void> creation) {
+    try {
+      cluster.await("create the Kafka topic " + name, creation);
+    } catch (KafkaFaultException e) {
+      if (!Cluster.causedBy(e, TopicExistsException.class)) {
+        throw e;
+      }
+    }
+  }
+}
