@@ -1,0 +1,29 @@
+package dev.loadline.connectors.internal.files;
+
+import dev.loadline.processor.source.Records;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the records of a file that is read only to count them. */
+final class DiscardedRecords implements Records {
+
+  @Override
+  public void text(int field, char[] chars, int offset, int length, boolean quoted) {}
+
+  @Override
+  public void value(int field, @Nullable Object value) {}
+
+  @Override
+  public void endRecord(long line) {}
+
+  @Override
+  public void reject(long line, String reason) {}
+
+  @Override
+  public void add(@Nullable Object... values) {}
+
+  @Override
+  public void note(String text) {}
+
+  @Override
+  public void end(String checksum) {}
+}

@@ -1,0 +1,41 @@
+package dev.loadline.connectors.internal.files;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.store.internal.value.Names;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** Errors about one file or folder. Their messages begin with its name. */
+final class FileErrors {
+
+  private FileErrors() {}
+
+  static LoadException of(ErrorCode code, String name, String rest) {
+    return new LoadException(LoadError.of(code, Names.quote(name) + " " + rest).inFile(name));
+  }
+
+  static LoadException changed(String name) {
+    return of(
+        ErrorCode.SOURCE_FAILED,
+        name,
+        "changed during the load. Send the command again once the file is complete.");
+  }
+
+  static LoadException unreadable(String name, IOException cause) {
+    String reason =
+        switch (cause) {
+          case AccessDeniedException denied -> "permission denied";
+          case NoSuchFileException gone -> "it is gone, or is a link to nothing";
+          case FileSystemException other when other.getReason() != null -> other.getReason();
+          default -> cause.toString();
+        };
+    LoadException error =
+        of(ErrorCode.SOURCE_FAILED, name, "cannot be read: " + Names.printable(reason) + ".");
+    error.initCause(cause);
+    return error;
+  }
+}
