@@ -24,6 +24,7 @@
     <module>processor</module>
     <module>connectors</module>
     <module>app</module>
+    <module>it-tests</module>
   </modules>
 
   <properties>

@@ -31,6 +31,9 @@ public final class KafkaDataset implements AutoCloseable {
         cluster.await("read the cluster's id", cluster.admin().describeCluster().clusterId());
     KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.commands(), LOST_COMMANDS);
     KafkaTopic journalTopic = KafkaTopic.find(cluster, layout.journal(), LOST_JOURNAL);
+    // Asking for offsets waits for a leader. Without one, a sender's first batch is refused, and
+    // its second may then be accepted out of order.
+    var unused = commandTopic.extents();
     this.cluster = cluster;
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);

@@ -1,0 +1,63 @@
+package dev.loadline.connectors.internal.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClientPropertiesTest {
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "acks",
+        "enable.idempotence",
+        "transactional.id",
+        "isolation.level",
+        "auto.offset.reset",
+        "value.serializer",
+        "key.deserializer",
+        "interceptor.classes",
+        "group.id"
+      })
+  void aPropertyThatThePromisesDependOnIsRefusedByName(String name) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ClientProperties.check(Map.of(name, "0")))
+        .withMessageStartingWith("The Kafka property " + name + " cannot be set: ")
+        .withMessageEndingWith(". Remove it.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"linger.ms", "fetch.max.bytes", "security.protocol"})
+  void aBadValueIsFoundWithoutABroker(String name) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ClientProperties.check(Map.of(name, "soon")))
+        .withMessageContaining("Invalid value soon for configuration " + name);
+  }
+
+  @Test
+  void eachClientGetsItsOwnPropertiesAndThoseOfPlugIns() {
+    Map<String, String> given =
+        Map.of("linger.ms", "90000", "fetch.min.bytes", "2", "vault.path", "kafka");
+    ClientProperties.check(given);
+    ClientSettings settings = new ClientSettings("risk", new ClientProperties(given));
+
+    assertThat(settings.journalProducer(0))
+        .containsEntry("linger.ms", "90000")
+        .containsKey("vault.path")
+        .doesNotContainKey("fetch.min.bytes");
+    assertThat(settings.reader()).containsKey("fetch.min.bytes").doesNotContainKey("linger.ms");
+    assertThat(settings.admin()).doesNotContainKeys("fetch.min.bytes", "linger.ms");
+  }
+
+  @Test
+  void anExplanationHidesSecrets() {
+    ClientProperties properties = new ClientProperties(Map.of("ssl.key.password", "open-sesame"));
+
+    assertThat(properties.explain(new RuntimeException("Cannot use open-sesame.")))
+        .isEqualTo("Cannot use ***-***");
+  }
+}
