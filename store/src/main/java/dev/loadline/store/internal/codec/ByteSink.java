@@ -1,0 +1,82 @@
+package dev.loadline.store.internal.codec;
+
+import java.util.Arrays;
+
+/** A byte array that grows as it is written. Numbers are big-endian. */
+public final class ByteSink {
+
+  private byte[] bytes;
+  private int size;
+
+  public ByteSink(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  /** The backing array, which the next write may replace. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  public void put(int oneByte) {
+    reserve(1);
+    bytes[size++] = (byte) oneByte;
+  }
+
+  public void put(byte[] source, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(source, from, bytes, size, to - from);
+    size += to - from;
+  }
+
+  /** Writes the number's lowest {@code count} bytes. */
+  public void putLow(long number, int count) {
+    reserve(count);
+    for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (number >>> shift);
+    }
+  }
+
+  /** Writes seven bits a byte, lowest first; a set top bit says that more follow. */
+  public void putVarint(int number) {
+    int rest = number;
+    while (rest >= 0x80) {
+      put(rest | 0x80);
+      rest >>>= 7;
+    }
+    put(rest);
+  }
+
+  /** Makes room for this many more bytes in {@link #array}. */
+  public void reserve(int more) {
+    if (more > bytes.length - size) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2));
+    }
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  /** Reads what {@link #putVarint} wrote. */
+  public static int varintAt(byte[] source, int at) {
+    int number = 0;
+    for (int i = at, shift = 0; ; i++, shift += 7) {
+      number |= (source[i] & 0x7F) << shift;
+      if (source[i] >= 0) {
+        return number;
+      }
+    }
+  }
+
+  public static int varintSize(int number) {
+    return (38 - Integer.numberOfLeadingZeros(number | 1)) / 7;
+  }
+}

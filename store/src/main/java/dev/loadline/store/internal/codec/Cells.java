@@ -1,0 +1,232 @@
+package dev.loadline.store.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.store.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of one value. A cell's first byte gives its length, so it can be skipped without its
+ * type. No key cell is the start of another, and key cells of one type sort as their values do.
+ *
+ * <pre>
+ * 00                        null
+ * 01 utf8+1... 00           text in a key, each byte raised by one
+ * 02 varint bytes...        long text, or a vector of 8-byte doubles
+ * 03 bits:8                 double, with its bits flipped to sort
+ * 04 second:8 nano:4        timestamp or instant, with the sign flipped
+ * 1F-n low:n, 20+n low:n    negative and other integers in n (0 to 16) bytes:
+ *                           int, long, boolean, epoch day, unscaled decimal
+ * 80+n utf8:n               text of up to 127 bytes
+ * </pre>
+ */
+public final class Cells {
+
+  static final int NULL = 0x00;
+  private static final int KEY_TEXT = 0x01;
+  private static final int SIZED = 0x02;
+  private static final int REAL = 0x03;
+  private static final int TIME = 0x04;
+  private static final int NEGATIVE = 0x1F;
+  private static final int POSITIVE = 0x20;
+  private static final int SHORT_TEXT = 0x80;
+  private static final int LONGEST_SHORT_TEXT = 0x7F;
+
+  private Cells() {}
+
+  /** Writes a value that already has its column's Java type. */
+  static void put(ByteSink out, Object value, boolean inKey) {
+    switch (value) {
+      case String text -> putText(out, text.getBytes(UTF_8), inKey);
+      case Integer number -> putInteger(out, number);
+      case Long number -> putInteger(out, number);
+      case Double number -> putReal(out, number, inKey);
+      case BigDecimal number -> putInteger(out, number.unscaledValue());
+      case Boolean truth -> putInteger(out, truth ? 1 : 0);
+      case LocalDate date -> putInteger(out, date.toEpochDay());
+      case LocalDateTime time -> put(out, time.toInstant(ZoneOffset.UTC), inKey);
+      case Instant time -> putTime(out, time.getEpochSecond(), time.getNano());
+      case double[] vector -> putVector(out, vector);
+      default -> throw new IllegalArgumentException(value.getClass() + " is no column's type.");
+    }
+  }
+
+  static void putInteger(ByteSink out, long number) {
+    int length = (71 - Long.numberOfLeadingZeros(number < 0 ? ~number : number)) / 8;
+    out.put(number < 0 ? NEGATIVE - length : POSITIVE + length);
+    out.putLow(number, length);
+  }
+
+  private static void putInteger(ByteSink out, BigInteger number) {
+    int length = (number.bitLength() + 7) / 8;
+    byte[] bytes = number.toByteArray();
+    out.put(number.signum() < 0 ? NEGATIVE - length : POSITIVE + length);
+    out.put(bytes, bytes.length - length, bytes.length);
+  }
+
+  static void putReal(ByteSink out, double number, boolean inKey) {
+    // Adding zero turns -0.0 into 0.0, so that equal keys have equal bytes.
+    long bits = Double.doubleToLongBits(inKey ? number + 0.0 : number);
+    out.put(REAL);
+    out.putLow(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE, 8);
+  }
+
+  static void putTime(ByteSink out, long epochSecond, int nano) {
+    out.put(TIME);
+    out.putLow(epochSecond ^ Long.MIN_VALUE, 8);
+    out.putLow(nano, 4);
+  }
+
+  /** Writes short ASCII text without making an object. Writes nothing, and says so, for other. */
+  static boolean putAscii(ByteSink out, char[] chars, int offset, int length, boolean inKey) {
+    if (length > LONGEST_SHORT_TEXT) {
+      return false;
+    }
+    out.reserve(length + 2);
+    byte[] bytes = out.array();
+    int at = out.size();
+    int raise = inKey ? 1 : 0;
+    int allBits = 0;
+    bytes[at++] = (byte) (inKey ? KEY_TEXT : SHORT_TEXT + length);
+    for (int i = 0; i < length; i++) {
+      allBits |= chars[offset + i];
+      bytes[at + i] = (byte) (chars[offset + i] + raise);
+    }
+    if (allBits >= 0x80) {
+      return false;
+    }
+    bytes[at + length] = 0;
+    out.truncate(at + length + raise);
+    return true;
+  }
+
+  private static void putText(ByteSink out, byte[] utf8, boolean inKey) {
+    if (inKey) {
+      out.put(KEY_TEXT);
+      for (byte next : utf8) {
+        out.put(next + 1);
+      }
+      out.put(0);
+      return;
+    }
+    if (utf8.length <= LONGEST_SHORT_TEXT) {
+      out.put(SHORT_TEXT + utf8.length);
+    } else {
+      out.put(SIZED);
+      out.putVarint(utf8.length);
+    }
+    out.put(utf8, 0, utf8.length);
+  }
+
+  private static void putVector(ByteSink out, double[] vector) {
+    out.put(SIZED);
+    out.putVarint(8 * vector.length);
+    for (double element : vector) {
+      out.putLow(Double.doubleToLongBits(element), 8);
+    }
+  }
+
+  /** Where the cell that starts here ends. */
+  public static int end(byte[] bytes, int at) {
+    int tag = bytes[at] & 0xFF;
+    if (tag >= SHORT_TEXT) {
+      return at + 1 + tag - SHORT_TEXT;
+    }
+    return switch (tag) {
+      case NULL -> at + 1;
+      case KEY_TEXT -> {
+        int end = at + 1;
+        while (bytes[end] != 0) {
+          end++;
+        }
+        yield end + 1;
+      }
+      case SIZED -> sizedStart(bytes, at) + ByteSink.varintAt(bytes, at + 1);
+      case REAL -> at + 9;
+      case TIME -> at + 13;
+      default -> at + 1 + (tag >= POSITIVE ? tag - POSITIVE : NEGATIVE - tag);
+    };
+  }
+
+  public static @Nullable Object read(byte[] bytes, int at, ColumnType type) {
+    if (bytes[at] == NULL) {
+      return null;
+    }
+    return switch (type.kind()) {
+      case STRING -> text(bytes, at);
+      case INT -> (Object) (int) integer(bytes, at);
+      case LONG -> (Object) integer(bytes, at);
+      case DOUBLE -> (Object) real(bytes, at);
+      case DECIMAL -> decimal(bytes, at, type.scale());
+      case BOOLEAN -> (Object) (integer(bytes, at) != 0);
+      case DATE -> LocalDate.ofEpochDay(integer(bytes, at));
+      case TIMESTAMP -> LocalDateTime.ofInstant(time(bytes, at), ZoneOffset.UTC);
+      case INSTANT -> time(bytes, at);
+      case DOUBLE_ARRAY -> vector(bytes, at);
+    };
+  }
+
+  private static long integer(byte[] bytes, int at) {
+    return shiftIn(bytes[at] < POSITIVE ? -1 : 0, bytes, at + 1, end(bytes, at));
+  }
+
+  private static BigDecimal decimal(byte[] bytes, int at, int scale) {
+    int end = end(bytes, at);
+    if (end - at <= 8) {
+      return BigDecimal.valueOf(integer(bytes, at), scale);
+    }
+    byte[] signed = Arrays.copyOfRange(bytes, at, end);
+    signed[0] = (byte) (bytes[at] < POSITIVE ? -1 : 0);
+    return new BigDecimal(new BigInteger(signed), scale);
+  }
+
+  private static double real(byte[] bytes, int at) {
+    long flipped = shiftIn(0, bytes, at + 1, at + 9);
+    return Double.longBitsToDouble(flipped < 0 ? flipped ^ Long.MIN_VALUE : ~flipped);
+  }
+
+  private static Instant time(byte[] bytes, int at) {
+    return Instant.ofEpochSecond(
+        shiftIn(0, bytes, at + 1, at + 9) ^ Long.MIN_VALUE, shiftIn(0, bytes, at + 9, at + 13));
+  }
+
+  private static String text(byte[] bytes, int at) {
+    int end = end(bytes, at);
+    if (bytes[at] != KEY_TEXT) {
+      int start = bytes[at] == SIZED ? sizedStart(bytes, at) : at + 1;
+      return new String(bytes, start, end - start, UTF_8);
+    }
+    byte[] utf8 = new byte[end - at - 2];
+    for (int i = 0; i < utf8.length; i++) {
+      utf8[i] = (byte) (bytes[at + 1 + i] - 1);
+    }
+    return new String(utf8, UTF_8);
+  }
+
+  private static double[] vector(byte[] bytes, int at) {
+    int start = sizedStart(bytes, at);
+    double[] vector = new double[ByteSink.varintAt(bytes, at + 1) / 8];
+    Arrays.setAll(
+        vector, i -> Double.longBitsToDouble(shiftIn(0, bytes, start + 8 * i, start + 8 * i + 8)));
+    return vector;
+  }
+
+  private static int sizedStart(byte[] bytes, int at) {
+    return at + 1 + ByteSink.varintSize(ByteSink.varintAt(bytes, at + 1));
+  }
+
+  private static long shiftIn(long start, byte[] bytes, int from, int to) {
+    long number = start;
+    for (int i = from; i < to; i++) {
+      number = number << 8 | (bytes[i] & 0xFF);
+    }
+    return number;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.loadline.store.internal.layer;
+
+import dev.loadline.store.internal.codec.Entry;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over entries. */
+@FunctionalInterface
+public interface Entries {
+
+  /** The next entry, or null from the end on. */
+  @Nullable Entry next();
+
+  /** One cursor after the other, each opened when its turn comes. */
+  static Entries concat(Iterator<Supplier<Entries>> cursors) {
+    return new Entries() {
+      private Entries current = () -> null;
+
+      @Override
+      public @Nullable Entry next() {
+        Entry entry = current.next();
+        while (entry == null && cursors.hasNext()) {
+          current = cursors.next().get();
+          entry = current.next();
+        }
+        return entry;
+      }
+    };
+  }
+
+  default Entries filter(Predicate<Entry> wanted) {
+    return () -> {
+      Entry entry = next();
+      while (entry != null && !wanted.test(entry)) {
+        entry = next();
+      }
+      return entry;
+    };
+  }
+
+  /** What the function makes of each entry, leaving out its nulls. */
+  default Entries map(Function<Entry, @Nullable Entry> function) {
+    return () -> {
+      for (Entry entry = next(); entry != null; entry = next()) {
+        Entry mapped = function.apply(entry);
+        if (mapped != null) {
+          return mapped;
+        }
+      }
+      return null;
+    };
+  }
+
+  default void forEach(Consumer<Entry> action) {
+    for (Entry entry = next(); entry != null; entry = next()) {
+      action.accept(entry);
+    }
+  }
+
+  default long count() {
+    long count = 0;
+    while (next() != null) {
+      count++;
+    }
+    return count;
+  }
+}

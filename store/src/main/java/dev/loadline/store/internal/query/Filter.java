@@ -1,0 +1,160 @@
+package dev.loadline.store.internal.query;
+
+import dev.loadline.store.Condition;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.value.Values;
+import dev.loadline.store.internal.view.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition bound to a table, and split by what each part can save: whole partitions, a range of
+ * keys, or single rows.
+ */
+public final class Filter {
+
+  private final TableLayout layout;
+  private final List<Predicate<Row>> partitionTests = new ArrayList<>();
+  private final List<Predicate<Row>> rowTests = new ArrayList<>();
+  private final Map<Integer, Object> fixedValues = new HashMap<>();
+  private @Nullable List<Object> listedPartitions;
+
+  /**
+   * Throws an {@link IllegalArgumentException} for an unknown column or a value of another type.
+   */
+  public Filter(TableLayout layout, Condition condition) {
+    this.layout = layout;
+    for (Condition part : Conditions.parts(condition)) {
+      boolean onPartition = readsOnlyThePartitionColumn(part);
+      (onPartition ? partitionTests : rowTests).add(bind(part));
+      if (part instanceof Conditions.In(String column, List<Object> values)) {
+        if (onPartition) {
+          listedPartitions = values;
+        } else if (values.size() == 1) {
+          fixedValues.put(layout.idOf(column), values.getFirst());
+        }
+      }
+    }
+  }
+
+  /** The partitions that can hold a match, in order. */
+  public List<Partition> partitions(View view) {
+    List<Partition> candidates =
+        listedPartitions == null
+            ? view.partitions(layout.id())
+            : listedPartitions.stream().map(layout::partitionFor).distinct().sorted().toList();
+    return partitionTests.isEmpty()
+        ? candidates
+        : candidates.stream().filter(this::admits).toList();
+  }
+
+  /** Whether every row of those partitions matches. */
+  public boolean takesWholePartitions() {
+    return rowTests.isEmpty();
+  }
+
+  /** The partition's matching rows. {@code guard} runs before each row that is looked at. */
+  public Entries rows(Partition partition, Layers layers, Runnable guard) {
+    byte[] prefix = keyPrefix(partition);
+    Entries rows = layers.rows(prefix);
+    return () -> {
+      while (true) {
+        guard.run();
+        Entry entry = rows.next();
+        if (entry == null || !entry.keyStartsWith(prefix)) {
+          return null;
+        }
+        if (rowTests.isEmpty() || passes(rowTests, layout.row(entry))) {
+          return entry;
+        }
+      }
+    };
+  }
+
+  private byte[] keyPrefix(Partition partition) {
+    if (fixedValues.isEmpty()) {
+      return Layers.START;
+    }
+    List<Object> known = new ArrayList<>();
+    for (int id = 0; id < layout.keySize(); id++) {
+      Object value = id == layout.partitionId() ? layout.valueOf(partition) : fixedValues.get(id);
+      if (value == null) {
+        break;
+      }
+      known.add(value);
+    }
+    return layout.keyPrefix(known);
+  }
+
+  private boolean admits(Partition partition) {
+    return passes(
+        partitionTests,
+        layout
+            .table()
+            .partitionBy()
+            .map(c -> Row.of(c, layout.valueOf(partition)))
+            .orElseGet(Row::of));
+  }
+
+  private static boolean passes(List<Predicate<Row>> tests, Row row) {
+    for (Predicate<Row> test : tests) {
+      if (!test.test(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean readsOnlyThePartitionColumn(Condition condition) {
+    return switch (condition) {
+      case Conditions.In in -> layout.idOf(in.column()) == layout.partitionId();
+      case Conditions.Compare compare -> layout.idOf(compare.column()) == layout.partitionId();
+      case Conditions.Not not -> readsOnlyThePartitionColumn(not.condition());
+      case Conditions.And and -> and.parts().stream().allMatch(this::readsOnlyThePartitionColumn);
+      default -> false;
+    };
+  }
+
+  private Predicate<Row> bind(Condition condition) {
+    return switch (condition) {
+      case Conditions.In(String column, List<Object> values) -> {
+        Set<Object> wanted = new TreeSet<>(Values::compare);
+        values.forEach(value -> wanted.add(layout.convert(layout.idOf(column), value)));
+        yield onValue(column, wanted::contains);
+      }
+      case Conditions.Compare(String column, Conditions.Comparison comparison, Object value) -> {
+        Object bound = layout.convert(layout.idOf(column), value);
+        yield onValue(column, cell -> comparison.holds(Values.compare(cell, bound)));
+      }
+      case Conditions.IsNull(String column) ->
+          onValue(layout.table().column(column).name(), cell -> true).negate();
+      case Conditions.And(List<Condition> parts) -> {
+        List<Predicate<Row>> tests = parts.stream().map(this::bind).toList();
+        yield row -> passes(tests, row);
+      }
+      case Conditions.Not(Condition negated) -> bind(negated).negate();
+      case Conditions.Matching matching -> matching.test();
+      default ->
+          throw new IllegalArgumentException(
+              "Make conditions with Condition's own methods; any test fits Condition.matching.");
+    };
+  }
+
+  private static Predicate<Row> onValue(String column, Predicate<Object> test) {
+    return row -> {
+      Object value = row.get(column);
+      return value != null && test.test(value);
+    };
+  }
+}

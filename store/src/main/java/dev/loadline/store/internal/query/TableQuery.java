@@ -1,0 +1,110 @@
+package dev.loadline.store.internal.query;
+
+import dev.loadline.store.Aggregate;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Merge;
+import dev.loadline.store.internal.view.View;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A query on a view. */
+final class TableQuery implements Query {
+
+  private final TableLayout layout;
+  private final View view;
+  private final Condition condition;
+  private final Filter filter;
+  private final Runnable guard;
+
+  TableQuery(TableLayout layout, View view, Condition condition, Runnable guard) {
+    this.layout = layout;
+    this.view = view;
+    this.condition = condition;
+    this.filter = new Filter(layout, condition);
+    this.guard = guard;
+  }
+
+  @Override
+  public Query where(Condition narrower) {
+    guard.run();
+    return new TableQuery(layout, view, condition.and(narrower), guard);
+  }
+
+  @Override
+  public Iterator<Row> iterator() {
+    // Each partition's layers are taken now, so that later writes stay out of sight.
+    List<Supplier<Entries>> partitions = partitions().stream().map(this::rowsNow).toList();
+    Entries rows =
+        layout.partitionsFollowKeyOrder()
+            ? Entries.concat(partitions.iterator())
+            : Merge.all(partitions.stream().map(Supplier::get).toList());
+    return new Iterator<>() {
+      private @Nullable Entry upcoming;
+
+      @Override
+      public boolean hasNext() {
+        guard.run();
+        if (upcoming == null) {
+          upcoming = rows.next();
+        }
+        return upcoming != null;
+      }
+
+      @Override
+      public Row next() {
+        Entry entry = hasNext() ? upcoming : null;
+        if (entry == null) {
+          throw new NoSuchElementException();
+        }
+        upcoming = null;
+        return layout.row(entry.detached());
+      }
+    };
+  }
+
+  @Override
+  public long count() {
+    return partitions().stream()
+        .mapToLong(
+            partition ->
+                filter.takesWholePartitions()
+                    ? view.layers(partition).countRows()
+                    : rowsNow(partition).get().count())
+        .sum();
+  }
+
+  @Override
+  public List<Row> aggregate(List<String> groupBy, Aggregate... aggregates) {
+    Grouping grouping = new Grouping(layout, groupBy, List.of(aggregates));
+    boolean oneRowTellsAll =
+        aggregates.length == 0
+            && groupBy.stream().allMatch(column -> layout.idOf(column) == layout.partitionId());
+    for (Partition partition : partitions()) {
+      Entries rows = rowsNow(partition).get();
+      for (Entry row = rows.next(); row != null; row = oneRowTellsAll ? null : rows.next()) {
+        grouping.add(row);
+      }
+    }
+    return grouping.rows();
+  }
+
+  private List<Partition> partitions() {
+    guard.run();
+    return filter.partitions(view);
+  }
+
+  private Supplier<Entries> rowsNow(Partition partition) {
+    Layers layers = view.layers(partition);
+    return () -> filter.rows(partition, layers, guard);
+  }
+}

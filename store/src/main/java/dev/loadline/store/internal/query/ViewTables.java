@@ -1,0 +1,39 @@
+package dev.loadline.store.internal.query;
+
+import dev.loadline.store.Condition;
+import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.view.View;
+import java.util.Optional;
+
+/**
+ * A view, read as typed tables.
+ *
+ * @param guard runs before each use, and before each row that a query looks at; it throws to stop
+ */
+public record ViewTables(Catalog catalog, View view, Runnable guard) implements Tables {
+
+  public ViewTables(Catalog catalog, View view) {
+    this(catalog, view, () -> {});
+  }
+
+  @Override
+  public Query query(String table) {
+    guard.run();
+    return new TableQuery(catalog.layout(table), view, Condition.all(), guard);
+  }
+
+  @Override
+  public Optional<Row> find(String table, Object... key) {
+    guard.run();
+    TableLayout layout = catalog.layout(table);
+    byte[] bytes = layout.key(key);
+    return Optional.ofNullable(
+            view.layers(layout.partitionOf(Entry.deletionOf(bytes))).findRow(bytes))
+        .map(entry -> layout.row(entry.detached()));
+  }
+}

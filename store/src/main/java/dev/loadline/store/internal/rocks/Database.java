@@ -1,0 +1,232 @@
+package dev.loadline.store.internal.rocks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.store.internal.StoreException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * The native handles of one RocksDB. Touching one after it is closed would kill the JVM, so each
+ * use goes through {@link #call}: closing waits for calls under way, and later ones throw.
+ */
+final class Database implements AutoCloseable {
+
+  /** The column families, in the order in which they are opened. */
+  enum Family {
+    DEFAULT,
+    BLOCKS,
+    DELTAS
+  }
+
+  /** Work on native handles. */
+  @FunctionalInterface
+  interface Call<T extends @Nullable Object> {
+    T on(RocksDB db) throws RocksDBException;
+  }
+
+  /** As {@link Call}, with no result. */
+  @FunctionalInterface
+  interface Action {
+    void on(RocksDB db) throws RocksDBException;
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  record Pair(byte[] key, byte[] value) {}
+
+  /** Each range delete in a memtable slows its reads, so flush before they pile up. */
+  private static final int MOST_RANGE_DELETES_IN_MEMORY = 256;
+
+  private final Path folder;
+  private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+  private final List<ColumnFamilyHandle> handles = new ArrayList<>();
+  private final Set<org.rocksdb.Snapshot> snapshots = new HashSet<>();
+  private final ReadWriteLock use = new ReentrantReadWriteLock();
+  private final RocksDB db;
+  private final WriteOptions unsynced;
+  private final Options blockFileOptions;
+  private boolean closed;
+
+  Database(Path folder, Stores shared) {
+    this.folder = folder;
+    DBOptions options =
+        own(new DBOptions())
+            .setCreateIfMissing(true)
+            .setCreateMissingColumnFamilies(true)
+            .setWriteBufferManager(shared.writeBuffers)
+            .setMaxTotalWalSize(64L << 20)
+            .setMaxOpenFiles(512)
+            .setAllowFAllocate(false)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(2);
+    ColumnFamilyOptions small = familyOptions(shared, CompressionType.LZ4_COMPRESSION);
+    ColumnFamilyOptions packed = familyOptions(shared, CompressionType.NO_COMPRESSION);
+    blockFileOptions = own(new Options(options, packed));
+    // The journal is the durable copy: what a power cut takes from here is folded in again.
+    unsynced = own(new WriteOptions());
+    try {
+      db =
+          RocksDB.open(
+              options,
+              folder.toString(),
+              List.of(
+                  new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, small),
+                  new ColumnFamilyDescriptor("blocks".getBytes(UTF_8), packed),
+                  new ColumnFamilyDescriptor("deltas".getBytes(UTF_8), small)),
+              handles);
+    } catch (RocksDBException e) {
+      owned.forEach(AbstractNativeReference::close);
+      throw new StoreException("Could not open the store in " + folder + ": " + e.getMessage(), e);
+    }
+  }
+
+  private ColumnFamilyOptions familyOptions(Stores shared, CompressionType compression) {
+    return own(new ColumnFamilyOptions())
+        .setCompressionType(compression)
+        .setWriteBufferSize(32L << 20)
+        .setMemtableMaxRangeDeletions(MOST_RANGE_DELETES_IN_MEMORY)
+        .setTableFormatConfig(
+            new BlockBasedTableConfig()
+                .setBlockCache(shared.nativeCache)
+                .setFilterPolicy(own(new BloomFilter(10))));
+  }
+
+  private <T extends AbstractNativeReference> T own(T reference) {
+    owned.push(reference);
+    return reference;
+  }
+
+  <T extends @Nullable Object> T call(Call<T> call) {
+    use.readLock().lock();
+    try {
+      if (closed) {
+        throw new StoreException("The store in " + folder + " has been closed.");
+      }
+      return call.on(db);
+    } catch (RocksDBException e) {
+      throw new StoreException("The store in " + folder + " failed: " + e.getMessage(), e);
+    } finally {
+      use.readLock().unlock();
+    }
+  }
+
+  void run(Action action) {
+    call(
+        open -> {
+          action.on(open);
+          return true;
+        });
+  }
+
+  /** Only for use within {@link #call}. */
+  @SuppressWarnings("EnumOrdinal")
+  ColumnFamilyHandle handle(Family family) {
+    return handles.get(family.ordinal());
+  }
+
+  /** Only for use within {@link #call}. */
+  Options blockFileOptions() {
+    return blockFileOptions;
+  }
+
+  void write(WriteBatch batch) {
+    run(open -> open.write(unsynced, batch));
+  }
+
+  /** Reads a key in a snapshot, or with none as it is now. */
+  byte @Nullable [] get(org.rocksdb.@Nullable Snapshot at, Family family, byte[] key) {
+    return this.<byte @Nullable []>call(
+        open -> {
+          try (ReadOptions options = new ReadOptions().setSnapshot(at)) {
+            return open.get(handle(family), options, key);
+          }
+        });
+  }
+
+  /** Up to {@code limit} pairs from one key to just before another. */
+  List<Pair> scan(
+      org.rocksdb.@Nullable Snapshot at, Family family, byte[] from, byte[] to, int limit) {
+    return call(
+        open -> {
+          try (Slice bound = new Slice(to);
+              ReadOptions options = new ReadOptions().setSnapshot(at).setIterateUpperBound(bound);
+              RocksIterator cursor = open.newIterator(handle(family), options)) {
+            List<Pair> pairs = new ArrayList<>();
+            for (cursor.seek(from); cursor.isValid(); cursor.next()) {
+              pairs.add(new Pair(cursor.key(), cursor.value()));
+              if (pairs.size() == limit) {
+                break;
+              }
+            }
+            cursor.status();
+            return pairs;
+          }
+        });
+  }
+
+  org.rocksdb.Snapshot takeSnapshot() {
+    return call(
+        open -> {
+          synchronized (snapshots) {
+            org.rocksdb.Snapshot snapshot = open.getSnapshot();
+            snapshots.add(snapshot);
+            return snapshot;
+          }
+        });
+  }
+
+  /** Harmless after {@link #close}, which releases them all. */
+  void release(org.rocksdb.Snapshot snapshot) {
+    synchronized (snapshots) {
+      if (snapshots.remove(snapshot)) {
+        db.releaseSnapshot(snapshot);
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    db.cancelAllBackgroundWork(false);
+    use.writeLock().lock();
+    try {
+      closed = true;
+      synchronized (snapshots) {
+        snapshots.forEach(db::releaseSnapshot);
+        snapshots.clear();
+      }
+      handles.forEach(ColumnFamilyHandle::close);
+      db.close();
+      owned.forEach(AbstractNativeReference::close);
+    } finally {
+      use.writeLock().unlock();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.loadline.store.internal.rocks;
+
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Layer;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.rocks.Database.Family;
+import dev.loadline.store.internal.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The store as it was after one write. Any thread may read it, until it is closed. */
+public final class Snapshot implements View, AutoCloseable {
+
+  private final Database database;
+  private final org.rocksdb.Snapshot handle;
+  private final BlockCache cache;
+  private final long opening;
+  private final Map<Partition, Optional<Generation>> generations = new ConcurrentHashMap<>();
+  private boolean closed;
+  private @Nullable StoreException fault;
+
+  Snapshot(Database database, BlockCache cache, long opening) {
+    this.database = database;
+    this.cache = cache;
+    this.opening = opening;
+    handle = database.takeSnapshot();
+  }
+
+  public Optional<byte[]> note(byte[] key) {
+    return Optional.ofNullable(get(Family.DEFAULT, Keys.note(key)));
+  }
+
+  @Override
+  public List<Partition> partitions(int table) {
+    List<Partition> partitions = new ArrayList<>();
+    byte[] from = Keys.partition(Partition.firstOf(table));
+    byte[] to = Keys.partition(Partition.firstOf(table + 1));
+    for (Database.Pair pair : scan(Family.DEFAULT, from, to, Integer.MAX_VALUE)) {
+      Partition partition = Keys.partitionIn(pair.key());
+      generations.putIfAbsent(partition, Optional.of(Generation.decode(pair.value())));
+      partitions.add(partition);
+    }
+    return partitions;
+  }
+
+  @Override
+  public Layers layers(Partition partition) {
+    return generation(partition).map(this::layers).orElse(Layers.NONE);
+  }
+
+  private Layers layers(Generation generation) {
+    Layer blocks = new StoredBlocks(this, generation, cache, opening);
+    return new Layers(
+        generation.deltaWrites() == 0
+            ? List.of(blocks)
+            : List.of(blocks, new StoredDeltas(this, generation.number())));
+  }
+
+  Optional<Generation> generation(Partition partition) {
+    return generations.computeIfAbsent(
+        partition,
+        key ->
+            Optional.ofNullable(get(Family.DEFAULT, Keys.partition(key))).map(Generation::decode));
+  }
+
+  byte @Nullable [] get(Family family, byte[] key) {
+    return this.<byte @Nullable []>read(() -> database.get(handle, family, key));
+  }
+
+  List<Database.Pair> scan(Family family, byte[] from, byte[] to, int limit) {
+    return read(() -> database.scan(handle, family, from, to, limit));
+  }
+
+  /** Throws a fault that a read met, in case the code that made the read swallowed it. */
+  public synchronized void requireSound() {
+    if (fault != null) {
+      throw fault;
+    }
+  }
+
+  synchronized <T extends @Nullable Object> T read(Supplier<T> read) {
+    if (closed) {
+      throw new IllegalStateException("This read has been closed, and its queries with it.");
+    }
+    try {
+      return read.get();
+    } catch (StoreException e) {
+      fault = e;
+      throw e;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    database.release(handle);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.loadline.store.internal.rocks;
+
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Block;
+import dev.loadline.store.internal.layer.BlockWriter;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.Layer;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Run;
+import dev.loadline.store.internal.rocks.Database.Family;
+import dev.loadline.store.internal.view.Overlay;
+import dev.loadline.store.internal.view.Patch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.rocksdb.WriteBatch;
+
+/**
+ * A set of changes that is ready to become visible in one write batch. A partition with few changes
+ * gets them as deltas. Any other gets a new generation, and the batch switches its pointer. If the
+ * write is closed uncommitted, the next opening of the store collects what was staged.
+ */
+public final class StagedWrite implements AutoCloseable {
+
+  private final Store store;
+  private final Database database;
+  private final int schemaVersion;
+  private final WriteBatch batch = new WriteBatch();
+  private final List<Generation> retired = new ArrayList<>();
+  private long roomForDeltas;
+
+  StagedWrite(Store store, int schemaVersion) {
+    this.store = store;
+    this.schemaVersion = schemaVersion;
+    database = store.database();
+    roomForDeltas = store.limits().batchDeltaBytes();
+  }
+
+  /** Makes the rows and the notes visible at once. */
+  public void commit(List<Note> notes) {
+    add(notes);
+    database.write(batch);
+    retired.forEach(store::reclaimSpace);
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+
+  void stageRows(Snapshot before, Overlay after, NewBlocks blocks) {
+    after
+        .patches()
+        .forEach(
+            (partition, patch) -> {
+              Optional<Generation> old = before.generation(partition);
+              if (old.isEmpty() || !stageAsDeltas(partition, old.get(), patch)) {
+                old.ifPresent(this::retire);
+                stageAsGeneration(partition, after.layers(partition), blocks);
+              }
+            });
+    blocks.finish(batch);
+  }
+
+  private void add(List<Note> notes) {
+    database.run(
+        db -> {
+          for (Note note : notes) {
+            if (note.value() == null) {
+              batch.delete(Keys.note(note.key()));
+            } else {
+              batch.put(Keys.note(note.key()), note.value());
+            }
+          }
+        });
+  }
+
+  private boolean stageAsDeltas(Partition partition, Generation old, Patch patch) {
+    Generation grown = old.withMoreDeltas(patch.writes());
+    // Deletions get no free allowance, so that a partition which they empty leaves the store.
+    long allowance =
+        Math.max(old.blockRows() / 2, patch.hasDeletions() ? 0 : store.limits().freeDeltas());
+    if (patch.dropsBase() || grown.deltaWrites() > allowance) {
+      return false;
+    }
+    List<Entry> deltas = new ArrayList<>();
+    long room = roomForDeltas;
+    Entries entries = patch.layers().entries(Layers.START);
+    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+      room -= Keys.GENERATION_BYTES + entry.size();
+      if (room < 0) {
+        return false;
+      }
+      deltas.add(entry);
+    }
+    roomForDeltas = room;
+    database.run(
+        db -> {
+          for (Entry delta : deltas) {
+            byte[] key = Keys.row(old.number(), delta.key());
+            batch.put(database.handle(Family.DELTAS), key, StoredDeltas.encode(delta));
+          }
+          batch.put(Keys.partition(partition), grown.encode());
+        });
+    return true;
+  }
+
+  private void stageAsGeneration(Partition partition, Layers rows, NewBlocks blocks) {
+    GenerationWriter generation = new GenerationWriter(store.newGeneration(), blocks);
+    List<Layer> layers = rows.oldestFirst();
+    if (layers.size() == 1 && layers.getFirst() instanceof Run run && run.deletions() == 0) {
+      run.copyBlocksTo(generation);
+    } else {
+      BlockWriter writer = new BlockWriter(schemaVersion, generation);
+      rows.rows(Layers.START).forEach(writer::add);
+      writer.flush();
+    }
+    database.run(
+        db -> {
+          batch.put(Keys.nextGeneration(), Keys.generation(generation.number + 1));
+          if (generation.rows == 0) {
+            batch.delete(Keys.partition(partition));
+          } else {
+            batch.put(
+                Keys.partition(partition),
+                new Generation(generation.number, generation.rows, generation.bytes, 0).encode());
+          }
+        });
+  }
+
+  private void retire(Generation old) {
+    byte[] from = Keys.generation(old.number());
+    byte[] to = Keys.generation(old.number() + 1);
+    database.run(
+        db -> {
+          batch.deleteRange(database.handle(Family.BLOCKS), from, to);
+          if (old.deltaWrites() > 0) {
+            batch.deleteRange(database.handle(Family.DELTAS), from, to);
+          }
+        });
+    retired.add(old);
+  }
+
+  private static final class GenerationWriter implements BlockWriter.Sink {
+
+    private final long number;
+    private final NewBlocks blocks;
+    private long rows;
+    private long bytes;
+
+    GenerationWriter(long number, NewBlocks blocks) {
+      this.number = number;
+      this.blocks = blocks;
+    }
+
+    @Override
+    public void accept(byte[] lastKey, byte[] packed) {
+      blocks.add(Keys.row(number, lastKey), packed);
+      rows += Block.Header.of(packed).entries();
+      bytes += packed.length;
+    }
+  }
+}

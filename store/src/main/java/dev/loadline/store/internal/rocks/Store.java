@@ -1,0 +1,179 @@
+package dev.loadline.store.internal.rocks;
+
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.Database.Family;
+import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.Overlay;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.rocksdb.WriteBatch;
+
+/**
+ * One segment's tables on disk. Any thread may take a snapshot. There is one write at a time, from
+ * {@link #stage} to its commit.
+ */
+public final class Store implements AutoCloseable {
+
+  private static final long WORTH_COMPACTING_BYTES = 8L << 20;
+
+  private final Stores shared;
+  private final Database database;
+  private final Path scratchFolder;
+  private final long opening;
+  private final AtomicLong scratchFiles = new AtomicLong();
+  private final AtomicLong nextGeneration = new AtomicLong();
+
+  private Store(Stores shared, Database database, Path scratchFolder) {
+    this.shared = shared;
+    this.database = database;
+    this.scratchFolder = scratchFolder;
+    opening = shared.blockCache.newOpening();
+  }
+
+  static Store open(Path folder, Stores shared) {
+    Path scratchFolder = folder.resolve("scratch");
+    try {
+      Files.createDirectories(scratchFolder);
+      Store store = new Store(shared, new Database(folder.resolve("db"), shared), scratchFolder);
+      try {
+        store.checkFormat(folder);
+        store.collectOrphans();
+        return store;
+      } catch (IOException | RuntimeException e) {
+        store.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new StoreException("Could not open the store in " + folder + ": " + e, e);
+    }
+  }
+
+  public Snapshot snapshot() {
+    return new Snapshot(database, shared.blockCache, opening);
+  }
+
+  /** Room for the rows of changes that are being made or read. */
+  public Scratch scratch() {
+    return new Scratch(scratchFile(), shared.blockMemory, shared.sortMemory);
+  }
+
+  /** Does the slow part of writing these changes, in order, and shows nothing of them yet. */
+  public StagedWrite stage(int schemaVersion, List<Change> changes) {
+    StagedWrite write = new StagedWrite(this, schemaVersion);
+    try (Snapshot before = snapshot();
+        Scratch scratch = scratch();
+        NewBlocks blocks = new NewBlocks(database, scratchFile(), limits().batchBlockBytes())) {
+      Overlay after = new Overlay(before, schemaVersion, scratch);
+      changes.forEach(after::apply);
+      write.stageRows(before, after, blocks);
+      return write;
+    } catch (RuntimeException | Error e) {
+      write.close();
+      throw e;
+    }
+  }
+
+  /** Waits for native reads under way. Snapshots that are still open throw from then on. */
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  Database database() {
+    return database;
+  }
+
+  StoreLimits limits() {
+    return shared.limits;
+  }
+
+  long newGeneration() {
+    return nextGeneration.getAndIncrement();
+  }
+
+  /** RocksDB would get to the range in time, but a quiet store might hold the space for days. */
+  void reclaimSpace(Generation retired) {
+    if (retired.blockBytes() >= WORTH_COMPACTING_BYTES) {
+      try {
+        shared.background.execute(() -> compact(retired.number()));
+      } catch (RejectedExecutionException stopping) {
+        // RocksDB's own compactions free the space later.
+      }
+    }
+  }
+
+  private void compact(long generation) {
+    byte[] from = Keys.generation(generation);
+    byte[] to = Keys.generation(generation + 1);
+    try {
+      database.run(db -> db.compactRange(database.handle(Family.BLOCKS), from, to));
+    } catch (StoreException closedOrFailing) {
+      // A fault of the disk also fails the next write, which stops the segment and reports it.
+    }
+  }
+
+  private Path scratchFile() {
+    return scratchFolder.resolve(Long.toString(scratchFiles.incrementAndGet()));
+  }
+
+  private void checkFormat(Path folder) {
+    byte[] stored = database.get(null, Family.DEFAULT, Keys.format());
+    if (stored == null) {
+      database.run(db -> db.put(Keys.format(), ByteBuffer.allocate(4).putInt(Keys.FORMAT).array()));
+    } else if (ByteBuffer.wrap(stored).getInt() != Keys.FORMAT) {
+      throw new StoreException(
+          "The store in %s has format %s, but this Loadline reads format %s. Run the newer Loadline that wrote it."
+              .formatted(folder, ByteBuffer.wrap(stored).getInt(), Keys.FORMAT));
+    }
+  }
+
+  /** Removes what a write staged and never committed, and numbers new generations past it. */
+  private void collectOrphans() throws IOException {
+    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(scratchFolder)) {
+      for (Path file : leftovers) {
+        Files.delete(file);
+      }
+    }
+    byte[] counter = database.get(null, Family.DEFAULT, Keys.nextGeneration());
+    nextGeneration.set(counter == null ? 0 : Keys.generationIn(counter));
+    Set<Long> live = liveGenerations();
+    try (WriteBatch batch = new WriteBatch()) {
+      for (long number = firstStoredFrom(0); number >= 0; number = firstStoredFrom(number + 1)) {
+        if (!live.contains(number)) {
+          byte[] from = Keys.generation(number);
+          byte[] to = Keys.generation(number + 1);
+          database.run(db -> batch.deleteRange(database.handle(Family.BLOCKS), from, to));
+          nextGeneration.accumulateAndGet(number + 1, Math::max);
+        }
+      }
+      database.run(db -> batch.put(Keys.nextGeneration(), Keys.generation(nextGeneration.get())));
+      database.write(batch);
+    }
+  }
+
+  private Set<Long> liveGenerations() {
+    byte[] from = Keys.partition(Partition.firstOf(0));
+    byte[] to = Keys.partition(Partition.firstOf(Integer.MAX_VALUE));
+    return database.scan(null, Family.DEFAULT, from, to, Integer.MAX_VALUE).stream()
+        .map(pair -> Generation.decode(pair.value()).number())
+        .collect(Collectors.toSet());
+  }
+
+  /** The lowest generation from this one on that has blocks, or -1. */
+  long firstStoredFrom(long generation) {
+    List<Database.Pair> found =
+        database.scan(
+            null, Family.BLOCKS, Keys.generation(generation), Keys.generation(Long.MAX_VALUE), 1);
+    return found.isEmpty() ? -1 : Keys.generationIn(found.getFirst().key());
+  }
+}

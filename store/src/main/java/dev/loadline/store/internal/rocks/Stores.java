@@ -1,0 +1,63 @@
+package dev.loadline.store.internal.rocks;
+
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.layer.MemoryBudget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import org.rocksdb.Cache;
+import org.rocksdb.LRUCache;
+import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/** Opens a node's stores, which share its caches and memory budgets. Close them before this. */
+public final class Stores implements AutoCloseable {
+
+  private static final long NATIVE_CACHE_BYTES = 192L << 20;
+  private static final long WRITE_BUFFER_BYTES = 96L << 20;
+
+  final Cache nativeCache;
+  final WriteBufferManager writeBuffers;
+  final MemoryBudget blockMemory;
+  final MemoryBudget sortMemory;
+  final StoreLimits limits;
+  final BlockCache blockCache;
+  final Executor background;
+
+  /**
+   * Loads RocksDB, if this process has not yet.
+   *
+   * @param nativeFolder where RocksDB's library is unpacked, so that kills leave no copies in the
+   *     temporary folder
+   * @param background runs the compactions that give disk space back after large unloads
+   */
+  public Stores(Path nativeFolder, StoreLimits limits, Executor background) {
+    try {
+      NativeLibraryLoader.getInstance()
+          .loadLibrary(Files.createDirectories(nativeFolder).toString());
+    } catch (IOException | UnsatisfiedLinkError e) {
+      throw new StoreException("Could not load RocksDB from " + nativeFolder + ": " + e, e);
+    }
+    RocksDB.loadLibrary();
+    this.limits = limits;
+    this.background = background;
+    nativeCache = new LRUCache(NATIVE_CACHE_BYTES);
+    writeBuffers = new WriteBufferManager(WRITE_BUFFER_BYTES, nativeCache);
+    blockMemory = new MemoryBudget(limits.blockBytes());
+    sortMemory = new MemoryBudget(limits.sortBytes());
+    blockCache = new BlockCache(limits.cacheBytes());
+  }
+
+  /** Opens the store in the folder, or creates it. */
+  public Store open(Path folder) {
+    return Store.open(folder, this);
+  }
+
+  @Override
+  public void close() {
+    writeBuffers.close();
+    nativeCache.close();
+  }
+}

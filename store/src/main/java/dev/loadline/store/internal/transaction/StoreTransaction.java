@@ -1,0 +1,200 @@
+package dev.loadline.store.internal.transaction;
+
+import dev.loadline.store.Condition;
+import dev.loadline.store.Row;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Run;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.query.Filter;
+import dev.loadline.store.internal.query.ViewTables;
+import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.Difference;
+import dev.loadline.store.internal.view.DifferenceView;
+import dev.loadline.store.internal.view.Overlay;
+import dev.loadline.store.internal.view.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes that only this transaction reads. It changes nothing beneath it: its {@link Change}s are
+ * applied to the transaction that it is nested in, or to the store, or are dropped.
+ */
+public final class StoreTransaction {
+
+  private final Catalog catalog;
+  private final Scratch scratch;
+  private final Overlay overlay;
+  private final Map<TableLayout, RowBuilder> builders = new HashMap<>();
+
+  public StoreTransaction(Catalog catalog, View base, Scratch scratch) {
+    this.catalog = catalog;
+    this.scratch = scratch;
+    overlay = new Overlay(base, catalog.schemaVersion(), scratch);
+  }
+
+  /** A transaction on top of this one, which must not be written while the new one is in use. */
+  public StoreTransaction nested() {
+    return new StoreTransaction(catalog, overlay, scratch);
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  /** The tables with this transaction's writes. See {@link ViewTables} for the guard. */
+  public Tables tables(Runnable guard) {
+    return new ViewTables(catalog, overlay, guard);
+  }
+
+  /** The tables as they were when it began. */
+  public Tables before() {
+    return new ViewTables(catalog, overlay.base());
+  }
+
+  /** The rows that it inserted, and the new form of those that it changed. */
+  public Tables added(Runnable guard) {
+    return new ViewTables(catalog, new DifferenceView(overlay, Difference.Pair::after), guard);
+  }
+
+  /** The rows that it removed, and the old form of those that it changed. */
+  public Tables removed(Runnable guard) {
+    return new ViewTables(catalog, new DifferenceView(overlay, Difference.Pair::before), guard);
+  }
+
+  /** The partitions in which it wrote or removed rows, in order. */
+  public List<Partition> changedPartitions(TableLayout table) {
+    return List.copyOf(overlay.patches(table.id()).keySet());
+  }
+
+  /** The rows, before and after, of the keys that it wrote or removed in a partition. */
+  public Difference difference(Partition partition) {
+    return overlay.difference(partition, Layers.START);
+  }
+
+  public void upsert(TableLayout table, Row row) {
+    Entry entry = builders.computeIfAbsent(table, RowBuilder::new).encode(row);
+    overlay.put(table.partitionOf(entry), entry);
+  }
+
+  public void delete(TableLayout table, Object... key) {
+    Entry deletion = Entry.deletionOf(table.key(key));
+    overlay.put(table.partitionOf(deletion), deletion);
+  }
+
+  public void apply(Change change) {
+    overlay.apply(change);
+  }
+
+  /** The changes that would remove the selected rows. Whole partitions are dropped unread. */
+  public List<Change> removalOf(TableLayout table, Condition condition, Runnable guard) {
+    Filter filter = new Filter(table, condition);
+    List<Change> changes = new ArrayList<>();
+    for (Partition partition : filter.partitions(overlay)) {
+      Layers layers = overlay.layers(partition);
+      if (!filter.takesWholePartitions()) {
+        addWrite(changes, partition, filter.rows(partition, layers, guard).map(Entry::asDeletion));
+      } else if (!layers.oldestFirst().isEmpty()) {
+        changes.add(new Change.Drop(partition));
+      }
+    }
+    return changes;
+  }
+
+  /** How many rows the change would remove. */
+  public long rowsRemovedBy(Change change) {
+    Layers layers = overlay.layers(change.partition());
+    return switch (change) {
+      case Change.Drop ignored -> layers.countRows();
+      case Change.Write write when write.entries().deletions() == 0 -> 0;
+      case Change.Write write ->
+          write
+              .entries()
+              .from(Layers.START)
+              .filter(entry -> entry.deleted() && layers.findRow(entry.key()) != null)
+              .count();
+    };
+  }
+
+  /** The rows that the change would overwrite or remove. */
+  public Run rowsReplacedBy(Change change) {
+    Layers layers = overlay.layers(change.partition());
+    return pack(
+        switch (change) {
+          case Change.Drop ignored -> layers.rows(Layers.START);
+          case Change.Write write ->
+              write.entries().from(Layers.START).map(entry -> layers.findRow(entry.key()));
+        });
+  }
+
+  /**
+   * The write with each row replaced by what {@code edit} makes of it and of the row that had its
+   * key when this transaction began. The edit must keep the key.
+   */
+  public Change.Write edited(Change.Write write, BiFunction<Optional<Row>, Row, Row> edit) {
+    TableLayout table = catalog.layout(write.partition().table());
+    Layers before = overlay.base().layers(write.partition());
+    RowBuilder builder = new RowBuilder(table);
+    Entries entries =
+        write
+            .entries()
+            .from(Layers.START)
+            .map(
+                entry -> {
+                  if (entry.deleted()) {
+                    return entry;
+                  }
+                  Optional<Row> old =
+                      Optional.ofNullable(before.findRow(entry.key())).map(table::row);
+                  return builder.encode(edit.apply(old, table.row(entry)));
+                });
+    return new Change.Write(write.partition(), pack(entries));
+  }
+
+  /** The fewest changes that have this transaction's effect. */
+  public List<Change> netChanges() {
+    List<Change> changes = new ArrayList<>();
+    for (Partition partition : overlay.patches().keySet()) {
+      if (overlay.layers(partition).oldestFirst().isEmpty()) {
+        if (overlay.base().layers(partition).rows(Layers.START).next() != null) {
+          changes.add(new Change.Drop(partition));
+        }
+      } else {
+        addWrite(
+            changes, partition, difference(partition).entries(StoreTransaction::rowOrDeletion));
+      }
+    }
+    return changes;
+  }
+
+  private Run pack(Entries entries) {
+    return Run.of(entries, catalog.schemaVersion(), scratch);
+  }
+
+  private void addWrite(List<Change> changes, Partition partition, Entries entries) {
+    Run run = pack(entries);
+    if (run.entries() > 0) {
+      changes.add(new Change.Write(partition, run));
+    }
+  }
+
+  private static @Nullable Entry rowOrDeletion(Difference.Pair pair) {
+    return pair.after() != null ? pair.after() : Objects.requireNonNull(pair.before()).asDeletion();
+  }
+}

@@ -1,0 +1,16 @@
+package dev.loadline.store.internal.view;
+
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Run;
+
+/** One logical change to a partition. A drop and then a write replace it. */
+public sealed interface Change {
+
+  Partition partition();
+
+  /** Removes all of the partition's rows. */
+  record Drop(Partition partition) implements Change {}
+
+  /** Upserts the run's rows, and removes the rows that its deletions name. */
+  record Write(Partition partition, Run entries) implements Change {}
+}

@@ -1,0 +1,97 @@
+package dev.loadline.store.internal.view;
+
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Run;
+import dev.loadline.store.internal.layer.Scratch;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Changes laid over a view, which must not change beneath it. One thread writes; while nobody
+ * writes, any thread may read.
+ */
+public final class Overlay implements View {
+
+  private static final long MOST_UNPACKED_BYTES = 16 << 20;
+  private static final int OBJECT_BYTES_PER_ENTRY = 160;
+
+  private final View base;
+  private final int schemaVersion;
+  private final Scratch scratch;
+  private final NavigableMap<Partition, Patch> patches = new TreeMap<>();
+  private long unpackedBytes;
+
+  public Overlay(View base, int schemaVersion, Scratch scratch) {
+    this.base = base;
+    this.schemaVersion = schemaVersion;
+    this.scratch = scratch;
+  }
+
+  public View base() {
+    return base;
+  }
+
+  public SortedMap<Partition, Patch> patches() {
+    return Collections.unmodifiableSortedMap(patches);
+  }
+
+  public SortedMap<Partition, Patch> patches(int table) {
+    return patches().subMap(Partition.firstOf(table), Partition.firstOf(table + 1));
+  }
+
+  public void apply(Change change) {
+    switch (change) {
+      case Change.Drop(Partition partition) -> patches.put(partition, new Patch(true));
+      case Change.Write(Partition partition, Run run) -> {
+        // Small writes share a memtable, so that a thousand commands do not make a thousand layers.
+        if (run.blocks() == 1 && patch(partition).writes() > 0) {
+          run.from(Layers.START).forEach(entry -> put(partition, entry));
+        } else {
+          patch(partition).add(run);
+        }
+      }
+    }
+  }
+
+  public void put(Partition partition, Entry entry) {
+    patch(partition).put(entry);
+    unpackedBytes += entry.size() + OBJECT_BYTES_PER_ENTRY;
+    if (unpackedBytes > MOST_UNPACKED_BYTES) {
+      patches.values().forEach(patch -> patch.pack(schemaVersion, scratch));
+      unpackedBytes = 0;
+    }
+  }
+
+  @Override
+  public List<Partition> partitions(int table) {
+    SortedSet<Partition> all = new TreeSet<>(base.partitions(table));
+    all.addAll(patches(table).keySet());
+    return List.copyOf(all);
+  }
+
+  @Override
+  public Layers layers(Partition partition) {
+    Patch patch = patches.get(partition);
+    if (patch == null) {
+      return base.layers(partition);
+    }
+    return patch.dropsBase() ? patch.layers() : base.layers(partition).under(patch.layers());
+  }
+
+  /** How the partition's rows differ from the base's, from this key on. */
+  public Difference difference(Partition partition, byte[] from) {
+    return new Difference(
+        base.layers(partition), patches.getOrDefault(partition, new Patch(false)), from);
+  }
+
+  private Patch patch(Partition partition) {
+    return patches.computeIfAbsent(partition, key -> new Patch(false));
+  }
+}
