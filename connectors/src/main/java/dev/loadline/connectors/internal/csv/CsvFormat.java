@@ -88,7 +88,10 @@ public record CsvFormat(char delimiter, char quote, Charset encoding, TextFormat
   }
 
   private static void checkSign(String option, char sign) {
-    if (sign == '\r' || sign == '\n' || Character.isLetterOrDigit(sign) || Character.isSurrogate(sign)) {
+    if (sign == '\r'
+        || sign == '\n'
+        || Character.isLetterOrDigit(sign)
+        || Character.isSurrogate(sign)) {
       throw new IllegalArgumentException(
           "The %s cannot be %s. Use a character that is no letter, digit or line break."
               .formatted(option, shown(sign)));

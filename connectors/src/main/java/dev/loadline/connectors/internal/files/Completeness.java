@@ -5,7 +5,6 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.store.ColumnType;
-import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -51,7 +50,8 @@ final class Completeness {
   /**
    * Fails with what is missing.
    *
-   * @param searched the scope whose manifests count even where none of their files has come; null if the command names its files
+   * @param searched the scope whose manifests count even where none of their files has come; null
+   *     if the command names its files
    * @return what the manifests promise, for the caller to count
    */
   List<Manifest.Entry> check(TopicFiles topic, List<FoundFile> files, @Nullable Scope searched) {
@@ -66,16 +66,17 @@ final class Completeness {
     for (PathPattern pattern : requirements.manifests()) {
       Set<Scope> scopes = scopes(pattern, files);
       if (searched != null) {
-scopes.addAll(scopes(pattern, find(new ScopedPattern(pattern, types, searched))));
-}
+        scopes.addAll(scopes(pattern, find(new ScopedPattern(pattern, types, searched))));
+      }
       for (Scope scope : scopes) {
         for (FoundFile manifest : find("The manifest", pattern, scope, errors)) {
-          entries.addAll(new Manifest(manifest).compare(topic.folder(), topic.matching(scope), errors));
+          entries.addAll(
+              new Manifest(manifest).compare(topic.folder(), topic.matching(scope), errors));
         }
       }
       if (errors.isEmpty()) {
-errors.addAll(unlisted(files, entries));
-}
+        errors.addAll(unlisted(files, entries));
+      }
     }
     if (!errors.isEmpty()) {
       throw new LoadException(errors.stream().limit(MOST_ERRORS).toList());
@@ -84,8 +85,7 @@ errors.addAll(unlisted(files, entries));
   }
 
   /** A file that a command names need not match the topic's path, but it too must be listed. */
-  private static List<LoadError> unlisted(
-      List<FoundFile> files, List<Manifest.Entry> entries) {
+  private static List<LoadError> unlisted(List<FoundFile> files, List<Manifest.Entry> entries) {
     Set<Path> listed = entries.stream().map(e -> e.file().path()).collect(Collectors.toSet());
     return files.stream()
         .filter(file -> !listed.contains(file.path()))

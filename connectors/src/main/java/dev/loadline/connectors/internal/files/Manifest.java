@@ -126,7 +126,9 @@ final class Manifest {
       return rows;
     } catch (CsvParseException | UncheckedIOException e) {
       throw FileErrors.of(
-          ErrorCode.INCOMPLETE, source.name(), "is no manifest. Write it as UTF-8 CSV of file,rows.");
+          ErrorCode.INCOMPLETE,
+          source.name(),
+          "is no manifest. Write it as UTF-8 CSV of file,rows.");
     } catch (IOException e) {
       throw FileErrors.unreadable(source.name(), e);
     }

@@ -30,7 +30,9 @@ public final class PathPattern {
     this.text = text;
     List<List<Part>> all = split(text);
     StringBuilder fixed = new StringBuilder(text.startsWith("/") ? "/" : "");
-    while (all.size() > 1 && all.getFirst().size() == 1 && all.getFirst().getFirst() instanceof Literal(String folder)) {
+    while (all.size() > 1
+        && all.getFirst().size() == 1
+        && all.getFirst().getFirst() instanceof Literal(String folder)) {
       fixed.append(folder).append('/');
       all.removeFirst();
     }

@@ -6,7 +6,6 @@ import dev.loadline.connectors.internal.files.Part.Wildcard;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
-import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -106,7 +105,8 @@ final class ScopedPattern {
       if (matcher.matches()) {
         Map<String, List<String>> texts = new LinkedHashMap<>();
         for (int i = 0; i < slots.size(); i++) {
-          texts.computeIfAbsent(slots.get(i).name(), name -> new ArrayList<>())
+          texts
+              .computeIfAbsent(slots.get(i).name(), name -> new ArrayList<>())
               .add(matcher.group(i + 1));
         }
         texts.entrySet().removeIf(e -> e.getValue().size() < placeholder(e.getKey()).slotCount());

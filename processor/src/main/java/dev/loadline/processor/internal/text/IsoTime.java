@@ -1,8 +1,8 @@
 package dev.loadline.processor.internal.text;
 
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
-import java.time.LocalDate;
 
 /**
  * Scans {@code yyyy-MM-dd}, then perhaps {@code T} or a space and {@code HH:mm[:ss[.fraction]]},
@@ -34,7 +34,8 @@ final class IsoTime {
     if (!date()) {
       return false;
     }
-    return at == end || ((skip('T') || skip(' ')) && time() && (at == end || offset()) && at == end);
+    return at == end
+        || ((skip('T') || skip(' ')) && time() && (at == end || offset()) && at == end);
   }
 
   private boolean date() {

@@ -7,6 +7,7 @@ import dev.loadline.store.ColumnType.Kind;
 import dev.loadline.store.internal.value.BadValueException;
 import dev.loadline.store.internal.value.CellWriter;
 import dev.loadline.store.internal.value.Names;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class TimeParser implements ValueParser {
 
   private static final int SECONDS_A_DAY = 86_400;
-  private static final String HAS_ZONE = "it has a zone or an offset, so make the column an instant";
+  private static final String HAS_ZONE =
+      "it has a zone or an offset, so make the column an instant";
 
   private final ColumnType type;
   private final @Nullable ZoneId timeZone;
@@ -86,16 +88,16 @@ final class TimeParser implements ValueParser {
   }
 
   private void write(String text, Reading reading, CellWriter out) {
-    LocalDateTime time = reading.time();
     if (type.kind() == Kind.DATE) {
-      out.integer(time.toLocalDate().toEpochDay());
-    } else if (type.kind() == Kind.INSTANT) {
-      out.time(time.toEpochSecond(offset(text, reading)), time.getNano());
-    } else if (reading.zone() == null) {
-      out.time(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
-    } else {
+      out.integer(reading.time().toLocalDate().toEpochDay());
+      return;
+    }
+    if (type.kind() == Kind.TIMESTAMP && reading.zone() != null) {
       throw bad(text, HAS_ZONE);
     }
+    ZoneOffset offset = type.kind() == Kind.INSTANT ? offset(text, reading) : ZoneOffset.UTC;
+    Instant instant = reading.time().toInstant(offset);
+    out.time(instant.getEpochSecond(), instant.getNano());
   }
 
   private ZoneOffset offset(String text, Reading reading) {

@@ -51,11 +51,14 @@ public final class TimePattern {
               .withResolverStyle(ResolverStyle.STRICT);
     } catch (IllegalArgumentException e) {
       throw refused(
-          pattern, "is not valid (" + Names.printable(String.valueOf(e.getMessage())) + ")", example);
+          pattern,
+          "is not valid (" + Names.printable(String.valueOf(e.getMessage())) + ")",
+          example);
     }
     hasTime = TIME_OF_DAY.matcher(letters).find();
     if (ZONE_NAME.matcher(letters).find()) {
-      throw refused(pattern, "has a zone's name, which may stand for several zones", example + "XXX");
+      throw refused(
+          pattern, "has a zone's name, which may stand for several zones", example + "XXX");
     }
     if (YEAR_OF_ANY_WIDTH.matcher(letters).find()) {
       throw refused(pattern, "would read the year 26 as the year 0026", example);
