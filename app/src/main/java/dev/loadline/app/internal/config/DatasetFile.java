@@ -1,0 +1,67 @@
+package dev.loadline.app.internal.config;
+
+import dev.loadline.processor.dataset.Dataset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A dataset file, read and checked. Its paths are absolute.
+ *
+ * @param kafka the client properties of an external broker; empty for the embedded one
+ * @param warnings what is allowed but likely a mistake, each as {@code loadline.yaml:12: ...}
+ */
+public record DatasetFile(
+    Path file,
+    Dataset dataset,
+    Path dataDir,
+    Optional<Map<String, String>> kafka,
+    int httpPort,
+    List<String> warnings) {
+
+  /** What it takes to find a dataset's running node. */
+  public record Location(Path dataDir, boolean embeddedBroker) {}
+
+  /**
+   * Reads the file, after running the plug-ins beside it.
+   *
+   * @throws ConfigException with all the problems that can be told apart
+   */
+  public static DatasetFile read(Path file, Map<String, String> environment) {
+    return read(file, environment, DatasetReader::datasetFile);
+  }
+
+  /**
+   * Reads only the location. It loads no plug-in, and needs no variable but those in {@code
+   * dataDir}.
+   *
+   * @throws ConfigException if the file is not YAML, or its {@code dataDir} is wrong
+   */
+  public static Location locate(Path file, Map<String, String> environment) {
+    return read(file, environment, DatasetReader::location);
+  }
+
+  private static <T> T read(
+      Path file, Map<String, String> environment, Function<DatasetReader, T> part) {
+    Path absolute = file.toAbsolutePath().normalize();
+    Problems problems = new Problems(absolute);
+    try {
+      Setting root = Setting.root(absolute, environment, problems);
+      T result = part.apply(new DatasetReader(absolute, root, problems));
+      if (problems.count() == 0) {
+        return result;
+      }
+    } catch (Mistake mistake) {
+      problems.report(mistake);
+    }
+    throw problems.exception();
+  }
+
+  /** Leaves out the Kafka properties, which may hold passwords. */
+  @Override
+  public String toString() {
+    return "dataset " + dataset.name() + " in " + file;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.loadline.app.internal.config;
+
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.store.internal.value.Names;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads the top level of a dataset file, and hands each section to its reader. */
+final class DatasetReader {
+
+  private static final String DEFAULT_DATA_DIR = ".loadline";
+  private static final int DEFAULT_PORT = 8470;
+  private static final int HIGHEST_PORT = 65_535;
+  private static final List<String> KEYS =
+      List.of(
+          "name",
+          "segments",
+          "dataDir",
+          "kafka",
+          "http",
+          "rememberIds",
+          "tables",
+          "channels",
+          "topics",
+          "aliases",
+          "triggers");
+
+  private final Path file;
+  private final Path folder;
+  private final Setting root;
+  private final Problems problems;
+  private final ChannelReader channels = new ChannelReader();
+
+  DatasetReader(Path file, Setting root, Problems problems) {
+    this.file = file;
+    this.folder = Objects.requireNonNull(file.getParent());
+    this.root = root;
+    this.problems = problems;
+  }
+
+  DatasetFile.Location location() {
+    boolean embeddedBroker = root.entries().stream().noneMatch(e -> e.key().equals("kafka"));
+    return new DatasetFile.Location(dataDir(), embeddedBroker);
+  }
+
+  DatasetFile datasetFile() {
+    Section top = new Section(root, KEYS);
+    Path dataDir = dataDir();
+    Optional<Map<String, String>> kafka = top.optional("kafka", KafkaReader::read);
+    int port = top.optional("http", DatasetReader::port).orElse(DEFAULT_PORT);
+    // A missing name has been reported. Its stand-in lets the rest of the file be checked.
+    String name = root.read(whole -> top.required("name").text()).orElse("unnamed");
+    Draft draft = new Draft(root, Dataset.named(name));
+    Dataset dataset = dataset(top, draft).orElseThrow(problems::exception);
+    return new DatasetFile(file, dataset, dataDir, kafka, port, warnings(draft, dataset));
+  }
+
+  private Optional<Dataset> dataset(Section top, Draft draft) {
+    int before = problems.count();
+    Plugins plugins = Plugins.in(folder, problems);
+    plugins.configure(draft.builder(), problems);
+    boolean pluginFailed = problems.count() > before;
+    readSections(top, draft, plugins);
+    // Without a plug-in's parts, or with no table at all, every reference would seem wrong too.
+    if (pluginFailed || (problems.count() > 0 && draft.builder().tables().isEmpty())) {
+      return Optional.empty();
+    }
+    return draft.build(problems);
+  }
+
+  private void readSections(Section top, Draft draft, Plugins plugins) {
+    DatasetBuilder dataset = draft.builder();
+    top.ifPresent("segments", count -> dataset.segments(count.whole()));
+    top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
+    draft.readParts("tables", new TableReader(draft)::read);
+    draft.readParts("channels", channels::readNamed);
+    draft.readParts("topics", new TopicReader(draft, channels, folder)::read);
+    draft.readParts("aliases", alias -> dataset.addAlias(alias.key(), alias.names()));
+    draft.readParts("triggers", new TriggerReader(draft, plugins)::read);
+  }
+
+  private Path dataDir() {
+    return root.find("dataDir")
+        .flatMap(setting -> setting.read(this::inFolder))
+        .orElse(folder.resolve(DEFAULT_DATA_DIR));
+  }
+
+  private Path inFolder(Setting path) {
+    if (path.text().isBlank()) {
+      throw path.wrongText("a folder");
+    }
+    return folder.resolve(path.text()).normalize();
+  }
+
+  private static int port(Setting http) {
+    return http.section("port")
+        .optional("port", port -> (int) port.whole(0, HIGHEST_PORT))
+        .orElse(DEFAULT_PORT);
+  }
+
+  private List<String> warnings(Draft draft, Dataset dataset) {
+    Problems warnings = new Problems(file);
+    dataset.warnings().forEach(warning -> draft.report(warning, warnings));
+    for (Setting unused : channels.unused()) {
+      warnings.report(
+          unused.line(), "No topic uses the channel " + Names.quote(unused.key()) + ".");
+    }
+    return warnings.lines();
+  }
+}

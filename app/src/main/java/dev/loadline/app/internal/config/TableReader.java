@@ -1,0 +1,48 @@
+package dev.loadline.app.internal.config;
+
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.Names;
+import java.util.List;
+
+/** Reads one entry of {@code tables}. */
+final class TableReader {
+
+  private final Draft draft;
+
+  TableReader(Draft draft) {
+    this.draft = draft;
+  }
+
+  void read(Setting setting) {
+    Table.Builder table = Table.named(setting.key());
+    if (setting.attempt(whole -> describe(whole, table))) {
+      draft.builder().addTable(table.build());
+    }
+  }
+
+  private static void describe(Setting setting, Table.Builder table) {
+    Section section = setting.section("columns", "key", "notNull", "partitionBy", "changes");
+    List<Setting> columns = section.required("columns").entries();
+    for (Setting column : columns) {
+      column.attempt(type -> table.column(type.key(), type.as(ColumnType::parse)));
+    }
+    List<String> known = columns.stream().map(Setting::key).toList();
+    section.ifPresent("key", key -> table.key(columns(key, known)));
+    section.ifPresent("notNull", notNull -> table.notNull(columns(notNull, known)));
+    section.ifPresent("partitionBy", column -> table.partitionBy(column(column, known)));
+    section.ifTrue("changes", table::publishChanges);
+  }
+
+  private static String[] columns(Setting list, List<String> known) {
+    return list.items().stream().map(item -> column(item, known)).toArray(String[]::new);
+  }
+
+  private static String column(Setting setting, List<String> known) {
+    String name = setting.text();
+    if (!known.contains(name)) {
+      setting.report("There is no column " + Names.quote(name) + "." + Names.hint(name, known));
+    }
+    return name;
+  }
+}

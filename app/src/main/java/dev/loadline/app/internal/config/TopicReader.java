@@ -1,0 +1,108 @@
+package dev.loadline.app.internal.config;
+
+import dev.loadline.processor.command.Expect;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.source.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads one entry of {@code topics}. */
+final class TopicReader {
+
+  private static final List<String> SOURCES = List.of("csv", "inline");
+  private static final List<String> OPTIONS =
+      List.of(
+          "table",
+          "channels",
+          "require",
+          "expect",
+          "optional",
+          "after",
+          "optionalColumns",
+          "maxRejects",
+          "duplicates",
+          "extraColumns");
+
+  private final Draft draft;
+  private final ChannelReader channels;
+  private final Path folder;
+
+  TopicReader(Draft draft, ChannelReader channels, Path folder) {
+    this.draft = draft;
+    this.channels = channels;
+    this.folder = folder;
+  }
+
+  void read(Setting setting) {
+    String name = setting.key();
+    Section section =
+        new Section(setting, Stream.concat(SOURCES.stream(), OPTIONS.stream()).toList());
+    // A faulty source has been reported. Its stand-in lets the rest of the topic be checked.
+    Source source =
+        setting
+            .read(whole -> source(section.exactlyOneOf(SOURCES), section))
+            .orElse(Source.inline());
+    Topic.Builder topic = Topic.named(name, source);
+    setting.attempt(whole -> feed(whole, section, topic));
+    options(section, topic);
+    section.ifPresent(
+        "after",
+        after -> after.texts().forEach(t -> draft.builder().orderTopicAfterTopic(name, t)));
+    draft.builder().addTopic(topic.build());
+  }
+
+  private Source source(Setting source, Section topic) {
+    return switch (source.key()) {
+      case "csv" -> CsvReader.read(source, topic, folder);
+      default -> inline(source, topic);
+    };
+  }
+
+  private static Source inline(Setting inline, Section topic) {
+    topic.ifPresent("require", r -> r.report("require names files, and an inline topic has none."));
+    if (inline.isText() || !inline.entries().isEmpty()) {
+      throw inline.mistake("inline takes no settings. Write inline: {}");
+    }
+    return Source.inline();
+  }
+
+  private void feed(Setting whole, Section section, Topic.Builder topic) {
+    Setting target = section.exactlyOneOf(List.of("table", "channels"));
+    if (target.key().equals("table")) {
+      draft.defined(whole, "topics", whole.key(), "channels", "0");
+      topic.into(target.text());
+      return;
+    }
+    int added = 0;
+    for (Setting item : target.items()) {
+      String index = String.valueOf(added);
+      if (item.read(channels::channel).map(topic::channel).isPresent()) {
+        draft.defined(channels.definition(item), "topics", whole.key(), "channels", index);
+        added++;
+      }
+    }
+  }
+
+  private static void options(Section section, Topic.Builder topic) {
+    section.ifTrue("optional", topic::optional);
+    section.ifPresent("optionalColumns", columns -> topic.optionalColumns(columns.names()));
+    section.ifPresent("maxRejects", most -> topic.maxRejects(most.whole()));
+    section.ifPresent("expect", expect -> topic.expect(expect(expect)));
+    section
+        .optional("duplicates", duplicates -> duplicates.oneOf("fail", "last"))
+        .filter("last"::equals)
+        .ifPresent(last -> topic.keepLastDuplicate());
+    section
+        .optional("extraColumns", extra -> extra.oneOf("ignore", "fail"))
+        .filter("fail"::equals)
+        .ifPresent(fail -> topic.refuseExtraColumns());
+  }
+
+  private static Expect expect(Setting setting) {
+    Section section = setting.section("minRows", "maxShrink");
+    return new Expect(
+        section.optional("minRows", rows -> rows.whole(0, Long.MAX_VALUE)).orElse(null),
+        section.optional("maxShrink", share -> share.as(Expect::parsePercent)).orElse(null));
+  }
+}
