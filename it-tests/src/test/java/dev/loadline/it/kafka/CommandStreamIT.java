@@ -164,6 +164,18 @@ class CommandStreamIT extends DatasetOnBroker {
   }
 
   @Test
+  void aWakeUpOutlivesNextAndEndsTheFollowingWait() {
+    EventStream stream = open(connect(1), "0:0");
+
+    // A lost wake-up costs seconds, so this many of them would run into the test's time-out.
+    for (int round = 0; round < 1_000; round++) {
+      stream.wakeUp();
+      assertThat(stream.next()).isEmpty();
+      stream.await(Duration.ofHours(1));
+    }
+  }
+
+  @Test
   void closingDoesNotWaitForAHeldFetchAndLeavesWakeUpHarmless() {
     Map<String, String> holdsFetches =
         Map.of("fetch.max.wait.ms", "600000", "request.timeout.ms", "700000");

@@ -123,7 +123,7 @@ class EmbeddedBrokerIT {
   }
 
   private static ServerSocket listen() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   }
 
   private static KafkaDataset connect(EmbeddedBroker broker) {

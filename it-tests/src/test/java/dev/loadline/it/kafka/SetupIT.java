@@ -83,7 +83,7 @@ class SetupIT extends DatasetOnBroker {
 
   @Test
   void aBrokerThatDoesNotAnswerIsNamed() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       String address = "127.0.0.1:" + silent.getLocalPort();
       Map<String, String> properties =
           Map.of("bootstrap.servers", address, "default.api.timeout.ms", "300");

@@ -109,6 +109,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     server.awaitShutdown();
   }
 
+  @SuppressWarnings("AddressSelection") // The host is a literal address.
   private static BrokerSettings choosePorts(Path log, int clientPort) throws IOException {
     try (ServerSocket clients = new ServerSocket();
         ServerSocket controller = new ServerSocket()) {
