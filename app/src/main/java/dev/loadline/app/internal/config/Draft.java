@@ -76,6 +76,7 @@ final class Draft {
   /** A part that could not be read is absent or incomplete, which is no further news. */
   private boolean followsFromFaultyPart(DatasetException.Problem problem) {
     return faulty.contains(problem.path())
-        || faulty.stream().anyMatch(part -> problem.message().contains(Names.quote(part.getLast())));
+        || faulty.stream()
+            .anyMatch(part -> problem.message().contains(Names.quote(part.getLast())));
   }
 }
