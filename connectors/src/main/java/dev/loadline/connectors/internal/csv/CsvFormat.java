@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** RFC 4180 with a header row, any line ending, and the given characters. */
@@ -58,7 +59,7 @@ public record CsvFormat(char delimiter, char quote, Charset encoding, TextFormat
             "The row has bytes that are not valid %s. Set encoding to the file's, such as windows-1252."
                 .formatted(text.charset()));
       }
-      throw e.getCause();
+      throw Objects.requireNonNull(e.getCause());
     } catch (CsvParseException e) {
       throw explained(e, rows.line());
     }

@@ -18,7 +18,7 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Object> {
   static final int LONGEST_ROW = 16_000_000;
 
   private static final int MOST_COLUMNS = 20_000;
-  private static final String USUAL_DELIMITERS = ",;\t|";
+  private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
 
   private final char delimiter;
   private final Function<List<String>, Records> open;
@@ -105,7 +105,7 @@ final class RowHandler extends AbstractBaseCsvCallbackHandler<Object> {
     if (header.size() > 1 || headerIsQuoted) {
       return;
     }
-    for (char other : USUAL_DELIMITERS.toCharArray()) {
+    for (char other : USUAL_DELIMITERS) {
       if (header.getFirst().indexOf(other) >= 0) {
         throw badHeader(
             "The header has no %s, but it has %s. Set delimiter to that."

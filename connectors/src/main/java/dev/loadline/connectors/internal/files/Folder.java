@@ -14,6 +14,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -89,7 +90,7 @@ final class Folder {
     } catch (IOException e) {
       throw FileErrors.unreadable(nameOf(folder), e);
     } catch (UncheckedIOException e) {
-      throw FileErrors.unreadable(nameOf(folder), e.getCause());
+      throw FileErrors.unreadable(nameOf(folder), Objects.requireNonNull(e.getCause()));
     }
   }
 

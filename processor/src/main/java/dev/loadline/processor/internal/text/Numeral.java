@@ -44,7 +44,7 @@ final class Numeral {
     if (exponent < 0) {
       throw bad(chars, from, to, "it has a fraction");
     }
-    if (markAt == to - 4 && digits > 0 && digits + exponent <= 3 && chars[to - 3] == '0') {
+    if (markAt == to - 4 && digits > 0 && digits + exponent <= 3 && endsInZeros(chars, to)) {
       throw bad(chars, from, to, "it could mean thousands, so write it with digits alone");
     }
     if (digits + exponent > LONG_DIGITS + 1) {
@@ -100,6 +100,10 @@ final class Numeral {
       throw bad(chars, from, to, "it is out of range");
     }
     return nearest;
+  }
+
+  private static boolean endsInZeros(char[] chars, int to) {
+    return chars[to - 3] == '0' && chars[to - 2] == '0' && chars[to - 1] == '0';
   }
 
   private boolean scan(char[] chars, int from, int to) {
