@@ -1,0 +1,195 @@
+package dev.loadline.processor.internal.text;
+
+import static dev.loadline.processor.internal.text.Cells.read;
+import static dev.loadline.processor.source.TextFormat.DEFAULT;
+import static dev.loadline.store.ColumnType.DATE;
+import static dev.loadline.store.ColumnType.DOUBLE;
+import static dev.loadline.store.ColumnType.DOUBLE_ARRAY;
+import static dev.loadline.store.ColumnType.INSTANT;
+import static dev.loadline.store.ColumnType.INT;
+import static dev.loadline.store.ColumnType.STRING;
+import static dev.loadline.store.ColumnType.TIMESTAMP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.processor.source.TextFormat;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.value.BadValueException;
+import dev.loadline.store.internal.value.Values;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CellParserTest {
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          string        | ' 007 '                       | ' 007 '
+          string        | NA                            | NA
+          int           | ' +007\t'                     | 7
+          int           | 12.0                          | 12
+          int           | 1.5e3                         | 1500
+          int           | -2147483648                   | -2147483648
+          long          | -9223372036854775808          | -9223372036854775808
+          long          | 9223372036854775807           | 9223372036854775807
+          double        | -0                            | -0.0
+          double        | .5                            | 0.5
+          double        | -Infinity                     | -Infinity
+          decimal(4,2)  | 12.500                        | 12.50
+          decimal(2,2)  | 0e99999999999                 | 0.00
+          decimal(38,2) | 123456789012345678901234.5    | 123456789012345678901234.50
+          boolean       | Yes                           | true
+          boolean       | F                             | false
+          boolean       | 1                             | true
+          date          | 2024-02-29                    | 2024-02-29
+          timestamp     | 2026-01-05 17:30              | 2026-01-05T17:30:00
+          timestamp     | 2026-01-05                    | 2026-01-05T00:00:00
+          instant       | 2026-01-05 17:30:00.25+01     | 2026-01-05T16:30:00.250Z
+          instant       | 2026-01-05T17:30:00-0330      | 2026-01-05T21:00:00Z
+          double[]      | 1; -2.5 ;3e2                  | 1.0;-2.5;300.0
+          """)
+  void readsTheUsualSpellings(String type, String text, String value) {
+    assertThat(Values.text(read(ColumnType.parse(type), text))).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          int          | 2147483648           | an int: it is out of range
+          long         | 9223372036854775808  | a long: it is out of range
+          long         | 18446744073709551617 | a long: it is out of range
+          int          | 1.5                  | an int: it has a fraction
+          int          | 12.000               | an int: it could mean thousands, so write it with digits alone
+          int          | -                    | an int
+          double       | 1d                   | a double
+          double       | 0x1p3                | a double
+          double       | 1e                   | a double
+          double       | 1e999                | a double: it is out of range
+          double       | 12,5                 | a double: if "," is its decimal mark, set decimalMark to that
+          double       | 1,234.5              | a double: write it without thousands separators
+          decimal(4,2) | 1.005                | a decimal(4,2): it has 3 decimal places
+          decimal(4,2) | 100                  | a decimal(4,2): it has too many digits
+          boolean      | 2                    | a boolean: write true or false
+          date         | 2023-02-30           | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
+          date         | 03/04/2026           | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
+          date         | 2026-01-05 10:00     | a date: it has a time, so make the column a timestamp
+          timestamp    | 2026-01-05T24:00     | a timestamp: write it like 2026-01-31T17:30:00, or set timestampPatterns
+          timestamp    | 2026-01-05T10:00Z    | a timestamp: it has a zone or an offset, so make the column an instant
+          instant      | 2026-01-05T10:00     | an instant: it has no offset, so set timeZone to the zone that it was written in
+          double[]     | 1;;2                 | a double[]: at element 2, "" is not a double
+          """)
+  void saysWhyTextIsNoValue(String type, String text, String rest) {
+    assertThatThrownBy(() -> read(ColumnType.parse(type), text))
+        .isInstanceOf(BadValueException.class)
+        .hasMessage('"' + text + "\" is not " + rest);
+  }
+
+  @Test
+  void emptyCellsAndMarkersAreNullUnlessQuotedInAStringColumn() {
+    TextFormat format = DEFAULT.withNullMarkers(List.of("NA"));
+
+    assertThat(read(STRING, format, "", false)).isNull();
+    assertThat(read(STRING, format, "NA", false)).isNull();
+    assertThat(read(STRING, format, "", true)).isEqualTo("");
+    assertThat(read(STRING, format, "NA", true)).isEqualTo("NA");
+    assertThat(read(STRING, format, "na", false)).isEqualTo("na");
+    assertThat(read(INT, format, " NA ", true)).isNull();
+    assertThat(read(DATE, format, " \u00a0", true)).isNull();
+  }
+
+  @Test
+  void aDecimalCommaReplacesThePoint() {
+    TextFormat comma = DEFAULT.withDecimalMark(',');
+
+    assertThat(read(ColumnType.decimal(30, 20), comma, "-1,5"))
+        .isEqualTo(new BigDecimal("-1.5").setScale(20));
+    assertThat(read(DOUBLE_ARRAY, comma, "1,5;2")).isEqualTo(new double[] {1.5, 2});
+    assertThatThrownBy(() -> read(DOUBLE, comma, "1.234")).isInstanceOf(BadValueException.class);
+  }
+
+  @Test
+  void aTimeZonePlacesOnlyTimesThatOccurOnce() {
+    TextFormat paris = DEFAULT.withTimeZone(ZoneId.of("Europe/Paris"));
+
+    assertThat(read(INSTANT, paris, "2026-07-01 12:00"))
+        .isEqualTo(Instant.parse("2026-07-01T10:00:00Z"));
+    assertThat(read(INSTANT, paris, "2026-07-01 12:00Z"))
+        .isEqualTo(Instant.parse("2026-07-01T12:00:00Z"));
+    assertThatThrownBy(() -> read(INSTANT, paris, "2026-03-29 02:30"))
+        .hasMessageEndingWith("the clocks of Europe/Paris skip that time");
+    assertThatThrownBy(() -> read(INSTANT, paris, "2026-10-25 02:30"))
+        .hasMessageEndingWith("show that time twice, so it needs an offset");
+  }
+
+  @Test
+  void patternsAreStrictAndMustAgree() {
+    TextFormat format = DEFAULT.withDatePatterns(List.of("dd/MM/yyyy", "MM/dd/yyyy", "d MMM uuuu"));
+
+    assertThat(read(DATE, format, "01/31/2026")).isEqualTo(LocalDate.of(2026, 1, 31));
+    assertThat(read(DATE, format, "5 JAN 2026")).isEqualTo(LocalDate.of(2026, 1, 5));
+    assertThat(read(DATE, format, "2026-01-05")).isEqualTo(LocalDate.of(2026, 1, 5));
+    assertThatThrownBy(() -> read(DATE, format, "03/04/2026"))
+        .hasMessageEndingWith("two of the datePatterns read it differently, so keep only one");
+    assertThatThrownBy(() -> read(DATE, format, "30/02/2026"))
+        .hasMessageEndingWith("like 2026-01-31 or dd/MM/yyyy, MM/dd/yyyy, d MMM uuuu");
+  }
+
+  @Test
+  void textInAPatternsShapeIsNeverReadAsIso() {
+    TextFormat format = DEFAULT.withDatePatterns(List.of("yyyy-dd-MM"));
+
+    assertThat(read(DATE, format, "2026-01-02")).isEqualTo(LocalDate.of(2026, 2, 1));
+    assertThatThrownBy(() -> read(DATE, format, "2026-01-13"))
+        .isInstanceOf(BadValueException.class);
+  }
+
+  @Test
+  void aPatternsOffsetIsNeverDropped() {
+    TextFormat format = DEFAULT.withTimestampPatterns(List.of("M/d/yyyy h:mm a XXX"));
+
+    assertThat(read(INSTANT, format, "1/5/2026 5:30 pm +01:00"))
+        .isEqualTo(Instant.parse("2026-01-05T16:30:00Z"));
+    assertThatThrownBy(() -> read(TIMESTAMP, format, "1/5/2026 5:30 pm +01:00"))
+        .hasMessageEndingWith("make the column an instant");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          YYYY-MM-dd         | does not spell a whole value
+          yyyy-mm-dd         | does not spell a whole value
+          yyyy-MM-dd hh:mm   | does not spell a whole value
+          yyyy-MM-DD         | has a month and D, the day of the year
+          d/M/y              | would read the year 26 as the year 0026
+          yyyy-MM-dd HH:mm z | has a zone's name
+          yyyy-MM-ddTHH:mm   | is not valid (Unknown pattern letter: T)
+          """)
+  void refusesPatternsThatWouldMisread(String pattern, String fault) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DEFAULT.withTimestampPatterns(List.of(pattern)))
+        .withMessageStartingWith("The pattern \"" + pattern + "\" " + fault);
+  }
+
+  @Test
+  void refusesOtherBadOptions() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DEFAULT.withDecimalMark(';'))
+        .withMessage("decimalMark is \".\" or \",\", not \";\".");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DEFAULT.withNullMarkers(List.of(" NA")))
+        .withMessage("The null marker \" NA\" has spaces around it. Remove them.");
+  }
+}
