@@ -20,5 +20,5 @@ public interface RowTrigger {
    *
    * @param before the row with this key as it was before the operation
    */
-  Row onWrite(Optional<Row> before, Row incoming, OperationContext context) throws Exception;
+  Row onWrite(Optional<Row> before, Row incoming, OperationContext context);
 }

@@ -126,12 +126,8 @@ public final class DefinitionCheck {
       return;
     }
     List<String> columns = dataset.table(channel.table()).columnNames();
-    boolean hasCode =
-        channel.publisher().isPresent()
-            || channel.where().isPresent()
-            || channel.deleteWhere().isPresent()
-            || !channel.calculators().isEmpty();
-    if (!hasCode) {
+    // Code may read a field under any name.
+    if (!channel.hasCode()) {
       channel
           .renames()
           .forEach((from, to) -> place.in("rename").in(from).knows("column", to, columns));
@@ -192,8 +188,9 @@ public final class DefinitionCheck {
     if (place.knows("table", name, dataset.tables().keySet())) {
       Table table = dataset.table(name);
       for (String column : trigger.columns()) {
-        if (place.knows("column", column, table.columnNames()) && table.key().contains(column)) {
-          place.report("onWrite cannot set " + column + ", which is part of the key.");
+        if (place.knows("column", column, table.columnNames())
+            && !table.column(column).nullable()) {
+          place.report("onWrite cannot set " + column + ", which is part of the key or notNull.");
         }
       }
     }

@@ -1,0 +1,135 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of each record of a topic. Records are numbered across its sources. Each is loaded,
+ * rejected or filtered, and any other was superseded.
+ */
+final class Account {
+
+  /** One source's share of the records. */
+  static final class Source {
+
+    final SourceName name;
+    final List<String> notes = new ArrayList<>();
+    List<String> extraColumns = List.of();
+    @Nullable String checksum;
+    long filtered;
+    private final int firstRecord;
+    private int read;
+
+    private Source(SourceName name, int firstRecord) {
+      this.name = name;
+      this.firstRecord = firstRecord;
+    }
+  }
+
+  private final int maxRejects;
+  private final List<Source> sources = new ArrayList<>();
+  private final NavigableMap<Integer, Source> byFirstRecord = new TreeMap<>();
+  private final NavigableMap<Integer, LoadError> rejects = new TreeMap<>();
+  private final BitSet rejected = new BitSet();
+  private final BitSet loaded = new BitSet();
+  private int records;
+
+  Account(int maxRejects) {
+    this.maxRejects = maxRejects;
+  }
+
+  Source open(SourceName name) {
+    Source source = new Source(name, records);
+    sources.add(source);
+    byFirstRecord.put(records, source);
+    return source;
+  }
+
+  /** Counts a record of the newest source, and gives its number. */
+  int nextRecord() {
+    if (records == Integer.MAX_VALUE) {
+      throw new LoadException(
+          ErrorCode.SOURCE_FAILED,
+          "A topic can deliver %s records to one operation. Narrow the scope.".formatted(records));
+    }
+    sources.getLast().read++;
+    return records++;
+  }
+
+  SourceName sourceOf(int record) {
+    return Objects.requireNonNull(byFirstRecord.floorEntry(record)).getValue().name;
+  }
+
+  /** Keeps a bad row, or fails the operation if it is one too many. */
+  void reject(int record, long line, LoadError unplaced) {
+    if (rejected.get(record)) {
+      return;
+    }
+    LoadError error = sourceOf(record).locate(unplaced, line);
+    if (rejects.size() >= maxRejects) {
+      List<LoadError> errors = new ArrayList<>(rejects.values());
+      errors.addFirst(error.withMessage(error.message() + " Nothing was loaded. " + remedy()));
+      throw new LoadException(errors);
+    }
+    rejected.set(record);
+    rejects.put(record, error);
+  }
+
+  private String remedy() {
+    if (maxRejects == 0) {
+      return "Fix the row, or allow it with --max-rejects 1.";
+    }
+    return "It is bad row number %s, past the %s allowed. Fix the rows%s."
+        .formatted(
+            maxRejects + 1,
+            maxRejects,
+            maxRejects < Topic.MOST_REJECTS ? ", or raise --max-rejects" : "");
+  }
+
+  boolean isRejected(int record) {
+    return rejected.get(record);
+  }
+
+  void markLoaded(int record) {
+    loaded.set(record);
+  }
+
+  void forgetLoaded() {
+    loaded.clear();
+  }
+
+  List<LoadError> rejects() {
+    return List.copyOf(rejects.values());
+  }
+
+  List<Outcome.SourceCounts> counts() {
+    return sources.stream().map(this::counts).toList();
+  }
+
+  private Outcome.SourceCounts counts(Source source) {
+    int end = source.firstRecord + source.read;
+    long kept = loaded.get(source.firstRecord, end).cardinality();
+    long bad = rejected.get(source.firstRecord, end).cardinality();
+    return new Outcome.SourceCounts(
+        source.name.topic(),
+        source.name.file(),
+        source.checksum,
+        source.read,
+        kept,
+        bad,
+        source.filtered,
+        source.read - kept - bad - source.filtered,
+        source.extraColumns,
+        List.copyOf(source.notes));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.dataset.Channel;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.text.CellParser;
+import dev.loadline.processor.source.Header;
+import dev.loadline.processor.trigger.RowTrigger;
+import dev.loadline.store.Column;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.value.Names;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One header, matched by name to the table of one channel.
+ *
+ * @param readers one for each of the table's columns, by id
+ */
+record ChannelColumns(
+    TableLayout table, FieldNames fields, List<ColumnReader> readers, ScopeBounds bounds) {
+
+  /** Throws a {@link LoadException} if the source lacks a column that nothing else gives. */
+  static ChannelColumns match(Surroundings around, Topic topic, Channel channel, Header header) {
+    SourceName source = new SourceName(topic.name(), header.file());
+    TableLayout table = around.transaction().catalog().layout(channel.table());
+    FieldNames fields = new FieldNames(header.fields(), channel, source);
+    ScopeBounds bounds = new ScopeBounds(table, around.request().scope(), header.pathValues());
+
+    Set<String> mayLack = new HashSet<>(topic.optionalColumns());
+    mayLack.addAll(channel.calculators().keySet());
+    RowTrigger onWrite = around.dataset().rowTriggers().get(channel.table());
+    mayLack.addAll(onWrite == null ? Set.of() : onWrite.columns());
+    mayLack.addAll(channel.publisher().isEmpty() ? Set.of() : table.table().columnNames());
+
+    RowBuilder encoder = new RowBuilder(table);
+    List<ColumnReader> readers = new ArrayList<>();
+    for (Column column : table.columnsById()) {
+      int id = readers.size();
+      Object fill = bounds.fills().get(column.name());
+      encoder.cell(id).value(fill);
+      readers.add(
+          new ColumnReader(
+              column.name(),
+              id,
+              fields.fieldOf(column.name()).orElse(ColumnReader.NO_FIELD),
+              CellParser.of(column.type(), header.format()),
+              fill == null ? null : encoder.save(id),
+              mayLack.contains(column.name())));
+    }
+    ChannelColumns columns = new ChannelColumns(table, fields, List.copyOf(readers), bounds);
+    if (!header.fields().isEmpty()) {
+      columns.requireNoneMissing(channel, header, source);
+    }
+    return columns;
+  }
+
+  /** Sets the bit of each field that the channel takes. A publisher may take any. */
+  void markUsed(Channel channel, BitSet used) {
+    readers.stream().mapToInt(ColumnReader::field).filter(field -> field >= 0).forEach(used::set);
+    channel.reads().forEach(name -> fields.fieldOf(name).ifPresent(used::set));
+    if (channel.publisher().isPresent()) {
+      fields.all().values().forEach(used::set);
+    }
+  }
+
+  private void requireNoneMissing(Channel channel, Header header, SourceName source) {
+    List<String> missing = new ArrayList<>();
+    readers.stream().filter(r -> r.isMissing() && !r.mayLack()).forEach(r -> missing.add(r.name()));
+    for (String name : channel.reads()) {
+      boolean isColumn =
+          readers.stream().anyMatch(r -> Names.fold(r.name()).equals(Names.fold(name)));
+      if (!isColumn && fields.fieldOf(name).isEmpty()) {
+        missing.add(name);
+      }
+    }
+    if (!missing.isEmpty()) {
+      String message =
+          "It lacks the %s %s of %s, and has %s. Nothing was loaded. Add what is missing, rename a source column to it, or list it in optionalColumns."
+              .formatted(
+                  missing.size() == 1 ? "column" : "columns",
+                  Names.list(missing),
+                  table.table(),
+                  Names.list(header.fields()));
+      throw new LoadException(
+          source.locate(
+              LoadError.of(ErrorCode.BAD_HEADER, message).inCell(missing.getFirst(), null)));
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.store.internal.view.Change;
+import java.util.List;
+
+/** What one topic's fetch produced: sorted rows that are not written yet, and their account. */
+public record Delivery(
+    List<Change.Write> writes, List<Outcome.SourceCounts> sources, List<LoadError> rejects) {}

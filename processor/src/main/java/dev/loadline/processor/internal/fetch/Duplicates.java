@@ -1,0 +1,43 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.value.Values;
+import java.util.stream.Collectors;
+
+/** Settles two rows of one topic that have the same key: the later wins, or is a bad row. */
+record Duplicates(Table table, boolean keepLast, Account account) implements RowSorter.Arbiter {
+
+  @Override
+  public boolean admits(int record) {
+    return !account.isRejected(record);
+  }
+
+  @Override
+  public boolean prefersLater(RowSorter.Origin earlier, RowSorter.Origin later, Row row) {
+    if (keepLast) {
+      return true;
+    }
+    String key =
+        table.key().stream().map(c -> Values.text(row.get(c))).collect(Collectors.joining(", "));
+    String message =
+        "The key %s of %s was already given at %s (to keep the last, set duplicates: last)."
+            .formatted(
+                Names.quote(key), table, account.sourceOf(earlier.record()).at(earlier.line()));
+    account.reject(
+        later.record(),
+        later.line(),
+        LoadError.of(ErrorCode.DUPLICATE_KEY, message)
+            .inCell(String.join(", ", table.key()), Names.shortened(key)));
+    return false;
+  }
+
+  @Override
+  public void kept(int record) {
+    account.markLoaded(record);
+  }
+}

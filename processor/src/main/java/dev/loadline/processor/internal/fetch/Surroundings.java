@@ -1,0 +1,14 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+
+/**
+ * The operation that a batch of topics is fetched for.
+ *
+ * @param transaction nobody writes to it until the whole batch is fetched
+ */
+public record Surroundings(
+    Definition dataset, Request request, OperationContext context, StoreTransaction transaction) {}

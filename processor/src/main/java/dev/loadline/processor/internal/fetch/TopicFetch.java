@@ -1,0 +1,209 @@
+package dev.loadline.processor.internal.fetch;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.dataset.Channel;
+import dev.loadline.processor.dataset.ChannelContext;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.processor.internal.request.UserCode;
+import dev.loadline.processor.source.Fetch;
+import dev.loadline.processor.source.Header;
+import dev.loadline.processor.source.Records;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Row;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.view.Change;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches one topic for one operation. It reads the transaction, and writes nothing to it. */
+public final class TopicFetch implements Fetch, InlineSource.Carrier {
+
+  private record Context(OperationContext operation, Tables tables, Optional<String> file)
+      implements ChannelContext {}
+
+  private final Surroundings around;
+  private final Topic topic;
+  private final Account account;
+  private final Map<String, RowSorter> sorters = new LinkedHashMap<>();
+  private @Nullable SourceRecords current;
+  private @Nullable LoadException failure;
+  private volatile boolean over;
+
+  public TopicFetch(Surroundings around, Topic topic) {
+    this.around = around;
+    this.topic = topic;
+    account = new Account(around.request().command().maxRejects().orElse(topic.maxRejects()));
+  }
+
+  /** The topic's rows, or a {@link LoadException}. */
+  public Delivery run() {
+    try {
+      read();
+      List<Change.Write> writes = sort();
+      Delivery delivery = new Delivery(writes, account.counts(), account.rejects());
+      Completeness.check(around.request(), topic, delivery.sources());
+      return delivery;
+    } finally {
+      over = true;
+      sorters.values().forEach(RowSorter::close);
+    }
+  }
+
+  /** Makes {@link #run} give up at its next record. Any thread may call it. */
+  public void cancel() {
+    over = true;
+  }
+
+  private void read() {
+    try {
+      topic.source().fetch(this);
+    } catch (Throwable thrown) {
+      failed(
+          UserCode.failure(ErrorCode.SOURCE_FAILED, "The source of topic " + topic.name(), thrown));
+    }
+    // The first failure stands, even if the source caught or wrapped it.
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private List<Change.Write> sort() {
+    int rejectedBefore = account.rejects().size();
+    List<Change.Write> writes = sortEachTable();
+    boolean mayHaveSeveralRowsARecord =
+        topic.channels().size() > 1 || topic.channels().getFirst().publisher().isPresent();
+    if (mayHaveSeveralRowsARecord && account.rejects().size() > rejectedBefore) {
+      // A record that was rejected as a duplicate must lose its other rows too.
+      account.forgetLoaded();
+      return sortEachTable();
+    }
+    return writes;
+  }
+
+  private List<Change.Write> sortEachTable() {
+    List<Change.Write> writes = new ArrayList<>();
+    sorters.forEach(
+        (table, sorter) ->
+            writes.addAll(
+                sorter.sort(
+                    new Duplicates(
+                        around.dataset().table(table), topic.keepsLastDuplicate(), account))));
+    return writes;
+  }
+
+  @Override
+  public Records open(Header header) {
+    requireRunning();
+    if (current != null) {
+      current.end();
+    }
+    Account.Source source = account.open(new SourceName(topic.name(), header.file()));
+    try {
+      current = new SourceRecords(this, source, bind(header, source), header.fields().size());
+      return current;
+    } catch (LoadException e) {
+      throw failed(e);
+    }
+  }
+
+  private List<ChannelRows> bind(Header header, Account.Source source) {
+    Tables tables = around.transaction().tables(this::requireNotOver);
+    Context context = new Context(around.context(), tables, Optional.ofNullable(header.file()));
+    List<ChannelRows> channels = new ArrayList<>();
+    BitSet used = new BitSet();
+    for (Channel channel : topic.channels()) {
+      ChannelColumns columns = ChannelColumns.match(around, topic, channel, header);
+      columns.markUsed(channel, used);
+      RowSorter sorter =
+          sorters.computeIfAbsent(
+              channel.table(),
+              key -> new RowSorter(columns.table(), around.transaction().scratch()));
+      channels.add(new ChannelRows(channel, columns, header.fields(), context, sorter));
+    }
+    source.extraColumns =
+        IntStream.range(0, header.fields().size())
+            .filter(field -> !used.get(field))
+            .mapToObj(field -> Names.shortened(header.fields().get(field)))
+            .toList();
+    if (topic.refusesExtraColumns() && !source.extraColumns.isEmpty()) {
+      String message =
+          "No channel takes its columns %s. Nothing was loaded. Remove them, or set extraColumns: ignore."
+              .formatted(Names.list(source.extraColumns));
+      throw new LoadException(
+          source.name.locate(
+              LoadError.of(ErrorCode.BAD_HEADER, message)
+                  .inCell(source.extraColumns.getFirst(), null)));
+    }
+    return channels;
+  }
+
+  Account account() {
+    return account;
+  }
+
+  /** Notes that the operation has failed, and gives the first cause back to be thrown. */
+  LoadException failed(LoadException cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+    return failure;
+  }
+
+  void requireRunning() {
+    if (failure != null) {
+      throw failure;
+    }
+    requireNotOver();
+  }
+
+  private void requireNotOver() {
+    if (over) {
+      throw new CancellationException("The fetch of topic " + topic.name() + " has ended.");
+    }
+  }
+
+  @Override
+  public String topic() {
+    return topic.name();
+  }
+
+  @Override
+  public OperationContext operation() {
+    return around.context();
+  }
+
+  @Override
+  public List<String> files() {
+    return around.request().command().files();
+  }
+
+  @Override
+  public boolean optional() {
+    return topic.optional();
+  }
+
+  @Override
+  public ColumnType typeOf(String placeholder) {
+    return Request.typesOf(placeholder, topic, around.dataset()).stream()
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(placeholder + " is no placeholder."));
+  }
+
+  @Override
+  public Optional<List<Row>> inlineRows() {
+    return around.request().command().rows();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.loadline.processor.internal.fold;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.processor.internal.journal.Commit;
+import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.journal.Fields;
+import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.JournalException;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.SchemaJson;
+import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.Note;
+import dev.loadline.store.internal.rocks.Snapshot;
+import dev.loadline.store.internal.rocks.StagedWrite;
+import dev.loadline.store.internal.rocks.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store that changes only by folding in the journal's commits, each in one write batch. Besides
+ * its {@link History} it keeps two notes: {@code f}, how far it has {@link Folded}, and {@code s},
+ * its schema as JSON.
+ */
+public final class SegmentStore implements AutoCloseable {
+
+  private static final byte[] FOLDED = {'f'};
+  private static final byte[] SCHEMA = {'s'};
+
+  /** How many more answers a commit may forget than it adds. */
+  private static final int FORGET_AHEAD = 1000;
+
+  private final Store store;
+  private final Duration idRetention;
+  private @Nullable Folded folded;
+  private Schema schema;
+
+  /** Takes over the store, and closes it when it is closed. */
+  public SegmentStore(Store store, Duration idRetention) {
+    this.store = store;
+    this.idRetention = idRetention;
+    try (Snapshot now = store.snapshot()) {
+      folded = now.note(FOLDED).map(note -> Fields.decode(note, Folded::read)).orElse(null);
+      schema =
+          now.note(SCHEMA)
+              .map(note -> SchemaJson.read(new String(note, UTF_8)))
+              .orElse(Schema.NONE);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** Empty until the first commit. */
+  public Optional<Folded> folded() {
+    return Optional.ofNullable(folded);
+  }
+
+  public Place place() {
+    return folded == null ? Place.START : folded.place();
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public Snapshot snapshot() {
+    return store.snapshot();
+  }
+
+  public Scratch scratch() {
+    return store.scratch();
+  }
+
+  /** Folds in what the journal has and the store lacks, and says how many commits that was. */
+  public long catchUp(JournalClaim journal) {
+    if (folded != null && !folded.journal().equals(journal.identity())) {
+      throw new JournalException(
+          "The store was folded from the journal %s, but the journal is now %s, so it is another cluster's or was recreated. Connect to the original Kafka, or move the store's folder away to start from this journal."
+              .formatted(folded.journal(), journal.identity()));
+    }
+    long commits = 0;
+    try (JournalClaim.Reader records = journal.read(place().offset())) {
+      for (CommitReader reader = new CommitReader(records, place()); reader.hasNext(); commits++) {
+        try (Scratch scratch = store.scratch()) {
+          Commit commit = reader.next(scratch);
+          try (StagedWrite rows = stage(commit)) {
+            fold(commit, rows, journal.identity(), reader.place());
+          }
+        }
+      }
+    }
+    return commits;
+  }
+
+  /** Does the slow part of folding a commit in. It shows nothing, so it may precede the journal. */
+  public StagedWrite stage(Commit commit) {
+    return store.stage(schema.version(), commit.changes());
+  }
+
+  /** Shows a commit that the journal has made durable, and which ends there at {@code end}. */
+  public void fold(Commit commit, StagedWrite rows, StreamIdentity journal, Place end) {
+    // Forgetting comes first, so that an id which this commit uses again stays.
+    List<Note> notes = new ArrayList<>();
+    long oldestKept = forgetOldAnswers(commit, notes);
+    Schema newSchema = schema;
+    for (JournalEntry entry : commit.entries()) {
+      switch (entry) {
+        case JournalEntry.Answer answer -> History.remember(answer, notes);
+        case JournalEntry.SchemaChange change -> {
+          newSchema = change.schema();
+          notes.add(new Note(SCHEMA, SchemaJson.write(newSchema).getBytes(UTF_8)));
+        }
+      }
+    }
+    Folded after = new Folded(journal, end, commit.commands(), commit.token(), oldestKept);
+    notes.add(new Note(FOLDED, Fields.encode(after::write)));
+    rows.commit(notes);
+    folded = after;
+    schema = newSchema;
+  }
+
+  /** Answers from before this time are forgotten, whether or not they are still in the store. */
+  public Instant cutOff(Instant now) {
+    boolean sinceEver = idRetention.compareTo(Duration.between(Instant.EPOCH, now)) > 0;
+    return sinceEver ? Instant.EPOCH : now.minus(idRetention);
+  }
+
+  private long forgetOldAnswers(Commit commit, List<Note> notes) {
+    long from = folded == null ? 0 : folded.oldestKept();
+    long to = Math.min(place().entry(), from + commit.entries().size() + FORGET_AHEAD);
+    try (Snapshot now = store.snapshot()) {
+      return new History(now).forget(from, to, cutOff(commit.time()), notes);
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

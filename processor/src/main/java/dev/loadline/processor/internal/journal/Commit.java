@@ -1,0 +1,27 @@
+package dev.loadline.processor.internal.journal;
+
+import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.store.internal.view.Change;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Entries that become durable together, with the segment's token after them.
+ *
+ * @param commands the stream that the token points into
+ */
+public record Commit(
+    List<JournalEntry> entries, StreamToken token, StreamIdentity commands, Instant time) {
+
+  /** Every change to rows, in order. */
+  public List<Change> changes() {
+    return entries.stream()
+        .flatMap(
+            e -> e instanceof JournalEntry.Answer a ? a.steps().stream() : Stream.<Step>empty())
+        .flatMap(step -> step.changes().stream())
+        .map(Step.Applied::change)
+        .toList();
+  }
+}

@@ -1,0 +1,160 @@
+package dev.loadline.processor.internal.journal;
+
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Run;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.view.Change;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/**
+ * An entry's bytes, in {@link Fields}. A list is [count:4] and then its elements.
+ *
+ * <pre>
+ * schema:  S [sequence:8][schema JSON:text]
+ * answer:  A [sequence:8][id:text][id use:1][fingerprint:text][time][outcome:bytes][steps:list]
+ * step:    [kind:1][name:text][list of [table:4][condition:text]][changes:list]
+ * change:  [D or W][table:4][partition:bytes][run, if W][has old rows:1][run, if so]
+ * run:     list of [last key:bytes][packed block:bytes]
+ * </pre>
+ */
+final class EntryCodec {
+
+  private static final char SCHEMA = 'S';
+  private static final char ANSWER = 'A';
+  private static final char DROP = 'D';
+  private static final char WRITE = 'W';
+
+  private EntryCodec() {}
+
+  static void write(DataOutputStream out, JournalEntry entry) throws IOException {
+    out.writeByte(entry instanceof JournalEntry.Answer ? ANSWER : SCHEMA);
+    out.writeLong(entry.sequence());
+    switch (entry) {
+      case JournalEntry.SchemaChange change ->
+          Fields.writeText(out, SchemaJson.write(change.schema()));
+      case JournalEntry.Answer answer -> {
+        Fields.writeText(out, answer.id());
+        out.writeByte(answer.idUse().code);
+        Fields.writeText(out, answer.fingerprint());
+        Fields.writeTime(out, answer.time());
+        Fields.writeBytes(out, answer.outcome());
+        out.writeInt(answer.steps().size());
+        for (Step step : answer.steps()) {
+          write(out, step);
+        }
+      }
+    }
+  }
+
+  private static void write(DataOutputStream out, Step step) throws IOException {
+    out.writeByte(step.kind().code);
+    Fields.writeText(out, step.name());
+    out.writeInt(step.conditions().size());
+    for (Step.Unloading unloading : step.conditions()) {
+      out.writeInt(unloading.table());
+      Fields.writeText(out, unloading.condition());
+    }
+    out.writeInt(step.changes().size());
+    for (Step.Applied applied : step.changes()) {
+      Change change = applied.change();
+      out.writeByte(change instanceof Change.Write ? WRITE : DROP);
+      out.writeInt(change.partition().table());
+      Fields.writeBytes(out, change.partition().cell());
+      if (change instanceof Change.Write write) {
+        write(out, write.entries());
+      }
+      out.writeBoolean(applied.oldRows() != null);
+      if (applied.oldRows() != null) {
+        write(out, applied.oldRows());
+      }
+    }
+  }
+
+  private static void write(DataOutputStream out, Run run) throws IOException {
+    out.writeInt(run.blocks());
+    run.copyBlocksTo(
+        (lastKey, packed) -> {
+          try {
+            Fields.writeBytes(out, lastKey);
+            Fields.writeBytes(out, packed);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  /** Reads the rest of the entry whose first byte is {@code type}. Its rows go to the scratch. */
+  static JournalEntry read(int type, DataInputStream in, Scratch scratch) throws IOException {
+    long sequence = in.readLong();
+    return switch (type) {
+      case SCHEMA -> new JournalEntry.SchemaChange(sequence, SchemaJson.read(Fields.readText(in)));
+      case ANSWER ->
+          new JournalEntry.Answer(
+              sequence,
+              Fields.readText(in),
+              constant(in, JournalEntry.IdUse.values(), use -> use.code),
+              Fields.readText(in),
+              Fields.readTime(in),
+              Fields.readBytes(in),
+              list(in, steps -> readStep(steps, scratch)));
+      default -> throw unknown(type);
+    };
+  }
+
+  private static Step readStep(DataInputStream in, Scratch scratch) throws IOException {
+    return new Step(
+        constant(in, Step.Kind.values(), kind -> kind.code),
+        Fields.readText(in),
+        list(in, next -> new Step.Unloading(next.readInt(), Fields.readText(next))),
+        list(in, next -> readChange(next, scratch)));
+  }
+
+  private static Step.Applied readChange(DataInputStream in, Scratch scratch) throws IOException {
+    int type = in.readUnsignedByte();
+    Partition partition = new Partition(in.readInt(), Fields.readBytes(in));
+    Change change =
+        switch (type) {
+          case DROP -> new Change.Drop(partition);
+          case WRITE -> new Change.Write(partition, readRun(in, scratch));
+          default -> throw unknown(type);
+        };
+    return new Step.Applied(change, in.readBoolean() ? readRun(in, scratch) : null);
+  }
+
+  private static Run readRun(DataInputStream in, Scratch scratch) throws IOException {
+    Run.Builder run = new Run.Builder(scratch);
+    for (int left = in.readInt(); left > 0; left--) {
+      run.accept(Fields.readBytes(in), Fields.readBytes(in));
+    }
+    return run.build();
+  }
+
+  private static <T> List<T> list(DataInputStream in, Fields.Decoder<T> element)
+      throws IOException {
+    List<T> elements = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      elements.add(element.read(in));
+    }
+    return elements;
+  }
+
+  private static <T> T constant(DataInputStream in, T[] all, ToIntFunction<T> codeOf)
+      throws IOException {
+    int code = in.readUnsignedByte();
+    return Arrays.stream(all)
+        .filter(constant -> codeOf.applyAsInt(constant) == code)
+        .findFirst()
+        .orElseThrow(() -> unknown(code));
+  }
+
+  private static IOException unknown(int code) {
+    return new IOException("It holds the unknown code " + code + ".");
+  }
+}

@@ -1,0 +1,98 @@
+package dev.loadline.processor.internal.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.processor.internal.port.StreamIdentity;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Instant;
+
+/**
+ * The fields that entries and notes are made of. Numbers are big-endian.
+ *
+ * <pre>
+ * bytes, text:  [length:4][bytes, or UTF-8]
+ * time:         [epoch second:8][nano:4]
+ * identity:     [cluster id:text][stream id:text]
+ * </pre>
+ */
+public final class Fields {
+
+  /** Writes some fields. */
+  @FunctionalInterface
+  public interface Encoder {
+    void write(DataOutputStream out) throws IOException;
+  }
+
+  /** Reads some fields. */
+  @FunctionalInterface
+  public interface Decoder<T> {
+    T read(DataInputStream in) throws IOException;
+  }
+
+  private Fields() {}
+
+  public static byte[] encode(Encoder encoder) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
+    try {
+      encoder.write(new DataOutputStream(bytes));
+    } catch (IOException e) {
+      throw new IllegalStateException("Writing to memory cannot fail.", e);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static <T> T decode(byte[] bytes, Decoder<T> decoder) {
+    try {
+      return decoder.read(new DataInputStream(new ByteArrayInputStream(bytes)));
+    } catch (IOException e) {
+      throw new JournalException("A stored record is damaged: " + e, e);
+    }
+  }
+
+  public static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  public static byte[] readBytes(DataInputStream in) throws IOException {
+    int length = in.readInt();
+    // Read piece by piece, so that a wrong length cannot ask for a huge array.
+    byte[] bytes = in.readNBytes(Math.max(0, length));
+    if (bytes.length != length) {
+      throw new EOFException("A field of " + length + " bytes is cut short.");
+    }
+    return bytes;
+  }
+
+  public static void writeText(DataOutputStream out, String text) throws IOException {
+    writeBytes(out, text.getBytes(UTF_8));
+  }
+
+  public static String readText(DataInputStream in) throws IOException {
+    return new String(readBytes(in), UTF_8);
+  }
+
+  public static void writeTime(DataOutputStream out, Instant time) throws IOException {
+    out.writeLong(time.getEpochSecond());
+    out.writeInt(time.getNano());
+  }
+
+  public static Instant readTime(DataInputStream in) throws IOException {
+    return Instant.ofEpochSecond(in.readLong(), in.readInt());
+  }
+
+  public static void writeIdentity(DataOutputStream out, StreamIdentity identity)
+      throws IOException {
+    writeText(out, identity.clusterId());
+    writeText(out, identity.streamId());
+  }
+
+  public static StreamIdentity readIdentity(DataInputStream in) throws IOException {
+    return new StreamIdentity(readText(in), readText(in));
+  }
+}

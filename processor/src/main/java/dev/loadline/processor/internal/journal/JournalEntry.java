@@ -1,0 +1,47 @@
+package dev.loadline.processor.internal.journal;
+
+import java.time.Instant;
+import java.util.List;
+
+/** One thing that happened to a segment. Entries are numbered from 0, with no gap. */
+public sealed interface JournalEntry {
+
+  long sequence();
+
+  /** The schema that the entries after it are written in. */
+  record SchemaChange(long sequence, Schema schema) implements JournalEntry {}
+
+  /**
+   * One command's answer and effect.
+   *
+   * @param fingerprint of the command's body, if it has used up its id
+   * @param outcome whole, as JSON; it holds the operation's type, topics, scope and token
+   * @param steps none, unless the operation committed
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Answer(
+      long sequence,
+      String id,
+      IdUse idUse,
+      String fingerprint,
+      Instant time,
+      byte[] outcome,
+      List<Step> steps)
+      implements JournalEntry {}
+
+  /** What an answer means for its id, with the byte that stands for it in the journal. */
+  enum IdUse {
+    /** The id is taken: it is not run again. */
+    USED_UP('C'),
+    /** The id's newest answer, which a later command may replace. */
+    LATEST('L'),
+    /** The id keeps the answer that it had. */
+    NONE('N');
+
+    final char code;
+
+    IdUse(char code) {
+      this.code = code;
+    }
+  }
+}

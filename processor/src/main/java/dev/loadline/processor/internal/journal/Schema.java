@@ -1,0 +1,58 @@
+package dev.loadline.processor.internal.journal;
+
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.store.internal.codec.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * What the journal must know of a dataset to be read: ids for tables and columns, the segment
+ * count, and which triggers derived its rows.
+ *
+ * @param triggers each trigger's fingerprint, by name
+ */
+public record Schema(int segments, Catalog catalog, Map<String, String> triggers) {
+
+  /** The schema of a segment that has none yet. */
+  public static final Schema NONE = new Schema(0, Catalog.EMPTY, Map.of());
+
+  /**
+   * The schema for the dataset: under this version if nothing that the journal records has changed,
+   * and else under the next.
+   *
+   * @throws DatasetException if the dataset would lose or misread stored rows
+   */
+  public Schema evolveTo(Definition dataset) {
+    List<String> conflicts = new ArrayList<>(catalog.conflictsWith(dataset.tables().values()));
+    if (version() > 0 && segments != dataset.segments()) {
+      conflicts.addFirst(
+          "it has " + segments + " segments, but is declared with " + dataset.segments());
+    }
+    if (!conflicts.isEmpty()) {
+      throw new DatasetException(
+          "Dataset %s does not fit its stored data: %s. Nothing was changed. Undo that in the dataset, or load into a dataset with another name and dataDir."
+              .formatted(dataset.name(), String.join("; ", conflicts)));
+    }
+    Schema same = of(dataset, version());
+    return SchemaJson.write(same).equals(SchemaJson.write(this))
+        ? same
+        : of(dataset, version() + 1);
+  }
+
+  public int version() {
+    return catalog.schemaVersion();
+  }
+
+  private Schema of(Definition dataset, int version) {
+    SortedMap<String, String> fingerprints = new TreeMap<>();
+    dataset
+        .triggers()
+        .forEach((name, trigger) -> fingerprints.put(name, trigger.logic().fingerprint()));
+    return new Schema(
+        dataset.segments(), catalog.evolve(dataset.tables().values(), version), fingerprints);
+  }
+}

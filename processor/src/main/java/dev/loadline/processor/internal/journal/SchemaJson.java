@@ -1,0 +1,90 @@
+package dev.loadline.processor.internal.journal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.TableLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A schema as JSON. Tables and columns are listed by id.
+ *
+ * <pre>
+ * {"version": 1, "segments": 1, "triggers": {"name": "fingerprint"},
+ *  "tables": [{"id": 0, "name": "Trades", "key": ["Day"], "partitionBy": "Day", "changes": false,
+ *              "columns": [{"id": 0, "name": "Day", "type": "date", "nullable": false}]}]}
+ * </pre>
+ */
+public final class SchemaJson {
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private SchemaJson() {}
+
+  public static String write(Schema schema) {
+    ObjectNode root = JSON.createObjectNode();
+    root.put("version", schema.version()).put("segments", schema.segments());
+    ObjectNode triggers = root.putObject("triggers");
+    new TreeMap<>(schema.triggers()).forEach(triggers::put);
+    ArrayNode tables = root.putArray("tables");
+    for (TableLayout layout : schema.catalog().layouts()) {
+      Table table = layout.table();
+      ObjectNode node = tables.addObject().put("id", layout.id()).put("name", table.name());
+      table.key().forEach(node.putArray("key")::add);
+      table.partitionBy().ifPresent(column -> node.put("partitionBy", column));
+      ArrayNode columns = node.put("changes", table.publishesChanges()).putArray("columns");
+      for (Column column : layout.columnsById()) {
+        columns
+            .addObject()
+            .put("id", layout.idOf(column.name()))
+            .put("name", column.name())
+            .put("type", column.type().toString())
+            .put("nullable", column.nullable());
+      }
+    }
+    return root.toString();
+  }
+
+  public static Schema read(String json) {
+    try {
+      JsonNode root = JSON.readTree(json);
+      List<TableLayout> layouts = new ArrayList<>();
+      for (JsonNode node : root.required("tables")) {
+        Table table = readTable(node);
+        int version = root.required("version").asInt();
+        layouts.add(new TableLayout(layouts.size(), version, table, table.columnNames()));
+      }
+      SortedMap<String, String> triggers = new TreeMap<>();
+      root.required("triggers").forEachEntry((name, text) -> triggers.put(name, text.asText()));
+      return new Schema(root.required("segments").asInt(), new Catalog(layouts), triggers);
+    } catch (JsonProcessingException | IllegalArgumentException e) {
+      throw new JournalException("A stored schema is damaged: " + e.getMessage(), e);
+    }
+  }
+
+  private static Table readTable(JsonNode node) {
+    Table.Builder table = Table.named(node.required("name").asText());
+    for (JsonNode column : node.required("columns")) {
+      String name = column.required("name").asText();
+      table.column(name, ColumnType.parse(column.required("type").asText()));
+      if (!column.required("nullable").asBoolean()) {
+        table.notNull(name);
+      }
+    }
+    table.key(node.required("key").valueStream().map(JsonNode::asText).toArray(String[]::new));
+    node.optional("partitionBy").ifPresent(column -> table.partitionBy(column.asText()));
+    if (node.required("changes").asBoolean()) {
+      table.publishChanges();
+    }
+    return table.build();
+  }
+}

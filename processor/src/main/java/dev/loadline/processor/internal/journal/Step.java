@@ -1,0 +1,36 @@
+package dev.loadline.processor.internal.journal;
+
+import dev.loadline.store.internal.layer.Run;
+import dev.loadline.store.internal.view.Change;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one topic or trigger did. A load has every row that was delivered, changed or not, so that a
+ * replay can run other triggers on them. A trigger's step has its net changes.
+ */
+public record Step(Kind kind, String name, List<Unloading> conditions, List<Applied> changes) {
+
+  /** The kinds of step, with the bytes that stand for them in the journal. */
+  public enum Kind {
+    UNLOAD('U'),
+    LOAD('L'),
+    TRIGGER('T');
+
+    final char code;
+
+    Kind(char code) {
+      this.code = code;
+    }
+  }
+
+  /** The condition, in {@link ConditionJson}, by which an unload chose a table's rows. */
+  public record Unloading(int table, String condition) {}
+
+  /**
+   * One change.
+   *
+   * @param oldRows the rows that it overwrote or removed, for a table that publishes its changes
+   */
+  public record Applied(Change change, @Nullable Run oldRows) {}
+}

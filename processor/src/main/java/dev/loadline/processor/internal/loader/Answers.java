@@ -1,0 +1,150 @@
+package dev.loadline.processor.internal.loader;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.fold.History;
+import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.JournalEntry.IdUse;
+import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.json.Outcomes;
+import dev.loadline.processor.internal.json.ParsedCommand;
+import dev.loadline.processor.internal.operation.Effect;
+import dev.loadline.processor.internal.operation.Operation;
+import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.store.internal.value.Names;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
+record Answers(Workplace workplace, Set<StreamPosition> skipped) {
+
+  /** Adds the answer to the group. It throws only for a fault of the machine. */
+  Outcome answer(Arrival arrival, StreamToken token, Group group) {
+    Instant time = workplace.clock().instant().truncatedTo(ChronoUnit.MICROS);
+    String id = arrival.id();
+    boolean hasOwnId = !StreamPosition.isPosition(id);
+    Optional<History.Kept> earlier =
+        hasOwnId ? group.committedAnswerTo(id, time) : Optional.empty();
+    String fingerprint =
+        arrival.parsed() instanceof ParsedCommand.Valid valid ? valid.fingerprint() : "";
+
+    List<Step> steps = List.of();
+    Outcome outcome;
+    if (earlier.isPresent() && earlier.get().fingerprint().equals(fingerprint)) {
+      outcome = repeated(OutcomeJson.read(earlier.get().outcome()), arrival, token);
+    } else {
+      Effect effect = effectOf(arrival, earlier, time, group);
+      steps = effect.steps();
+      outcome = outcome(arrival, token, time, effect);
+    }
+
+    boolean committed = !outcome.failed() && outcome.diff() == null;
+    IdUse idUse = earlier.isPresent() ? IdUse.NONE : committed ? IdUse.USED_UP : IdUse.LATEST;
+    byte[] json = OutcomeJson.write(outcome);
+    Outcome capped = Outcomes.capped(outcome);
+    group.add(
+        new JournalEntry.Answer(group.nextSequence(), id, idUse, fingerprint, time, json, steps),
+        new PublishedOutcome(id, capped.omitted() == null ? json : OutcomeJson.write(capped)));
+    return outcome;
+  }
+
+  private Effect effectOf(
+      Arrival arrival, Optional<History.Kept> earlier, Instant time, Group group) {
+    return switch (arrival.parsed()) {
+      case ParsedCommand.Invalid invalid -> Effect.failure(List.of(invalid.error()));
+      case ParsedCommand.Valid ignored when earlier.isPresent() ->
+          failure(
+              ErrorCode.ID_REUSED,
+              "The id %s was used at %s by a different command. Nothing was changed. Give this one an id of its own."
+                  .formatted(Names.quote(arrival.id()), earlier.get().time()));
+      case ParsedCommand.Valid ignored when skipped.contains(arrival.position()) ->
+          failure(
+              ErrorCode.SKIPPED,
+              "An operator skipped this command with --skip %s. Nothing was changed."
+                  .formatted(arrival.position()));
+      case ParsedCommand.Valid valid -> run(valid.command(), arrival.id(), time, group);
+    };
+  }
+
+  private Effect run(Command command, String id, Instant time, Group group) {
+    try {
+      Request request = Request.check(command, workplace.dataset());
+      return new Operation(workplace, request, id, time, group.transaction())
+          .run(Planner.plan(workplace.dataset(), request.topics()));
+    } catch (LoadException e) {
+      return Effect.failure(e.errors());
+    }
+  }
+
+  private static Effect failure(ErrorCode code, String message) {
+    return Effect.failure(List.of(LoadError.of(code, message)));
+  }
+
+  private Outcome outcome(Arrival arrival, StreamToken token, Instant time, Effect effect) {
+    return new Outcome(
+        arrival.id(),
+        effect.status(),
+        false,
+        workplace.segment(),
+        arrival.parts(),
+        token.toString(),
+        arrival.position().toString(),
+        time,
+        asked(arrival, effect),
+        effect.tables(),
+        effect.diff(),
+        effect.sources(),
+        effect.timings(),
+        effect.errors(),
+        null);
+  }
+
+  /** An operation that ran names its topics without aliases, which may change before a replay. */
+  private Outcome.@Nullable Request asked(Arrival arrival, Effect effect) {
+    if (!(arrival.parsed() instanceof ParsedCommand.Valid(Command command, String ignored))) {
+      return null;
+    }
+    return new Outcome.Request(
+        command.operation(),
+        effect.status() == Outcome.Status.FAILED
+            ? command.topics()
+            : workplace.dataset().resolve(command.topics()).stream().map(Topic::name).toList(),
+        command.scope(),
+        command.dryRun(),
+        command.actor().orElse(null),
+        command.reason().orElse(null));
+  }
+
+  private static Outcome repeated(Outcome first, Arrival arrival, StreamToken token) {
+    return new Outcome(
+        first.id(),
+        first.status(),
+        true,
+        first.segment(),
+        arrival.parts(),
+        token.toString(),
+        arrival.position().toString(),
+        first.time(),
+        first.command(),
+        first.tables(),
+        first.diff(),
+        first.sources(),
+        first.steps(),
+        first.errors(),
+        first.omitted());
+  }
+}

@@ -1,0 +1,171 @@
+package dev.loadline.processor.internal.loader;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.fold.History;
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.json.Outcomes;
+import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.processor.internal.tracking.Component;
+import dev.loadline.processor.internal.tracking.Processor;
+import dev.loadline.processor.internal.tracking.SegmentWorker;
+import dev.loadline.processor.internal.tracking.WorkerSettings;
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.rocks.Snapshot;
+import dev.loadline.store.internal.rocks.StoreLimits;
+import dev.loadline.store.internal.rocks.Stores;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+
+/** A dataset's segments on one node: a worker for each, and reads across them. */
+public final class Loader implements AutoCloseable {
+
+  private final Definition dataset;
+  private final LoaderPorts ports;
+  private final Path storeFolder;
+  private final Stores stores;
+  private final Router router;
+  private final List<ReadGate> gates = new ArrayList<>();
+  private final List<SegmentWorker> workers = new ArrayList<>();
+  private final Map<Integer, SegmentStore> newestStores = new HashMap<>();
+  private volatile Catalog catalog;
+  private boolean closed;
+
+  private Loader(Definition dataset, LoaderPorts ports, Path dataDir, StoreLimits limits) {
+    this.dataset = dataset;
+    this.ports = ports;
+    storeFolder = dataDir.resolve("store");
+    router = new Router(dataset);
+    catalog = Schema.NONE.evolveTo(dataset).catalog();
+    stores = new Stores(dataDir.resolve("native"), limits, ports.tasks());
+  }
+
+  /**
+   * Prepares the workers, which claim nothing until they are stepped.
+   *
+   * @param skip the commands that an operator wants failed instead of run
+   * @throws DatasetException if the dataset would lose or misread what is stored here
+   */
+  public static Loader open(
+      Dataset dataset, LoaderPorts ports, Path dataDir, Set<StreamPosition> skip) {
+    return open(
+        dataset, ports, dataDir, skip, StoreLimits.forHeap(Runtime.getRuntime().maxMemory()));
+  }
+
+  /** As the other {@code open}, with limits of the caller's own. */
+  public static Loader open(
+      Dataset dataset,
+      LoaderPorts ports,
+      Path dataDir,
+      Set<StreamPosition> skip,
+      StoreLimits limits) {
+    Loader loader = new Loader(dataset.definition(), ports, dataDir, limits);
+    try {
+      loader.requireFitsStoredData();
+    } catch (RuntimeException e) {
+      loader.close();
+      throw e;
+    }
+    loader.router.segments().forEach(segment -> loader.addWorker(segment, Set.copyOf(skip)));
+    return loader;
+  }
+
+  /** One for each segment, in order. */
+  public List<SegmentWorker> workers() {
+    return List.copyOf(workers);
+  }
+
+  /** Starts a read that sees the rows of every outcome published so far. */
+  public Reading read(Duration patience) {
+    return new Reading(catalog, router, gates, patience);
+  }
+
+  /** The kept answer to an id, whole. If segments know it as different commands, the newest. */
+  public Optional<Outcome> outcome(String id, Duration patience) {
+    List<History.Kept> answers = new ArrayList<>();
+    for (ReadGate gate : gates) {
+      try (Snapshot snapshot = gate.enter(patience).snapshot()) {
+        new History(snapshot).find(id).ifPresent(answers::add);
+      }
+    }
+    return answers.stream()
+        .max(Comparator.comparing(History.Kept::usedUp).thenComparing(History.Kept::time))
+        .map(
+            newest ->
+                answers.stream()
+                    .filter(part -> part.fingerprint().equals(newest.fingerprint()))
+                    .map(part -> OutcomeJson.read(part.outcome()))
+                    .toList())
+        .map(Outcomes::merge);
+  }
+
+  /** Release the workers first. One that is still in a step can commit nothing to its store. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    gates.forEach(ReadGate::shutForGood);
+    newestStores.values().forEach(SegmentStore::close);
+    stores.close();
+  }
+
+  private void requireFitsStoredData() {
+    if (Files.isDirectory(folderOf(0))) {
+      try (SegmentStore first = openStore(0)) {
+        catalog = first.schema().evolveTo(dataset).catalog();
+      } catch (StoreException e) {
+        // The segment's claim meets the same fault, and shows it in health.
+      }
+    }
+  }
+
+  private void addWorker(Segment segment, Set<StreamPosition> skip) {
+    int id = segment.getSegmentId();
+    ReadGate gate = new ReadGate(id);
+    Answers answers =
+        new Answers(
+            new Workplace(dataset, router, id, ports.clock(), ports.tasks(), ports.alarms()), skip);
+    SegmentLoader loader =
+        new SegmentLoader(
+            answers,
+            () -> {
+              LoaderClaim claim =
+                  new LoaderClaim(answers, ports, openStore(id), gate, folderOf(id));
+              catalog = claim.catalog();
+              return claim;
+            });
+    Processor processor =
+        new Processor(dataset.name(), loader, loader, List.of(Component.of(loader)));
+    gates.add(gate);
+    workers.add(new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock()));
+  }
+
+  /** Each claim opens its store anew, since RocksDB stays failed after a full disk. */
+  private synchronized SegmentStore openStore(int segment) {
+    if (closed) {
+      throw new IllegalStateException("The loader has been closed.");
+    }
+    SegmentStore store = new SegmentStore(stores.open(folderOf(segment)), dataset.idRetention());
+    newestStores.put(segment, store);
+    return store;
+  }
+
+  private Path folderOf(int segment) {
+    return storeFolder.resolve("segment-" + segment);
+  }
+}

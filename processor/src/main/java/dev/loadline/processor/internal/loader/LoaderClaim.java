@@ -1,0 +1,166 @@
+package dev.loadline.processor.internal.loader;
+
+import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.fold.Folded;
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.tracking.Claim;
+import dev.loadline.processor.internal.tracking.EventStream;
+import dev.loadline.store.internal.codec.Catalog;
+import java.nio.file.Path;
+import java.util.List;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One claim of the loader on a segment. It fences earlier owners, folds the journal to its end, and
+ * only then reads commands. The journal's last commit record is its stored token.
+ */
+final class LoaderClaim implements Claim {
+
+  private static final Logger LOG = LoggerFactory.getLogger(LoaderClaim.class);
+
+  private final Answers answers;
+  private final SegmentStore store;
+  private final ReadGate gate;
+  private final Closer resources = new Closer();
+  private final RunningMark running;
+  private final Committer committer;
+  private final Catalog catalog;
+  private final StreamToken from;
+  private final EventStream events;
+  private @Nullable Group group;
+  private StreamToken answered;
+
+  /** Takes over the store, and closes it when the claim ends or cannot begin. */
+  LoaderClaim(Answers answers, LoaderPorts ports, SegmentStore store, ReadGate gate, Path folder) {
+    this.answers = answers;
+    this.store = resources.add(store);
+    this.gate = gate;
+    int segment = answers.workplace().segment();
+    try {
+      JournalClaim journal = resources.add(ports.journal().claim(segment));
+      long recovered = store.catchUp(journal);
+      committer = new Committer(journal, store, requireSameCommands(ports), ports);
+      from = committed();
+      answered = from;
+      catalog = evolveSchema();
+      events = resources.add(ports.commands().open(from));
+      running = resources.add(new RunningMark(folder.resolve("running")));
+      LOG.info(
+          "Segment {} resumes from token {}{}.",
+          segment,
+          from,
+          recovered == 0 ? "" : ", after folding in " + recovered + " commits from the journal");
+    } catch (RuntimeException | Error e) {
+      resources.close();
+      throw e;
+    }
+    running
+        .leftBehind()
+        .filter(position -> position.offset() >= from.nextOffset(position.partition()))
+        .filter(position -> !answers.skipped().contains(position))
+        .ifPresent(
+            position ->
+                LOG.warn(
+                    "The node died while it ran the command at {}, which now runs again. If it keeps killing the node, start with --skip {}.",
+                    position,
+                    position));
+    gate.open(store, catalog);
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  /** Answers a command on top of those that await their commit. */
+  Outcome answer(Arrival arrival, StreamToken token) {
+    if (group == null) {
+      group = new Group(store, catalog);
+    }
+    running.set(arrival.position());
+    Outcome outcome = answers.answer(arrival, token, group);
+    answered = token;
+    return outcome;
+  }
+
+  /**
+   * Commits every answer so far, with a token that also covers this one, and returns that token.
+   */
+  StreamToken commit(TrackingToken requested) {
+    StreamToken token = answered.upperBound(requested).upperBound(committed());
+    try (Group pending = group) {
+      group = null;
+      if (pending != null) {
+        running.clear();
+        gate.shut();
+        committer.commit(pending.entries(), pending.outcomes(), token);
+        gate.open(store, catalog);
+      } else if (!token.equals(committed())) {
+        committer.commit(List.of(), List.of(), token);
+      }
+    }
+    return token;
+  }
+
+  StreamToken committed() {
+    return store.folded().map(Folded::token).orElse(StreamToken.START);
+  }
+
+  @Override
+  public TrackingToken from() {
+    return from;
+  }
+
+  @Override
+  public EventStream events() {
+    return events;
+  }
+
+  /** The checkpoint's own commit has stored the token already. */
+  @Override
+  public void store(TrackingToken token) {
+    if (!committed().covers(token)) {
+      throw new IllegalStateException("The token " + token + " was never committed.");
+    }
+  }
+
+  /** Drops the answers that await their commit. The next claim runs their commands again. */
+  @Override
+  public void close() {
+    gate.shut();
+    if (group != null) {
+      resources.add(group);
+      group = null;
+    }
+    resources.close();
+  }
+
+  private StreamIdentity requireSameCommands(LoaderPorts ports) {
+    StreamIdentity now = ports.commands().identity();
+    StreamIdentity known = store.folded().map(Folded::commands).orElse(now);
+    if (!known.equals(now)) {
+      throw new SegmentFault(
+          "The token %s points into the command stream %s, but the stream is now %s, so its Kafka topic was recreated and the token means nothing there. Restore that Kafka topic, or load into a dataset with another name."
+              .formatted(committed(), known, now));
+    }
+    return now;
+  }
+
+  private Catalog evolveSchema() {
+    Schema schema = store.schema().evolveTo(answers.workplace().dataset());
+    if (schema.version() != store.schema().version()) {
+      committer.commit(
+          List.of(new JournalEntry.SchemaChange(store.place().entry(), schema)),
+          List.of(),
+          committed());
+    }
+    return schema.catalog();
+  }
+}

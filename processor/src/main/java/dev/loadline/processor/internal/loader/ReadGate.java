@@ -1,0 +1,67 @@
+package dev.loadline.processor.internal.loader;
+
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.rocks.Snapshot;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Lets readers at a segment's store only when it holds every published outcome's rows. It is shut
+ * from before a commit reaches the journal until the store has it, which after a failure is in the
+ * next claim. A reader waits only for the commit that was under way when it came.
+ */
+final class ReadGate {
+
+  /** A snapshot, with the layouts that it is read in. */
+  record Admission(Snapshot snapshot, Catalog catalog) {}
+
+  private record Serving(SegmentStore store, Catalog catalog) {}
+
+  private final int segment;
+  private volatile CompletableFuture<Serving> serving = new CompletableFuture<>();
+
+  ReadGate(int segment) {
+    this.segment = segment;
+  }
+
+  /** Only the worker's thread opens and shuts the gate. */
+  void open(SegmentStore store, Catalog catalog) {
+    serving.complete(new Serving(store, catalog));
+  }
+
+  void shut() {
+    if (serving.isDone()) {
+      serving = new CompletableFuture<>();
+    }
+  }
+
+  /** Turns away those who wait, and all who come later. */
+  void shutForGood() {
+    shut();
+    serving.completeExceptionally(new IllegalStateException("the node has stopped."));
+  }
+
+  Admission enter(Duration patience) {
+    try {
+      Serving now = serving.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return new Admission(now.store.snapshot(), now.catalog);
+    } catch (TimeoutException e) {
+      throw new SegmentUnavailableException(
+          segment,
+          "it is still committing or recovering, or has stopped, after %s ms. See loadline status."
+              .formatted(patience.toMillis()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SegmentUnavailableException(segment, "the wait for it was interrupted.");
+    } catch (ExecutionException e) {
+      throw new SegmentUnavailableException(segment, "the node has stopped.");
+    } catch (StoreException e) {
+      throw new SegmentUnavailableException(segment, String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.loadline.processor.internal.loader;
+
+import dev.loadline.checkpoint.CheckpointTrigger;
+import dev.loadline.checkpoint.Checkpointing;
+import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.internal.json.ParsedCommand;
+import dev.loadline.processor.internal.port.CommandRecord;
+import dev.loadline.processor.internal.routing.Route;
+import dev.loadline.processor.internal.tracking.Claim;
+import dev.loadline.processor.internal.tracking.Claims;
+import dev.loadline.processor.internal.tracking.Selector;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.axonframework.messaging.core.Message;
+import org.axonframework.messaging.core.MessageStream;
+import org.axonframework.messaging.core.unitofwork.ProcessingContext;
+import org.axonframework.messaging.eventhandling.EventHandler;
+import org.axonframework.messaging.eventhandling.EventMessage;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+import org.jspecify.annotations.Nullable;
+
+/** The loader as one segment's worker sees it. Only that worker's thread calls it. */
+final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointing {
+
+  private static final long QUICK_MILLIS = 50;
+  private static final int MOST_QUICK_KINDS = 1000;
+
+  private final Answers answers;
+  private final Supplier<LoaderClaim> claims;
+
+  /** The requests that were quick the last time, and so may keep earlier answers waiting. */
+  private final Set<List<Object>> quick = new HashSet<>();
+
+  private @Nullable LoaderClaim claim;
+  private @Nullable Arrival selected;
+
+  SegmentLoader(Answers answers, Supplier<LoaderClaim> claims) {
+    this.answers = answers;
+    this.claims = claims;
+  }
+
+  @Override
+  public Claim claim(Segment segment) {
+    claim = claims.get();
+    return claim;
+  }
+
+  @Override
+  public Selection select(Segment segment, EventMessage event) {
+    CommandRecord record = (CommandRecord) Objects.requireNonNull(event.payload());
+    Route route = answers.workplace().router().route(record.value());
+    if (!route.segments().contains(segment.getSegmentId())) {
+      return Selection.SKIP;
+    }
+    selected =
+        new Arrival(record.position(), CommandJson.read(record.value()), route.segments().size());
+    return quick.contains(kindOf(selected)) ? Selection.HANDLE : Selection.HANDLE_IN_NEW_BATCH;
+  }
+
+  @Override
+  public MessageStream.Empty<Message> handle(EventMessage event, ProcessingContext context) {
+    CommandRecord record = (CommandRecord) Objects.requireNonNull(event.payload());
+    if (selected == null || !selected.position().equals(record.position())) {
+      select(Segment.fromContext(context).orElseThrow(), event);
+    }
+    Arrival arrival = Objects.requireNonNull(selected);
+    selected = null;
+    long start = answers.workplace().clock().millis();
+    try {
+      Outcome outcome =
+          claim()
+              .answer(arrival, StreamToken.from(TrackingToken.fromContext(context).orElseThrow()));
+      notePace(arrival, outcome, answers.workplace().clock().millis() - start);
+    } catch (RuntimeException | Error fault) {
+      throw new SegmentFault(
+          "The command at %s could not be run, and will be tried again. To fail it instead, start with --skip %1$s."
+              .formatted(arrival.position()),
+          fault);
+    }
+    CheckpointTrigger.fromContext(context).orElseThrow().requestCheckpoint();
+    return MessageStream.empty();
+  }
+
+  @Override
+  public void onSegmentClaimed(Segment segment, TrackingToken from, CheckpointTrigger trigger) {
+    selected = null;
+  }
+
+  @Override
+  public CompletableFuture<TrackingToken> onCheckpointAdvanced(
+      Segment segment, TrackingToken requested) {
+    return CompletableFuture.completedFuture(claim().commit(requested));
+  }
+
+  /** After a failure {@code upTo} is the stored token, and what awaits its commit is dropped. */
+  @Override
+  public CompletableFuture<TrackingToken> onSegmentReleased(Segment segment, TrackingToken upTo) {
+    StreamToken committed = claim().committed();
+    return CompletableFuture.completedFuture(
+        committed.covers(upTo) ? committed : claim().commit(upTo));
+  }
+
+  private void notePace(Arrival arrival, Outcome outcome, long millis) {
+    boolean ranInFull = !outcome.failed() && !outcome.duplicate();
+    if (millis > QUICK_MILLIS) {
+      quick.remove(kindOf(arrival));
+    } else if ((ranInFull || outcome.command() == null) && quick.size() < MOST_QUICK_KINDS) {
+      quick.add(kindOf(arrival));
+    }
+  }
+
+  private static List<Object> kindOf(Arrival arrival) {
+    return arrival.parsed() instanceof ParsedCommand.Valid valid
+        ? List.of(valid.command().operation(), valid.command().topics())
+        : List.of();
+  }
+
+  private LoaderClaim claim() {
+    return Objects.requireNonNull(claim, "The segment has not been claimed.");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.fetch.Delivery;
+import dev.loadline.processor.internal.fetch.Surroundings;
+import dev.loadline.processor.internal.fetch.TopicFetch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/**
+ * Fetches a batch's topics side by side. Results and the choice of failure follow the batch's
+ * order, so that neither depends on thread timing.
+ */
+final class BatchFetch {
+
+  record Fetched(Topic topic, Delivery delivery, long millis) {}
+
+  private BatchFetch() {}
+
+  static List<Fetched> run(List<Topic> topics, Surroundings around, Workplace workplace) {
+    List<TopicFetch> fetches = topics.stream().map(topic -> new TopicFetch(around, topic)).toList();
+    List<CompletableFuture<Fetched>> running = new ArrayList<>();
+    try {
+      // The first runs on this thread, and so starts last.
+      for (int i = topics.size() - 1; i >= 0; i--) {
+        Executor executor = i == 0 ? Runnable::run : workplace.fetchers();
+        Topic topic = topics.get(i);
+        TopicFetch fetch = fetches.get(i);
+        running.addFirst(
+            CompletableFuture.supplyAsync(() -> timed(topic, fetch, workplace), executor));
+      }
+      return running.stream().map(CompletableFuture::join).toList();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      // No fetch may outlive the batch, since each reads the transaction.
+      fetches.forEach(TopicFetch::cancel);
+      running.forEach(fetch -> fetch.handle((result, failure) -> true).join());
+    }
+  }
+
+  private static Fetched timed(Topic topic, TopicFetch fetch, Workplace workplace) {
+    long start = workplace.clock().millis();
+    try {
+      return new Fetched(topic, fetch.run(), workplace.clock().millis() - start);
+    } finally {
+      // A source's own interruption must not reach the code that commits.
+      Thread.interrupted();
+    }
+  }
+}

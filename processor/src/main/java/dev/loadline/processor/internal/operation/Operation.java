@@ -1,0 +1,194 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.dataset.Channel;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.NamedTrigger;
+import dev.loadline.processor.internal.fetch.Surroundings;
+import dev.loadline.processor.internal.journal.ConditionJson;
+import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.processor.internal.plan.Plan;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.processor.internal.request.UnloadRules;
+import dev.loadline.processor.internal.request.UserCode;
+import dev.loadline.processor.internal.trigger.RowTriggerRun;
+import dev.loadline.processor.internal.trigger.TriggerRun;
+import dev.loadline.store.Condition;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.value.Values;
+import dev.loadline.store.internal.view.Change;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+
+/** One command's execution: all of its unloading, then its plan's stages. */
+public final class Operation {
+
+  private record Context(
+      String commandId,
+      OperationType operationType,
+      List<String> topics,
+      Scope scope,
+      Instant time,
+      List<String> files)
+      implements OperationContext {}
+
+  private record Timed(String kind, String name) {}
+
+  private final Workplace workplace;
+  private final Request request;
+  private final String id;
+  private final Instant time;
+  private final StoreTransaction transaction;
+  private final StepLog log;
+  private final List<Outcome.SourceCounts> sources = new ArrayList<>();
+  private final List<LoadError> rejects = new ArrayList<>();
+  private final Map<Timed, Long> millis = new LinkedHashMap<>();
+
+  /** It works in a transaction of its own, nested in {@code base}. */
+  public Operation(
+      Workplace workplace, Request request, String id, Instant time, StoreTransaction base) {
+    this.workplace = workplace;
+    this.request = request;
+    this.id = id;
+    this.time = time;
+    transaction = base.nested();
+    log = new StepLog(transaction);
+  }
+
+  /**
+   * Throws a {@link LoadException} for the command's faults, and anything else for the machine's.
+   */
+  public Effect run(Plan plan) {
+    OperationType type = request.command().operation();
+    List<Topic> topics = plan.topics();
+    topics.forEach(topic -> log.touch(topic.tables()));
+    if (type.unloads()) {
+      topics.forEach(this::unload);
+    }
+    for (Plan.Stage stage : plan.stages()) {
+      switch (stage) {
+        case Plan.Fire(NamedTrigger trigger) -> fire(trigger);
+        case Plan.Batch(List<Topic> batch) when type.fetches() -> {
+          load(batch);
+          if (batch.contains(topics.getLast())) {
+            new Shrinkage(request, transaction).check(sources, log.tables());
+          }
+        }
+        case Plan.Batch ignored -> {}
+      }
+    }
+    return effect();
+  }
+
+  private void unload(Topic topic) {
+    long start = workplace.clock().millis();
+    List<Step.Unloading> conditions = new ArrayList<>();
+    for (Channel channel : topic.channels()) {
+      TableLayout table = transaction.catalog().layout(channel.table());
+      List<Change> removal;
+      try {
+        Condition condition =
+            UnloadRules.condition(request, workplace.dataset(), topic, channel, context());
+        removal = transaction.removalOf(table, condition, () -> {});
+        conditions.add(new Step.Unloading(table.id(), ConditionJson.write(condition)));
+      } catch (Throwable thrown) {
+        throw UserCode.failure(
+            ErrorCode.CHANNEL_FAILED, "The unload condition of topic " + topic.name(), thrown);
+      }
+      removal.forEach(log::apply);
+    }
+    log.endStep(Step.Kind.UNLOAD, topic.name(), conditions);
+    millis.merge(new Timed("topic", topic.name()), workplace.clock().millis() - start, Long::sum);
+  }
+
+  private void load(List<Topic> batch) {
+    Surroundings around = new Surroundings(workplace.dataset(), request, context(), transaction);
+    for (BatchFetch.Fetched fetched : BatchFetch.run(batch, around, workplace)) {
+      sources.addAll(fetched.delivery().sources());
+      rejects.addAll(fetched.delivery().rejects());
+      RowTriggerRun rowTriggers = rowTriggers();
+      fetched.delivery().writes().forEach(write -> log.apply(rowTriggers.edited(write)));
+      log.endStep(Step.Kind.LOAD, fetched.topic().name(), List.of());
+      // Listed again, so that the outcome has the steps in the order in which they loaded.
+      Timed step = new Timed("topic", fetched.topic().name());
+      millis.put(step, Objects.requireNonNullElse(millis.remove(step), 0L) + fetched.millis());
+    }
+  }
+
+  private void fire(NamedTrigger trigger) {
+    long start = workplace.clock().millis();
+    log.touch(new TreeSet<>(trigger.outputs()));
+    List<Change> changes =
+        TriggerRun.changesOf(trigger, transaction, context(), workplace.alarms());
+    if (trigger.outputs().stream().anyMatch(workplace.dataset().rowTriggers()::containsKey)) {
+      // A row that keeps its old stamp is no change after all.
+      StoreTransaction stamped = transaction.nested();
+      RowTriggerRun rowTriggers = rowTriggers();
+      changes.forEach(change -> stamped.apply(rowTriggers.edited(change)));
+      changes = stamped.netChanges();
+    }
+    for (Change change : changes) {
+      requireInSegment(trigger, change);
+      log.apply(change);
+    }
+    log.endStep(Step.Kind.TRIGGER, trigger.name(), List.of());
+    millis.put(new Timed("trigger", trigger.name()), workplace.clock().millis() - start);
+  }
+
+  private void requireInSegment(NamedTrigger trigger, Change change) {
+    if (workplace.dataset().segments() == 1) {
+      return;
+    }
+    TableLayout table = transaction.catalog().layout(change.partition().table());
+    Object value = table.valueOf(change.partition());
+    if (workplace.router().segmentOf(value) != workplace.segment()) {
+      throw new LoadException(
+          ErrorCode.OUT_OF_SCOPE,
+          "Trigger %s wrote a row of %s with %s %s, which belongs to another segment. Nothing was changed. Keep the value of the rows that it reads, or use segments: 1."
+              .formatted(
+                  trigger.name(),
+                  table.table(),
+                  table.table().partitionBy().orElseThrow(),
+                  Names.quote(Values.text(value))));
+    }
+  }
+
+  private RowTriggerRun rowTriggers() {
+    return new RowTriggerRun(workplace.dataset().rowTriggers(), transaction, context());
+  }
+
+  private OperationContext context() {
+    List<String> files =
+        sources.stream().map(Outcome.SourceCounts::file).filter(Objects::nonNull).toList();
+    return new Context(
+        id, request.command().operation(), request.topicNames(), request.scope(), time, files);
+  }
+
+  private Effect effect() {
+    boolean dryRun = request.command().dryRun();
+    List<Outcome.Step> timings = new ArrayList<>();
+    millis.forEach(
+        (step, took) -> timings.add(new Outcome.Step(step.kind, step.name, Math.max(0, took))));
+    return new Effect(
+        rejects.isEmpty() ? Outcome.Status.OK : Outcome.Status.OK_WITH_REJECTS,
+        dryRun ? List.of() : log.steps(),
+        log.tables(),
+        dryRun ? log.diff() : null,
+        sources,
+        timings,
+        rejects);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.store.Condition;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+
+/** Fails an operation whose topics, now all loaded, leave far fewer rows than there were. */
+record Shrinkage(Request request, StoreTransaction transaction) {
+
+  void check(List<Outcome.SourceCounts> sources, Map<String, Outcome.TableCounts> tables) {
+    for (Topic topic : request.topics()) {
+      Double allowed = request.command().expect().orElse(topic.expect()).maxShrinkPercent();
+      for (String table : topic.tables()) {
+        long deleted = tables.containsKey(table) ? tables.get(table).deleted() : 0;
+        if (deleted > 0) {
+          checkHadASource(table, sources);
+          if (allowed != null) {
+            checkWithin(allowed, topic, table);
+          }
+        }
+      }
+    }
+  }
+
+  /** Optional topics may each be absent, but not all that feed a table which is being emptied. */
+  private void checkHadASource(String table, List<Outcome.SourceCounts> sources) {
+    boolean hadASource =
+        request.topics().stream()
+            .filter(topic -> topic.tables().contains(table))
+            .anyMatch(topic -> sources.stream().anyMatch(s -> s.topic().equals(topic.name())));
+    if (!hadASource
+        && request.command().operation() == OperationType.REPLACE
+        && !request.command().allowEmpty()) {
+      throw new LoadException(
+          ErrorCode.EMPTY_SOURCE,
+          "This REPLACE would remove rows of %s, and found no data to reload. Nothing was changed. If that is right, add --allow-empty."
+              .formatted(table));
+    }
+  }
+
+  private void checkWithin(double allowedPercent, Topic topic, String table) {
+    Condition inScope =
+        request.scope().condition(transaction.catalog().layout(table).table().columnNames());
+    long before = transaction.before().query(table).where(inScope).count();
+    long after = transaction.tables(() -> {}).query(table).where(inScope).count();
+    if (100.0 * (before - after) > allowedPercent * before) {
+      throw new LoadException(
+          ErrorCode.UNEXPECTED_SIZE,
+          "The scope's rows in %s would fall from %s to %s, by more than the %s%% that topic %s expects. Nothing was changed. Check the source, or raise expect.maxShrink."
+              .formatted(
+                  table,
+                  before,
+                  after,
+                  BigDecimal.valueOf(allowedPercent).stripTrailingZeros().toPlainString(),
+                  topic.name()));
+    }
+  }
+}

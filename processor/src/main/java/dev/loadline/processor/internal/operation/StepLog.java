@@ -1,0 +1,90 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.Difference;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Applies steps' changes to the operation's transaction, and keeps their record and counts. */
+final class StepLog {
+
+  private static final Outcome.TableCounts NOTHING = new Outcome.TableCounts(0, 0);
+
+  private final StoreTransaction transaction;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<String, Outcome.TableCounts> tables = new LinkedHashMap<>();
+  private List<Step.Applied> applied = new ArrayList<>();
+
+  StepLog(StoreTransaction transaction) {
+    this.transaction = transaction;
+  }
+
+  /** Lists the tables in the outcome, even if no row of theirs changes. */
+  void touch(Collection<String> names) {
+    names.forEach(table -> tables.putIfAbsent(table, NOTHING));
+  }
+
+  void apply(Change change) {
+    TableLayout table = transaction.catalog().layout(change.partition().table());
+    long written = change instanceof Change.Write write ? write.entries().rows() : 0;
+    tables.merge(
+        table.table().name(),
+        new Outcome.TableCounts(written, transaction.rowsRemovedBy(change)),
+        (a, b) -> new Outcome.TableCounts(a.written() + b.written(), a.deleted() + b.deleted()));
+    applied.add(
+        new Step.Applied(
+            change, table.table().publishesChanges() ? transaction.rowsReplacedBy(change) : null));
+    transaction.apply(change);
+  }
+
+  /** Makes a step of the changes that were applied since the last one. */
+  void endStep(Step.Kind kind, String name, List<Step.Unloading> conditions) {
+    steps.add(new Step(kind, name, conditions, applied));
+    applied = new ArrayList<>();
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  Map<String, Outcome.TableCounts> tables() {
+    return tables;
+  }
+
+  /** The net change of each touched table. It reads every row that was written or removed. */
+  Map<String, Outcome.TableDiff> diff() {
+    Map<String, Outcome.TableDiff> diffs = new LinkedHashMap<>();
+    tables.keySet().forEach(table -> diffs.put(table, diff(transaction.catalog().layout(table))));
+    return diffs;
+  }
+
+  private Outcome.TableDiff diff(TableLayout table) {
+    long inserted = 0;
+    long updated = 0;
+    long removed = 0;
+    long unchanged = 0;
+    for (Partition partition : transaction.changedPartitions(table)) {
+      Difference rows = transaction.difference(partition);
+      for (Difference.Pair pair = rows.next(); pair != null; pair = rows.next()) {
+        if (!pair.differs()) {
+          unchanged += pair.after() == null ? 0 : 1;
+        } else if (pair.before() == null) {
+          inserted++;
+        } else if (pair.after() == null) {
+          removed++;
+        } else {
+          updated++;
+        }
+      }
+    }
+    return new Outcome.TableDiff(inserted, updated, removed, unchanged);
+  }
+}

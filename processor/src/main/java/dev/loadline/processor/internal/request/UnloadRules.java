@@ -1,0 +1,118 @@
+package dev.loadline.processor.internal.request;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.dataset.Channel;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.store.Column;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Table;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What a channel unloads, and the unloads that are refused because they could take too much. */
+public final class UnloadRules {
+
+  private final Request request;
+  private final Definition dataset;
+  private final Topic topic;
+  private final Table table;
+
+  private UnloadRules(Request request, Definition dataset, Topic topic, Channel channel) {
+    this.request = request;
+    this.dataset = dataset;
+    this.topic = topic;
+    table = dataset.table(channel.table());
+  }
+
+  static void check(Request request, Definition dataset) {
+    for (Topic topic : request.topics()) {
+      for (Channel channel : topic.channels()) {
+        UnloadRules rules = new UnloadRules(request, dataset, topic, channel);
+        if (channel.unload().isEmpty()) {
+          rules.checkRemovesNoMoreThanAsked();
+        }
+        if (channel.unload().orElse(Unload.Rows.SCOPE).equals(Unload.Rows.SCOPE)) {
+          rules.checkRestricted(request.scope().condition(rules.table.columnNames()));
+        }
+      }
+    }
+  }
+
+  /** The rows that the channel unloads. This runs the user's code, if the channel has any. */
+  public static Condition condition(
+      Request request, Definition dataset, Topic topic, Channel channel, OperationContext context) {
+    UnloadRules rules = new UnloadRules(request, dataset, topic, channel);
+    return switch (channel.unload().orElse(Unload.Rows.SCOPE)) {
+      case Unload.Rows.SCOPE -> request.scope().condition(rules.table.columnNames());
+      case Unload.Rows.ALL -> Condition.all();
+      case Unload.Rows.NONE -> Condition.none();
+      case Unload.Where custom -> {
+        Condition chosen =
+            Objects.requireNonNull(custom.condition().apply(context), "It gave no condition.");
+        rules.checkRestricted(chosen);
+        // Else the result would depend on which other values share the scope's segment.
+        List<String> routing = dataset.routingColumn().map(Column::name).stream().toList();
+        yield request.scope().condition(routing).and(chosen);
+      }
+    };
+  }
+
+  private void checkRestricted(Condition condition) {
+    if (condition.equals(Condition.all()) && !request.command().all()) {
+      throw new LoadException(
+          ErrorCode.TOO_WIDE,
+          "This %s would remove every row of %s. Nothing was changed. Narrow it with --scope %s=..., or add --all if you mean that."
+              .formatted(
+                  request.command().operation(),
+                  table,
+                  table.partitionBy().orElse(table.key().getFirst())));
+    }
+  }
+
+  private void checkRemovesNoMoreThanAsked() {
+    Optional<String> ignoredKey =
+        request.scope().keys().stream()
+            .filter(key -> table.findColumn(key).isEmpty())
+            .filter(key -> !Request.typesOf(key, topic, dataset).isEmpty())
+            .findFirst();
+    if (request.command().operation() == OperationType.REPLACE) {
+      checkReloadsWhatItRemoves(ignoredKey);
+    } else if (ignoredKey.isPresent() && !request.command().all()) {
+      throw new LoadException(
+          ErrorCode.TOO_WIDE,
+          "%s is no column of %s, so this UNLOAD would remove the rows of every %1$s. Nothing was changed. Leave it out of the scope, or add --all if you mean that."
+              .formatted(ignoredKey.get(), table));
+    }
+  }
+
+  private void checkReloadsWhatItRemoves(Optional<String> ignoredKey) {
+    if (!request.command().files().isEmpty()) {
+      throw unsafe("it reads only the named files", "Use LOAD, leave out the files,");
+    }
+    if (ignoredKey.isPresent()) {
+      throw unsafe(
+          "it is narrowed by " + ignoredKey.get() + ", which is no column of that table",
+          "Use LOAD, leave " + ignoredKey.get() + " out of the scope,");
+    }
+    for (Topic other : dataset.topics().values()) {
+      if (other.tables().contains(table.name()) && !request.topics().contains(other)) {
+        throw unsafe(
+            "topic " + other.name() + " feeds that table too",
+            "Request " + other.name() + " as well,");
+      }
+    }
+  }
+
+  private LoadException unsafe(String because, String remedy) {
+    return new LoadException(
+        ErrorCode.UNSAFE_REPLACE,
+        "This REPLACE could remove rows of %s that it does not reload, since %s. Nothing was changed. %s or spell out the unload of topic %s's channel."
+            .formatted(table, because, remedy, topic.name()));
+  }
+}

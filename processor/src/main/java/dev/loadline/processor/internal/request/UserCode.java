@@ -1,0 +1,48 @@
+package dev.loadline.processor.internal.request;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.store.internal.value.Names;
+import java.util.Arrays;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The border to code that users bring. What it throws fails its command, and nothing else. */
+public final class UserCode {
+
+  private static final Logger LOG = LoggerFactory.getLogger(UserCode.class);
+  private static final int LONGEST_TEXT = 2000;
+
+  private UserCode() {}
+
+  /**
+   * The failure of the command in which {@code who}, such as "Trigger limits", threw. Running out
+   * of memory is the machine's fault, and is thrown on.
+   */
+  public static LoadException failure(ErrorCode code, String who, Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError fatal) {
+      throw fatal;
+    }
+    if (thrown instanceof LoadException deliberate) {
+      return deliberate;
+    }
+    LOG.debug("{} failed.", who, thrown);
+    String text = thrown.toString();
+    String shown = Names.printable(text.substring(0, Math.min(text.length(), LONGEST_TEXT)));
+    return new LoadException(
+        code,
+        "%s failed: %s%s. Nothing was changed."
+            .formatted(who, shown.replaceFirst("\\.$", ""), place(thrown)));
+  }
+
+  /** The innermost frame that is neither Loadline's nor Java's. */
+  private static String place(Throwable thrown) {
+    return Arrays.stream(thrown.getStackTrace())
+        .filter(frame -> frame.getModuleName() == null)
+        .filter(frame -> !frame.getClassName().startsWith("dev.loadline."))
+        .findFirst()
+        .filter(frame -> !frame.getClassName().startsWith("org.axonframework."))
+        .map(frame -> " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+        .orElse("");
+  }
+}
