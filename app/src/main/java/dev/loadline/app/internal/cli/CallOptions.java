@@ -1,0 +1,47 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.output.Format;
+import dev.loadline.store.internal.value.Names;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every verb that calls a node. */
+final class CallOptions {
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (default), csv, or json with one object a line.")
+  Format format = Format.TABLE;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "How long to wait for the node, and for each answer. Default: 10m")
+  Duration timeout = Duration.ofMinutes(10);
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "A running node, in place of the one that the data folder names.")
+  @Nullable URI url;
+
+  @Mixin DatasetOptions dataset = new DatasetOptions();
+
+  Connection connect(Console console) {
+    if (url == null) {
+      return new NodeFinder(dataset, timeout, console).connect();
+    }
+    boolean isHttp = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
+    if (!isHttp || url.getHost() == null || url.getPort() > 65_535 || url.getQuery() != null) {
+      throw new UsageException(
+          Names.quote(url.toString())
+              + " is not a node's address. Write one such as http://127.0.0.1:8470.");
+    }
+    return new Connection.ToRunningNode(NodeClient.at(url, timeout));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.node.Lifetime;
+import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.checkpoint.StreamPosition;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which dataset a verb is about, and what overrides its file. */
+final class DatasetOptions {
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The dataset file. Default: ./loadline.yaml")
+  Path file = Path.of("loadline.yaml");
+
+  @Option(names = "--data-dir", paramLabel = "DIR", description = "Overrides the file's dataDir.")
+  @Nullable Path dataDir;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "N",
+      description = "The HTTP port of a node that this starts; 0 picks a free one.")
+  @Nullable Port httpPort;
+
+  Path absoluteFile() {
+    return file.toAbsolutePath().normalize();
+  }
+
+  DatasetFile read(Console console) {
+    return DatasetFile.read(file, console.environment());
+  }
+
+  /** Reads only as much of the file as it takes to find a running node. */
+  DatasetFile.Location locate(Console console) {
+    DatasetFile.Location stated = DatasetFile.locate(file, console.environment());
+    return new DatasetFile.Location(dataDirOr(stated.dataDir()), stated.embeddedBroker());
+  }
+
+  int httpPortOr(int otherwise) {
+    return httpPort == null ? otherwise : httpPort.number();
+  }
+
+  NodeSettings settings(
+      DatasetFile dataset, int brokerPort, Set<StreamPosition> skip, Lifetime lifetime) {
+    NodeSettings.Broker broker =
+        dataset
+            .kafka()
+            .<NodeSettings.Broker>map(NodeSettings.External::new)
+            .orElseGet(() -> new NodeSettings.Embedded(brokerPort));
+    return new NodeSettings(
+        dataset.dataset(), dataDirOr(dataset.dataDir()), broker, skip, lifetime);
+  }
+
+  private Path dataDirOr(Path stated) {
+    return dataDir == null ? stated : dataDir.toAbsolutePath();
+  }
+}

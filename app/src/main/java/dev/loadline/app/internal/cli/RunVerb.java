@@ -1,0 +1,116 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.http.ServedNode;
+import dev.loadline.app.internal.logging.Logs;
+import dev.loadline.app.internal.node.Deadline;
+import dev.loadline.app.internal.node.FolderInUseException;
+import dev.loadline.app.internal.node.Lifetime;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code run}: the lasting node. */
+final class RunVerb implements Verb {
+
+  private static final Duration FOLDER_LIMIT = Duration.ofMinutes(10);
+
+  @Option(
+      names = "--broker-port",
+      paramLabel = "N",
+      description = "The embedded broker's port. Default: its last one, or else a free one")
+  @Nullable Port brokerPort;
+
+  @Option(
+      names = "--skip",
+      paramLabel = "TOKEN",
+      description = "Fails the command at this position, such as 0:41, unread. Repeatable.")
+  List<StreamPosition> skip = new ArrayList<>();
+
+  @Mixin DatasetOptions options = new DatasetOptions();
+
+  @Override
+  public ExitStatus run(Console console) {
+    Logs.showProgress();
+    CompletableFuture<String> stop = StopSignal.listen(console);
+    DatasetFile file = options.read(console);
+    if (brokerPort != null && file.kafka().isPresent()) {
+      throw new UsageException(
+          "--broker-port is for the embedded broker, but the dataset file names an external Kafka."
+              + " Leave out one of them.");
+    }
+    file.warnings().forEach(log()::warn);
+    ServedNode served = start(file, stop);
+    if (served != null) {
+      serve(served, stop);
+    }
+    log().info("Stopped.");
+    return ExitStatus.DONE;
+  }
+
+  /** Waits for a temporary node to leave the data folder. Null if told to stop meanwhile. */
+  private @Nullable ServedNode start(DatasetFile file, CompletableFuture<String> stop) {
+    int port = brokerPort == null ? 0 : brokerPort.number();
+    NodeSettings settings = options.settings(file, port, Set.copyOf(skip), Lifetime.LASTING);
+    log().info("Starting the dataset {} in {}.", file.dataset().name(), settings.dataDir());
+    Deadline deadline = Deadline.after(FOLDER_LIMIT);
+    for (int attempt = 1; !stop.isDone(); attempt++) {
+      try {
+        return ServedNode.start(
+            settings, options.absoluteFile(), options.httpPortOr(file.httpPort()));
+      } catch (FolderInUseException e) {
+        if (!e.worthWaiting() || !deadline.pause()) {
+          throw e;
+        }
+        if (attempt == 2) {
+          log().info("Waiting for another call to finish with the data folder.");
+        }
+      }
+    }
+    return null;
+  }
+
+  private static void serve(ServedNode served, CompletableFuture<String> stop) {
+    try (served) {
+      CompletableFuture.anyOf(served.node().recovered(), stop).join();
+      if (!stop.isDone()) {
+        announce(served);
+      }
+      log().info("Stopping on {}.", stop.join());
+    }
+  }
+
+  private static void announce(ServedNode served) {
+    Node node = served.node();
+    for (WorkerStatus status : node.segments()) {
+      if (status.state() == WorkerStatus.State.RUNNING) {
+        log().info("Segment {} runs, and is at token {}.", status.segment(), status.storedToken());
+      }
+    }
+    boolean embedded = node.settings().broker() instanceof NodeSettings.Embedded;
+    log()
+        .info(
+            "{}: HTTP at {}, and the Kafka topic {}.commands at {}{}.",
+            node.troubles().isEmpty() ? "Ready" : "Running with faults",
+            served.address().url(),
+            node.settings().dataset().name(),
+            node.bootstrapServers(),
+            embedded ? " (embedded broker)" : "");
+  }
+
+  /** Not a constant, since the first logger fixes how much is logged. */
+  private static Logger log() {
+    return LoggerFactory.getLogger(RunVerb.class);
+  }
+}

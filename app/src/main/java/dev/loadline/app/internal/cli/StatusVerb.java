@@ -1,0 +1,88 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.client.NodeStatus;
+import dev.loadline.app.internal.client.Reply;
+import dev.loadline.app.internal.output.Format;
+import dev.loadline.app.internal.output.Output;
+import dev.loadline.app.internal.output.RowWriter;
+import dev.loadline.app.internal.output.Text;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code status}: the segments, or one command's outcome. A fault or a failure is status 1. */
+final class StatusVerb implements Verb {
+
+  private static final List<String> COLUMNS =
+      List.of("segment", "state", "token", "lag", "fault", "bootstrapServers");
+
+  /** People get the other columns as sentences. */
+  private static final int TABLE_COLUMNS = 4;
+
+  @Parameters(arity = "0..1", paramLabel = "ID", description = "Shows this command's outcome.")
+  @Nullable String id;
+
+  @Mixin CallOptions call = new CallOptions();
+
+  @Override
+  public ExitStatus run(Console console) {
+    try (Connection connection = call.connect(console)) {
+      if (id == null) {
+        return printSegments(connection, console.out());
+      }
+      Reply reply = new Reply.Answered(connection.client().outcome(id));
+      Replies replies = new Replies(call.format, console);
+      replies.accept(reply);
+      return replies.finish();
+    }
+  }
+
+  private ExitStatus printSegments(Connection connection, Output output) {
+    NodeStatus node = connection.statusClient().status();
+    List<String> faults =
+        node.segments().stream()
+            .filter(segment -> segment.fault() != null)
+            .map(segment -> "Segment " + segment.segment() + " has a fault: " + segment.fault())
+            .toList();
+    if (call.format == Format.TABLE) {
+      Text.lines(heading(node, connection)).forEach(output::line);
+      printRows(node, TABLE_COLUMNS, output);
+      faults.forEach(fault -> Text.lines(fault).forEach(output::line));
+    } else {
+      printRows(node, COLUMNS.size(), output);
+    }
+    output.flush();
+    return faults.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+  }
+
+  private static String heading(NodeStatus node, Connection connection) {
+    if (connection instanceof Connection.ToRunningNode running) {
+      return "Dataset %s: HTTP at %s, Kafka at %s%s"
+          .formatted(
+              node.dataset(),
+              running.client().url(),
+              node.bootstrapServers(),
+              node.embeddedBroker() ? " (embedded broker)" : "");
+    }
+    return "Dataset %s: no node is running. This call started one, with its Kafka at %s."
+        .formatted(node.dataset(), node.bootstrapServers());
+  }
+
+  private void printRows(NodeStatus node, int columns, Output output) {
+    RowWriter rows = call.format.rows(COLUMNS.subList(0, columns), output);
+    for (NodeStatus.Segment segment : node.segments()) {
+      List<@Nullable Object> row =
+          Arrays.<@Nullable Object>asList(
+              segment.segment(),
+              segment.state(),
+              segment.token(),
+              segment.lag(),
+              segment.fault(),
+              node.bootstrapServers());
+      rows.write(row.subList(0, columns));
+    }
+    rows.finish();
+  }
+}

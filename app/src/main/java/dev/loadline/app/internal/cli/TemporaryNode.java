@@ -1,0 +1,75 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.client.NoAnswerException;
+import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.http.ServedNode;
+import dev.loadline.app.internal.node.Deadline;
+import dev.loadline.app.internal.node.Lifetime;
+import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.time.Duration;
+import java.util.Set;
+
+/** A node for the length of one call. */
+final class TemporaryNode implements Connection {
+
+  private final ServedNode served;
+  private final NodeClient client;
+  private final Duration timeout;
+  private final boolean caughtUp;
+
+  private TemporaryNode(ServedNode served, Duration timeout, boolean caughtUp) {
+    this.served = served;
+    this.client = NodeClient.of(served.address(), timeout);
+    this.timeout = timeout;
+    this.caughtUp = caughtUp;
+  }
+
+  /** Returns once the node has run the commands that were already on the stream. */
+  static Connection start(DatasetOptions options, Duration timeout, Console console) {
+    NodeSettings settings =
+        options.settings(options.read(console), 0, Set.of(), Lifetime.TEMPORARY);
+    ServedNode served = ServedNode.start(settings, options.absoluteFile(), options.httpPortOr(0));
+    var unused =
+        StopSignal.listen(console)
+            .thenRun(
+                () -> {
+                  console.say("Stopping. A command that was sent runs now, or at the next start.");
+                  served.close();
+                  System.exit(ExitStatus.NO_ANSWER.code());
+                });
+    boolean caughtUp = Deadline.after(timeout).await(served.node().caughtUp());
+    return new TemporaryNode(served, timeout, caughtUp);
+  }
+
+  @Override
+  public NodeClient client() {
+    if (!caughtUp) {
+      throw new NoAnswerException(
+          ("The dataset is still recovering or running earlier commands after %s. Nothing was"
+                  + " sent.\nAllow more time with --timeout, or start a node with: loadline run")
+              .formatted(WaitSyntax.format(timeout)));
+    }
+    if (served.node().caughtUp().resultNow().stream().anyMatch(TemporaryNode::isStuck)) {
+      throw new NoAnswerException(
+          String.join("\n", served.node().troubles())
+              + "\nNothing was sent. Remove the cause, and try again.");
+    }
+    return client;
+  }
+
+  @Override
+  public NodeClient statusClient() {
+    return client;
+  }
+
+  @Override
+  public void close() {
+    served.close();
+  }
+
+  private static boolean isStuck(WorkerStatus status) {
+    return status.state() != WorkerStatus.State.RUNNING;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.store.internal.value.Names;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Every verb. Only the one that is called is made, which keeps the start fast. */
+final class Verbs {
+
+  record Entry(String name, String summary, Supplier<Verb> factory) {}
+
+  private static final List<Entry> ALL =
+      List.of(
+          new Entry("demo", "Tells a short story on generated data.", () -> new DemoVerb()),
+          new Entry("check", "Validates the dataset file.", () -> new CheckVerb()),
+          new Entry("run", "Runs the node until it is stopped.", () -> new RunVerb()),
+          operation("load", OperationType.LOAD, "Fetches topics, and upserts their rows by key."),
+          operation("replace", OperationType.REPLACE, "Unloads and loads, in one transaction."),
+          operation("unload", OperationType.UNLOAD, "Removes the topics' rows in a scope."),
+          operation("rebuild", OperationType.REBUILD, "Runs the triggers that topics would fire."),
+          new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
+          new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
+          new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()));
+
+  private Verbs() {}
+
+  static Entry named(String name) {
+    return ALL.stream()
+        .filter(entry -> entry.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> unknown(name));
+  }
+
+  static String overview() {
+    return """
+    Usage: loadline VERB [OPTIONS]
+    Loads and unloads data on command, atomically and exactly once.
+
+    %s
+
+    loadline VERB --help lists a verb's options, and loadline --version shows the version.
+    Exit status: 0 done, 1 the operation failed, 2 wrong usage or configuration, 3 no answer.
+    """
+        .formatted(
+            ALL.stream()
+                .map(entry -> "  %-9s%s".formatted(entry.name(), entry.summary()))
+                .collect(Collectors.joining("\n")));
+  }
+
+  private static Entry operation(String name, OperationType type, String summary) {
+    return new Entry(name, summary, () -> new OperationVerb(type));
+  }
+
+  private static UsageException unknown(String name) {
+    if (name.startsWith("-")) {
+      return new UsageException(
+          "Options follow the verb, as in: loadline check -c FILE\nSee: loadline --help");
+    }
+    List<String> known = ALL.stream().map(Entry::name).toList();
+    return new UsageException(
+        "There is no verb " + Names.quote(name) + "." + Names.hint(name, known));
+  }
+}

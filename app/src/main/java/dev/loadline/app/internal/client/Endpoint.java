@@ -1,0 +1,97 @@
+package dev.loadline.app.internal.client;
+
+import dev.loadline.app.internal.protocol.Protocol;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests to one node. They use {@link HttpURLConnection}, since the JDK's newer client sets up
+ * TLS whether it is needed or not, which would be most of a short call's time.
+ *
+ * @param nodeId null if any node at the address will do
+ */
+record Endpoint(URI url, @Nullable String nodeId) {
+
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
+
+  /** A connection whose response has a status of success. */
+  HttpURLConnection get(String target, Duration readLimit) throws IOException {
+    HttpURLConnection connection = open(target, readLimit);
+    connect(connection);
+    return checked(connection);
+  }
+
+  /** As {@link #get}. The body is streamed, which also keeps the JDK from sending it twice. */
+  HttpURLConnection post(String target, byte[] lines, Duration readLimit) throws IOException {
+    HttpURLConnection connection = open(target, readLimit);
+    connection.setDoOutput(true);
+    connection.setFixedLengthStreamingMode(lines.length);
+    connection.setRequestProperty("Content-Type", "application/x-ndjson");
+    connect(connection);
+    try (OutputStream body = connection.getOutputStream()) {
+      body.write(lines);
+    }
+    return checked(connection);
+  }
+
+  /** Whether the very node answers, however healthy it is. */
+  boolean isThere() {
+    try {
+      HttpURLConnection connection = open("/health/live", CONNECT_LIMIT);
+      return nodeId != null && nodeId.equals(connection.getHeaderField(Protocol.NODE_HEADER));
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private HttpURLConnection open(String target, Duration readLimit) throws IOException {
+    URI address = URI.create(url.toString().replaceFirst("/+$", "") + target);
+    var connection = (HttpURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
+    connection.setInstanceFollowRedirects(false);
+    connection.setConnectTimeout((int) CONNECT_LIMIT.toMillis());
+    connection.setReadTimeout((int) readLimit.toMillis());
+    if (nodeId != null) {
+      connection.setRequestProperty(Protocol.NODE_HEADER, nodeId);
+    }
+    return connection;
+  }
+
+  private void connect(HttpURLConnection connection) {
+    try {
+      connection.connect();
+    } catch (IOException e) {
+      throw new NoAnswerException(
+          "No node answers at %s (%s). Check the address, and that the node runs."
+              .formatted(url, e.getMessage()),
+          e);
+    }
+  }
+
+  private HttpURLConnection checked(HttpURLConnection connection) throws IOException {
+    int status = connection.getResponseCode();
+    if (connection.getHeaderField(Protocol.NODE_HEADER) == null
+        && !"application/problem+json".equals(connection.getContentType())) {
+      throw new RefusedException(0, url + " is not a Loadline node. Check the address.");
+    }
+    if (status / 100 == 2) {
+      return connection;
+    }
+    try (InputStream body = connection.getErrorStream()) {
+      String detail = Fields.parse(body == null ? new byte[0] : body.readAllBytes()).text("detail");
+      throw isRefusal(status)
+          ? new RefusedException(status, detail)
+          : new NoAnswerException(detail);
+    }
+  }
+
+  /** A misdirected request is not at fault: its node has gone. */
+  static boolean isRefusal(long status) {
+    return status / 100 == 4 && status != 421;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.loadline.app.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.app.internal.protocol.NodeFile;
+import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+
+/** Calls one node. Each call may throw {@link RefusedException} or {@link NoAnswerException}. */
+public final class NodeClient {
+
+  /** On top of a wait for outcomes: the node first waits for Kafka to take the commands. */
+  private static final Duration SEND_ALLOWANCE = Duration.ofSeconds(35);
+
+  /**
+   * Which rows of a table to read.
+   *
+   * @param where terms of {@code ScopeSyntax}
+   */
+  public record Selection(String table, List<String> where, OptionalLong limit) {}
+
+  private final Endpoint endpoint;
+  private final Duration timeout;
+
+  private NodeClient(Endpoint endpoint, Duration timeout) {
+    this.endpoint = endpoint;
+    this.timeout = timeout;
+  }
+
+  /** For whichever node has the address. The timeout holds for each answer. */
+  public static NodeClient at(URI url, Duration timeout) {
+    return new NodeClient(new Endpoint(url, null), timeout);
+  }
+
+  /** For the node that the file names, and no other. */
+  public static NodeClient of(NodeFile node, Duration timeout) {
+    return new NodeClient(new Endpoint(node.url(), node.id()), timeout);
+  }
+
+  public static boolean answers(NodeFile node) {
+    return new Endpoint(node.url(), node.id()).isThere();
+  }
+
+  public URI url() {
+    return endpoint.url();
+  }
+
+  /** Sends a batch of one-line commands, and passes on a reply for each, in their order. */
+  public void send(List<byte[]> commands, Consumer<Reply> replies) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    for (byte[] command : commands) {
+      body.writeBytes(command);
+      body.write('\n');
+    }
+    String target = "/v1/batches?wait=" + WaitSyntax.format(timeout);
+    try (InputStream answer =
+        endpoint.post(target, body.toByteArray(), timeout.plus(SEND_ALLOWANCE)).getInputStream()) {
+      BufferedReader lines = new BufferedReader(new InputStreamReader(answer, UTF_8));
+      for (int i = 0; i < commands.size(); i++) {
+        String line = lines.readLine();
+        if (line == null) {
+          throw new EOFException("the answer ends early");
+        }
+        replies.accept(reply(line.getBytes(UTF_8)));
+      }
+    } catch (IOException e) {
+      throw lost(
+          e,
+          "A command without an outcome may or may not run. One with an id is safe to send again.");
+    }
+  }
+
+  public Outcome outcome(String id) {
+    try {
+      return OutcomeJson.read(get("/v1/commands?id=" + encode(id)));
+    } catch (RefusedException e) {
+      throw e.isNotFound() ? new NoAnswerException(String.valueOf(e.getMessage())) : e;
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  public RowStream rows(Selection selection) {
+    try {
+      HttpURLConnection connection = endpoint.get(target(selection, false), readLimit());
+      return new RowStream(connection.getInputStream(), connection::disconnect);
+    } catch (IOException e) {
+      throw lost(e, "Query again.");
+    }
+  }
+
+  public long count(Selection selection) {
+    try {
+      return Fields.parse(get(target(selection, true))).number("count");
+    } catch (IOException e) {
+      throw lost(e, "Query again.");
+    }
+  }
+
+  public NodeStatus status() {
+    try {
+      Fields node = Fields.parse(get("/v1/segments"));
+      List<NodeStatus.Segment> segments = new ArrayList<>();
+      for (Fields segment : node.list("segments")) {
+        segments.add(
+            new NodeStatus.Segment(
+                segment.number("segment"),
+                segment.text("state"),
+                segment.find("token").orElse(null),
+                segment.number("lag"),
+                segment.find("fault").orElse(null)));
+      }
+      boolean embedded = Boolean.parseBoolean(node.text("embeddedBroker"));
+      return new NodeStatus(
+          node.text("dataset"), node.text("bootstrapServers"), embedded, segments);
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  private static Reply reply(byte[] line) throws IOException {
+    Fields fields = Fields.parse(line);
+    if (fields.find("detail").isPresent()) {
+      return Endpoint.isRefusal(fields.number("status"))
+          ? new Reply.Refused(fields.text("detail"))
+          : new Reply.Unconfirmed(fields.text("detail"));
+    }
+    return fields.text("status").equals(Protocol.PENDING)
+        ? new Reply.Pending(fields.text("id"))
+        : new Reply.Answered(OutcomeJson.read(line));
+  }
+
+  private byte[] get(String target) throws IOException {
+    try (InputStream body = endpoint.get(target, readLimit()).getInputStream()) {
+      return body.readAllBytes();
+    }
+  }
+
+  /** At least a second, since the JDK takes 0 for no limit. */
+  private Duration readLimit() {
+    return timeout.plusSeconds(1);
+  }
+
+  private NoAnswerException lost(IOException cause, String advice) {
+    return new NoAnswerException(
+        "The node at %s did not answer (%s). %s".formatted(url(), cause.getMessage(), advice),
+        cause);
+  }
+
+  private static String target(Selection selection, boolean count) {
+    StringJoiner target = new StringJoiner("&");
+    target.add("/v1/tables/" + encode(selection.table()) + "/rows?count=" + count);
+    selection.where().forEach(term -> target.add("where=" + encode(term)));
+    selection.limit().ifPresent(limit -> target.add("limit=" + limit));
+    return target.toString();
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+}

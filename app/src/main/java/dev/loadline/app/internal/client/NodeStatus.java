@@ -1,0 +1,13 @@
+package dev.loadline.app.internal.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A node's account of itself. */
+public record NodeStatus(
+    String dataset, String bootstrapServers, boolean embeddedBroker, List<Segment> segments) {
+
+  /** One segment. Its token is null until it has been claimed. */
+  public record Segment(
+      long segment, String state, @Nullable String token, long lag, @Nullable String fault) {}
+}

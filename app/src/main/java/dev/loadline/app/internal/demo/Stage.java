@@ -1,0 +1,20 @@
+package dev.loadline.app.internal.demo;
+
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.util.List;
+
+/** What the story needs of the program. */
+public interface Stage {
+
+  /** What a verb printed, on either stream. */
+  record Result(int exitStatus, String text) {}
+
+  /** Returns the segments once they have recovered. */
+  List<WorkerStatus> startNode();
+
+  /** Stops the node with its broker, and returns the segments as they were released. */
+  List<WorkerStatus> stopNode();
+
+  /** Runs a verb on the sample dataset. */
+  Result call(List<String> arguments);
+}

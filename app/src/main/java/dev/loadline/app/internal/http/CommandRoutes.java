@@ -1,0 +1,149 @@
+package dev.loadline.app.internal.http;
+
+import dev.loadline.app.internal.node.Answer;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.node.NodeUnavailableException;
+import dev.loadline.app.internal.node.Submission;
+import dev.loadline.app.internal.protocol.CommandLines;
+import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.loader.SegmentUnavailableException;
+import dev.loadline.store.internal.value.Names;
+import io.javalin.http.HttpStatus;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Sending commands, and looking up their outcomes. */
+final class CommandRoutes {
+
+  /** One key is one partition, and so one order, on a command stream that has several. */
+  private static final String KEY = "http";
+
+  private final Node node;
+
+  CommandRoutes(Node node) {
+    this.node = node;
+  }
+
+  void submit(Exchange exchange) throws IOException {
+    Duration wait = waitOf(exchange);
+    try (Submission submission = node.submit(KEY, List.of(exchange.body())).getFirst()) {
+      Answer answer = await(submission, wait);
+      boolean pending = answer instanceof Answer.Pending;
+      exchange.respond(pending ? HttpStatus.ACCEPTED : HttpStatus.OK, json(answer));
+    }
+  }
+
+  /** Sends all commands before it waits for any, so that they can share commits. */
+  void submitBatch(Exchange exchange) throws IOException {
+    Duration wait = waitOf(exchange);
+    List<Submission> submissions = node.submit(KEY, commands(exchange.body()));
+    try {
+      OutputStream lines = exchange.stream("application/x-ndjson");
+      writeAnswers(submissions, wait, lines);
+      lines.close();
+    } finally {
+      submissions.forEach(Submission::close);
+    }
+  }
+
+  void findByPath(Exchange exchange) throws IOException {
+    find(exchange, exchange.pathParameter("id"));
+  }
+
+  void findByParameter(Exchange exchange) throws IOException {
+    Optional<String> id = exchange.parameter("id");
+    find(exchange, id.orElseThrow(() -> new IllegalArgumentException("Name a command's id.")));
+  }
+
+  private void find(Exchange exchange, String id) throws IOException {
+    Optional<Outcome> outcome = node.outcome(id, Exchange.READ_PATIENCE);
+    if (outcome.isEmpty()) {
+      throw new Problem(
+          HttpStatus.NOT_FOUND,
+          "There is no outcome for the id %s. Its command has not run yet, was never sent, or is"
+                  .formatted(Names.quote(id))
+              + " older than ids are kept.");
+    }
+    exchange.respond(HttpStatus.OK, OutcomeJson.write(outcome.get()));
+  }
+
+  /** Each command gets the whole wait, until one has used it up. */
+  private void writeAnswers(List<Submission> submissions, Duration wait, OutputStream lines)
+      throws IOException {
+    Duration patience = wait;
+    for (Submission submission : submissions) {
+      if (!submission.isDone()) {
+        lines.flush();
+      }
+      try {
+        Answer answer = await(submission, patience);
+        patience = answer instanceof Answer.Pending ? Duration.ZERO : patience;
+        lines.write(json(answer));
+      } catch (Problem | NodeUnavailableException e) {
+        lines.write(Problem.of(e).json());
+      }
+      lines.write('\n');
+    }
+  }
+
+  private static Answer await(Submission submission, Duration wait) {
+    try {
+      return submission.await(wait);
+    } catch (IllegalArgumentException tooLarge) {
+      throw new Problem(HttpStatus.CONTENT_TOO_LARGE, tooLarge.getMessage());
+    }
+  }
+
+  private byte[] json(Answer answer) throws IOException {
+    return switch (answer) {
+      case Answer.Answered(Outcome outcome) -> OutcomeJson.write(whole(outcome));
+      case Answer.Pending pending ->
+          Exchange.object(
+              json -> {
+                json.writeStringField("id", pending.id());
+                json.writeStringField("status", Protocol.PENDING);
+                json.writeStringField("position", pending.position().toString());
+              });
+    };
+  }
+
+  /** The stored outcome, where the published one was cut short and the store has the same one. */
+  private Outcome whole(Outcome published) {
+    if (published.omitted() == null || published.duplicate()) {
+      return published;
+    }
+    try {
+      return node.outcome(published.id(), Exchange.READ_PATIENCE)
+          .filter(stored -> stored.position().equals(published.position()))
+          .orElse(published);
+    } catch (SegmentUnavailableException e) {
+      return published;
+    }
+  }
+
+  private static List<byte[]> commands(byte[] body) throws IOException {
+    CommandLines lines = new CommandLines(new ByteArrayInputStream(body));
+    List<byte[]> commands = new ArrayList<>();
+    for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
+      if (commands.size() == Protocol.MAX_BATCH_COMMANDS) {
+        throw new Problem(
+            HttpStatus.CONTENT_TOO_LARGE,
+            "A batch has at most " + Protocol.MAX_BATCH_COMMANDS + " commands. Nothing was sent.");
+      }
+      commands.add(line.get());
+    }
+    return commands;
+  }
+
+  private static Duration waitOf(Exchange exchange) {
+    return exchange.parameter("wait").map(WaitSyntax::parse).orElse(Duration.ZERO);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.loadline.app.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.store.internal.value.Names;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One request and its response. A response is on its way by the time that its route returns. */
+final class Exchange {
+
+  /** How long a read waits for a segment that is not serving. */
+  static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
+  static final String JSON = "application/json";
+
+  private static final JsonFactory JSON_FACTORY = new JsonFactory();
+
+  /** Writes the fields of one JSON object. */
+  interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
+  private final Context context;
+  private final Map<String, List<String>> parameters = new HashMap<>();
+
+  /** An unknown or undecodable parameter is an error: passing over one could widen a query. */
+  Exchange(Context context, String... knownParameters) {
+    this.context = context;
+    List<String> known = List.of(knownParameters);
+    for (String pair : Objects.requireNonNullElse(context.queryString(), "").split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      String name = decode(parts[0]);
+      if (known.contains(name)) {
+        String value = parts.length == 2 ? decode(parts[1]) : "";
+        parameters.computeIfAbsent(name, first -> new ArrayList<>()).add(value);
+      } else if (!pair.isEmpty()) {
+        throw new IllegalArgumentException(
+            "This route has no parameter " + Names.quote(name) + "." + Names.hint(name, known));
+      }
+    }
+  }
+
+  String pathParameter(String name) {
+    return context.pathParam(name);
+  }
+
+  List<String> parameters(String name) {
+    return parameters.getOrDefault(name, List.of());
+  }
+
+  Optional<String> parameter(String name) {
+    if (parameters(name).size() > 1) {
+      throw new IllegalArgumentException("The parameter " + name + " is given more than once.");
+    }
+    return parameters(name).stream().findFirst();
+  }
+
+  /** The body, whatever content type it claims. */
+  byte[] body() throws IOException {
+    byte[] body = context.req().getInputStream().readNBytes(Protocol.MAX_BODY_BYTES + 1);
+    if (body.length > Protocol.MAX_BODY_BYTES) {
+      throw new Problem(
+          HttpStatus.CONTENT_TOO_LARGE,
+          "The body is over the limit of %s MiB. Nothing was sent."
+              .formatted(Protocol.MAX_BODY_BYTES >> 20));
+    }
+    return body;
+  }
+
+  void respond(HttpStatus status, byte[] json) throws IOException {
+    respond(context, status, JSON, json);
+  }
+
+  /** Streams one object. If writing it fails, neither the object nor the response is ended. */
+  void respond(Fields fields) throws IOException {
+    OutputStream body = stream(JSON);
+    writeObject(body, fields);
+    body.write('\n');
+    body.close();
+  }
+
+  /** Begins a response with status 200. Close the stream only once it is whole. */
+  OutputStream stream(String contentType) throws IOException {
+    return begin(context, HttpStatus.OK, contentType);
+  }
+
+  static void respond(Context context, HttpStatus status, String contentType, byte[] json)
+      throws IOException {
+    try (OutputStream body = begin(context, status, contentType)) {
+      body.write(json);
+      body.write('\n');
+    }
+  }
+
+  static byte[] object(Fields fields) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    writeObject(bytes, fields);
+    return bytes.toByteArray();
+  }
+
+  private static OutputStream begin(Context context, HttpStatus status, String contentType)
+      throws IOException {
+    context.status(status).contentType(contentType).header("X-Content-Type-Options", "nosniff");
+    return context.res().getOutputStream();
+  }
+
+  private static void writeObject(OutputStream stream, Fields fields) throws IOException {
+    JsonGenerator json =
+        JSON_FACTORY
+            .createGenerator(stream)
+            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+    json.writeStartObject();
+    fields.write(json);
+    json.writeEndObject();
+    json.close();
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Names.quote(text) + " is not percent-encoded. Write a % as %25.", e);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.util.List;
+
+/** How the node and its segments are doing. */
+final class StatusRoutes {
+
+  private final Node node;
+
+  StatusRoutes(Node node) {
+    this.node = node;
+  }
+
+  void segments(Exchange exchange) throws IOException {
+    exchange.respond(
+        json -> {
+          json.writeStringField("dataset", node.settings().dataset().name());
+          json.writeStringField("bootstrapServers", node.bootstrapServers());
+          json.writeBooleanField(
+              "embeddedBroker", node.settings().broker() instanceof NodeSettings.Embedded);
+          json.writeArrayFieldStart("segments");
+          for (WorkerStatus status : node.segments()) {
+            write(json, status);
+          }
+          json.writeEndArray();
+        });
+  }
+
+  void live(Exchange exchange) throws IOException {
+    health(exchange, node.isAlive() ? List.of() : node.troubles());
+  }
+
+  void ready(Exchange exchange) throws IOException {
+    health(exchange, node.troubles());
+  }
+
+  private static void health(Exchange exchange, List<String> troubles) throws IOException {
+    if (!troubles.isEmpty()) {
+      throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, String.join("\n", troubles));
+    }
+    exchange.respond(json -> json.writeStringField("status", "UP"));
+  }
+
+  private static void write(JsonGenerator json, WorkerStatus status) throws IOException {
+    Object token = status.storedToken();
+    json.writeStartObject();
+    json.writeNumberField("segment", status.segment());
+    json.writeStringField("state", status.state().name());
+    json.writeStringField("token", token == null ? null : token.toString());
+    json.writeNumberField("lag", status.lag());
+    json.writeStringField("fault", status.fault());
+    json.writeEndObject();
+  }
+}

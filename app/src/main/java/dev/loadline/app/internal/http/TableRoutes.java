@@ -1,0 +1,119 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.ScopeSyntax;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.json.ValueJson;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.store.Column;
+import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.Names;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** The dataset's tables, and their rows. */
+final class TableRoutes {
+
+  private final Node node;
+  private final Map<String, Table> tables;
+
+  TableRoutes(Node node) {
+    this.node = node;
+    this.tables = node.settings().dataset().definition().tables();
+  }
+
+  void list(Exchange exchange) throws IOException {
+    exchange.respond(
+        json -> {
+          json.writeArrayFieldStart("tables");
+          for (Table table : tables.values()) {
+            json.writeStartObject();
+            json.writeStringField("name", table.name());
+            writeColumns(json, table);
+            json.writeFieldName("key");
+            ValueJson.write(json, table.key());
+            json.writeStringField("partitionBy", table.partitionBy().orElse(null));
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  void rows(Exchange exchange) throws IOException {
+    Table table = table(exchange.pathParameter("name"));
+    Scope where = ScopeSyntax.parse(exchange.parameters("where"));
+    long limit = exchange.parameter("limit").map(TableRoutes::limit).orElse(Long.MAX_VALUE);
+    boolean count = exchange.parameter("count").map(TableRoutes::truth).orElse(false);
+    try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
+      Query query = reading.query(table.name()).where(where.condition(where.keys()));
+      if (count) {
+        exchange.respond(json -> json.writeNumberField("count", Math.min(limit, query.count())));
+      } else {
+        exchange.respond(json -> writeRows(json, table, query.iterator(), limit));
+      }
+    }
+  }
+
+  private Table table(String name) {
+    Table table = tables.get(name);
+    if (table == null) {
+      throw new Problem(
+          HttpStatus.NOT_FOUND,
+          "There is no table " + Names.quote(name) + "." + Names.hint(name, tables.keySet()));
+    }
+    return table;
+  }
+
+  private static void writeRows(JsonGenerator json, Table table, Iterator<Row> rows, long limit)
+      throws IOException {
+    writeColumns(json, table);
+    List<String> columns = table.columnNames();
+    json.writeArrayFieldStart("rows");
+    for (long written = 0; written < limit && rows.hasNext(); written++) {
+      Row row = rows.next();
+      json.writeStartObject();
+      for (String column : columns) {
+        json.writeFieldName(column);
+        ValueJson.write(json, row.get(column));
+      }
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeColumns(JsonGenerator json, Table table) throws IOException {
+    json.writeArrayFieldStart("columns");
+    for (Column column : table.columns()) {
+      json.writeStartObject();
+      json.writeStringField("name", column.name());
+      json.writeStringField("type", column.type().toString());
+      json.writeBooleanField("nullable", column.nullable());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static long limit(String text) {
+    if (!text.matches("[0-9]{1,18}")) {
+      throw new IllegalArgumentException(
+          "The limit is a number of rows, 0 or more, and not " + Names.quote(text) + ".");
+    }
+    return Long.parseLong(text);
+  }
+
+  private static boolean truth(String text) {
+    return switch (text) {
+      case "", "true" -> true;
+      case "false" -> false;
+      default ->
+          throw new IllegalArgumentException(
+              "count is true or false, and not " + Names.quote(text) + ".");
+    };
+  }
+}

@@ -1,0 +1,240 @@
+package dev.loadline.app.internal.node;
+
+import dev.loadline.app.internal.broker.BrokerStartException;
+import dev.loadline.app.internal.broker.EmbeddedBroker;
+import dev.loadline.connectors.internal.kafka.KafkaDataset;
+import dev.loadline.connectors.internal.kafka.KafkaSetupException;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.loader.Loader;
+import dev.loadline.processor.internal.loader.LoaderPorts;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs all segments of a dataset. Thread-safe. */
+public final class Node implements AutoCloseable {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final Duration RELEASE_LIMIT = Duration.ofSeconds(30);
+
+  /** How long committed outcomes get to reach those who wait for them, once segments stop. */
+  private static final Duration LAST_OUTCOMES_LIMIT = Duration.ofSeconds(1);
+
+  private final NodeSettings settings;
+  private final Parts parts;
+  private final String bootstrapServers;
+  private final KafkaDataset kafka;
+  private final Loader loader;
+  private final List<SegmentThread> segments;
+  private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
+  private volatile boolean stopping;
+
+  private Node(NodeSettings settings, Parts parts) {
+    this.settings = settings;
+    this.parts = parts;
+    Dataset dataset = settings.dataset();
+    DataFolder folder =
+        parts.add("data folder", DataFolder.lock(settings.dataDir(), settings.lifetime()));
+    folder.checkFreeFor(dataset.name());
+    // Opened before Kafka and so closed after it: a segment that is still busy by then cannot
+    // commit a failure that the closed pools caused.
+    ExecutorService tasks = taskPool(parts);
+    ScheduledExecutorService alarms = alarmThread(parts);
+    Map<String, String> client = clientProperties(settings, folder, parts);
+    bootstrapServers = client.getOrDefault("bootstrap.servers", "");
+    kafka =
+        parts.add("Kafka client", KafkaDataset.connect(dataset.name(), dataset.segments(), client));
+    folder.belongTo(dataset.name());
+    var ports =
+        new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms);
+    loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
+    segments = loader.workers().stream().map(SegmentThread::start).toList();
+  }
+
+  /**
+   * Returns as the segments begin to recover; {@link #recovered} says when they have.
+   *
+   * @throws NodeStartException if the data folder, Kafka or the stored data does not suit
+   */
+  public static Node start(NodeSettings settings) {
+    Parts parts = new Parts();
+    try {
+      return new Node(settings, parts);
+    } catch (BrokerStartException | KafkaSetupException | DatasetException e) {
+      parts.close();
+      throw new NodeStartException(String.valueOf(e.getMessage()), e);
+    } catch (RuntimeException | Error e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  private static Map<String, String> clientProperties(
+      NodeSettings settings, DataFolder folder, Parts parts) {
+    return switch (settings.broker()) {
+      case NodeSettings.External(var properties) -> properties;
+      case NodeSettings.Embedded(int port) -> {
+        EmbeddedBroker broker = BrokerPort.startBroker(folder, port, settings.lifetime());
+        yield Map.of("bootstrap.servers", parts.add("embedded broker", broker).bootstrapServers());
+      }
+    };
+  }
+
+  private static ExecutorService taskPool(Parts parts) {
+    ExecutorService tasks = Executors.newCachedThreadPool(threads("loadline-task-"));
+    parts.<AutoCloseable>add("task pool", tasks::shutdownNow);
+    return tasks;
+  }
+
+  private static ScheduledExecutorService alarmThread(Parts parts) {
+    var alarms = new ScheduledThreadPoolExecutor(1, threads("loadline-alarm-"));
+    alarms.setRemoveOnCancelPolicy(true);
+    parts.<AutoCloseable>add("alarm thread", alarms::shutdownNow);
+    return alarms;
+  }
+
+  private static ThreadFactory threads(String prefix) {
+    return Thread.ofPlatform().daemon().name(prefix, 0).factory();
+  }
+
+  public NodeSettings settings() {
+    return settings;
+  }
+
+  /** Where producers find the dataset's Kafka. */
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  /** Completes once each segment runs, or keeps failing. */
+  public CompletableFuture<List<WorkerStatus>> recovered() {
+    return whenAll(SegmentThread::recovered);
+  }
+
+  /** Completes once each segment has run the commands on the stream, or keeps failing. */
+  public CompletableFuture<List<WorkerStatus>> caughtUp() {
+    return whenAll(SegmentThread::caughtUp);
+  }
+
+  public List<WorkerStatus> segments() {
+    return segments.stream().map(SegmentThread::status).toList();
+  }
+
+  /** A sentence for each reason not to use this node now; none when it is ready. */
+  public List<String> troubles() {
+    return stopping
+        ? List.of("The node is stopping.")
+        : segments().stream().flatMap(status -> trouble(status).stream()).toList();
+  }
+
+  /** False once a thread has died, which only a restart cures. */
+  public boolean isAlive() {
+    return segments.stream().noneMatch(SegmentThread::isDead);
+  }
+
+  /**
+   * Sends commands as they are. Those with one key keep their order.
+   *
+   * @throws NodeUnavailableException if the node is stopping, and has sent none
+   */
+  public List<Submission> submit(@Nullable String key, List<byte[]> commands) {
+    if (stopping) {
+      throw new NodeUnavailableException("The node is stopping, so nothing was sent.");
+    }
+    Deadline stored = Deadline.after(Submission.SEND_LIMIT);
+    List<Submission> submissions = new ArrayList<>();
+    for (byte[] command : commands) {
+      Submission submission = new Submission(command, kafka.sender().send(key, command), stored);
+      waiting.add(submission);
+      var unused = submission.ended().whenComplete((result, fault) -> waiting.remove(submission));
+      submissions.add(submission);
+    }
+    return submissions;
+  }
+
+  /** See {@link Loader#read}. */
+  public Reading read(Duration patience) {
+    return loader.read(patience);
+  }
+
+  /** See {@link Loader#outcome}. */
+  public Optional<Outcome> outcome(String id, Duration patience) {
+    return loader.outcome(id, patience);
+  }
+
+  /**
+   * The first half of {@link #close}: takes no more commands, lets each segment finish its step and
+   * releases it, and ends every wait for an outcome.
+   */
+  public synchronized void drain() {
+    if (stopping) {
+      return;
+    }
+    stopping = true;
+    segments.forEach(SegmentThread::requestStop);
+    Deadline released = Deadline.after(RELEASE_LIMIT);
+    segments.forEach(segment -> awaitRelease(segment, released));
+    Deadline answered = Deadline.after(LAST_OUTCOMES_LIMIT);
+    waiting.forEach(submission -> answered.await(submission.ended()));
+    waiting.forEach(Submission::close);
+  }
+
+  /** Drains, and then closes the store, the Kafka clients and the broker, each within a limit. */
+  @Override
+  public synchronized void close() {
+    drain();
+    parts.close();
+  }
+
+  private void awaitRelease(SegmentThread segment, Deadline deadline) {
+    boolean ended = deadline.await(segment.ended());
+    WorkerStatus status = segment.status();
+    if (ended) {
+      Object token = Objects.requireNonNullElse(status.storedToken(), "unknown");
+      LOG.info("Segment {} is released, with the stored token {}.", status.segment(), token);
+    } else {
+      // The store stays open, since the thread may still use it.
+      parts.abandon(loader);
+      LOG.warn(
+          "Segment {} is still busy after {} s. What it has not committed runs at the next start.",
+          status.segment(),
+          RELEASE_LIMIT.toSeconds());
+    }
+  }
+
+  private CompletableFuture<List<WorkerStatus>> whenAll(
+      Function<SegmentThread, CompletableFuture<WorkerStatus>> milestone) {
+    List<CompletableFuture<WorkerStatus>> each = segments.stream().map(milestone).toList();
+    return CompletableFuture.allOf(each.toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> each.stream().map(CompletableFuture::resultNow).toList());
+  }
+
+  private static Optional<String> trouble(WorkerStatus status) {
+    if (status.fault() != null) {
+      return Optional.of("Segment " + status.segment() + " has a fault: " + status.fault());
+    }
+    return status.state() == WorkerStatus.State.RUNNING
+        ? Optional.empty()
+        : Optional.of("Segment " + status.segment() + " is recovering.");
+  }
+}

@@ -1,0 +1,25 @@
+package dev.loadline.app.internal.node;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.dataset.Dataset;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a node runs, and where.
+ *
+ * @param skip the commands to fail without running them
+ */
+public record NodeSettings(
+    Dataset dataset, Path dataDir, Broker broker, Set<StreamPosition> skip, Lifetime lifetime) {
+
+  /** Which Kafka holds the dataset's commands and journal. */
+  public sealed interface Broker {}
+
+  /** A broker inside the node. Port 0 is its last port if that is free, and else any. */
+  public record Embedded(int port) implements Broker {}
+
+  /** A cluster, by its client properties. */
+  public record External(Map<String, String> properties) implements Broker {}
+}

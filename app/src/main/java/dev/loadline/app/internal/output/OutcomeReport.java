@@ -1,0 +1,131 @@
+package dev.loadline.app.internal.output;
+
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.command.Outcome.SourceCounts;
+import dev.loadline.store.internal.value.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** An outcome for people: a headline, a line for each source and table, and then the errors. */
+final class OutcomeReport {
+
+  private static final int MOST_LISTED = 20;
+  private static final String INDENT = "  ";
+
+  private final Outcome outcome;
+  private final List<String> lines = new ArrayList<>();
+
+  private OutcomeReport(Outcome outcome) {
+    this.outcome = outcome;
+  }
+
+  static List<String> lines(Outcome outcome) {
+    OutcomeReport report = new OutcomeReport(outcome);
+    report.addHeadline();
+    report.addCounts();
+    report.addRemarks();
+    report.addErrors();
+    return report.lines.stream().map(Names::printable).toList();
+  }
+
+  private void addHeadline() {
+    List<String> parts = new ArrayList<>(List.of(outcome.status().name()));
+    Outcome.Request command = outcome.command();
+    if (command != null) {
+      parts.add(command.operation() + " " + Names.list(command.topics()));
+      if (!command.scope().keys().isEmpty()) {
+        parts.add(command.scope().toString());
+      }
+    }
+    parts.add("(id " + outcome.id() + ", token " + outcome.token() + ")");
+    lines.add(String.join("  ", parts));
+    if (outcome.duplicate()) {
+      lines.add(INDENT + "A duplicate: it did not run again, and this is its first outcome.");
+    } else if (command != null && command.dryRun()) {
+      lines.add(INDENT + "A dry run: nothing was committed.");
+    }
+  }
+
+  private void addCounts() {
+    List<Map.Entry<String, String>> counts = new ArrayList<>();
+    outcome.sources().stream()
+        .limit(MOST_LISTED)
+        .forEach(source -> counts.add(Map.entry(name(source), counts(source))));
+    int unlisted = unlisted(outcome.sources(), omitted().sources());
+    if (unlisted > 0) {
+      counts.add(Map.entry("...", "and " + Text.count(unlisted, "more source")));
+    }
+    Map<String, Outcome.TableDiff> diff = outcome.diff();
+    if (diff != null) {
+      diff.forEach((table, rows) -> counts.add(Map.entry(table, counts(rows))));
+    } else {
+      outcome.tables().forEach((table, rows) -> counts.add(Map.entry(table, counts(rows))));
+    }
+    int width = counts.stream().mapToInt(entry -> Text.width(entry.getKey())).max().orElse(0);
+    for (Map.Entry<String, String> entry : counts) {
+      String padding = " ".repeat(width - Text.width(entry.getKey()) + 2);
+      lines.add(INDENT + entry.getKey() + padding + entry.getValue());
+    }
+  }
+
+  private void addRemarks() {
+    List<String> extraColumns =
+        outcome.sources().stream().flatMap(s -> s.extraColumns().stream()).distinct().toList();
+    if (!extraColumns.isEmpty()) {
+      lines.add(INDENT + "Extra columns, ignored: " + Names.list(extraColumns));
+    }
+    outcome.sources().stream()
+        .flatMap(source -> source.notes().stream().map(note -> name(source) + ": " + note))
+        .limit(MOST_LISTED)
+        .forEach(note -> lines.add(INDENT + "Note on " + note));
+  }
+
+  private void addErrors() {
+    for (LoadError error : outcome.errors().stream().limit(MOST_LISTED).toList()) {
+      String lead = INDENT + error.code() + "  ";
+      for (String line : error.message().lines().toList()) {
+        lines.add(lead + line);
+        lead = " ".repeat(lead.length());
+      }
+    }
+    int unlisted = unlisted(outcome.errors(), omitted().errors());
+    if (unlisted > 0) {
+      lines.add(INDENT + "... and " + Text.count(unlisted, "more error") + "; see --format json");
+    }
+  }
+
+  private Outcome.Omitted omitted() {
+    return Objects.requireNonNullElse(outcome.omitted(), new Outcome.Omitted(0, 0));
+  }
+
+  private static int unlisted(List<?> present, int omitted) {
+    return Math.max(0, present.size() - MOST_LISTED) + omitted;
+  }
+
+  private static String name(SourceCounts source) {
+    return Names.printable(Objects.requireNonNullElse(source.file(), source.topic()));
+  }
+
+  private static String counts(SourceCounts source) {
+    return "%s read, %s loaded".formatted(source.read(), source.loaded())
+        + ifAny(source.rejected(), "rejected")
+        + ifAny(source.filtered(), "filtered")
+        + ifAny(source.superseded(), "superseded");
+  }
+
+  private static String counts(Outcome.TableCounts rows) {
+    return "%s written, %s deleted".formatted(rows.written(), rows.deleted());
+  }
+
+  private static String counts(Outcome.TableDiff rows) {
+    return "%s inserted, %s updated, %s removed, %s unchanged"
+        .formatted(rows.inserted(), rows.updated(), rows.removed(), rows.unchanged());
+  }
+
+  private static String ifAny(long rows, String fate) {
+    return rows == 0 ? "" : ", " + rows + " " + fate;
+  }
+}

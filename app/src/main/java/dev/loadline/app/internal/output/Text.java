@@ -1,0 +1,62 @@
+package dev.loadline.app.internal.output;
+
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.value.Values;
+import java.lang.Character.UnicodeScript;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Values and messages as people read them. */
+public final class Text {
+
+  private Text() {}
+
+  /** The message's lines, each safe to print. */
+  public static List<String> lines(String message) {
+    return message.lines().map(Names::printable).toList();
+  }
+
+  /** A number with its noun: {@code 1 table}, {@code 2 tables}. */
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** The value's exact text. A double of everyday size has no exponent. */
+  static String of(Object value) {
+    String text = Values.text(value);
+    if (value instanceof Double number && text.contains("E")) {
+      double size = Math.abs(number);
+      if (size >= 1e-7 && size < 1e21) {
+        String plain = new BigDecimal(text).stripTrailingZeros().toPlainString();
+        return plain.contains(".") ? plain : plain + ".0";
+      }
+    }
+    return text;
+  }
+
+  /** How many columns of a terminal the text takes. */
+  static int width(String text) {
+    return text.codePoints().map(Text::width).sum();
+  }
+
+  private static int width(int codePoint) {
+    if (codePoint < 0x300) {
+      return 1;
+    }
+    int type = Character.getType(codePoint);
+    if (type == Character.NON_SPACING_MARK
+        || type == Character.ENCLOSING_MARK
+        || type == Character.FORMAT) {
+      return 0;
+    }
+    boolean cjkSymbolOrKana = codePoint >= 0x3000 && codePoint <= 0x30FF;
+    boolean fullWidthForm = codePoint >= 0xFF01 && codePoint <= 0xFF60;
+    boolean wide =
+        cjkSymbolOrKana
+            || fullWidthForm
+            || Character.isIdeographic(codePoint)
+            || Character.isEmojiPresentation(codePoint)
+            || UnicodeScript.of(codePoint) == UnicodeScript.HANGUL;
+    return wide ? 2 : 1;
+  }
+}

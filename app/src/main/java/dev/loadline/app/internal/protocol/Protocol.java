@@ -1,0 +1,26 @@
+package dev.loadline.app.internal.protocol;
+
+import dev.loadline.connectors.internal.kafka.CommandSender;
+import java.time.Duration;
+
+/** The limits and names of the HTTP API. */
+public final class Protocol {
+
+  /** The largest body of a request, be it one command or a batch. */
+  public static final int MAX_BODY_BYTES = 16 * 1024 * 1024;
+
+  public static final int MAX_COMMAND_BYTES = CommandSender.MAX_COMMAND_BYTES;
+  public static final int MAX_BATCH_COMMANDS = 1000;
+  public static final Duration MAX_WAIT = Duration.ofHours(24);
+
+  /**
+   * Names one run of one node. Every response has it. A request that has it is refused by any other
+   * node, so a client never acts on whatever took its node's port.
+   */
+  public static final String NODE_HEADER = "Loadline-Node";
+
+  /** The status of a command that is on the stream and has no outcome yet. */
+  public static final String PENDING = "PENDING";
+
+  private Protocol() {}
+}
