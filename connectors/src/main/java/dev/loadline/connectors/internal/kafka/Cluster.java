@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -27,10 +28,30 @@ final class Cluster implements AutoCloseable {
   private final ClientSettings settings;
   private final Admin admin;
 
-  Cluster(String dataset, Map<String, String> clientProperties) {
+  private Cluster(String dataset, Map<String, String> clientProperties) {
     this.properties = new ClientProperties(clientProperties);
     this.settings = new ClientSettings(dataset, properties);
     this.admin = create(() -> Admin.create(settings.admin()));
+  }
+
+  /** Checks the properties and connects. What {@code user} makes owns the cluster from then on. */
+  static <T> T open(TopicNames names, Map<String, String> properties, Function<Cluster, T> user) {
+    if (properties.getOrDefault("bootstrap.servers", "").isBlank()) {
+      throw new KafkaSetupException(
+          "The Kafka property bootstrap.servers is missing. Set it to a broker's host:port.");
+    }
+    ClientProperties.check(properties);
+    try {
+      Cluster cluster = new Cluster(names.dataset(), properties);
+      try {
+        return user.apply(cluster);
+      } catch (RuntimeException e) {
+        cluster.close();
+        throw e;
+      }
+    } catch (KafkaFaultException e) {
+      throw new KafkaSetupException(String.valueOf(e.getMessage()));
+    }
   }
 
   Admin admin() {

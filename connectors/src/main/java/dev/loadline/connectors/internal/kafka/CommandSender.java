@@ -39,13 +39,13 @@ public final class CommandSender implements AutoCloseable {
   }
 
   private final Cluster cluster;
-  private final TopicLayout layout;
+  private final TopicNames names;
   private @Nullable Connection connection;
   private boolean closedForGood;
 
-  CommandSender(Cluster cluster, TopicLayout layout) {
+  CommandSender(Cluster cluster, TopicNames names) {
     this.cluster = cluster;
-    this.layout = layout;
+    this.names = names;
   }
 
   /**
@@ -72,7 +72,7 @@ public final class CommandSender implements AutoCloseable {
           current
               .producer()
               .send(
-                  new ProducerRecord<>(layout.commands(), keyBytes, command),
+                  new ProducerRecord<>(names.commands(), keyBytes, command),
                   (metadata, error) -> {
                     if (error == null) {
                       acknowledge(ticket, metadata, sent);
@@ -117,7 +117,7 @@ public final class CommandSender implements AutoCloseable {
     }
     if (connection == null) {
       // The listener has its place before any command leaves, so no outcome can pass it by.
-      OutcomeListener listener = OutcomeListener.start(cluster, layout);
+      OutcomeListener listener = OutcomeListener.start(cluster, names);
       try {
         connection = new Connection(cluster.newCommandProducer(), listener);
       } catch (RuntimeException e) {
@@ -139,8 +139,8 @@ public final class CommandSender implements AutoCloseable {
 
   private RuntimeException failure(int size, Exception error) {
     return Cluster.causedBy(error, RecordTooLargeException.class)
-        ? tooLarge(size, "the max.message.bytes of " + layout.commands() + ", or max.request.size")
-        : cluster.fault("send the command to " + layout.commands(), error);
+        ? tooLarge(size, "the max.message.bytes of " + names.commands() + ", or max.request.size")
+        : cluster.fault("send the command to " + names.commands(), error);
   }
 
   private static IllegalArgumentException tooLarge(int size, String limit) {

@@ -4,7 +4,6 @@ import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * A dataset's three Kafka topics. Thread-safe. Close its streams and claims before closing it.
@@ -14,7 +13,6 @@ import java.util.regex.Pattern;
  */
 public final class KafkaDataset implements AutoCloseable {
 
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,240}");
   private static final String LOST_COMMANDS =
       "Restore the broker's data, or give the dataset a new name and send its commands again.";
   private static final String LOST_JOURNAL =
@@ -29,15 +27,15 @@ public final class KafkaDataset implements AutoCloseable {
     new TopicSetup(cluster, layout).run();
     String clusterId =
         cluster.await("read the cluster's id", cluster.admin().describeCluster().clusterId());
-    KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.commands(), LOST_COMMANDS);
-    KafkaTopic journalTopic = KafkaTopic.find(cluster, layout.journal(), LOST_JOURNAL);
+    KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.names().commands(), LOST_COMMANDS);
+    KafkaTopic journalTopic = KafkaTopic.find(cluster, layout.names().journal(), LOST_JOURNAL);
     // Asking for offsets waits for a leader. Without one, a sender's first batch is refused, and
     // its second may then be accepted out of order.
     var unused = commandTopic.extents();
     this.cluster = cluster;
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
-    this.sender = new CommandSender(cluster, layout);
+    this.sender = new CommandSender(cluster, layout.names());
   }
 
   /**
@@ -51,27 +49,9 @@ public final class KafkaDataset implements AutoCloseable {
     if (segments < 1) {
       throw new IllegalArgumentException("A dataset needs a segment, but has " + segments + ".");
     }
-    if (!NAME.matcher(datasetName).matches()) {
-      throw new KafkaSetupException(
-          "The dataset's name cannot name a Kafka topic."
-              + " Use 1 to 240 of the letters A to Z, digits, '.', '_' and '-'.");
-    }
-    if (clientProperties.getOrDefault("bootstrap.servers", "").isBlank()) {
-      throw new KafkaSetupException(
-          "The Kafka property bootstrap.servers is missing. Set it to a broker's host:port.");
-    }
-    ClientProperties.check(clientProperties);
-    try {
-      Cluster cluster = new Cluster(datasetName, clientProperties);
-      try {
-        return new KafkaDataset(cluster, new TopicLayout(datasetName, segments));
-      } catch (RuntimeException e) {
-        cluster.close();
-        throw e;
-      }
-    } catch (KafkaFaultException e) {
-      throw new KafkaSetupException(String.valueOf(e.getMessage()));
-    }
+    TopicLayout layout = new TopicLayout(new TopicNames(datasetName), segments);
+    return Cluster.open(
+        layout.names(), clientProperties, cluster -> new KafkaDataset(cluster, layout));
   }
 
   public CommandStream commands() {

@@ -21,7 +21,7 @@ record KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layou
       // watermark that is read after it is the journal's true end.
       producer.initTransactions();
       long end = topic.extents().get(segment).end();
-      OutcomeListener.findTopic(cluster, layout);
+      OutcomeListener.findTopic(cluster, layout.names());
       return new KafkaJournalClaim(this, segment, producer, end);
     } catch (RuntimeException e) {
       producer.close(Duration.ZERO);

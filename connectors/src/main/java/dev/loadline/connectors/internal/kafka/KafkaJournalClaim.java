@@ -97,7 +97,7 @@ final class KafkaJournalClaim implements JournalClaim {
 
   private CommitResult complete(Upload upload, List<PublishedOutcome> outcomes) {
     try {
-      String outcomeTopic = journal.layout().outcomes();
+      String outcomeTopic = journal.layout().names().outcomes();
       for (PublishedOutcome outcome : outcomes) {
         upload.send(
             new ProducerRecord<>(outcomeTopic, outcome.id().getBytes(UTF_8), outcome.json()));

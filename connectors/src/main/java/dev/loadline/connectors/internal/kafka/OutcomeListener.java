@@ -28,8 +28,8 @@ final class OutcomeListener implements AutoCloseable {
   }
 
   /** Hears every outcome that is published after this returns. */
-  static OutcomeListener start(Cluster cluster, TopicLayout layout) {
-    KafkaTopic topic = findTopic(cluster, layout);
+  static OutcomeListener start(Cluster cluster, TopicNames names) {
+    KafkaTopic topic = findTopic(cluster, names);
     List<KafkaTopic.Extent> extents = topic.extents();
     StreamToken end = StreamToken.START;
     for (int partition = 0; partition < extents.size(); partition++) {
@@ -42,10 +42,10 @@ final class OutcomeListener implements AutoCloseable {
   }
 
   /** Nothing is stored about the outcomes' Kafka topic, so a recreated one will do. */
-  static KafkaTopic findTopic(Cluster cluster, TopicLayout layout) {
+  static KafkaTopic findTopic(Cluster cluster, TopicNames names) {
     return KafkaTopic.find(
         cluster,
-        layout.outcomes(),
+        names.outcomes(),
         "Ask for the command's status by its id. A restart creates the Kafka topic if it is missing.");
   }
 

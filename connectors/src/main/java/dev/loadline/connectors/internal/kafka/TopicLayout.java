@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.apache.kafka.clients.admin.NewTopic;
 
 /** How a dataset's three Kafka topics are created, and what those that exist must be like. */
-record TopicLayout(String dataset, int segments) {
+record TopicLayout(TopicNames names, int segments) {
 
   /**
    * A Kafka topic that exists. A setting that the broker does not report is not held against it.
@@ -26,18 +26,6 @@ record TopicLayout(String dataset, int segments) {
     }
   }
 
-  String commands() {
-    return dataset + ".commands";
-  }
-
-  String journal() {
-    return dataset + ".journal";
-  }
-
-  String outcomes() {
-    return dataset + ".outcomes";
-  }
-
   List<NewTopic> topics() {
     Map<String, String> roomy =
         Map.of(MAX_MESSAGE_BYTES_CONFIG, Integer.toString(ClientSettings.MAX_MESSAGE_BYTES));
@@ -46,13 +34,15 @@ record TopicLayout(String dataset, int segments) {
     kept.put(RETENTION_MS_CONFIG, "-1");
     kept.put(RETENTION_BYTES_CONFIG, "-1");
     return List.of(
-        topic(commands(), 1, kept), topic(journal(), segments, kept), topic(outcomes(), 1, roomy));
+        topic(names.commands(), 1, kept),
+        topic(names.journal(), segments, kept),
+        topic(names.outcomes(), 1, roomy));
   }
 
   /** What is wrong with the Kafka topic, each with its way forward. */
   List<String> objectionsTo(Existing topic) {
     List<String> objections = new ArrayList<>();
-    if (topic.name().equals(journal())) {
+    if (topic.name().equals(names.journal())) {
       if (topic.partitions() != segments) {
         objections.add(
             ("The Kafka topic %s has %d partition(s), one for each segment, but the dataset has %d"
@@ -66,12 +56,12 @@ record TopicLayout(String dataset, int segments) {
         }
       }
     }
-    if (!topic.name().equals(outcomes())
+    if (!topic.name().equals(names.outcomes())
         && topic.settings().getOrDefault(CLEANUP_POLICY_CONFIG, "").contains("compact")) {
       objections.add(
           objection(topic, CLEANUP_POLICY_CONFIG, "compaction would drop records", "delete"));
     }
-    if (!topic.name().equals(commands())
+    if (!topic.name().equals(names.commands())
         && topic.number(MAX_MESSAGE_BYTES_CONFIG, Long.MAX_VALUE) < ClientSettings.BATCH_BYTES) {
       String enough = ClientSettings.BATCH_BYTES + " or more";
       objections.add(
