@@ -25,6 +25,7 @@
     <module>connectors</module>
     <module>app</module>
     <module>it-tests</module>
+    <module>bench</module>
   </modules>
 
   <properties>
