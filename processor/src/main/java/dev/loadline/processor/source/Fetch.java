@@ -20,6 +20,14 @@ public interface Fetch {
   /** The type of one of the source's placeholders. */
   ColumnType typeOf(String placeholder);
 
+  /**
+   * Has the check run after the operation's last step, when it can still fail the operation by
+   * throwing. A fetch that no commit follows runs it at once.
+   */
+  default void beforeCommit(Runnable check) {
+    check.run();
+  }
+
   /** Starts a set of records, once the one before it has ended. */
   Records open(Header header);
 

@@ -96,7 +96,11 @@ public final class FileSource implements Source {
     for (List<Manifest.Entry> entries : uncounted.values()) {
       read(entries.getFirst().file(), entries, header -> new DiscardedRecords());
     }
-    // The files must all have stood still together, or they may be of two deliveries.
+    fetch.beforeCommit(() -> checkUnchanged(files, promised));
+  }
+
+  /** The files must all have stood still together, or they may be of two deliveries. */
+  private static void checkUnchanged(List<FoundFile> files, List<Manifest.Entry> promised) {
     files.forEach(FoundFile::checkUnchanged);
     promised.stream().map(Manifest.Entry::manifest).distinct().forEach(FoundFile::checkUnchanged);
   }

@@ -5,6 +5,13 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
 
-/** What one topic's fetch produced: sorted rows that are not written yet, and their account. */
+/**
+ * What one topic's fetch produced: sorted rows that are not written yet, and their account.
+ *
+ * @param lastCheck fails the operation if the source no longer stands by the rows
+ */
 public record Delivery(
-    List<Change.Write> writes, List<Outcome.SourceCounts> sources, List<LoadError> rejects) {}
+    List<Change.Write> writes,
+    List<Outcome.SourceCounts> sources,
+    List<LoadError> rejects,
+    Runnable lastCheck) {}

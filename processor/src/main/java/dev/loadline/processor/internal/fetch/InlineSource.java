@@ -26,7 +26,8 @@ public enum InlineSource implements Source {
     }
   }
 
-  private static void deliver(List<Row> rows, Fetch fetch) {
+  /** Gives the rows to the fetch as one set of records. */
+  public static void deliver(List<Row> rows, Fetch fetch) {
     Map<String, Integer> fields = new LinkedHashMap<>();
     rows.forEach(row -> row.columns().forEach(name -> fields.putIfAbsent(name, fields.size())));
     Records records = fetch.open(fields.keySet().toArray(String[]::new));

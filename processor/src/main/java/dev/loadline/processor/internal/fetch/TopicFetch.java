@@ -12,6 +12,7 @@ import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
+import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
@@ -36,14 +37,17 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
 
   private final Surroundings around;
   private final Topic topic;
+  private final Source origin;
   private final Account account;
+  private final List<Runnable> lastChecks = new ArrayList<>();
   private final Map<String, RowSorter> sorters = new LinkedHashMap<>();
   private @Nullable SourceRecords current;
   private @Nullable LoadException failure;
   private volatile boolean over;
 
-  public TopicFetch(Surroundings around, Topic topic) {
+  public TopicFetch(Surroundings around, Topic topic, Source origin) {
     this.around = around;
+    this.origin = origin;
     this.topic = topic;
     account = new Account(around.request().command().maxRejects().orElse(topic.maxRejects()));
   }
@@ -53,7 +57,8 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     try {
       read();
       List<Change.Write> writes = sort();
-      Delivery delivery = new Delivery(writes, account.counts(), account.rejects());
+      Delivery delivery =
+          new Delivery(writes, account.counts(), account.rejects(), this::runLastChecks);
       Completeness.check(around.request(), topic, delivery.sources());
       return delivery;
     } finally {
@@ -69,15 +74,26 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
 
   private void read() {
     try {
-      topic.source().fetch(this);
+      origin.fetch(this);
     } catch (Throwable thrown) {
-      failed(
-          UserCode.failure(ErrorCode.SOURCE_FAILED, "The source of topic " + topic.name(), thrown));
+      failed(sourceFailure(thrown));
     }
     // The first failure stands, even if the source caught or wrapped it.
     if (failure != null) {
       throw failure;
     }
+  }
+
+  private void runLastChecks() {
+    try {
+      lastChecks.forEach(Runnable::run);
+    } catch (Throwable thrown) {
+      throw sourceFailure(thrown);
+    }
+  }
+
+  private LoadException sourceFailure(Throwable thrown) {
+    return UserCode.failure(ErrorCode.SOURCE_FAILED, "The source of topic " + topic.name(), thrown);
   }
 
   private List<Change.Write> sort() {
@@ -173,6 +189,12 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     if (over) {
       throw new CancellationException("The fetch of topic " + topic.name() + " has ended.");
     }
+  }
+
+  @Override
+  public void beforeCommit(Runnable check) {
+    requireNotOver();
+    lastChecks.add(check);
   }
 
   @Override

@@ -139,7 +139,9 @@ public final class Loader implements AutoCloseable {
     ReadGate gate = new ReadGate(id);
     Answers answers =
         new Answers(
-            new Workplace(dataset, router, id, ports.clock(), ports.tasks(), ports.alarms()), skip);
+            new Workplace(
+                dataset, router, id, ports.clock(), ports.tasks(), ports.alarms(), ports.sources()),
+            skip);
     SegmentLoader loader =
         new SegmentLoader(
             answers,

@@ -1,20 +1,36 @@
 package dev.loadline.processor.internal.loader;
 
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.source.Source;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
 
 /**
  * The world around a loader. Shut the executors down after the loader has closed.
  *
  * @param tasks runs fetches, staging and compactions beside the workers; it must not queue them
  * @param alarms enforces triggers' time limits
+ * @param sources where each topic is fetched from
  */
 public record LoaderPorts(
     CommandStream commands,
     Journal journal,
     InstantSource clock,
     ExecutorService tasks,
-    ScheduledExecutorService alarms) {}
+    ScheduledExecutorService alarms,
+    Function<Topic, Source> sources) {
+
+  /** With each topic fetched from its own source. */
+  public LoaderPorts(
+      CommandStream commands,
+      Journal journal,
+      InstantSource clock,
+      ExecutorService tasks,
+      ScheduledExecutorService alarms) {
+    this(commands, journal, clock, tasks, alarms, Topic::source);
+  }
+}

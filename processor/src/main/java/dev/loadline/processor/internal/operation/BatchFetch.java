@@ -21,7 +21,10 @@ final class BatchFetch {
   private BatchFetch() {}
 
   static List<Fetched> run(List<Topic> topics, Surroundings around, Workplace workplace) {
-    List<TopicFetch> fetches = topics.stream().map(topic -> new TopicFetch(around, topic)).toList();
+    List<TopicFetch> fetches =
+        topics.stream()
+            .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic)))
+            .toList();
     List<CompletableFuture<Fetched>> running = new ArrayList<>();
     try {
       // The first runs on this thread, and so starts last.

@@ -55,6 +55,7 @@ public final class Operation {
   private final StepLog log;
   private final List<Outcome.SourceCounts> sources = new ArrayList<>();
   private final List<LoadError> rejects = new ArrayList<>();
+  private final List<Runnable> lastChecks = new ArrayList<>();
   private final Map<Timed, Long> millis = new LinkedHashMap<>();
 
   /** It works in a transaction of its own, nested in {@code base}. */
@@ -90,7 +91,9 @@ public final class Operation {
         case Plan.Batch ignored -> {}
       }
     }
-    return effect();
+    Effect effect = effect();
+    lastChecks.forEach(Runnable::run);
+    return effect;
   }
 
   private void unload(Topic topic) {
@@ -119,6 +122,7 @@ public final class Operation {
     for (BatchFetch.Fetched fetched : BatchFetch.run(batch, around, workplace)) {
       sources.addAll(fetched.delivery().sources());
       rejects.addAll(fetched.delivery().rejects());
+      lastChecks.add(fetched.delivery().lastCheck());
       RowTriggerRun rowTriggers = rowTriggers();
       fetched.delivery().writes().forEach(write -> log.apply(rowTriggers.edited(write)));
       log.endStep(Step.Kind.LOAD, fetched.topic().name(), List.of());

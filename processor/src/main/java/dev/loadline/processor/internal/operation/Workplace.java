@@ -1,10 +1,13 @@
 package dev.loadline.processor.internal.operation;
 
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.processor.source.Source;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
 
 /**
  * What all operations of one segment work with.
@@ -18,4 +21,5 @@ public record Workplace(
     int segment,
     InstantSource clock,
     Executor fetchers,
-    ScheduledExecutorService alarms) {}
+    ScheduledExecutorService alarms,
+    Function<Topic, Source> sources) {}

@@ -1,0 +1,116 @@
+package dev.loadline.processor.internal.memory;
+
+import dev.loadline.processor.internal.port.CommitResult;
+import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.port.JournalRecord;
+import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** A journal that fences as Kafka's does, and like it leaves a gap in offsets after each commit. */
+public final class MemoryJournal implements Journal {
+
+  private final StreamIdentity identity;
+  private final Map<Integer, Log> logs = new HashMap<>();
+  private final List<PublishedOutcome> published = new ArrayList<>();
+
+  public MemoryJournal(String name) {
+    identity = new StreamIdentity("memory", name);
+  }
+
+  @Override
+  public synchronized JournalClaim claim(int segment) {
+    Log log = logOf(segment);
+    return new Claim(log, ++log.epoch);
+  }
+
+  public synchronized List<JournalRecord> records(int segment) {
+    return List.copyOf(logOf(segment).records);
+  }
+
+  /** The outcomes of all segments in the order of their commits, less the first {@code seen}. */
+  public synchronized List<PublishedOutcome> outcomesAfter(int seen) {
+    return List.copyOf(published.subList(seen, published.size()));
+  }
+
+  private Log logOf(int segment) {
+    return logs.computeIfAbsent(segment, key -> new Log());
+  }
+
+  private synchronized List<JournalRecord> recordsFrom(Log log, long offset) {
+    if (offset > log.end) {
+      throw new IllegalStateException(
+          "The journal ends at offset %s, before %s.".formatted(log.end, offset));
+    }
+    return log.records.stream().filter(record -> record.offset() >= offset).toList();
+  }
+
+  private synchronized CommitResult append(
+      Claim claim, List<byte[]> records, List<PublishedOutcome> outcomes) {
+    Log log = claim.log;
+    if (claim.epoch != log.epoch) {
+      return new CommitResult.Fenced();
+    }
+    records.forEach(bytes -> log.records.add(new JournalRecord(log.end++, bytes)));
+    published.addAll(outcomes);
+    return new CommitResult.Committed(log.end++);
+  }
+
+  private static final class Log {
+    final List<JournalRecord> records = new ArrayList<>();
+    long end;
+    long epoch;
+  }
+
+  private final class Claim implements JournalClaim {
+
+    private final Log log;
+    private final long epoch;
+
+    Claim(Log log, long epoch) {
+      this.log = log;
+      this.epoch = epoch;
+    }
+
+    @Override
+    public StreamIdentity identity() {
+      return identity;
+    }
+
+    @Override
+    public Reader read(long fromOffset) {
+      return new Cursor(recordsFrom(log, fromOffset).iterator());
+    }
+
+    @Override
+    public CommitResult commit(Records records, List<PublishedOutcome> outcomes) {
+      List<byte[]> sent = new ArrayList<>();
+      records.sendTo(sent::add);
+      return append(this, sent, outcomes);
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private record Cursor(Iterator<JournalRecord> records) implements JournalClaim.Reader {
+
+    @Override
+    public boolean hasNext() {
+      return records.hasNext();
+    }
+
+    @Override
+    public JournalRecord next() {
+      return records.next();
+    }
+
+    @Override
+    public void close() {}
+  }
+}
