@@ -3,6 +3,7 @@ package dev.loadline.store;
 import dev.loadline.store.internal.query.Conditions;
 import dev.loadline.store.internal.query.Conditions.Comparison;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -21,11 +22,12 @@ public interface Condition {
   }
 
   static Condition equal(String column, Object value) {
-    return in(column, List.of(value));
+    return in(column, Collections.singletonList(value));
   }
 
   static Condition in(String column, Collection<?> values) {
-    return new Conditions.In(column, List.copyOf(values));
+    return new Conditions.In(
+        column, values.stream().map(value -> Conditions.operand(column, value)).toList());
   }
 
   static Condition lessThan(String column, Object value) {

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.codec;
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.value.CellWriter;
+import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,10 @@ public final class RowBuilder {
     if (missing.isPresent()) {
       throw new IllegalArgumentException(
           "%s.%s cannot be null, but is in the row %s."
-              .formatted(layout.table(), missing.get().name(), row));
+              .formatted(
+                  layout.table(),
+                  missing.get().name(),
+                  Names.printable(Names.shortened(row.toString()))));
     }
     ByteSink bytes = new ByteSink(cells.size() + byId.length);
     writeKey(bytes);

@@ -4,6 +4,8 @@ import dev.loadline.store.Column;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.BadValueException;
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.value.Values;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +98,10 @@ public final class TableLayout {
     if (values.length != keySize() || Arrays.asList(values).contains(null)) {
       throw new IllegalArgumentException(
           "A key of %s is a value for each of %s, not %s."
-              .formatted(table, table.key(), Arrays.toString(values)));
+              .formatted(
+                  table,
+                  table.key(),
+                  "[" + Names.list(Arrays.stream(values).map(Values::text).toList()) + "]"));
     }
     return keyPrefix(Arrays.asList(values));
   }

@@ -35,16 +35,22 @@ public final class Block {
   private final byte[] body;
   private final int[] starts;
 
-  private Block(byte[] body, int entries) {
+  private Block(byte[] body, Header header) {
     this.body = body;
-    starts = new int[entries];
+    starts = new int[header.entries()];
     int at = 0;
-    for (int i = 0; i < entries; i++) {
+    int deletions = 0;
+    for (int i = 0; i < starts.length; i++) {
       starts[i] = at;
-      at = entryAt(at).end();
+      Entry entry = entryAt(at);
+      if (entry.keyEnd() <= entry.from() || entry.end() < entry.keyEnd()) {
+        throw new IllegalArgumentException("an entry has an impossible length");
+      }
+      deletions += entry.deleted() ? 1 : 0;
+      at = entry.end();
     }
-    if (at != body.length) {
-      throw new IllegalArgumentException("its entries do not fill it");
+    if (at != body.length || deletions != header.deletions()) {
+      throw new IllegalArgumentException("its entries do not match its counts");
     }
   }
 
@@ -84,13 +90,14 @@ public final class Block {
   }
 
   public static Block unpack(byte[] packed) {
-    int entries = Header.of(packed).entries();
+    Header header = Header.of(packed);
+    int entries = header.entries();
     int length = ByteBuffer.wrap(packed).getInt(13);
     try {
       if (entries < 1 || entries > length || length > (long) BEST_LZ4_RATIO * packed.length) {
         throw new IllegalArgumentException("its counts are impossible");
       }
-      return new Block(body(packed, length), entries);
+      return new Block(body(packed, length), header);
     } catch (LZ4Exception | IndexOutOfBoundsException | IllegalArgumentException e) {
       throw new StoreException("A block of rows is damaged: " + e.getMessage() + ".", e);
     }
@@ -124,6 +131,17 @@ public final class Block {
 
   public Entry last() {
     return get(starts.length - 1);
+  }
+
+  Entries entries() {
+    return new Entries() {
+      private int index;
+
+      @Override
+      public @Nullable Entry next() {
+        return index < starts.length ? get(index++) : null;
+      }
+    };
   }
 
   /** The index of the first entry whose key is this or later. */

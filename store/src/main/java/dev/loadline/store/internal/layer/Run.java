@@ -56,6 +56,14 @@ public final class Run extends BlockLayer {
     return slots.size();
   }
 
+  /** Every entry. Unlike {@link #from}, this also holds for a run in which keys repeat. */
+  public Entries all() {
+    return Entries.concat(
+        slots.stream()
+            .<Supplier<Entries>>map(slot -> () -> Block.unpack(slot.packed.get()).entries())
+            .iterator());
+  }
+
   public void copyBlocksTo(BlockWriter.Sink sink) {
     for (int i = 0; i < lastKeys.length; i++) {
       sink.accept(lastKeys[i], slots.get(i).packed.get());

@@ -2,11 +2,13 @@ package dev.loadline.store.internal.query;
 
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The forms that a {@link Condition} takes. */
 public final class Conditions {
@@ -22,6 +24,15 @@ public final class Conditions {
   /** The conditions that must all hold for this one to hold. Empty when it selects every row. */
   public static List<Condition> parts(Condition condition) {
     return condition instanceof And(List<Condition> parts) ? parts : List.of(condition);
+  }
+
+  /** The value to compare a column with, or an {@link IllegalArgumentException} for a null. */
+  public static Object operand(String column, @Nullable Object value) {
+    if (value == null) {
+      throw new IllegalArgumentException(
+          Names.quote(column) + " cannot be compared with null. Use Condition.isNull.");
+    }
+    return value;
   }
 
   /** An order comparison. */
@@ -62,6 +73,10 @@ public final class Conditions {
 
   /** The column compares so with the value. */
   public record Compare(String column, Comparison comparison, Object value) implements Condition {
+    public Compare {
+      value = operand(column, value);
+    }
+
     @Override
     public String toString() {
       return column + comparison.symbol() + Values.text(value);
@@ -69,7 +84,12 @@ public final class Conditions {
   }
 
   /** The column is null. */
-  public record IsNull(String column) implements Condition {}
+  public record IsNull(String column) implements Condition {
+    @Override
+    public String toString() {
+      return column + " is null";
+    }
+  }
 
   /** Every part holds. */
   public record And(List<Condition> parts) implements Condition {
@@ -80,7 +100,12 @@ public final class Conditions {
   }
 
   /** The condition does not hold. */
-  public record Not(Condition condition) implements Condition {}
+  public record Not(Condition condition) implements Condition {
+    @Override
+    public String toString() {
+      return "not (" + condition + ")";
+    }
+  }
 
   /** A test that the store cannot look into. */
   public record Matching(String description, Predicate<Row> test) implements Condition {

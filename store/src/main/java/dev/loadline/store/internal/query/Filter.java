@@ -10,6 +10,7 @@ import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.value.Values;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,10 @@ public final class Filter {
    */
   public Filter(TableLayout layout, Condition condition) {
     this.layout = layout;
-    for (Condition part : Conditions.parts(condition)) {
+    List<Condition> parts = new ArrayList<>(Conditions.parts(condition));
+    // A caller's own test sees only the rows that the other parts leave.
+    parts.sort(Comparator.comparing(part -> part instanceof Conditions.Matching));
+    for (Condition part : parts) {
       boolean onPartition = readsOnlyThePartitionColumn(part);
       (onPartition ? partitionTests : rowTests).add(bind(part));
       if (part instanceof Conditions.In(String column, List<Object> values)) {
@@ -67,15 +71,17 @@ public final class Filter {
   /** The partition's matching rows. {@code guard} runs before each row that is looked at. */
   public Entries rows(Partition partition, Layers layers, Runnable guard) {
     byte[] prefix = keyPrefix(partition);
-    Entries rows = layers.rows(prefix);
+    // With the deletions, so that the walk ends at the prefix's end, not at the next row that is
+    // left.
+    Entries entries = layers.entries(prefix);
     return () -> {
       while (true) {
         guard.run();
-        Entry entry = rows.next();
+        Entry entry = entries.next();
         if (entry == null || !entry.keyStartsWith(prefix)) {
           return null;
         }
-        if (rowTests.isEmpty() || passes(rowTests, layout.row(entry))) {
+        if (!entry.deleted() && (rowTests.isEmpty() || passes(rowTests, layout.row(entry)))) {
           return entry;
         }
       }

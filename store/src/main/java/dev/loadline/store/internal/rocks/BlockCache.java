@@ -34,7 +34,14 @@ final class BlockCache {
     }
   }
 
-  private final ConcurrentNavigableMap<Place, Block> byLastKey = new ConcurrentSkipListMap<>();
+  /** A block, and the lowest key that is known to lead to it, which it need not hold. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Cached(Block block, byte[] from) {}
+
+  /** The objects around a block, which outweigh a tiny one. */
+  private static final int OBJECT_BYTES_PER_BLOCK = 256;
+
+  private final ConcurrentNavigableMap<Place, Cached> byLastKey = new ConcurrentSkipListMap<>();
   private final Queue<Place> oldestFirst = new ArrayDeque<>();
   private final AtomicLong openings = new AtomicLong();
   private long freeBytes;
@@ -48,23 +55,28 @@ final class BlockCache {
   }
 
   @Nullable Block get(Place place) {
-    Map.Entry<Place, Block> found = byLastKey.ceilingEntry(place);
+    Map.Entry<Place, Cached> found = byLastKey.ceilingEntry(place);
     return found != null
             && found.getKey().compareGeneration(place) == 0
-            && found.getValue().get(0).compareKey(place.key) <= 0
-        ? found.getValue()
+            && Arrays.compareUnsigned(found.getValue().from, place.key) <= 0
+        ? found.getValue().block
         : null;
   }
 
   /** Keeps the block that a look-up of this place has read. */
   synchronized void put(Place lookedUp, Block block) {
     Place place = new Place(lookedUp.opening, lookedUp.generation, block.last().key());
-    if (byLastKey.putIfAbsent(place, block) == null) {
+    byte[] from = block.get(0).compareKey(lookedUp.key) < 0 ? block.get(0).key() : lookedUp.key;
+    if (byLastKey.put(place, new Cached(block, from)) == null) {
       oldestFirst.add(place);
-      freeBytes -= block.bytes();
+      freeBytes -= weight(block);
     }
     while (freeBytes < 0) {
-      freeBytes += Objects.requireNonNull(byLastKey.remove(oldestFirst.remove())).bytes();
+      freeBytes += weight(Objects.requireNonNull(byLastKey.remove(oldestFirst.remove())).block);
     }
+  }
+
+  private static long weight(Block block) {
+    return (long) block.bytes() + OBJECT_BYTES_PER_BLOCK;
   }
 }

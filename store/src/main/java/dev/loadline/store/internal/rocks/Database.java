@@ -7,9 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +63,13 @@ final class Database implements AutoCloseable {
   private final Path folder;
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
   private final List<ColumnFamilyHandle> handles = new ArrayList<>();
-  private final Set<org.rocksdb.Snapshot> snapshots = new HashSet<>();
+
   private final ReadWriteLock use = new ReentrantReadWriteLock();
   private final RocksDB db;
+  private final OpenSnapshots snapshots;
   private final WriteOptions unsynced;
   private final Options blockFileOptions;
-  private boolean closed;
+  private volatile boolean closed;
 
   Database(Path folder, Stores shared) {
     this.folder = folder;
@@ -103,6 +102,7 @@ final class Database implements AutoCloseable {
       owned.forEach(AbstractNativeReference::close);
       throw new StoreException("Could not open the store in " + folder + ": " + e.getMessage(), e);
     }
+    snapshots = new OpenSnapshots(db);
   }
 
   private ColumnFamilyOptions familyOptions(Stores shared, CompressionType compression) {
@@ -124,14 +124,18 @@ final class Database implements AutoCloseable {
   <T extends @Nullable Object> T call(Call<T> call) {
     use.readLock().lock();
     try {
-      if (closed) {
-        throw new StoreException("The store in " + folder + " has been closed.");
-      }
+      requireOpen();
       return call.on(db);
     } catch (RocksDBException e) {
       throw new StoreException("The store in " + folder + " failed: " + e.getMessage(), e);
     } finally {
       use.readLock().unlock();
+    }
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new StoreException("The store in " + folder + " has been closed.");
     }
   }
 
@@ -190,22 +194,18 @@ final class Database implements AutoCloseable {
   }
 
   org.rocksdb.Snapshot takeSnapshot() {
-    return call(
-        open -> {
-          synchronized (snapshots) {
-            org.rocksdb.Snapshot snapshot = open.getSnapshot();
-            snapshots.add(snapshot);
-            return snapshot;
-          }
-        });
+    return call(open -> snapshots.take());
   }
 
   /** Harmless after {@link #close}, which releases them all. */
   void release(org.rocksdb.Snapshot snapshot) {
-    synchronized (snapshots) {
-      if (snapshots.remove(snapshot)) {
-        db.releaseSnapshot(snapshot);
-      }
+    snapshots.release(snapshot).forEach(Runnable::run);
+  }
+
+  /** Runs the task once the snapshots that are open now are released, unless this closes first. */
+  void afterOpenSnapshots(Runnable task) {
+    if (!snapshots.delay(task)) {
+      task.run();
     }
   }
 
@@ -218,10 +218,7 @@ final class Database implements AutoCloseable {
     use.writeLock().lock();
     try {
       closed = true;
-      synchronized (snapshots) {
-        snapshots.forEach(db::releaseSnapshot);
-        snapshots.clear();
-      }
+      snapshots.releaseAll();
       handles.forEach(ColumnFamilyHandle::close);
       db.close();
       owned.forEach(AbstractNativeReference::close);

@@ -63,10 +63,12 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   Optional<Generation> generation(Partition partition) {
-    return generations.computeIfAbsent(
-        partition,
-        key ->
-            Optional.ofNullable(get(Family.DEFAULT, Keys.partition(key))).map(Generation::decode));
+    return read(() -> generations.computeIfAbsent(partition, this::storedGeneration));
+  }
+
+  private Optional<Generation> storedGeneration(Partition partition) {
+    return Optional.ofNullable(get(Family.DEFAULT, Keys.partition(partition)))
+        .map(Generation::decode);
   }
 
   byte @Nullable [] get(Family family, byte[] key) {
@@ -89,6 +91,7 @@ public final class Snapshot implements View, AutoCloseable {
       throw new IllegalStateException("This read has been closed, and its queries with it.");
     }
     try {
+      database.requireOpen();
       return read.get();
     } catch (StoreException e) {
       fault = e;

@@ -28,24 +28,32 @@ public final class StagedWrite implements AutoCloseable {
   private final int schemaVersion;
   private final WriteBatch batch = new WriteBatch();
   private final List<Generation> retired = new ArrayList<>();
+  private final long earlierCommits;
   private long roomForDeltas;
+  private boolean closed;
 
   StagedWrite(Store store, int schemaVersion) {
     this.store = store;
     this.schemaVersion = schemaVersion;
     database = store.database();
+    earlierCommits = store.commits();
     roomForDeltas = store.limits().batchDeltaBytes();
   }
 
   /** Makes the rows and the notes visible at once. */
-  public void commit(List<Note> notes) {
+  public synchronized void commit(List<Note> notes) {
+    if (closed || store.commits() != earlierCommits) {
+      throw new IllegalStateException(
+          "This write has been closed, or the store has changed since it was staged.");
+    }
     add(notes);
     database.write(batch);
-    retired.forEach(store::reclaimSpace);
+    store.committed(retired);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     batch.close();
   }
 
@@ -56,11 +64,13 @@ public final class StagedWrite implements AutoCloseable {
             (partition, patch) -> {
               Optional<Generation> old = before.generation(partition);
               if (old.isEmpty() || !stageAsDeltas(partition, old.get(), patch)) {
-                old.ifPresent(this::retire);
+                old.ifPresent(retired::add);
                 stageAsGeneration(partition, after.layers(partition), blocks);
               }
             });
     blocks.finish(batch);
+    deleteFrom(Family.BLOCKS, retired);
+    deleteFrom(Family.DELTAS, retired.stream().filter(old -> old.deltaWrites() > 0).toList());
   }
 
   private void add(List<Note> notes) {
@@ -129,17 +139,14 @@ public final class StagedWrite implements AutoCloseable {
         });
   }
 
-  private void retire(Generation old) {
-    byte[] from = Keys.generation(old.number());
-    byte[] to = Keys.generation(old.number() + 1);
+  private void deleteFrom(Family family, List<Generation> generations) {
+    List<Long> numbers = generations.stream().map(Generation::number).toList();
     database.run(
         db -> {
-          batch.deleteRange(database.handle(Family.BLOCKS), from, to);
-          if (old.deltaWrites() > 0) {
-            batch.deleteRange(database.handle(Family.DELTAS), from, to);
+          for (GenerationRange range : GenerationRange.covering(numbers)) {
+            batch.deleteRange(database.handle(family), range.from(), range.to());
           }
         });
-    retired.add(old);
   }
 
   private static final class GenerationWriter implements BlockWriter.Sink {

@@ -11,9 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.rocksdb.WriteBatch;
@@ -24,12 +24,12 @@ import org.rocksdb.WriteBatch;
  */
 public final class Store implements AutoCloseable {
 
-  private static final long WORTH_COMPACTING_BYTES = 8L << 20;
-
   private final Stores shared;
   private final Database database;
   private final Path scratchFolder;
   private final long opening;
+  private final Reclaimer reclaimer;
+  private final AtomicLong commits = new AtomicLong();
   private final AtomicLong scratchFiles = new AtomicLong();
   private final AtomicLong nextGeneration = new AtomicLong();
 
@@ -38,6 +38,7 @@ public final class Store implements AutoCloseable {
     this.database = database;
     this.scratchFolder = scratchFolder;
     opening = shared.blockCache.newOpening();
+    reclaimer = new Reclaimer(database, shared.background);
   }
 
   static Store open(Path folder, Stores shared) {
@@ -101,29 +102,19 @@ public final class Store implements AutoCloseable {
     return nextGeneration.getAndIncrement();
   }
 
-  /** RocksDB would get to the range in time, but a quiet store might hold the space for days. */
-  void reclaimSpace(Generation retired) {
-    if (retired.blockBytes() >= WORTH_COMPACTING_BYTES) {
-      try {
-        shared.background.execute(() -> compact(retired.number()));
-      } catch (RejectedExecutionException stopping) {
-        // RocksDB's own compactions free the space later.
-      }
-    }
+  /** How many writes were committed since the store was opened. */
+  long commits() {
+    return commits.get();
   }
 
-  private void compact(long generation) {
-    byte[] from = Keys.generation(generation);
-    byte[] to = Keys.generation(generation + 1);
-    try {
-      database.run(db -> db.compactRange(database.handle(Family.BLOCKS), from, to));
-    } catch (StoreException closedOrFailing) {
-      // A fault of the disk also fails the next write, which stops the segment and reports it.
-    }
+  void committed(List<Generation> retired) {
+    commits.incrementAndGet();
+    reclaimer.retired(retired);
   }
 
+  /** Named for the opening too, since a scratch may outlive the store that it came from. */
   private Path scratchFile() {
-    return scratchFolder.resolve(Long.toString(scratchFiles.incrementAndGet()));
+    return scratchFolder.resolve(opening + "-" + scratchFiles.incrementAndGet());
   }
 
   private void checkFormat(Path folder) {
@@ -147,18 +138,24 @@ public final class Store implements AutoCloseable {
     byte[] counter = database.get(null, Family.DEFAULT, Keys.nextGeneration());
     nextGeneration.set(counter == null ? 0 : Keys.generationIn(counter));
     Set<Long> live = liveGenerations();
-    try (WriteBatch batch = new WriteBatch()) {
-      for (long number = firstStoredFrom(0); number >= 0; number = firstStoredFrom(number + 1)) {
-        if (!live.contains(number)) {
-          byte[] from = Keys.generation(number);
-          byte[] to = Keys.generation(number + 1);
-          database.run(db -> batch.deleteRange(database.handle(Family.BLOCKS), from, to));
-          nextGeneration.accumulateAndGet(number + 1, Math::max);
-        }
+    List<Long> orphans = new ArrayList<>();
+    for (long number = firstStoredFrom(0); number >= 0; number = firstStoredFrom(number + 1)) {
+      if (!live.contains(number)) {
+        orphans.add(number);
+        nextGeneration.accumulateAndGet(number + 1, Math::max);
       }
-      database.run(db -> batch.put(Keys.nextGeneration(), Keys.generation(nextGeneration.get())));
+    }
+    try (WriteBatch batch = new WriteBatch()) {
+      database.run(
+          db -> {
+            for (GenerationRange range : GenerationRange.covering(orphans)) {
+              batch.deleteRange(database.handle(Family.BLOCKS), range.from(), range.to());
+            }
+            batch.put(Keys.nextGeneration(), Keys.generation(nextGeneration.get()));
+          });
       database.write(batch);
     }
+    reclaimer.reclaim(orphans);
   }
 
   private Set<Long> liveGenerations() {

@@ -25,6 +25,7 @@ public final class Stores implements AutoCloseable {
   final StoreLimits limits;
   final BlockCache blockCache;
   final Executor background;
+  private boolean closed;
 
   /**
    * Loads RocksDB, if this process has not yet.
@@ -37,7 +38,7 @@ public final class Stores implements AutoCloseable {
     try {
       NativeLibraryLoader.getInstance()
           .loadLibrary(Files.createDirectories(nativeFolder).toString());
-    } catch (IOException | UnsatisfiedLinkError e) {
+    } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
       throw new StoreException("Could not load RocksDB from " + nativeFolder + ": " + e, e);
     }
     RocksDB.loadLibrary();
@@ -51,12 +52,16 @@ public final class Stores implements AutoCloseable {
   }
 
   /** Opens the store in the folder, or creates it. */
-  public Store open(Path folder) {
+  public synchronized Store open(Path folder) {
+    if (closed) {
+      throw new StoreException("Could not open the store in " + folder + ": the node is stopping.");
+    }
     return Store.open(folder, this);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     writeBuffers.close();
     nativeCache.close();
   }

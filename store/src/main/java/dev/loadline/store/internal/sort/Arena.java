@@ -31,10 +31,12 @@ final class Arena {
   private int used;
   private int[] addresses = new int[16];
   private int size;
+  private long filledPagesBytes;
 
   void add(byte[] bytes, int keyLength, int length) {
     byte[] page = pages[pages.length - 1];
     if (HEADER_BYTES + length > page.length - used) {
+      filledPagesBytes += page.length;
       page =
           new byte[Math.max(HEADER_BYTES + length, (int) Math.min(PAGE_BYTES, 4L * page.length))];
       pages = Arrays.copyOf(pages, pages.length + 1);
@@ -51,6 +53,14 @@ final class Arena {
     used += HEADER_BYTES + length;
   }
 
+  /**
+   * The heap that the entries take, with the gaps at the pages' ends, and that sorting will take.
+   */
+  long bytes() {
+    return filledPagesBytes + used + (long) size * RadixSort.BYTES_PER_ENTRY;
+  }
+
+  /** Whether another entry might get no address. */
   boolean isFull() {
     return pages.length == MOST_PAGES;
   }

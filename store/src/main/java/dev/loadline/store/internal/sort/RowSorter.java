@@ -9,7 +9,6 @@ import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.BlockWriter;
 import dev.loadline.store.internal.layer.Entries;
-import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Merge;
 import dev.loadline.store.internal.layer.Run;
 import dev.loadline.store.internal.layer.Scratch;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowSorter implements AutoCloseable {
 
   private static final int ORIGIN_BYTES = 9;
-  private static final int ARENA_BYTES_PER_ROW = 8 + RadixSort.BYTES_PER_ENTRY;
+
   private static final int RESERVATION_BYTES = 1 << 20;
 
   /** Where a row came from: its record's number in the load, and the line in its source. */
@@ -53,7 +52,7 @@ public final class RowSorter implements AutoCloseable {
   private final ByteSink encoded = new ByteSink(256);
   private final List<Run> spilled = new ArrayList<>();
   private Arena arena = new Arena();
-  private long arenaBytes;
+
   private long reserved;
 
   public RowSorter(TableLayout layout, Scratch scratch) {
@@ -76,9 +75,9 @@ public final class RowSorter implements AutoCloseable {
       row.writeRest(encoded);
     }
     arena.add(encoded.array(), keyLength, encoded.size());
-    arenaBytes += encoded.size() + ARENA_BYTES_PER_ROW;
+
     // The first reservation's worth is free, so that a busy node never spills row by row.
-    while (arenaBytes > reserved + RESERVATION_BYTES) {
+    while (arena.isFull() || arena.bytes() > reserved + RESERVATION_BYTES) {
       if (!arena.isFull() && scratch.sortMemory().tryReserve(RESERVATION_BYTES)) {
         reserved += RESERVATION_BYTES;
       } else {
@@ -90,7 +89,7 @@ public final class RowSorter implements AutoCloseable {
   /** The rows that the arbiter leaves. It can be called again, with another arbiter. */
   public List<Change.Write> sort(Arbiter arbiter) {
     List<Entries> cursors = new ArrayList<>();
-    spilled.forEach(run -> cursors.add(run.from(Layers.START)));
+    spilled.forEach(run -> cursors.add(run.all()));
     cursors.add(sortedArena());
     Entries sorted = Merge.all(cursors).filter(entry -> arbiter.admits(intAt(entry, 0)));
 
@@ -102,7 +101,8 @@ public final class RowSorter implements AutoCloseable {
         arbiter.kept(intAt(held, 0));
         output.add(held);
         held = next;
-      } else if (arbiter.prefersLater(origin(held), origin(next), layout.row(asRow(next)))) {
+      } else if (arbiter.prefersLater(
+          origin(held), origin(next), layout.row(asRow(next).detached()))) {
         held = next;
       }
     }
@@ -114,7 +114,7 @@ public final class RowSorter implements AutoCloseable {
   public void close() {
     scratch.sortMemory().release(reserved);
     reserved = 0;
-    arenaBytes = 0;
+
     arena = new Arena();
   }
 

@@ -85,7 +85,7 @@ public final class StoreTransaction {
 
   /** The rows, before and after, of the keys that it wrote or removed in a partition. */
   public Difference difference(Partition partition) {
-    return overlay.difference(partition, Layers.START);
+    return overlay.difference(partition);
   }
 
   public void upsert(TableLayout table, Row row) {
@@ -162,7 +162,13 @@ public final class StoreTransaction {
                   }
                   Optional<Row> old =
                       Optional.ofNullable(before.findRow(entry.key())).map(table::row);
-                  return builder.encode(edit.apply(old, table.row(entry)));
+                  Entry edited = builder.encode(edit.apply(old, table.row(entry)));
+                  if (edited.compareKey(entry) != 0) {
+                    throw new IllegalArgumentException(
+                        "An edit of a row of %s must keep its key, %s."
+                            .formatted(table.table(), table.table().key()));
+                  }
+                  return edited;
                 });
     return new Change.Write(write.partition(), pack(entries));
   }

@@ -26,10 +26,10 @@ public final class Difference {
   private @Nullable Entry nextDropped;
   private @Nullable Entry nextWritten;
 
-  Difference(Layers base, Patch patch, byte[] from) {
-    lookedUp = patch.dropsBase() ? Layers.NONE : base;
-    dropped = (patch.dropsBase() ? base : Layers.NONE).rows(from);
-    written = patch.layers().entries(from);
+  Difference(Layers base, boolean dropsBase, Layers patch, byte[] from) {
+    lookedUp = dropsBase ? Layers.NONE : base;
+    dropped = (dropsBase ? base : Layers.NONE).rows(from);
+    written = patch.entries(from);
     nextDropped = dropped.next();
     nextWritten = written.next();
   }

@@ -2,9 +2,11 @@ package dev.loadline.store.internal.view;
 
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,40 @@ public record DifferenceView(Overlay overlay, Function<Difference.Pair, @Nullabl
 
   @Override
   public Layers layers(Partition partition) {
-    Layer rows = from -> overlay.difference(partition, from).entries(side);
-    return new Layers(List.of(rows));
+    Patch patch = overlay.patches().get(partition);
+    if (patch == null) {
+      return Layers.NONE;
+    }
+    Layers base = overlay.base().layers(partition);
+    return new Layers(List.of(new Side(base, patch.dropsBase(), patch.layers(), side)));
+  }
+
+  /** A key with no row on this side comes as a deletion, so that a walk can tell how far it is. */
+  private record Side(
+      Layers base, boolean dropsBase, Layers patch, Function<Difference.Pair, @Nullable Entry> side)
+      implements Layer {
+    @Override
+    public Entries from(byte[] key) {
+      Difference difference = new Difference(base, dropsBase, patch, key);
+      return () -> {
+        for (var pair = difference.next(); pair != null; pair = difference.next()) {
+          Entry known = pair.after() != null ? pair.after() : pair.before();
+          if (known != null) {
+            return Objects.requireNonNullElseGet(pick(pair), known::asDeletion);
+          }
+        }
+        return null;
+      };
+    }
+
+    @Override
+    public @Nullable Entry find(byte[] key) {
+      Layers after = dropsBase ? patch : base.under(patch);
+      return pick(new Difference.Pair(base.findRow(key), after.findRow(key)));
+    }
+
+    private @Nullable Entry pick(Difference.Pair pair) {
+      return pair.differs() ? side.apply(pair) : null;
+    }
   }
 }

@@ -85,10 +85,10 @@ public final class Overlay implements View {
     return patch.dropsBase() ? patch.layers() : base.layers(partition).under(patch.layers());
   }
 
-  /** How the partition's rows differ from the base's, from this key on. */
-  public Difference difference(Partition partition, byte[] from) {
-    return new Difference(
-        base.layers(partition), patches.getOrDefault(partition, new Patch(false)), from);
+  /** How the partition's rows differ from the base's. */
+  public Difference difference(Partition partition) {
+    Patch patch = patches.getOrDefault(partition, new Patch(false));
+    return new Difference(base.layers(partition), patch.dropsBase(), patch.layers(), Layers.START);
   }
 
   private Patch patch(Partition partition) {
