@@ -23,6 +23,7 @@
     <module>store</module>
     <module>processor</module>
     <module>connectors</module>
+    <module>sql</module>
     <module>app</module>
     <module>it-tests</module>
     <module>bench</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.loadline</groupId>
         <artifactId>loadline-connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadline</groupId>
+        <artifactId>loadline-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
       <artifactId>loadline-connectors</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadline</groupId>
+      <artifactId>loadline-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
       <exclusions>

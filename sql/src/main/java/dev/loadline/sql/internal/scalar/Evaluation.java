@@ -1,0 +1,65 @@
+package dev.loadline.sql.internal.scalar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadline.sql.SqlException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.jspecify.annotations.Nullable;
+
+/** What expressions see besides their row, during one run on one thread. */
+public final class Evaluation {
+
+  private static final int MOST_TEXT_A_ROW = 10_000_000;
+  private static final int STEPS_BETWEEN_CHECKS = 256;
+
+  private final Instant now;
+  private final Runnable guard;
+  private final Map<CorrelationId, @Nullable Object[]> outerRows = new HashMap<>();
+  private long textMade;
+  private int steps;
+
+  /** The guard runs every so often, and throws to stop the work. */
+  public Evaluation(Instant now, Runnable guard) {
+    this.now = now;
+    this.guard = guard;
+  }
+
+  Instant now() {
+    return now;
+  }
+
+  /** Marks a little work, after which the run may be stopped. */
+  public void step() {
+    if (++steps % STEPS_BETWEEN_CHECKS == 0) {
+      guard.run();
+    }
+  }
+
+  public void startRow() {
+    textMade = 0;
+    step();
+  }
+
+  /** Sets the row that a correlated subquery refers to. */
+  public void bind(CorrelationId name, @Nullable Object[] row) {
+    outerRows.put(name, row);
+  }
+
+  @Nullable Object outerValue(CorrelationId name, int field) {
+    return requireNonNull(outerRows.get(name))[field];
+  }
+
+  /** To be called before text is made that may be longer than what it is made from. */
+  void makingText(long length) {
+    textMade += length;
+    if (length > MOST_TEXT_A_ROW || textMade > MOST_TEXT_A_ROW) {
+      throw new SqlException("One row would need more than 10 million characters of text.");
+    }
+    if (length > STEPS_BETWEEN_CHECKS) {
+      guard.run();
+    }
+  }
+}

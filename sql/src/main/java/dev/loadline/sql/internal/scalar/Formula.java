@@ -1,0 +1,102 @@
+package dev.loadline.sql.internal.scalar;
+
+import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.dialect.Analysis;
+import dev.loadline.sql.internal.dialect.Errors;
+import dev.loadline.sql.internal.dialect.Relation;
+import dev.loadline.sql.internal.dialect.Syntax;
+import dev.loadline.sql.internal.dialect.Types;
+import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** One checked and compiled expression over named values. Any thread may use it. */
+public final class Formula {
+
+  private static final String ROW = "the row";
+
+  private final RexNode node;
+  private final Scalar scalar;
+
+  private Formula(RexNode node, Scalar scalar) {
+    this.node = node;
+    this.scalar = scalar;
+  }
+
+  /** Throws a {@link SqlException} for a wrong expression. */
+  public static Formula compile(String text, List<Column> inputs) {
+    return compile(Syntax.expression(text), inputs);
+  }
+
+  /** Compiles what {@link Syntax#expression} gave, and uses its nodes up. */
+  public static Formula compile(SqlNode expression, List<Column> inputs) {
+    SqlParserPos place = expression.getParserPosition();
+    SqlSelect select =
+        (SqlSelect) Syntax.query("SELECT 1" + (inputs.isEmpty() ? "" : " FROM \"" + ROW + '"'));
+    select.setSelectList(new SqlNodeList(List.of(expression), place));
+    List<Relation> tables = inputs.isEmpty() ? List.of() : List.of(new Relation(ROW, inputs));
+    RelNode plan = Analysis.of(select, tables).algebra().rel;
+    RexNode node = onlyExpression(plan).orElseThrow(() -> notOfOneRow(place));
+    return Errors.translating(
+        tables,
+        () -> new Formula(node, new Scalars(plan.getCluster().getRexBuilder()).compile(node)));
+  }
+
+  private static Optional<RexNode> onlyExpression(RelNode plan) {
+    return switch (plan) {
+      case Project project when isSource(project.getInput()) && project.getProjects().size() == 1 ->
+          Optional.of(project.getProjects().getFirst());
+      case LogicalValues constant -> Optional.of(constant.getTuples().getFirst().getFirst());
+      case TableScan scan -> Optional.of(RexInputRef.of(0, scan.getRowType()));
+      default -> Optional.empty();
+    };
+  }
+
+  private static boolean isSource(RelNode plan) {
+    return plan.getInputs().isEmpty();
+  }
+
+  private static SqlException notOfOneRow(SqlParserPos place) {
+    return Errors.at(place, "An expression sees one row, so it cannot aggregate or query.");
+  }
+
+  /** The result's type. There is none for a bare NULL or an interval. */
+  public Optional<ColumnType> type() {
+    return Types.columnType(node.getType());
+  }
+
+  /** The places, among the inputs, of those that it reads. */
+  public List<Integer> inputsRead() {
+    return RelOptUtil.InputFinder.bits(node).asList();
+  }
+
+  /** The expression as Calcite has it. */
+  public RexNode node() {
+    return node;
+  }
+
+  /**
+   * The result, or a {@link SqlException}.
+   *
+   * @param values one for each input, in its column's Java type; those that it does not read may be
+   *     left null
+   * @param now what CURRENT_TIMESTAMP and its like give
+   */
+  public @Nullable Object evaluate(@Nullable Object[] values, Instant now) {
+    return scalar.evaluate(values, new Evaluation(now, () -> {}));
+  }
+}

@@ -1,0 +1,150 @@
+package dev.loadline.sql.internal.scalar;
+
+import dev.loadline.sql.SqlException;
+import dev.loadline.store.internal.value.Names;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexCall;
+import org.jspecify.annotations.Nullable;
+
+/** Searches in text, all of which a time limit can stop half-way. */
+final class Patterns {
+
+  private static final int LONGEST_PATTERN = 10_000;
+
+  /** The patterns of one call. It remembers the last, since most calls have only one. */
+  private static final class Compiler {
+    private final int flags;
+    private volatile @Nullable Pattern last;
+
+    Compiler(int flags) {
+      this.flags = flags;
+    }
+
+    Matcher matcher(String regex, Arguments x) {
+      Pattern pattern = last;
+      if (pattern == null || !pattern.pattern().equals(regex)) {
+        try {
+          pattern = Pattern.compile(regex, flags);
+        } catch (PatternSyntaxException e) {
+          throw new SqlException(
+              "%s is not a regular expression: %s."
+                  .formatted(Names.quote(regex), Names.printable(e.getDescription())));
+        }
+        last = pattern;
+      }
+      return pattern.matcher(new Watched(x.text(0), x.evaluation()));
+    }
+  }
+
+  /** Text that counts each look at it as a step. */
+  private record Watched(String text, Evaluation evaluation) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      evaluation.step();
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  private Patterns() {}
+
+  static Optional<Builtin> of(RexCall call) {
+    String name = call.getOperator().getName();
+    Compiler patterns =
+        new Compiler(
+            Pattern.DOTALL
+                | (name.equals("ILIKE") ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0));
+    return Optional.ofNullable(
+        switch (name) {
+          case "LIKE", "ILIKE" -> x -> patterns.matcher(likeAsRegex(x), x).matches();
+          case "REGEXP_LIKE" -> x -> patterns.matcher(pattern(x), x).find();
+          case "REGEXP_REPLACE" -> x -> replaceAll(patterns.matcher(pattern(x), x), x);
+          default -> null;
+        });
+  }
+
+  static int indexOf(String text, String sought, int from, Evaluation evaluation) {
+    for (int at = from; at <= text.length() - sought.length(); at++) {
+      evaluation.step();
+      if (text.startsWith(sought, at)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private static String pattern(Arguments x) {
+    if (x.text(1).length() > LONGEST_PATTERN) {
+      throw new SqlException("A pattern has at most " + LONGEST_PATTERN + " characters.");
+    }
+    return x.text(1);
+  }
+
+  private static String likeAsRegex(Arguments x) {
+    if (x.count() > 2 && x.text(2).codePoints().count() != 1) {
+      throw new SqlException("ESCAPE takes one character.");
+    }
+    int escape = x.count() > 2 ? x.text(2).codePointAt(0) : -1;
+    StringBuilder regex = new StringBuilder();
+    boolean escaped = false;
+    for (int next : pattern(x).codePoints().toArray()) {
+      if (!escaped && next == escape) {
+        escaped = true;
+      } else if (!escaped && (next == '%' || next == '_')) {
+        regex.append(next == '%' ? ".*" : ".");
+      } else {
+        regex
+            .append(next < 128 && !Character.isLetterOrDigit(next) ? "\\" : "")
+            .appendCodePoint(next);
+        escaped = false;
+      }
+    }
+    if (escaped) {
+      throw new SqlException("A LIKE pattern cannot end in its ESCAPE character.");
+    }
+    return regex.toString();
+  }
+
+  private static String replaceAll(Matcher matcher, Arguments x) {
+    String replacement = x.text(2);
+    long groups = replacement.chars().filter(next -> next == '$').count();
+    StringBuilder result = new StringBuilder();
+    x.evaluation().makingText(x.text(0).length());
+    while (matcher.find()) {
+      x.evaluation().makingText(replacement.length() + groups * longestGroup(matcher));
+      try {
+        matcher.appendReplacement(result, replacement);
+      } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+        throw new SqlException(
+            "The replacement %s names a group that the pattern lacks. Write \\$ for a dollar sign."
+                .formatted(Names.quote(replacement)));
+      }
+    }
+    return matcher.appendTail(result).toString();
+  }
+
+  private static int longestGroup(Matcher matcher) {
+    return IntStream.rangeClosed(0, matcher.groupCount())
+        .map(group -> matcher.end(group) - matcher.start(group))
+        .max()
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.loadline.sql.internal.scalar;
+
+import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.dialect.Errors;
+import dev.loadline.sql.internal.dialect.Types;
+import dev.loadline.store.internal.value.BadValueException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a plan's expressions. One that Loadline cannot run is a {@link SqlException}. */
+public final class Scalars {
+
+  private static final @Nullable Object[] NO_ROW = {};
+
+  private final RexBuilder rex;
+
+  public Scalars(RexBuilder rex) {
+    this.rex = rex;
+  }
+
+  public List<Scalar> compile(List<? extends RexNode> nodes) {
+    return nodes.stream().map(this::compile).toList();
+  }
+
+  public Scalar compile(RexNode node) {
+    return switch (node) {
+      case RexInputRef input -> {
+        int index = input.getIndex();
+        yield (row, evaluation) -> row[index];
+      }
+      case RexLiteral literal -> constant(Literals.value(literal));
+      case RexFieldAccess field when field.getReferenceExpr() instanceof RexCorrelVariable outer ->
+          (row, evaluation) -> evaluation.outerValue(outer.id, field.getField().getIndex());
+      case RexSubQuery ignored -> throw new SqlException("A subquery cannot stand at this place.");
+      case RexOver ignored -> throw new SqlException("OVER cannot stand at this place.");
+      case RexCall call -> call(call);
+      default -> throw Errors.unsupported(SqlParserPos.ZERO, "A field of a row value");
+    };
+  }
+
+  private Scalar call(RexCall call) {
+    if (call.getKind() == SqlKind.SEARCH) {
+      return compile(RexUtil.expandSearch(rex, null, call));
+    }
+    List<Scalar> operands = compile(call.getOperands());
+    Optional<Scalar> logic = Logic.of(call, operands);
+    if (logic.isPresent()) {
+      return logic.get();
+    }
+    if (call.getKind() == SqlKind.CAST && call.getOperands().getFirst() instanceof RexLiteral) {
+      // Text that is no date or number is then found with the statement, not on its first row.
+      Scalar cast = strict(call, operands, arguments -> arguments.get(0));
+      return constant(cast.evaluate(NO_ROW, new Evaluation(Instant.EPOCH, () -> {})));
+    }
+    return switch (call.getOperator().getName()) {
+      case "CAST" -> strict(call, operands, arguments -> arguments.get(0));
+      case "$CAST" -> strict(call, operands.subList(0, 1), Casts::written);
+      case "$TRY_CAST" -> strict(call, operands.subList(0, 1), Casts::writtenOrNull);
+      case "CONCAT" ->
+          strict(call, operands.stream().map(Scalars::orEmpty).toList(), Texts::concat);
+      default -> strict(call, operands, builtin(call));
+    };
+  }
+
+  private static Builtin builtin(RexCall call) {
+    return Times.of(call)
+        .or(() -> Numbers.of(call))
+        .or(() -> Patterns.of(call))
+        .or(() -> Texts.of(call))
+        .or(() -> Vectors.of(call))
+        .orElseThrow(
+            () -> Errors.unsupported(call.getParserPosition(), call.getOperator().getName()));
+  }
+
+  private static Scalar strict(RexCall call, List<Scalar> operands, Builtin function) {
+    RelDataType type = call.getType();
+    UnaryOperator<Object> toType = Casts.losslessTo(type);
+    SqlParserPos place = call.getParserPosition();
+    return (row, evaluation) -> {
+      Object[] values = new Object[operands.size()];
+      for (int i = 0; i < values.length; i++) {
+        Object value = operands.get(i).evaluate(row, evaluation);
+        if (value == null) {
+          return null;
+        }
+        values[i] = value;
+      }
+      try {
+        Object result = function.apply(new Arguments(values, type, evaluation));
+        return result == null ? null : toType.apply(result);
+      } catch (SqlException e) {
+        throw Errors.at(place, e.reason());
+      } catch (BadValueException e) {
+        throw Errors.at(place, e.getMessage() + ".");
+      } catch (ArithmeticException | DateTimeException e) {
+        throw Errors.at(place, "The result is out of the range of " + Types.describe(type) + ".");
+      }
+    };
+  }
+
+  private static Scalar constant(@Nullable Object value) {
+    return (row, evaluation) -> value;
+  }
+
+  private static Scalar orEmpty(Scalar text) {
+    return (row, evaluation) -> Objects.requireNonNullElse(text.evaluate(row, evaluation), "");
+  }
+}
