@@ -88,7 +88,7 @@ public abstract class Row {
   }
 
   public final double[] getDoubleArray(String column) {
-    return typed(column, double[].class).clone();
+    return typed(column, double[].class);
   }
 
   /** A copy with one column set or added. */
@@ -128,7 +128,8 @@ public abstract class Row {
   private <T> T typed(String column, Class<T> type) {
     Object value = get(column);
     if (value == null) {
-      throw new IllegalArgumentException(column + " is null in the row " + this + ".");
+      throw new IllegalArgumentException(
+          column + " is null in the row " + Names.printable(Names.shortened(toString())) + ".");
     }
     if (!type.isInstance(value)) {
       throw new IllegalArgumentException(

@@ -9,7 +9,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -156,9 +155,11 @@ public final class Conversion {
   }
 
   private double[] vector() {
+    if (value instanceof double[] vector) {
+      return vector.clone();
+    }
     List<?> elements =
         switch (value) {
-          case double[] vector -> Arrays.stream(vector).boxed().toList();
           case List<?> list -> list;
           case String text -> text.isEmpty() ? List.of() : List.of(text.split(";", -1));
           default -> throw bad("");

@@ -12,6 +12,7 @@ public final class MapRow extends Row {
 
   public MapRow(Map<String, @Nullable Object> values) {
     this.values = values;
+    values.replaceAll((column, value) -> unshared(value));
   }
 
   @Override
@@ -26,6 +27,11 @@ public final class MapRow extends Row {
       throw new IllegalArgumentException(
           "The row has no column " + Names.quote(column) + "." + Names.hint(column, columns()));
     }
-    return value;
+    return unshared(value);
+  }
+
+  /** An array is the one kind of value that its holder could change. */
+  private static @Nullable Object unshared(@Nullable Object value) {
+    return value instanceof double[] vector ? vector.clone() : value;
   }
 }
