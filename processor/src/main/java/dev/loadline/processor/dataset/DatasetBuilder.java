@@ -8,6 +8,7 @@ import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +32,7 @@ public final class DatasetBuilder {
   private final Map<String, RowTrigger> rowTriggers = new LinkedHashMap<>();
   private final List<Definition.Ordering> orderings = new ArrayList<>();
   private @Nullable TopicBatches batches;
+  private Path folder = Path.of("").toAbsolutePath();
   private int segments = 1;
   private Duration idRetention = Duration.ofDays(30);
 
@@ -44,6 +46,17 @@ public final class DatasetBuilder {
         .sorted(Comparator.comparingInt(DataLoadConfigurer::order))
         .forEachOrdered(configurer -> configurer.configure(this));
     return this;
+  }
+
+  /** Sets what {@link #folder} tells configurers. */
+  public DatasetBuilder inFolder(Path base) {
+    folder = base;
+    return this;
+  }
+
+  /** Where relative paths start: the dataset file's folder, or else the working directory. */
+  public Path folder() {
+    return folder;
   }
 
   /** Sets the number of segments, a power of two, for the dataset's whole life. */

@@ -54,7 +54,7 @@ final class DatasetReader {
     int port = top.optional("http", DatasetReader::port).orElse(DEFAULT_PORT);
     // A missing name has been reported. Its stand-in lets the rest of the file be checked.
     String name = root.read(whole -> top.required("name").text()).orElse("unnamed");
-    Draft draft = new Draft(root, Dataset.named(name));
+    Draft draft = new Draft(root, Dataset.named(name).inFolder(folder));
     Dataset dataset = dataset(top, draft).orElseThrow(problems::exception);
     return new DatasetFile(file, dataset, dataDir, kafka, port, warnings(draft, dataset));
   }
