@@ -44,7 +44,7 @@ class LifecycleIT {
     }
     try (NodeProcess node = program.startNode("--skip", "0:1")) {
       assertThat(node.bootstrapServers()).isEqualTo(broker);
-      assertThat(node.process().err()).contains("Segment 0 runs, and is at token 0:1.");
+      assertThat(node.process().err()).contains("Segment 0 resumes from token 0:1.");
       assertThat(node.post("/v1/commands?wait=30s", Shop.price("tea", 2)).body())
           .contains("SKIPPED");
     }
@@ -92,6 +92,12 @@ class LifecycleIT {
       Result status = program.run("status");
       assertThat(status.status()).isEqualTo(1);
       assertThat(status.out()).contains("Segment 0 has a fault: ");
+
+      try (Call waiting = program.start("send", "command.json")) {
+        waiting.awaitErr("Segment 0 has a fault: ");
+        assertThat(node.process().terminate().status()).isZero();
+        assertThat(waiting.finish().err()).contains("No outcome yet for 1 command: 0:1.");
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.output.Format;
 import dev.loadline.store.internal.value.Names;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -33,15 +34,23 @@ final class CallOptions {
   @Mixin DatasetOptions dataset = new DatasetOptions();
 
   Connection connect(Console console) {
-    if (url == null) {
-      return new NodeFinder(dataset, timeout, console).connect();
+    return url == null
+        ? new NodeFinder(dataset, timeout, console).connect()
+        : RunningNode.connect(NodeClient.at(url, timeout), console);
+  }
+
+  static URI parseUrl(String text) {
+    if (text.matches("https?://[^?#]+")) {
+      try {
+        URI url = new URI(text).parseServerAuthority();
+        if (url.getHost() != null && url.getPort() <= Port.HIGHEST) {
+          return url;
+        }
+      } catch (URISyntaxException e) {
+        // The example below says more than the parser's message.
+      }
     }
-    boolean isHttp = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
-    if (!isHttp || url.getHost() == null || url.getPort() > 65_535 || url.getQuery() != null) {
-      throw new UsageException(
-          Names.quote(url.toString())
-              + " is not a node's address. Write one such as http://127.0.0.1:8470.");
-    }
-    return new Connection.ToRunningNode(NodeClient.at(url, timeout));
+    throw new IllegalArgumentException(
+        Names.quote(text) + " is not a node's address. Write one such as http://127.0.0.1:8470.");
   }
 }

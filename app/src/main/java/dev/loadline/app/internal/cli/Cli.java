@@ -5,11 +5,13 @@ import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.logging.Logs;
 import dev.loadline.app.internal.node.NodeStartException;
+import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.store.internal.value.Names;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -76,10 +78,10 @@ final class Cli {
         new CommandLine(verb)
             .setCommandName("loadline " + entry.name())
             .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setUsageHelpWidth(HELP_WIDTH)
             .setUsageHelpLongOptionsMaxWidth(24)
-            .setSeparator("=")
+            .registerConverter(Format.class, converter(Format::parse))
+            .registerConverter(URI.class, converter(CallOptions::parseUrl))
             .registerConverter(Duration.class, converter(WaitSyntax::parse))
             .registerConverter(StreamPosition.class, converter(StreamPosition::parse))
             .registerConverter(Port.class, converter(Port::parse));

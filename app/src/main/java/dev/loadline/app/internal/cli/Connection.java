@@ -3,23 +3,14 @@ package dev.loadline.app.internal.cli;
 import dev.loadline.app.internal.client.NodeClient;
 
 /** A verb's way to a node, for the length of the call. */
-interface Connection extends AutoCloseable {
+sealed interface Connection extends AutoCloseable permits RunningNode, TemporaryNode {
 
   /** For calls that need the segments to work. */
   NodeClient client();
 
   /** For asking how the segments are. */
-  default NodeClient statusClient() {
-    return client();
-  }
+  NodeClient statusClient();
 
   @Override
   void close();
-
-  /** A node that was there before the call, and stays. */
-  record ToRunningNode(NodeClient client) implements Connection {
-
-    @Override
-    public void close() {}
-  }
 }

@@ -56,7 +56,7 @@ final class NodeFinder {
   private Optional<Connection> findRunning(Path folder) {
     Optional<NodeFile> node = NodeFile.read(folder).filter(NodeClient::answers);
     node.ifPresent(found -> checkDataset(found, folder));
-    return node.map(found -> new Connection.ToRunningNode(NodeClient.of(found, timeout)));
+    return node.map(found -> RunningNode.connect(NodeClient.of(found, timeout), console));
   }
 
   /** Two dataset files in one folder share the default data folder. */

@@ -54,6 +54,9 @@ final class QueryVerb implements Verb {
     } catch (IllegalArgumentException e) {
       throw new UsageException("--where: " + e.getMessage());
     }
+    if (table.isEmpty()) {
+      throw new UsageException("The table's name is empty.");
+    }
     if (limit != null && limit < 0) {
       throw new UsageException("--limit is a number of rows, 0 or more, and not " + limit + ".");
     }

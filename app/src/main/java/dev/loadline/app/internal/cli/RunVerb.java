@@ -9,7 +9,6 @@ import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +34,7 @@ final class RunVerb implements Verb {
   @Option(
       names = "--skip",
       paramLabel = "TOKEN",
-      description = "Fails the command at this position, such as 0:41, unread. Repeatable.")
+      description = "Fails the command at a position such as 0:41 without running it. Repeatable.")
   List<StreamPosition> skip = new ArrayList<>();
 
   @Mixin DatasetOptions options = new DatasetOptions();
@@ -93,11 +92,6 @@ final class RunVerb implements Verb {
 
   private static void announce(ServedNode served) {
     Node node = served.node();
-    for (WorkerStatus status : node.segments()) {
-      if (status.state() == WorkerStatus.State.RUNNING) {
-        log().info("Segment {} runs, and is at token {}.", status.segment(), status.storedToken());
-      }
-    }
     boolean embedded = node.settings().broker() instanceof NodeSettings.Embedded;
     log()
         .info(

@@ -41,11 +41,7 @@ final class StatusVerb implements Verb {
 
   private ExitStatus printSegments(Connection connection, Output output) {
     NodeStatus node = connection.statusClient().status();
-    List<String> faults =
-        node.segments().stream()
-            .filter(segment -> segment.fault() != null)
-            .map(segment -> "Segment " + segment.segment() + " has a fault: " + segment.fault())
-            .toList();
+    List<String> faults = node.faults();
     if (call.format == Format.TABLE) {
       Text.lines(heading(node, connection)).forEach(output::line);
       printRows(node, TABLE_COLUMNS, output);
@@ -58,7 +54,7 @@ final class StatusVerb implements Verb {
   }
 
   private static String heading(NodeStatus node, Connection connection) {
-    if (connection instanceof Connection.ToRunningNode running) {
+    if (connection instanceof RunningNode running) {
       return "Dataset %s: HTTP at %s, Kafka at %s%s"
           .formatted(
               node.dataset(),

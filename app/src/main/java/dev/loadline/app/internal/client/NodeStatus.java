@@ -10,4 +10,12 @@ public record NodeStatus(
   /** One segment. Its token is null until it has been claimed. */
   public record Segment(
       long segment, String state, @Nullable String token, long lag, @Nullable String fault) {}
+
+  /** A sentence for each segment that has a fault. */
+  public List<String> faults() {
+    return segments.stream()
+        .filter(segment -> segment.fault() != null)
+        .map(segment -> "Segment " + segment.segment() + " has a fault: " + segment.fault())
+        .toList();
+  }
 }

@@ -33,6 +33,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     }
     switch (Logs.detail()) {
       case NOTHING -> setLevels(context, Level.OFF, Level.OFF);
+      case WARN -> setLevels(context, Level.WARN, Level.OFF);
       case INFO -> setLevels(context, Level.INFO, Level.OFF);
       case DEBUG -> setLevels(context, Level.DEBUG, Level.WARN);
       case TRACE -> setLevels(context, Level.TRACE, Level.INFO);

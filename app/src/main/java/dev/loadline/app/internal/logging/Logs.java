@@ -11,7 +11,9 @@ public final class Logs {
   /** From least to most. */
   enum Detail {
     NOTHING,
-    /** What Loadline and its plug-ins do. */
+    /** What goes wrong in Loadline and its plug-ins. */
+    WARN,
+    /** Also what they do. */
     INFO,
     /** Also Loadline's details, stack traces, and what its libraries warn of. */
     DEBUG,
@@ -19,7 +21,7 @@ public final class Logs {
     TRACE
   }
 
-  private static volatile Detail byDefault = Detail.NOTHING;
+  private static volatile Detail byDefault = Detail.WARN;
 
   private Logs() {}
 
@@ -35,6 +37,7 @@ public final class Logs {
   static Detail detail() {
     return switch (System.getenv().getOrDefault("LOADLINE_LOG", "").toLowerCase(Locale.ROOT)) {
       case "off" -> Detail.NOTHING;
+      case "warn" -> Detail.WARN;
       case "info" -> Detail.INFO;
       case "debug" -> Detail.DEBUG;
       case "trace" -> Detail.TRACE;

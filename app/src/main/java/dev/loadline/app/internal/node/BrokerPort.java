@@ -44,7 +44,7 @@ final class BrokerPort {
       if (!(e.getCause() instanceof BindException)) {
         throw e;
       }
-      LOG.warn("The embedded broker's last port, {}, is taken, so it moves to another.", port);
+      LOG.info("The embedded broker's last port, {}, is taken, so it moves to another.", port);
       return EmbeddedBroker.start(data);
     }
   }

@@ -1,5 +1,7 @@
 package dev.loadline.app.internal.output;
 
+import dev.loadline.store.internal.value.Names;
+import java.util.Arrays;
 import java.util.List;
 
 /** How results are printed. */
@@ -9,6 +11,16 @@ public enum Format {
   CSV,
   /** One object a line. */
   JSON;
+
+  public static Format parse(String name) {
+    return Arrays.stream(values())
+        .filter(format -> format.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    Names.quote(name) + " is not a format. Choose table, csv or json."));
+  }
 
   public RowWriter rows(List<String> columns, Output output) {
     return switch (this) {

@@ -52,7 +52,7 @@ class CliTest {
           load trades --max-rejects -1         | maxRejects
           load trades --timeout soon           | "soon" is not a time to wait.
           query Trades --limit -1              | --limit is a number of rows, 0 or more
-          query Trades --format xml            | 'xml'
+          query Trades --format xml            | "xml" is not a format. Choose table, csv or json.
           query Trades --url localhost:8470    | "localhost:8470" is not a node's address.
           run --skip 41                        | "41" is not a position.
           run --http-port 70000                | "70000" is not a port.
