@@ -25,6 +25,7 @@
     <module>connectors</module>
     <module>sql</module>
     <module>app</module>
+    <module>examples/plugin</module>
     <module>it-tests</module>
     <module>bench</module>
   </modules>
@@ -315,7 +316,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadline -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadline,com.example -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
