@@ -61,16 +61,19 @@ final class EverydayNames extends SqlParserImplTokenManager {
     Token next = token.kind == EOF ? token : super.getNextToken();
     upcoming = next;
     String word = token.image.toUpperCase(Locale.ROOT);
-    if (UNITS.contains(word) ? !isUnit(next) : OTHERS.contains(word) && !isKeyword(token, next)) {
+    if (UNITS.contains(word)
+        ? !isUnit(token, next)
+        : OTHERS.contains(word) && !isKeyword(token, next)) {
       token.kind = IDENTIFIER;
     }
     follow(token.kind);
     return token;
   }
 
-  private boolean isUnit(Token next) {
+  private boolean isUnit(Token token, Token next) {
     Group group = groups.getFirst();
-    return next.kind == LPAREN
+    // The parser has no function DAY, as it has YEAR, but takes any name for one.
+    return (next.kind == LPAREN && token.kind != DAY)
         || group.inType
         || previous == TO
         || (group.inInterval && previous != DOT && !startsInterval(previous))

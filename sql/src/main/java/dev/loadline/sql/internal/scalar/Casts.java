@@ -11,6 +11,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,22 @@ public final class Casts {
     return Times.isTime(value) ? time(value, type) : type.convert(value);
   }
 
+  /** The expression without the conversions around it that keep values apart and in order. */
+  public static RexNode unwidened(RexNode node) {
+    if (!(node instanceof RexCall cast && cast.isA(SqlKind.CAST))) {
+      return node;
+    }
+    RexNode operand = cast.getOperands().getFirst();
+    RelDataType from = operand.getType();
+    RelDataType to = cast.getType();
+    boolean keeps =
+        from.getSqlTypeName() == to.getSqlTypeName()
+            || (SqlTypeUtil.isExactNumeric(from) && SqlTypeUtil.isExactNumeric(to))
+            || (SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to))
+            || (SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to));
+    return keeps ? unwidened(operand) : node;
+  }
+
   /** A CAST that the user wrote: it rounds numbers half away from zero, and cuts times. */
   static Object written(Arguments call) {
     RelDataType type = call.resultType();
@@ -57,8 +76,6 @@ public final class Casts {
     Object value = call.get(0);
     if (value instanceof String text && target.kind() != ColumnType.Kind.STRING) {
       value = text.strip();
-    } else if (value instanceof Boolean truth && SqlTypeUtil.isNumeric(type)) {
-      value = truth ? 1 : 0;
     }
     return switch (target.kind()) {
       case STRING -> within(Values.text(value), type.getPrecision());

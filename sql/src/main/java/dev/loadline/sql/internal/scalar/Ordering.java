@@ -27,6 +27,11 @@ public final class Ordering {
     return Times.inUtc(left).compareTo(Times.inUtc(right));
   }
 
+  /** The one that stands for all values that compare as equal, whichever came first. */
+  public static @Nullable Object representative(@Nullable Object value) {
+    return value instanceof Double ? hashable(value) : value;
+  }
+
   /**
    * The value in a form that equals, and hashes as, the others of its type that compare as equal.
    */

@@ -113,7 +113,7 @@ class FormulaTest {
           CAST(2.5 AS INTEGER) => 3
           CAST(' 12 ' AS BIGINT) => 12
           TRY_CAST('x' AS INTEGER) => null
-          CAST(Day > 1 AS INTEGER) => 1
+          CAST('TRUE' AS BOOLEAN) => true
           CAST(Time AS VARCHAR) => 2026-01-05T23:30:00.123456789Z
           UPPER(User) || Day || Date => ZOË 😀32026-01-31
           CONCAT(User, Year, '!') => Zoë 😀!

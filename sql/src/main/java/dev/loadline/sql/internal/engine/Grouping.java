@@ -1,0 +1,134 @@
+package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.sql.internal.scalar.Ordering;
+import dev.loadline.sql.internal.scalar.Scalar;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** GROUP BY and DISTINCT. The groups of each grouping set come in the order of their first rows. */
+final class Grouping implements Node {
+
+  private static final int BYTES_PER_ACCUMULATOR = 160;
+
+  private record Group(@Nullable Object[] key, List<Accumulator> accumulators) {}
+
+  /** An aggregate function's arguments, followed by the keys of its WITHIN GROUP. */
+  private record Call(AggregateCall call, List<Scalar> values, Accumulator.Factory factory) {}
+
+  private final Node input;
+  private final int[] keyColumns;
+  private final List<ImmutableBitSet> sets;
+  private final List<Call> calls = new ArrayList<>();
+
+  Grouping(Aggregate aggregate, Nodes nodes) {
+    input = nodes.of(aggregate.getInput(), ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
+    keyColumns = aggregate.getGroupSet().toArray();
+    sets = aggregate.getGroupSets();
+    RelDataType columns = aggregate.getInput().getRowType();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      List<RexNode> values =
+          Stream.concat(call.getArgList().stream(), call.collation.getKeys().stream())
+              .<RexNode>map(column -> RexInputRef.of(column, columns))
+              .toList();
+      calls.add(new Call(call, nodes.scalars().compile(values), Accumulators.of(call)));
+    }
+  }
+
+  @Override
+  public boolean push(Run run, Sink sink) {
+    try (Memory.Share memory = run.newShare()) {
+      List<Map<Object, Group>> groups = new ArrayList<>();
+      for (ImmutableBitSet set : sets) {
+        groups.add(new LinkedHashMap<>());
+        if (set.isEmpty()) {
+          groupOf(new Object[keyColumns.length], groups.getLast(), run, memory);
+        }
+      }
+      run.drain(
+          input,
+          row -> {
+            for (int i = 0; i < sets.size(); i++) {
+              add(
+                  row,
+                  groupOf(key(row, sets.get(i)), groups.get(i), run, memory),
+                  run.evaluation());
+            }
+          });
+      for (int i = 0; i < sets.size(); i++) {
+        for (Group group : groups.get(i).values()) {
+          run.evaluation().startRow();
+          if (!sink.accept(result(group, sets.get(i)))) {
+            return false;
+          }
+        }
+      }
+      return true;
+    }
+  }
+
+  private @Nullable Object[] key(@Nullable Object[] row, ImmutableBitSet set) {
+    @Nullable Object[] key = new Object[keyColumns.length];
+    for (int i = 0; i < key.length; i++) {
+      key[i] = set.get(keyColumns[i]) ? Ordering.representative(row[keyColumns[i]]) : null;
+    }
+    return key;
+  }
+
+  private Group groupOf(
+      @Nullable Object[] key, Map<Object, Group> groups, Run run, Memory.Share memory) {
+    return groups.computeIfAbsent(
+        Rows.key(key),
+        absent -> {
+          memory.hold(key);
+          memory.hold((calls.size() + 1L) * BYTES_PER_ACCUMULATOR);
+          return new Group(
+              key,
+              calls.stream().map(call -> call.factory.create(memory, run.evaluation())).toList());
+        });
+  }
+
+  private void add(@Nullable Object[] row, Group group, Evaluation evaluation) {
+    for (int i = 0; i < calls.size(); i++) {
+      Call each = calls.get(i);
+      if (!each.call.hasFilter() || Objects.equals(row[each.call.filterArg], true)) {
+        group.accumulators.get(i).add(Rows.evaluate(each.values, row, evaluation));
+      }
+    }
+  }
+
+  private @Nullable Object[] result(Group group, ImmutableBitSet set) {
+    @Nullable Object[] row = Arrays.copyOf(group.key, keyColumns.length + calls.size());
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i).call;
+      row[keyColumns.length + i] =
+          call.getAggregation().getKind() == SqlKind.GROUPING
+              ? (Object) rolledUp(call.getArgList(), set)
+              : group.accumulators.get(i).result();
+    }
+    return row;
+  }
+
+  /** A bit for each column, which is set where the grouping set lacks it. */
+  private static long rolledUp(List<Integer> columns, ImmutableBitSet set) {
+    long bits = 0;
+    for (int column : columns) {
+      bits = bits << 1 | (set.get(column) ? 0 : 1);
+    }
+    return bits;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.loadline.sql.internal.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * A part of a join's condition that makes an expression of each side equal.
+ *
+ * @param right counts its columns from the right side's first
+ * @param nullsMatch whether null equals null, as in IS NOT DISTINCT FROM
+ */
+public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
+
+  public static List<JoinKey> allOf(Join join) {
+    return RelOptUtil.conjunctions(join.getCondition()).stream()
+        .flatMap(conjunct -> of(conjunct, join).stream())
+        .toList();
+  }
+
+  static Optional<JoinKey> of(RexNode conjunct, Join join) {
+    if (!(conjunct instanceof RexCall written)) {
+      return Optional.empty();
+    }
+    RexCall call =
+        RelOptUtil.collapseExpandedIsNotDistinctFromExpr(
+            written, join.getCluster().getRexBuilder());
+    if (!call.isA(Set.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
+      return Optional.empty();
+    }
+    int width = join.getLeft().getRowType().getFieldCount();
+    List<RexNode> sides =
+        isLeft(call.getOperands().getFirst(), width)
+            ? call.getOperands()
+            : call.getOperands().reversed();
+    return isLeft(sides.get(0), width)
+            && RelOptUtil.InputFinder.bits(sides.get(1)).nextSetBit(0) >= width
+        ? Optional.of(
+            new JoinKey(
+                sides.get(0), RexUtil.shift(sides.get(1), -width), !call.isA(SqlKind.EQUALS)))
+        : Optional.empty();
+  }
+
+  private static boolean isLeft(RexNode node, int width) {
+    ImmutableBitSet read = RelOptUtil.InputFinder.bits(node);
+    return !read.isEmpty() && read.length() <= width;
+  }
+}

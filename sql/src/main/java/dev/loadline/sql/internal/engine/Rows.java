@@ -1,0 +1,94 @@
+package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.sql.internal.scalar.Ordering;
+import dev.loadline.sql.internal.scalar.Scalar;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.jspecify.annotations.Nullable;
+
+/** What nodes do with rows of values. */
+public final class Rows {
+
+  private Rows() {}
+
+  public static @Nullable Object[] evaluate(
+      List<Scalar> scalars, @Nullable Object[] row, Evaluation evaluation) {
+    @Nullable Object[] values = new Object[scalars.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = scalars.get(i).evaluate(row, evaluation);
+    }
+    return values;
+  }
+
+  /** Equal for rows of the same types that are not distinct. */
+  public static Object key(@Nullable Object[] row) {
+    @Nullable Object[] key = new Object[row.length];
+    for (int i = 0; i < key.length; i++) {
+      key[i] = Ordering.hashable(row[i]);
+    }
+    return new Key(key);
+  }
+
+  static @Nullable Object[] concat(@Nullable Object[] left, @Nullable Object[] right) {
+    @Nullable Object[] row = Arrays.copyOf(left, left.length + right.length);
+    System.arraycopy(right, 0, row, left.length, right.length);
+    return row;
+  }
+
+  /** The order of rows, in which each comparison counts as a step. */
+  static Comparator<@Nullable Object[]> order(List<RelFieldCollation> keys, Evaluation evaluation) {
+    return (left, right) -> {
+      evaluation.step();
+      for (RelFieldCollation key : keys) {
+        int order = compare(left[key.getFieldIndex()], right[key.getFieldIndex()], key);
+        if (order != 0) {
+          return order;
+        }
+      }
+      return 0;
+    };
+  }
+
+  private static int compare(@Nullable Object left, @Nullable Object right, RelFieldCollation key) {
+    if (left == null || right == null) {
+      RelFieldCollation.NullDirection nulls =
+          key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
+              ? key.direction.defaultNullDirection()
+              : key.nullDirection;
+      return Boolean.compare(left == null, right == null) * nulls.nullComparison;
+    }
+    return key.direction.isDescending()
+        ? Ordering.compare(right, left)
+        : Ordering.compare(left, right);
+  }
+
+  /** It is comparable, so that a hash map stays fast, and stoppable, when hashes collide. */
+  private static final class Key implements Comparable<Key> {
+    private final @Nullable Object[] values;
+
+    Key(@Nullable Object[] values) {
+      this.values = values;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && Arrays.equals(values, key.values);
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.hashCode(values);
+    }
+
+    @Override
+    public int compareTo(Key other) {
+      return Arrays.compare(
+          values,
+          other.values,
+          (a, b) -> a instanceof List || b instanceof List ? 0 : Ordering.compare(a, b));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.store.Query;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One execution of a plan, on one thread. */
+public final class Run {
+
+  private final Function<String, Query> tables;
+  private final Evaluation evaluation;
+  private final Memory memory;
+  private final Map<String, List<@Nullable Object[]>> recursions = new HashMap<>();
+
+  /** The guard runs every so often, and throws to stop the run, as an interruption does too. */
+  public Run(Function<String, Query> tables, Instant now, Runnable guard, Memory memory) {
+    this.tables = tables;
+    this.memory = memory;
+    evaluation =
+        new Evaluation(
+            now,
+            () -> {
+              if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("The statement was interrupted.");
+              }
+              guard.run();
+            });
+  }
+
+  public void execute(Node plan, Consumer<@Nullable Object[]> rows) {
+    try {
+      drain(plan, rows);
+    } catch (StackOverflowError e) {
+      throw new SqlException("The statement, or a pattern in it, is too deeply nested to run.");
+    }
+  }
+
+  void drain(Node node, Consumer<@Nullable Object[]> rows) {
+    node.push(
+        this,
+        row -> {
+          rows.accept(row);
+          return true;
+        });
+  }
+
+  /** Pushes rows that were held. */
+  boolean pushAll(Iterable<@Nullable Object[]> rows, Node.Sink sink) {
+    for (@Nullable Object[] row : rows) {
+      evaluation.startRow();
+      if (!sink.accept(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Query query(String table) {
+    return tables.apply(table);
+  }
+
+  public Evaluation evaluation() {
+    return evaluation;
+  }
+
+  public Memory.Share newShare() {
+    return memory.newShare();
+  }
+
+  /** The latest rows of each WITH RECURSIVE that is running, by its name. */
+  Map<String, List<@Nullable Object[]>> recursions() {
+    return recursions;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.loadline.sql.internal.engine;
+
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table in key order, and decodes only the columns that are needed. */
+final class Scan implements Node {
+
+  private final String table;
+  private final String[] columns;
+  private final int[] needed;
+  private final Pushdown pushdown;
+
+  Scan(Table table, ImmutableBitSet needed, Pushdown pushdown) {
+    this.table = table.name();
+    this.columns = table.columnNames().toArray(String[]::new);
+    this.needed = needed.toArray();
+    this.pushdown = pushdown;
+  }
+
+  @Override
+  public boolean push(Run run, Sink sink) {
+    for (Row stored : pushdown.narrow(run.query(table), run.evaluation())) {
+      run.evaluation().startRow();
+      @Nullable Object[] row = new Object[columns.length];
+      for (int column : needed) {
+        row[column] = stored.get(columns[column]);
+      }
+      if (!sink.accept(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

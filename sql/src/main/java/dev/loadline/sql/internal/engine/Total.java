@@ -1,0 +1,108 @@
+package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.internal.dialect.Errors;
+import dev.loadline.sql.internal.dialect.Types;
+import dev.loadline.sql.internal.scalar.Casts;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The exact count and sum of some values, which gives COUNT, SUM and AVG. Values can be taken out
+ * again, and what is left does not depend on the order in which they came and went.
+ */
+public final class Total {
+
+  private long count;
+  private BigDecimal exact = BigDecimal.ZERO;
+  private @Nullable DoubleSum real;
+
+  /** Reads what {@link #toString} wrote. */
+  public static Total parse(String text) {
+    String[] parts = text.split(" ", 3);
+    Total total = new Total();
+    total.count = Long.parseLong(parts[0]);
+    total.exact = new BigDecimal(parts[1]);
+    total.real = parts.length > 2 ? DoubleSum.parse(parts[2]) : null;
+    return total;
+  }
+
+  /** Adds a row's arguments for a sign of 1, and takes them out for -1. Nulls do not count. */
+  public void add(SqlKind function, @Nullable Object[] arguments, int sign) {
+    for (Object argument : arguments) {
+      if (argument == null) {
+        return;
+      }
+    }
+    count += sign;
+    if (function == SqlKind.COUNT || !(arguments[0] instanceof Number number)) {
+      return;
+    }
+    if (number instanceof Double value) {
+      real().add(value, sign);
+    } else {
+      exact = sign > 0 ? exact.add(Casts.exact(number)) : exact.subtract(Casts.exact(number));
+    }
+  }
+
+  public void add(Total other) {
+    count += other.count;
+    exact = exact.add(other.exact);
+    if (other.real != null) {
+      real().add(other.real);
+    }
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** The function's result, which is rounded once if at all, or a {@link SqlException}. */
+  public @Nullable Object result(SqlKind function, RelDataType type, SqlParserPos place) {
+    if (function == SqlKind.COUNT) {
+      return count;
+    }
+    if (count == 0 && function != SqlKind.SUM0) {
+      return null;
+    }
+    long divisor = function == SqlKind.AVG ? count : 1;
+    try {
+      if (SqlTypeUtil.isApproximateNumeric(type)) {
+        return (real == null ? exact.doubleValue() : real.rounded()) / divisor;
+      }
+      if (SqlTypeUtil.isDecimal(type)) {
+        return exact.divide(
+            BigDecimal.valueOf(divisor),
+            Math.max(type.getScale(), exact.stripTrailingZeros().scale()),
+            RoundingMode.HALF_UP);
+      }
+      return exact.longValueExact();
+    } catch (ArithmeticException e) {
+      throw Errors.at(
+          place,
+          "The sum is out of the range of %s.%s"
+              .formatted(
+                  Types.describe(type), real == null ? " CAST the values to DECIMAL(38,0)." : ""));
+    }
+  }
+
+  /** The same text for the same values. It is stored, so it never changes. */
+  @Override
+  public String toString() {
+    return count
+        + " "
+        + exact.stripTrailingZeros()
+        + (real == null || real.isZero() ? "" : " " + real);
+  }
+
+  private DoubleSum real() {
+    if (real == null) {
+      real = new DoubleSum();
+    }
+    return real;
+  }
+}
