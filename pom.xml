@@ -35,7 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <!-- RocksDB and LZ4 load native code and use Unsafe, which newer JDKs warn of. -->
-    <test.jvm.flags>--enable-native-access=ALL-UNNAMED -XX:+IgnoreUnrecognizedVMOptions -Xmx1g</test.jvm.flags>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Xmx1g</test.jvm.flags>
   </properties>
 
   <dependencyManagement>
