@@ -28,6 +28,9 @@ public interface Fetch {
     check.run();
   }
 
+  /** Tells how many of the bytes that this fetch will read have been read. It is cheap. */
+  default void progress(long bytesRead, long totalBytes) {}
+
   /** Starts a set of records, once the one before it has ended. */
   Records open(Header header);
 

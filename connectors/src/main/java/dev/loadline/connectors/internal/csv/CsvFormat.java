@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.loadline.connectors.internal.files.FileFormat;
+import dev.loadline.connectors.internal.files.FileInput;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.connectors.internal.files.StrictReader;
 import dev.loadline.processor.source.Header;
@@ -32,7 +33,13 @@ public record CsvFormat(char delimiter, char quote, Charset encoding, TextFormat
   }
 
   @Override
-  public Content read(InputStream bytes, Function<Header, Records> open) throws IOException {
+  public Content read(FileInput file, Function<Header, Records> open) throws IOException {
+    try (InputStream bytes = file.open()) {
+      return read(bytes, open);
+    }
+  }
+
+  private Content read(InputStream bytes, Function<Header, Records> open) throws IOException {
     StrictReader text = StrictReader.of(bytes, encoding);
     Function<List<String>, Records> start =
         fields -> {

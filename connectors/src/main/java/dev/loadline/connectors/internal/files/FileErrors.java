@@ -33,8 +33,11 @@ final class FileErrors {
           case FileSystemException other when other.getReason() != null -> other.getReason();
           default -> cause.toString();
         };
-    LoadException error =
-        of(ErrorCode.SOURCE_FAILED, name, "cannot be read: " + Names.printable(reason) + ".");
+    String rest =
+        cause instanceof BadContentException
+            ? String.valueOf(cause.getMessage())
+            : "cannot be read: " + Names.printable(reason) + ".";
+    LoadException error = of(ErrorCode.SOURCE_FAILED, name, rest);
     error.initCause(cause);
     return error;
   }

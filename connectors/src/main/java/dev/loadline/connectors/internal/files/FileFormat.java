@@ -3,19 +3,18 @@ package dev.loadline.connectors.internal.files;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.function.Function;
 
 /** Reads one kind of file. Several threads may use it at the same time. */
 public interface FileFormat {
 
   /**
-   * Reads the bytes to their end, into records that it opens exactly once and does not end. What
+   * Reads the file to its end, into records that it opens exactly once and does not end. What
    * {@code open} and the records throw passes through unchanged.
    *
    * @throws MalformedFileException if the rest of the file cannot be read
    */
-  Content read(InputStream bytes, Function<Header, Records> open) throws IOException;
+  Content read(FileInput file, Function<Header, Records> open) throws IOException;
 
   /** The opened records, and how many the file has, rejected ones included. */
   record Content(Records records, long count) {}

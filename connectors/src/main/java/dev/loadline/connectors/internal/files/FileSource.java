@@ -8,9 +8,9 @@ import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /** The files that a path pattern matches, read in one format. */
 public final class FileSource implements Source {
@@ -86,15 +84,20 @@ public final class FileSource implements Source {
             .collect(
                 Collectors.groupingBy(
                     entry -> entry.file().path(), LinkedHashMap::new, Collectors.toList()));
+    Map<Path, FoundFile> all = new HashMap<>();
+    promised.forEach(entry -> all.put(entry.file().path(), entry.file()));
+    files.forEach(file -> all.put(file.path(), file));
+    ByteCount count = new ByteCount(fetch, all.values());
     for (FoundFile file : files) {
       read(
           file,
+          count,
           uncounted.getOrDefault(file.path(), List.of()),
           header -> fetch.open(header.inFile(file.name(), file.values())));
       uncounted.remove(file.path());
     }
     for (List<Manifest.Entry> entries : uncounted.values()) {
-      read(entries.getFirst().file(), entries, header -> new DiscardedRecords());
+      read(entries.getFirst().file(), count, entries, header -> new DiscardedRecords());
     }
     fetch.beforeCommit(() -> checkUnchanged(files, promised));
   }
@@ -105,11 +108,17 @@ public final class FileSource implements Source {
     promised.stream().map(Manifest.Entry::manifest).distinct().forEach(FoundFile::checkUnchanged);
   }
 
-  private void read(FoundFile file, List<Manifest.Entry> promised, Function<Header, Records> open) {
-    CRC32C checksum = new CRC32C();
+  private void read(
+      FoundFile file,
+      ByteCount count,
+      List<Manifest.Entry> promised,
+      Function<Header, Records> open) {
+    DiskInput input = new DiskInput(file, count);
     FileFormat.Content content;
-    try (var bytes = new CheckedInputStream(Files.newInputStream(file.path()), checksum)) {
-      content = format.read(bytes, open);
+    String checksum;
+    try {
+      content = format.read(input, open);
+      checksum = input.checksum();
     } catch (MalformedFileException e) {
       file.checkUnchanged();
       throw e.inFile(file.name());
@@ -119,7 +128,8 @@ public final class FileSource implements Source {
     }
     file.checkUnchanged();
     promised.forEach(entry -> entry.checkCount(content.count()));
-    content.records().end("crc32c:%08x".formatted(checksum.getValue()));
+    content.records().end(checksum);
+    count.finish(file);
   }
 
   /** A format in a required pattern makes a date of a placeholder that has none in the path. */

@@ -1,0 +1,100 @@
+package dev.loadline.connectors.internal.files;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+
+/** A file on disk. Its checksum and its progress are of the bytes as they are stored. */
+final class DiskInput implements FileInput {
+
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  private final FoundFile file;
+  private final ByteCount count;
+  private final CRC32C checksum = new CRC32C();
+  private long summed;
+
+  DiskInput(FoundFile file, ByteCount count) {
+    this.file = file;
+    this.count = count;
+  }
+
+  @Override
+  public InputStream open() throws IOException {
+    return text(summing());
+  }
+
+  @Override
+  public InputStream peek() throws IOException {
+    return text(Files.newInputStream(file.path()));
+  }
+
+  @Override
+  public Path path() {
+    return file.path();
+  }
+
+  @Override
+  public void progress(double share) {
+    count.reach((long) (share * file.stamp().size()));
+  }
+
+  /** Of the whole file: it reads what the main pass has left. */
+  String checksum() throws IOException {
+    if (summed < file.stamp().size()) {
+      try (InputStream rest = summing()) {
+        rest.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+    return "crc32c:%08x".formatted(checksum.getValue());
+  }
+
+  private InputStream summing() throws IOException {
+    InputStream stored = Files.newInputStream(file.path());
+    long unused = stored.skip(summed);
+    // The buffer hides every method but the one that counts.
+    return new BufferedInputStream(
+        new CheckedInputStream(stored, checksum) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            int read = super.read(into, offset, length);
+            summed += Math.max(read, 0);
+            count.reach(summed);
+            return read;
+          }
+        });
+  }
+
+  private static InputStream text(InputStream stored) throws IOException {
+    InputStream bytes = new BufferedInputStream(stored, BUFFER_BYTES);
+    try {
+      Optional<Compression> compression = Compression.of(start(bytes));
+      if (compression.isPresent()) {
+        bytes = new BufferedInputStream(compression.get().decode(bytes), BUFFER_BYTES);
+      }
+      Optional<BinaryKind> kind = BinaryKind.of(start(bytes));
+      if (kind.isPresent()) {
+        String verb = compression.map(own -> "is " + own + " that holds ").orElse("is ");
+        throw new BadContentException(
+            verb + kind.get().description() + ", not text. " + kind.get().advice());
+      }
+      return bytes;
+    } catch (IOException | RuntimeException e) {
+      bytes.close();
+      throw e;
+    }
+  }
+
+  private static byte[] start(InputStream bytes) throws IOException {
+    bytes.mark(BinaryKind.TELLING_BYTES);
+    byte[] start = bytes.readNBytes(BinaryKind.TELLING_BYTES);
+    bytes.reset();
+    return start;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loadline.connectors.internal.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+
+/**
+ * One file, as a format reads it. Its streams are decompressed, start at the first byte, and are
+ * the caller's to close. They are for text: opening a workbook, an archive or the like fails.
+ */
+public interface FileInput {
+
+  /** The main pass, which feeds the checksum and the progress. Call it at most once. */
+  InputStream open() throws IOException;
+
+  /** A pass for sniffing or looking ahead. Call it at any time, as often as needed. */
+  InputStream peek() throws IOException;
+
+  /** For a format that reads the file's own bytes, out of order. */
+  Path path();
+
+  /** How such a format tells the share of the file, from 0 to 1, that it has read. */
+  void progress(double share);
+}
