@@ -1,7 +1,6 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.app.internal.output.Format;
 import dev.loadline.store.internal.value.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -11,13 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every verb that calls a node. */
-final class CallOptions {
-
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "table (default), csv, or json with one object a line.")
-  Format format = Format.TABLE;
+final class CallOptions extends FormatOptions {
 
   @Option(
       names = "--timeout",

@@ -15,6 +15,10 @@ final class Verbs {
       List.of(
           new Entry("demo", "Tells a short story on generated data.", () -> new DemoVerb()),
           new Entry("check", "Validates the dataset file.", () -> new CheckVerb()),
+          new Entry(
+              "preview",
+              "Prints a topic's parsed rows, and loads nothing.",
+              () -> new PreviewVerb()),
           new Entry("run", "Runs the node until it is stopped.", () -> new RunVerb()),
           operation("load", OperationType.LOAD, "Fetches topics, and upserts their rows by key."),
           operation("replace", OperationType.REPLACE, "Unloads and loads, in one transaction."),

@@ -15,8 +15,8 @@ final class CsvOutcomes implements OutcomeWriter {
 
   private final RowWriter rows;
 
-  CsvOutcomes(Output output) {
-    rows = new CsvRows(COLUMNS, output);
+  CsvOutcomes(Format format, Output output) {
+    rows = format.rows(COLUMNS, output);
   }
 
   @Override

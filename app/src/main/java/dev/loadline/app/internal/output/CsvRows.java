@@ -5,18 +5,22 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows as CSV that loads again as it was: a null is an empty cell, and the empty string a quoted
- * one. Only on a terminal are control characters escaped.
+ * Rows as CSV, in which a null is an empty cell, and the empty string a quoted one. Only on a
+ * terminal are control characters escaped.
  */
 final class CsvRows implements RowWriter {
 
   private final CsvWriter csv;
   private final boolean onTerminal;
+  private final UnaryOperator<String> guard;
 
-  CsvRows(List<String> columns, Output output) {
+  /** Names and strings pass through {@code guard}; numbers, dates and vectors do not. */
+  CsvRows(List<String> columns, Output output, UnaryOperator<String> guard) {
+    this.guard = guard;
     onTerminal = output.isTerminal();
     csv =
         CsvWriter.builder()
@@ -24,7 +28,7 @@ final class CsvRows implements RowWriter {
             .quoteStrategy(QuoteStrategies.EMPTY)
             .bufferSize(0)
             .build(output);
-    csv.writeRecord(columns);
+    csv.writeRecord(columns.stream().map(this::cell).toList());
   }
 
   @Override
@@ -37,6 +41,7 @@ final class CsvRows implements RowWriter {
   }
 
   private String cell(Object value) {
-    return onTerminal ? Names.printable(Text.of(value)) : Text.of(value);
+    String text = value instanceof String string ? guard.apply(string) : Text.of(value);
+    return onTerminal ? Names.printable(text) : text;
   }
 }

@@ -8,13 +8,16 @@ import java.util.List;
 public enum Format {
   /** Aligned, for people. */
   TABLE,
+  /** Safe in a spreadsheet. */
   CSV,
+  /** CSV with all text exactly as it is. */
+  RAW_CSV,
   /** One object a line. */
   JSON;
 
   public static Format parse(String name) {
     return Arrays.stream(values())
-        .filter(format -> format.name().equalsIgnoreCase(name))
+        .filter(format -> format != RAW_CSV && format.name().equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(
             () ->
@@ -22,10 +25,16 @@ public enum Format {
                     Names.quote(name) + " is not a format. Choose table, csv or json."));
   }
 
+  /** The same format, without what protects a spreadsheet. */
+  public Format raw() {
+    return this == CSV ? RAW_CSV : this;
+  }
+
   public RowWriter rows(List<String> columns, Output output) {
     return switch (this) {
       case TABLE -> new AlignedRows(columns, output);
-      case CSV -> new CsvRows(columns, output);
+      case CSV -> new CsvRows(columns, output, Formulas::defused);
+      case RAW_CSV -> new CsvRows(columns, output, text -> text);
       case JSON -> new JsonRows(columns, output);
     };
   }
@@ -33,7 +42,7 @@ public enum Format {
   public OutcomeWriter outcomes(Output output) {
     return switch (this) {
       case TABLE -> outcome -> OutcomeReport.lines(outcome).forEach(output::line);
-      case CSV -> new CsvOutcomes(output);
+      case CSV, RAW_CSV -> new CsvOutcomes(this, output);
       case JSON -> outcome -> JsonRows.print(outcome, output);
     };
   }

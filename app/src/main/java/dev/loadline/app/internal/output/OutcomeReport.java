@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** An outcome for people: a headline, a line for each source and table, and then the errors. */
-final class OutcomeReport {
+public final class OutcomeReport {
 
   private static final int MOST_LISTED = 20;
   private static final String INDENT = "  ";
@@ -26,9 +26,24 @@ final class OutcomeReport {
     OutcomeReport report = new OutcomeReport(outcome);
     report.addHeadline();
     report.addCounts();
-    report.addRemarks();
+    remarks(outcome.sources()).forEach(remark -> report.lines.add(INDENT + remark));
     report.addErrors();
     return report.lines.stream().map(Names::printable).toList();
+  }
+
+  /** The sources' extra columns, and their notes. */
+  public static List<String> remarks(List<SourceCounts> sources) {
+    List<String> remarks = new ArrayList<>();
+    List<String> extraColumns =
+        sources.stream().flatMap(s -> s.extraColumns().stream()).distinct().toList();
+    if (!extraColumns.isEmpty()) {
+      remarks.add("Extra columns, ignored: " + Names.list(extraColumns));
+    }
+    sources.stream()
+        .flatMap(source -> source.notes().stream().map(note -> name(source) + ": " + note))
+        .limit(MOST_LISTED)
+        .forEach(note -> remarks.add("Note on " + note));
+    return remarks;
   }
 
   private void addHeadline() {
@@ -69,18 +84,6 @@ final class OutcomeReport {
       String padding = " ".repeat(width - Text.width(entry.getKey()) + 2);
       lines.add(INDENT + entry.getKey() + padding + entry.getValue());
     }
-  }
-
-  private void addRemarks() {
-    List<String> extraColumns =
-        outcome.sources().stream().flatMap(s -> s.extraColumns().stream()).distinct().toList();
-    if (!extraColumns.isEmpty()) {
-      lines.add(INDENT + "Extra columns, ignored: " + Names.list(extraColumns));
-    }
-    outcome.sources().stream()
-        .flatMap(source -> source.notes().stream().map(note -> name(source) + ": " + note))
-        .limit(MOST_LISTED)
-        .forEach(note -> lines.add(INDENT + "Note on " + note));
   }
 
   private void addErrors() {

@@ -68,6 +68,15 @@ public final class FileSource implements Source {
     readAll(files, promised, fetch);
   }
 
+  /** A source that reads these files, wherever they lie, and requires nothing of them. */
+  public Source sampling(List<Path> samples) {
+    return fetch -> {
+      ScopedPattern scoped = new ScopedPattern(path, fetch::typeOf, fetch.operation().scope());
+      TopicFiles topic = new TopicFiles(baseFolder, scoped, signal -> false);
+      readAll(samples.stream().distinct().map(topic::sample).toList(), List.of(), fetch);
+    };
+  }
+
   /** A file may have come after the search, and before the marker that vouches for it. */
   private static void checkNoneCameSince(List<FoundFile> files, TopicFiles topic) {
     Set<FoundFile> known = new HashSet<>(files);

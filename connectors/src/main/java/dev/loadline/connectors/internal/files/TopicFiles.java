@@ -60,6 +60,42 @@ final class TopicFiles {
         .toList();
   }
 
+  /**
+   * A file from anywhere, under the name that the caller gave it. It has the values that the end of
+   * its path gives, which outside the topic's folder yield to the scope.
+   */
+  FoundFile sample(Path given) {
+    Path path = given.toAbsolutePath().normalize();
+    String name = given.toString();
+    FoundFile file =
+        folder
+            .file(path, Map.of())
+            .orElseThrow(() -> FileErrors.of(ErrorCode.NO_FILES, name, "is not a file."));
+    Map<String, Object> values;
+    if (path.startsWith(folder.root())) {
+      values =
+          valuesOf(
+              folder.namesOf(path),
+              name,
+              new PathValues(scoped),
+              new PathValues(scoped.with(Scope.EMPTY)));
+    } else {
+      List<String> names = new ArrayList<>();
+      path.forEach(part -> names.add(part.toString()));
+      int start = Math.max(0, names.size() - scoped.pattern().names().size());
+      // Any folder's name fits a string placeholder, so only a typed value is a sign of the layout.
+      values =
+          new PathValues(scoped)
+              .ofFile(names.subList(start, names.size()), name)
+              .filter(
+                  found ->
+                      start == names.size() - 1
+                          || found.values().stream().anyMatch(value -> !(value instanceof String)))
+              .orElse(Map.of());
+    }
+    return new FoundFile(path, name, values, file.stamp());
+  }
+
   /** Fails unless there is a file for each combination of the values that the scope lists. */
   void checkCovered(List<FoundFile> files) {
     checkCovered(files, scoped.scope(), List.copyOf(scoped.pattern().placeholders().keySet()));
@@ -105,13 +141,16 @@ final class TopicFiles {
       throw FileErrors.of(
           ErrorCode.BAD_SCOPE, name, "is the topic's marker or manifest, and holds no rows.");
     }
-    List<String> names = folder.namesOf(path);
-    Map<String, Object> values =
-        inScope
-            .ofFile(names, name)
-            .or(() -> anywhere.ofFile(names, name))
-            .orElseGet(() -> anywhere.ofFolders(names.subList(0, names.size() - 1)));
+    Map<String, Object> values = valuesOf(folder.namesOf(path), name, inScope, anywhere);
     return new FoundFile(path, name, completed(values, name), file.stamp());
+  }
+
+  private static Map<String, Object> valuesOf(
+      List<String> names, String file, PathValues inScope, PathValues anywhere) {
+    return inScope
+        .ofFile(names, file)
+        .or(() -> anywhere.ofFile(names, file))
+        .orElseGet(() -> anywhere.ofFolders(names.subList(0, names.size() - 1)));
   }
 
   /** The path's values, which must lie in the scope, and the scope's for those that it lacks. */

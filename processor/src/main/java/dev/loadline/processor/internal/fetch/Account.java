@@ -37,6 +37,7 @@ final class Account {
   }
 
   private final int maxRejects;
+  private final @Nullable Tap tap;
   private final List<Source> sources = new ArrayList<>();
   private final NavigableMap<Integer, Source> byFirstRecord = new TreeMap<>();
   private final NavigableMap<Integer, LoadError> rejects = new TreeMap<>();
@@ -44,7 +45,9 @@ final class Account {
   private final BitSet loaded = new BitSet();
   private int records;
 
-  Account(int maxRejects) {
+  /** A tap takes all bad rows, and then none is kept or is too many. */
+  Account(int maxRejects, @Nullable Tap tap) {
+    this.tap = tap;
     this.maxRejects = maxRejects;
   }
 
@@ -76,6 +79,11 @@ final class Account {
       return;
     }
     LoadError error = sourceOf(record).locate(unplaced, line);
+    if (tap != null) {
+      rejected.set(record);
+      tap.reject(error);
+      return;
+    }
     if (rejects.size() >= maxRejects) {
       List<LoadError> errors = new ArrayList<>(rejects.values());
       errors.addFirst(error.withMessage(error.message() + " Nothing was loaded. " + remedy()));

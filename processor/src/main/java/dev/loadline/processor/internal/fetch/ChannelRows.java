@@ -29,6 +29,7 @@ final class ChannelRows {
   private final ColumnReader[] readers;
   private final ChannelContext context;
   private final RowSorter sorter;
+  private final @Nullable Tap tap;
   private final SourceRecord.@Nullable Shape shape;
   private final List<RowBuilder> builders = new ArrayList<>();
   private int built;
@@ -39,11 +40,13 @@ final class ChannelRows {
       ChannelColumns columns,
       List<String> header,
       ChannelContext context,
-      RowSorter sorter) {
+      RowSorter sorter,
+      @Nullable Tap tap) {
     this.channel = channel;
     this.columns = columns;
     this.context = context;
     this.sorter = sorter;
+    this.tap = tap;
     readers = columns.readers().toArray(ColumnReader[]::new);
     shape =
         channel.hasCode()
@@ -80,6 +83,9 @@ final class ChannelRows {
   boolean accept(int record, int line) {
     for (int i = 0; i < built; i++) {
       sorter.add(builders.get(i), deleting, record, line);
+      if (tap != null) {
+        tap.row(columns.table(), builders.get(i), deleting);
+      }
     }
     return built > 0;
   }

@@ -4,6 +4,7 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.Outcome.SourceCounts;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.ChannelContext;
 import dev.loadline.processor.dataset.Topic;
@@ -39,6 +40,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private final Topic topic;
   private final Source origin;
   private final Account account;
+  private final @Nullable Tap tap;
   private final List<Runnable> lastChecks = new ArrayList<>();
   private final Map<String, RowSorter> sorters = new LinkedHashMap<>();
   private @Nullable SourceRecords current;
@@ -46,10 +48,15 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private volatile boolean over;
 
   public TopicFetch(Surroundings around, Topic topic, Source origin) {
+    this(around, topic, origin, null);
+  }
+
+  public TopicFetch(Surroundings around, Topic topic, Source origin, @Nullable Tap tap) {
+    this.tap = tap;
     this.around = around;
     this.origin = origin;
     this.topic = topic;
-    account = new Account(around.request().command().maxRejects().orElse(topic.maxRejects()));
+    account = new Account(around.request().command().maxRejects().orElse(topic.maxRejects()), tap);
   }
 
   /** The topic's rows, or a {@link LoadException}. */
@@ -61,6 +68,24 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
           new Delivery(writes, account.counts(), account.rejects(), this::runLastChecks);
       Completeness.check(around.request(), topic, delivery.sources());
       return delivery;
+    } finally {
+      over = true;
+      sorters.values().forEach(RowSorter::close);
+    }
+  }
+
+  /** Shows the rows to the tap, and accounts for those that were read before it ended. */
+  public List<SourceCounts> preview() {
+    try {
+      try {
+        read();
+      } catch (LoadException e) {
+        if (tap == null || !tap.hasEnded()) {
+          throw e;
+        }
+      }
+      sortEachTable();
+      return account.counts();
     } finally {
       over = true;
       sorters.values().forEach(RowSorter::close);
@@ -147,7 +172,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
           sorters.computeIfAbsent(
               channel.table(),
               key -> new RowSorter(columns.table(), around.transaction().scratch()));
-      channels.add(new ChannelRows(channel, columns, header.fields(), context, sorter));
+      channels.add(new ChannelRows(channel, columns, header.fields(), context, sorter, tap));
     }
     source.extraColumns =
         IntStream.range(0, header.fields().size())

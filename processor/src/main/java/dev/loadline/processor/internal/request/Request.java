@@ -29,6 +29,20 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
 
   /** Checks the command, or throws a {@link LoadException} that says what is wrong with it. */
   public static Request check(Command command, Definition dataset) {
+    Request request = toRead(command, dataset);
+    request.checkRowsAndFiles();
+    if (command.operation().fetches()) {
+      dataset.routingColumn().ifPresent(column -> request.checkNamesOneSegment(column, dataset));
+      request.topics.forEach(topic -> request.checkPartitionPlaceholders(topic, dataset));
+    }
+    if (command.operation().unloads()) {
+      UnloadRules.check(request, dataset);
+    }
+    return request;
+  }
+
+  /** Checks only the topics and the scope's types, for a reading that changes nothing. */
+  public static Request toRead(Command command, Definition dataset) {
     for (String name : command.topics()) {
       if (!dataset.topics().containsKey(name) && !dataset.aliases().containsKey(name)) {
         throw new LoadException(
@@ -38,16 +52,7 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
       }
     }
     List<Topic> topics = dataset.resolve(command.topics());
-    Request request = new Request(command, topics, typed(command.scope(), topics, dataset));
-    request.checkRowsAndFiles();
-    if (command.operation().fetches()) {
-      dataset.routingColumn().ifPresent(column -> request.checkNamesOneSegment(column, dataset));
-      topics.forEach(topic -> request.checkPartitionPlaceholders(topic, dataset));
-    }
-    if (command.operation().unloads()) {
-      UnloadRules.check(request, dataset);
-    }
-    return request;
+    return new Request(command, topics, typed(command.scope(), topics, dataset));
   }
 
   public List<String> topicNames() {

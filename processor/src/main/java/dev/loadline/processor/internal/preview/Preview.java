@@ -1,0 +1,167 @@
+package dev.loadline.processor.internal.preview;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.fetch.Surroundings;
+import dev.loadline.processor.internal.fetch.Tap;
+import dev.loadline.processor.internal.fetch.TopicFetch;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.processor.source.Source;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.MemoryBudget;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.view.View;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** One topic's fetch for one scope, over empty tables. Triggers do not run. */
+public final class Preview {
+
+  /** Looks at the rows. Each has a value for each column of its table, in declared order. */
+  public interface Viewer {
+
+    boolean wantsMore();
+
+    void row(String table, List<@Nullable Object> values);
+
+    void deletion(String table, List<@Nullable Object> key);
+
+    /** Repeated keys come last, after both of their rows. */
+    void reject(LoadError error);
+  }
+
+  private record Context(List<String> topics, Scope scope, Instant time)
+      implements OperationContext {
+
+    @Override
+    public String commandId() {
+      return "preview";
+    }
+
+    @Override
+    public OperationType operationType() {
+      return OperationType.LOAD;
+    }
+
+    @Override
+    public List<String> files() {
+      return List.of();
+    }
+  }
+
+  private final Definition dataset;
+  private final Request request;
+  private final Instant time;
+
+  /** Throws a {@link LoadException} if the topic or the scope does not fit the dataset. */
+  public Preview(Definition dataset, String topicOrAlias, Scope scope, Instant time) {
+    this.dataset = dataset;
+    this.time = time;
+    request = Request.toRead(Command.load(topicOrAlias).scope(scope).build(), dataset);
+  }
+
+  /** The topics that the name stands for. */
+  public List<Topic> topics() {
+    return request.topics();
+  }
+
+  /**
+   * Reads until the source ends or the viewer has seen enough. What would fail a load whatever its
+   * {@code maxRejects} is a {@link LoadException}.
+   *
+   * @param spill a file to make and remove, if the search for repeated keys outgrows its memory
+   */
+  public List<Outcome.SourceCounts> run(Topic topic, Source source, Path spill, Viewer viewer) {
+    long share = Runtime.getRuntime().maxMemory() / 8;
+    try (Scratch scratch = new Scratch(spill, new MemoryBudget(share), new MemoryBudget(share))) {
+      Catalog catalog = Catalog.EMPTY.evolve(dataset.tables().values(), 1);
+      Surroundings around =
+          new Surroundings(
+              dataset,
+              request,
+              new Context(request.topicNames(), request.scope(), time),
+              new StoreTransaction(catalog, new NoRows(), scratch));
+      ViewerTap tap = new ViewerTap(viewer);
+      List<Outcome.SourceCounts> counts = new TopicFetch(around, topic, source, tap).preview();
+      if (tap.viewersFault != null) {
+        throw tap.viewersFault;
+      }
+      return counts;
+    }
+  }
+
+  private static final class ViewerTap implements Tap {
+
+    private final Viewer viewer;
+    private boolean ended;
+    private @Nullable RuntimeException viewersFault;
+
+    ViewerTap(Viewer viewer) {
+      this.viewer = viewer;
+    }
+
+    @Override
+    public void row(TableLayout layout, RowBuilder row, boolean deleted) {
+      String table = layout.table().name();
+      try {
+        if (deleted) {
+          viewer.deletion(table, values(layout.table().key(), layout, row));
+        } else {
+          viewer.row(table, values(layout.table().columnNames(), layout, row));
+        }
+      } catch (RuntimeException e) {
+        viewersFault = e;
+      }
+      ended = viewersFault != null || !viewer.wantsMore();
+      if (ended) {
+        throw new CancellationException("The preview has seen enough.");
+      }
+    }
+
+    @Override
+    public void reject(LoadError error) {
+      viewer.reject(error);
+    }
+
+    @Override
+    public boolean hasEnded() {
+      return ended;
+    }
+
+    private static List<@Nullable Object> values(
+        List<String> columns, TableLayout layout, RowBuilder row) {
+      List<@Nullable Object> values = new ArrayList<>(columns.size());
+      columns.forEach(column -> values.add(row.get(layout.idOf(column))));
+      return values;
+    }
+  }
+
+  private static final class NoRows implements View {
+
+    @Override
+    public List<Partition> partitions(int table) {
+      return List.of();
+    }
+
+    @Override
+    public Layers layers(Partition partition) {
+      return Layers.NONE;
+    }
+  }
+}
