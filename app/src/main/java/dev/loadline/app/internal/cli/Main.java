@@ -21,7 +21,13 @@ public final class Main {
     System.setErr(errors);
     // What a plug-in or a library prints must not get among the data.
     System.setOut(errors);
-    Console console = new Console(System.in, Output.standard(), errors, System.getenv());
+    Console console =
+        new Console(
+            System.in,
+            Output.standard(),
+            errors,
+            System.getenv(),
+            Output.kindOf("/dev/stderr") == Output.Kind.TERMINAL);
     System.exit(new Cli(console).run(arguments).code());
   }
 }

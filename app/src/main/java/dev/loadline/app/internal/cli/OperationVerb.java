@@ -70,7 +70,9 @@ final class OperationVerb implements Verb {
     byte[] command = command();
     try (Connection connection = call.connect(console)) {
       Replies replies = new Replies(call.format, console);
-      connection.client().send(List.of(command), replies);
+      try (ProgressBar bar = ProgressBar.following(connection.client(), console)) {
+        connection.client().send(List.of(command), bar.clearingFor(replies));
+      }
       return replies.finish();
     }
   }

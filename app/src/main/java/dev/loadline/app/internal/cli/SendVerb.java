@@ -65,8 +65,8 @@ final class SendVerb implements Verb {
       List<byte[]> first, CommandLines lines, NodeClient node, Replies replies, Console console) {
     for (List<byte[]> batch = first; !batch.isEmpty(); batch = nextBatch(lines)) {
       String unsent = "Nothing after line " + lines.lineNumber() + " was sent.";
-      try {
-        node.send(batch, replies);
+      try (ProgressBar bar = ProgressBar.following(node, console)) {
+        node.send(batch, bar.clearingFor(replies));
       } catch (NoAnswerException e) {
         throw new NoAnswerException(e.getMessage() + "\n" + unsent);
       }

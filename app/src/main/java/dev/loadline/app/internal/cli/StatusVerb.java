@@ -4,8 +4,11 @@ import dev.loadline.app.internal.client.NodeStatus;
 import dev.loadline.app.internal.client.Reply;
 import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.output.Output;
+import dev.loadline.app.internal.output.ProgressLine;
 import dev.loadline.app.internal.output.RowWriter;
 import dev.loadline.app.internal.output.Text;
+import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +19,7 @@ import picocli.CommandLine.Parameters;
 final class StatusVerb implements Verb {
 
   private static final List<String> COLUMNS =
-      List.of("segment", "state", "token", "lag", "fault", "bootstrapServers");
+      List.of("segment", "state", "token", "lag", "fault", "bootstrapServers", "running");
 
   /** People get the other columns as sentences. */
   private static final int TABLE_COLUMNS = 4;
@@ -45,12 +48,17 @@ final class StatusVerb implements Verb {
     if (call.format == Format.TABLE) {
       Text.lines(heading(node, connection)).forEach(output::line);
       printRows(node, TABLE_COLUMNS, output);
+      node.running().forEach(running -> output.line("Running " + describe(running)));
       faults.forEach(fault -> Text.lines(fault).forEach(output::line));
     } else {
       printRows(node, COLUMNS.size(), output);
     }
     output.flush();
     return faults.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+  }
+
+  private static String describe(Progress running) {
+    return Names.printable(running.id()) + ": " + ProgressLine.of(running, Integer.MAX_VALUE);
   }
 
   private static String heading(NodeStatus node, Connection connection) {
@@ -76,7 +84,8 @@ final class StatusVerb implements Verb {
               segment.token(),
               segment.lag(),
               segment.fault(),
-              node.bootstrapServers());
+              node.bootstrapServers(),
+              segment.running() == null ? null : describe(segment.running()));
       rows.write(row.subList(0, columns));
     }
     rows.finish();

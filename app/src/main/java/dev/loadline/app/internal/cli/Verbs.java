@@ -26,6 +26,7 @@ final class Verbs {
           operation("rebuild", OperationType.REBUILD, "Runs the triggers that topics would fire."),
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
+          new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
           new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()));
 
   private Verbs() {}

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A small JSON object: its plain fields as text, and its lists of objects. The rest is skipped. */
+/** A small JSON object: its plain fields as text, its objects, and its lists of objects. */
 final class Fields {
 
   static final JsonFactory JSON =
@@ -21,6 +21,7 @@ final class Fields {
           .build();
 
   private final Map<String, String> texts = new HashMap<>();
+  private final Map<String, Fields> objects = new HashMap<>();
   private final Map<String, List<Fields>> lists = new HashMap<>();
 
   private Fields() {}
@@ -52,7 +53,8 @@ final class Fields {
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       switch (json.nextToken()) {
         case START_ARRAY -> fields.lists.put(name, readList(json));
-        case START_OBJECT, VALUE_NULL -> json.skipChildren();
+        case START_OBJECT -> fields.objects.put(name, readObject(json));
+        case VALUE_NULL -> {}
         default -> fields.texts.put(name, json.getText());
       }
     }
@@ -69,6 +71,10 @@ final class Fields {
 
   long number(String name) throws IOException {
     return Long.parseLong(text(name));
+  }
+
+  Optional<Fields> object(String name) {
+    return Optional.ofNullable(objects.get(name));
   }
 
   List<Fields> list(String name) {

@@ -7,6 +7,8 @@ import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.operation.Activity.Phase;
+import dev.loadline.processor.internal.operation.Activity.Progress;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Calls one node. Each call may throw {@link RefusedException} or {@link NoAnswerException}. */
 public final class NodeClient {
@@ -125,7 +128,8 @@ public final class NodeClient {
                 segment.text("state"),
                 segment.find("token").orElse(null),
                 segment.number("lag"),
-                segment.find("fault").orElse(null)));
+                segment.find("fault").orElse(null),
+                running(segment)));
       }
       boolean embedded = Boolean.parseBoolean(node.text("embeddedBroker"));
       return new NodeStatus(
@@ -133,6 +137,19 @@ public final class NodeClient {
     } catch (IOException e) {
       throw lost(e, "Ask again.");
     }
+  }
+
+  private static @Nullable Progress running(Fields segment) throws IOException {
+    Fields running = segment.object("running").orElse(null);
+    return running == null
+        ? null
+        : new Progress(
+            running.text("id"),
+            Phase.valueOf(running.text("phase")),
+            running.text("subject"),
+            running.number("rows"),
+            running.number("bytesRead"),
+            running.number("totalBytes"));
   }
 
   private static Reply reply(byte[] line) throws IOException {

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -47,7 +48,7 @@ final class StatusRoutes {
     exchange.respond(json -> json.writeStringField("status", "UP"));
   }
 
-  private static void write(JsonGenerator json, WorkerStatus status) throws IOException {
+  private void write(JsonGenerator json, WorkerStatus status) throws IOException {
     Object token = status.storedToken();
     json.writeStartObject();
     json.writeNumberField("segment", status.segment());
@@ -55,6 +56,21 @@ final class StatusRoutes {
     json.writeStringField("token", token == null ? null : token.toString());
     json.writeNumberField("lag", status.lag());
     json.writeStringField("fault", status.fault());
+    Progress running = node.progress(status.segment()).orElse(null);
+    if (running != null) {
+      write(json, running);
+    }
+    json.writeEndObject();
+  }
+
+  private static void write(JsonGenerator json, Progress running) throws IOException {
+    json.writeObjectFieldStart("running");
+    json.writeStringField("id", running.id());
+    json.writeStringField("phase", running.phase().name());
+    json.writeStringField("subject", running.subject());
+    json.writeNumberField("rows", running.rows());
+    json.writeNumberField("bytesRead", running.bytesRead());
+    json.writeNumberField("totalBytes", running.totalBytes());
     json.writeEndObject();
   }
 }

@@ -10,6 +10,7 @@ import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -170,6 +171,11 @@ public final class Node implements AutoCloseable {
       submissions.add(submission);
     }
     return submissions;
+  }
+
+  /** See {@link Loader#progress}. */
+  public Optional<Progress> progress(int segment) {
+    return loader.progress(segment);
   }
 
   /** See {@link Loader#read}. */

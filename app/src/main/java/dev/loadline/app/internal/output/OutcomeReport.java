@@ -96,8 +96,14 @@ public final class OutcomeReport {
     }
     int unlisted = unlisted(outcome.errors(), omitted().errors());
     if (unlisted > 0) {
-      lines.add(INDENT + "... and " + Text.count(unlisted, "more error") + "; see --format json");
+      lines.add(INDENT + "... and " + Text.count(unlisted, "more error") + whereTheRestIs());
     }
+  }
+
+  private String whereTheRestIs() {
+    return outcome.errors().stream().allMatch(error -> error.line() != null)
+        ? "; see: loadline rejects " + Text.shellWord(outcome.id())
+        : "; see --format json";
   }
 
   private Outcome.Omitted omitted() {

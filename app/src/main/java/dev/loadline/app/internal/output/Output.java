@@ -42,7 +42,7 @@ public final class Output extends Writer {
   }
 
   public static Output standard() {
-    return new Output(new FileOutputStream(FileDescriptor.out), standardKind());
+    return new Output(new FileOutputStream(FileDescriptor.out), kindOf("/dev/stdout"));
   }
 
   public boolean isTerminal() {
@@ -89,9 +89,9 @@ public final class Output extends Writer {
   }
 
   /** Goes by the file's type, since the text of a failed write depends on the locale. */
-  private static Kind standardKind() {
+  public static Kind kindOf(String device) {
     try {
-      return switch ((int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & TYPE_MASK) {
+      return switch ((int) Files.getAttribute(Path.of(device), "unix:mode") & TYPE_MASK) {
         case FIFO, SOCKET -> Kind.PIPE;
         case CHARACTER_DEVICE -> Kind.TERMINAL;
         default -> Kind.FILE;

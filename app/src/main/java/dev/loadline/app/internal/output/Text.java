@@ -21,6 +21,13 @@ public final class Text {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
+  /** The text as one word of a command that the user is to type. */
+  public static String shellWord(String text) {
+    return text.matches("[\\p{L}\\p{N}_./:=@%+,-]+")
+        ? text
+        : "'" + text.replace("'", "'\\''") + "'";
+  }
+
   /** The value's exact text. A double of everyday size has no exponent. */
   static String of(Object value) {
     String text = Values.text(value);

@@ -69,6 +69,11 @@ final class Account {
     return records++;
   }
 
+  /** Other threads may ask, and get a count that lags, so that counting needs no fence. */
+  int records() {
+    return records;
+  }
+
   SourceName sourceOf(int record) {
     return Objects.requireNonNull(byFirstRecord.floorEntry(record)).getValue().name;
   }

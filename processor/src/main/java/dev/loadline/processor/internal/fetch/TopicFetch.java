@@ -25,6 +25,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
@@ -46,6 +47,10 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private @Nullable SourceRecords current;
   private @Nullable LoadException failure;
   private volatile boolean over;
+  private volatile @Nullable String file;
+  private volatile boolean hasRead;
+  private volatile long bytesRead;
+  private volatile long totalBytes;
 
   public TopicFetch(Surroundings around, Topic topic, Source origin) {
     this(around, topic, origin, null);
@@ -92,6 +97,22 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     }
   }
 
+  /** Any thread may call it. */
+  public FetchProgress progress() {
+    return new FetchProgress(
+        Objects.requireNonNullElse(file, topic.name()),
+        hasRead,
+        account.records(),
+        bytesRead,
+        totalBytes);
+  }
+
+  @Override
+  public void progress(long read, long total) {
+    totalBytes = total;
+    bytesRead = read;
+  }
+
   /** Makes {@link #run} give up at its next record. Any thread may call it. */
   public void cancel() {
     over = true;
@@ -103,6 +124,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     } catch (Throwable thrown) {
       failed(sourceFailure(thrown));
     }
+    hasRead = true;
     // The first failure stands, even if the source caught or wrapped it.
     if (failure != null) {
       throw failure;
@@ -151,6 +173,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     if (current != null) {
       current.end();
     }
+    file = header.file();
     Account.Source source = account.open(new SourceName(topic.name(), header.file()));
     try {
       current = new SourceRecords(this, source, bind(header, source), header.fields().size());

@@ -10,6 +10,7 @@ import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.json.Outcomes;
+import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.internal.tracking.Component;
@@ -43,6 +44,7 @@ public final class Loader implements AutoCloseable {
   private final Router router;
   private final List<ReadGate> gates = new ArrayList<>();
   private final List<SegmentWorker> workers = new ArrayList<>();
+  private final List<Activity> activities = new ArrayList<>();
   private final Map<Integer, SegmentStore> newestStores = new HashMap<>();
   private volatile Catalog catalog;
   private boolean closed;
@@ -89,6 +91,11 @@ public final class Loader implements AutoCloseable {
   /** One for each segment, in order. */
   public List<SegmentWorker> workers() {
     return List.copyOf(workers);
+  }
+
+  /** What the segment is busy with, if anything. It never waits. */
+  public Optional<Activity.Progress> progress(int segment) {
+    return activities.get(segment).progress();
   }
 
   /** Starts a read that sees the rows of every outcome published so far. */
@@ -140,7 +147,14 @@ public final class Loader implements AutoCloseable {
     Answers answers =
         new Answers(
             new Workplace(
-                dataset, router, id, ports.clock(), ports.tasks(), ports.alarms(), ports.sources()),
+                dataset,
+                router,
+                id,
+                ports.clock(),
+                ports.tasks(),
+                ports.alarms(),
+                ports.sources(),
+                new Activity()),
             skip);
     SegmentLoader loader =
         new SegmentLoader(
@@ -154,6 +168,7 @@ public final class Loader implements AutoCloseable {
     Processor processor =
         new Processor(dataset.name(), loader, loader, List.of(Component.of(loader)));
     gates.add(gate);
+    activities.add(answers.workplace().activity());
     workers.add(new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock()));
   }
 

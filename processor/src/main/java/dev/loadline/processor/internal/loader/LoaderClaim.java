@@ -6,6 +6,7 @@ import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.tracking.Claim;
@@ -85,9 +86,14 @@ final class LoaderClaim implements Claim {
       group = new Group(store, catalog);
     }
     running.set(arrival.position());
-    Outcome outcome = answers.answer(arrival, token, group);
-    answered = token;
-    return outcome;
+    activity().begin(arrival.id());
+    try {
+      Outcome outcome = answers.answer(arrival, token, group);
+      answered = token;
+      return outcome;
+    } finally {
+      activity().rest();
+    }
   }
 
   /**
@@ -99,12 +105,15 @@ final class LoaderClaim implements Claim {
       group = null;
       if (pending != null) {
         running.clear();
+        activity().enter(Activity.Phase.COMMITTING, "");
         gate.shut();
         committer.commit(pending.entries(), pending.outcomes(), token);
         gate.open(store, catalog);
       } else if (!token.equals(committed())) {
         committer.commit(List.of(), List.of(), token);
       }
+    } finally {
+      activity().rest();
     }
     return token;
   }
@@ -140,6 +149,10 @@ final class LoaderClaim implements Claim {
       group = null;
     }
     resources.close();
+  }
+
+  private Activity activity() {
+    return answers.workplace().activity();
   }
 
   private StreamIdentity requireSameCommands(LoaderPorts ports) {

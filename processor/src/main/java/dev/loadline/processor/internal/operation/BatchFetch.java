@@ -25,6 +25,7 @@ final class BatchFetch {
         topics.stream()
             .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic)))
             .toList();
+    workplace.activity().read(fetches);
     List<CompletableFuture<Fetched>> running = new ArrayList<>();
     try {
       // The first runs on this thread, and so starts last.

@@ -97,6 +97,7 @@ public final class Operation {
   }
 
   private void unload(Topic topic) {
+    workplace.activity().enter(Activity.Phase.UNLOADING, topic.name());
     long start = workplace.clock().millis();
     List<Step.Unloading> conditions = new ArrayList<>();
     for (Channel channel : topic.channels()) {
@@ -133,6 +134,7 @@ public final class Operation {
   }
 
   private void fire(NamedTrigger trigger) {
+    workplace.activity().enter(Activity.Phase.TRIGGERS, trigger.name());
     long start = workplace.clock().millis();
     log.touch(new TreeSet<>(trigger.outputs()));
     List<Change> changes =

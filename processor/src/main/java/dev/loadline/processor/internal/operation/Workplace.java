@@ -22,4 +22,5 @@ public record Workplace(
     InstantSource clock,
     Executor fetchers,
     ScheduledExecutorService alarms,
-    Function<Topic, Source> sources) {}
+    Function<Topic, Source> sources,
+    Activity activity) {}

@@ -1,0 +1,65 @@
+package dev.loadline.app.internal.output;
+
+import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.store.internal.value.Names;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** An operation's progress as one line for people. */
+public final class ProgressLine {
+
+  private static final int BAR_CELLS = 16;
+  private static final int SHORTEST_SUBJECT = 8;
+  private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB");
+
+  private ProgressLine() {}
+
+  /** To keep to the width, it drops the start of a long name. */
+  public static String of(Progress progress, int width) {
+    String phase = progress.phase().name().toLowerCase(Locale.ROOT);
+    String counts = counts(progress);
+    int room = Math.max(SHORTEST_SUBJECT, width - phase.length() - counts.length() - 3);
+    String subject = ending(Names.printable(progress.subject()), room);
+    return ((phase + " " + subject).strip() + "  " + counts).strip();
+  }
+
+  private static String counts(Progress progress) {
+    StringJoiner counts = new StringJoiner("  ");
+    if (progress.totalBytes() > 0) {
+      double share = Math.min(1, (double) progress.bytesRead() / progress.totalBytes());
+      int full = (int) (share * BAR_CELLS);
+      counts.add(
+          "[%s%s] %3d%% of %s"
+              .formatted(
+                  "#".repeat(full),
+                  "-".repeat(BAR_CELLS - full),
+                  (int) (share * 100),
+                  size(progress.totalBytes())));
+    }
+    if (progress.rows() > 0) {
+      counts.add(String.format(Locale.ROOT, "%,d rows", progress.rows()));
+    }
+    return counts.toString();
+  }
+
+  private static String size(long bytes) {
+    double size = bytes / 1000.0;
+    int unit = 0;
+    for (; size >= 999.5 && unit < UNITS.size() - 1; unit++) {
+      size /= 1000;
+    }
+    return String.format(Locale.ROOT, size < 10 ? "%.1f %s" : "%.0f %s", size, UNITS.get(unit));
+  }
+
+  private static String ending(String text, int width) {
+    if (Text.width(text) <= width) {
+      return text;
+    }
+    String end = text;
+    while (Text.width(end) > width - 3) {
+      end = end.substring(end.offsetByCodePoints(0, 1));
+    }
+    return "..." + end;
+  }
+}

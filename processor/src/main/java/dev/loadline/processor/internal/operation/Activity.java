@@ -1,0 +1,69 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.internal.fetch.FetchProgress;
+import dev.loadline.processor.internal.fetch.TopicFetch;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one segment is busy with. Its worker tells it, and any thread may ask. */
+public final class Activity {
+
+  /** The parts of an operation that can take long. */
+  public enum Phase {
+    UNLOADING,
+    READING,
+    /** The sources have been read, and their rows are sorted and written. */
+    SORTING,
+    TRIGGERS,
+    COMMITTING
+  }
+
+  /**
+   * One moment of an operation. The counts are those of the batch of topics that is being read.
+   *
+   * @param subject the file, topic or trigger; empty while committing
+   * @param totalBytes 0 unless each of the batch's sources knows its size
+   */
+  public record Progress(
+      String id, Phase phase, String subject, long rows, long bytesRead, long totalBytes) {}
+
+  private volatile @Nullable Supplier<Progress> current;
+  private String id = "";
+
+  public Optional<Progress> progress() {
+    return Optional.ofNullable(current).map(Supplier::get);
+  }
+
+  /** Later phases are this command's. Of commands that share a commit, it is the last. */
+  public void begin(String commandId) {
+    id = commandId;
+  }
+
+  public void enter(Phase phase, String subject) {
+    Progress progress = new Progress(id, phase, subject, 0, 0, 0);
+    current = () -> progress;
+  }
+
+  public void rest() {
+    current = null;
+  }
+
+  void read(List<TopicFetch> fetches) {
+    String commandId = id;
+    current = () -> sum(commandId, fetches.stream().map(TopicFetch::progress).toList());
+  }
+
+  private static Progress sum(String id, List<FetchProgress> fetches) {
+    Optional<FetchProgress> open = fetches.stream().filter(f -> !f.finished()).findFirst();
+    boolean sized = fetches.stream().allMatch(f -> f.totalBytes() > 0 || f.finished());
+    return new Progress(
+        id,
+        open.isPresent() ? Phase.READING : Phase.SORTING,
+        open.map(FetchProgress::subject).orElse(""),
+        fetches.stream().mapToLong(FetchProgress::rows).sum(),
+        fetches.stream().mapToLong(FetchProgress::bytesRead).sum(),
+        sized ? fetches.stream().mapToLong(FetchProgress::totalBytes).sum() : 0);
+  }
+}
