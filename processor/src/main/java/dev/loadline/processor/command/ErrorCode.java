@@ -29,6 +29,8 @@ public enum ErrorCode {
   /** A row is malformed as a whole. */
   BAD_ROW,
   BAD_VALUE,
+  /** A value can be read in two ways, and neither an option nor its column settles which. */
+  AMBIGUOUS_VALUE,
   DUPLICATE_KEY,
   /** A row contradicts the scope, its file's path or its segment. */
   OUT_OF_SCOPE,

@@ -44,7 +44,7 @@ class CsvSettingsTest extends InFolder {
 
     TextFormat format = header.format();
     assertThat(header.fields()).containsExactly("Cité", "Pv");
-    assertThat(format.decimalMark()).isEqualTo(',');
+    assertThat(format.decimalMark()).contains(',');
     assertThat(format.timeZone()).contains(ZoneId.of("Europe/Rome"));
     assertThat(format.nullMarkers()).containsExactly("NULL", "null", "NO");
     assertThat(format.datePatterns()).containsExactly("dd/MM/yyyy");

@@ -7,7 +7,9 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Topic;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -23,7 +25,7 @@ final class Account {
   static final class Source {
 
     final SourceName name;
-    final List<String> notes = new ArrayList<>();
+    final Set<String> notes = new LinkedHashSet<>();
     List<String> extraColumns = List.of();
     @Nullable String checksum;
     long filtered;

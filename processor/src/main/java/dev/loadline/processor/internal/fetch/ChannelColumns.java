@@ -5,7 +5,7 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
-import dev.loadline.processor.internal.text.CellParser;
+import dev.loadline.processor.internal.text.SourceParsers;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
@@ -27,10 +27,10 @@ record ChannelColumns(
     TableLayout table, FieldNames fields, List<ColumnReader> readers, ScopeBounds bounds) {
 
   /** Throws a {@link LoadException} if the source lacks a column that nothing else gives. */
-  static ChannelColumns match(Surroundings around, Topic topic, Channel channel, Header header) {
+  static ChannelColumns match(Surroundings around, Topic topic, Channel channel, Header header, SourceParsers parsers) {
     SourceName source = new SourceName(topic.name(), header.file());
     TableLayout table = around.transaction().catalog().layout(channel.table());
-    FieldNames fields = new FieldNames(header.fields(), channel, source);
+    FieldNames fields = new FieldNames(header.fields(), channel, table.table(), source);
     ScopeBounds bounds = new ScopeBounds(table, around.request().scope(), header.pathValues());
 
     Set<String> mayLack = new HashSet<>(topic.optionalColumns());
@@ -45,12 +45,13 @@ record ChannelColumns(
       int id = readers.size();
       Object fill = bounds.fills().get(column.name());
       encoder.cell(id).value(fill);
+      int field = fields.fieldOf(column.name()).orElse(ColumnReader.NO_FIELD);
       readers.add(
           new ColumnReader(
               column.name(),
               id,
-              fields.fieldOf(column.name()).orElse(ColumnReader.NO_FIELD),
-              CellParser.of(column.type(), header.format()),
+              field,
+              parsers.parser(column.name(), field, column.type()),
               fill == null ? null : encoder.save(id),
               mayLack.contains(column.name())));
     }

@@ -1,5 +1,9 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.internal.text.AmbiguousValueException;
 import dev.loadline.processor.internal.text.CellParser;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.value.BadValueException;
@@ -23,11 +27,15 @@ record ColumnReader(
     return field == NO_FIELD && fill == null;
   }
 
-  /** Throws a {@link BadRow} if the cell is wrong, or absent where it must not be. */
+  /** Throws a {@link BadRow} if the cell is wrong, or absent where it must not be, and a {@link LoadException} with no place yet if it is ambiguous. */
   void read(RecordCells record, RowBuilder row) {
     if (field != NO_FIELD && record.has(field)) {
       try {
         record.write(field, parser, row.cell(id));
+      } catch (AmbiguousValueException e) {
+        String message = "%s %s. Nothing was loaded.".formatted(name, e.getMessage());
+        throw new LoadException(
+            LoadError.of(ErrorCode.AMBIGUOUS_VALUE, message).inCell(name, e.value()));
       } catch (BadValueException e) {
         throw BadRow.inCell(name, e);
       }

@@ -10,6 +10,7 @@ import dev.loadline.processor.dataset.ChannelContext;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.request.UserCode;
+import dev.loadline.processor.internal.text.SourceParsers;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -187,9 +188,11 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     Tables tables = around.transaction().tables(this::requireNotOver);
     Context context = new Context(around.context(), tables, Optional.ofNullable(header.file()));
     List<ChannelRows> channels = new ArrayList<>();
+    SourceParsers parsers = new SourceParsers(header, source.notes::add);
     BitSet used = new BitSet();
     for (Channel channel : topic.channels()) {
-      ChannelColumns columns = ChannelColumns.match(around, topic, channel, header);
+      ChannelColumns columns = ChannelColumns.match(around, topic, channel, header, parsers);
+      source.notes.addAll(columns.fields().notes());
       columns.markUsed(channel, used);
       RowSorter sorter =
           sorters.computeIfAbsent(

@@ -9,7 +9,7 @@ final class BooleanParser implements ValueParser {
 
   /** In pairs, false first. */
   private static final String[] SPELLINGS = {
-    "false", "true", "0", "1", "f", "t", "n", "y", "no", "yes"
+    "false", "true", "0", "1", "f", "t", "n", "y", "no", "yes", "off", "on", "0.0", "1.0"
   };
 
   @Override

@@ -1,44 +1,50 @@
 package dev.loadline.processor.internal.text;
 
+import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.TextFormat;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.BadValueException;
 import dev.loadline.store.internal.value.CellWriter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the text cells of one column of one file. For one thread at a time. */
+/**
+ * Reads the text cells of one column of one file, and holds them to one decimal mark and one date
+ * order. For one thread at a time.
+ */
 public final class CellParser {
+
+  private static final Set<String> USUAL_NULL_MARKERS =
+      Set.of(
+          "na", "n/a", "n.a.", "#n/a", "<na>", "null", "(null)", "none", "nil", "nan", "nat", "\\n",
+          "-", "--", "–", "—", "?", ".", "missing", "unknown");
+
+  private final ColumnType type;
 
   /** Null for a string column, whose cells stay as typed. */
   private final @Nullable ValueParser values;
 
   private final char[][] nullMarkers;
 
-  private CellParser(@Nullable ValueParser values, TextFormat format) {
+  CellParser(ColumnType type, @Nullable ValueParser values, List<String> nullMarkers) {
+    this.type = type;
     this.values = values;
-    this.nullMarkers =
-        format.nullMarkers().stream().map(String::toCharArray).toArray(char[][]::new);
+    this.nullMarkers = nullMarkers.stream().map(String::toCharArray).toArray(char[][]::new);
   }
 
+  /** A parser that knows only the cells that it is given. {@link SourceParsers} looks ahead. */
   public static CellParser of(ColumnType type, TextFormat format) {
-    ValueParser values =
-        switch (type.kind()) {
-          case STRING -> null;
-          case INT, LONG -> new Numeral(type, format.decimalMark())::writeWhole;
-          case DECIMAL -> new Numeral(type, format.decimalMark())::writeDecimal;
-          case DOUBLE -> new Numeral(type, format.decimalMark())::writeDouble;
-          case DOUBLE_ARRAY -> new VectorParser(format.decimalMark());
-          case BOOLEAN -> new BooleanParser();
-          case DATE, TIMESTAMP, INSTANT -> new TimeParser(type, format);
-        };
-    return new CellParser(values, format);
+    return new SourceParsers(Header.of(List.of()).withFormat(format), note -> {})
+        .parser("", -1, type);
   }
 
   /**
    * Writes exactly one cell.
    *
-   * @throws BadValueException with nothing written
+   * @throws BadValueException with nothing written; it may be an {@link AmbiguousValueException}
    */
   public void parse(char[] chars, int offset, int length, boolean quoted, CellWriter out) {
     if (values == null) {
@@ -53,9 +59,30 @@ public final class CellParser {
     int to = Spaces.skipTrailing(chars, from, offset + length);
     if (isNull(chars, from, to)) {
       out.value(null);
-    } else {
-      values.parse(chars, from, to, out);
+      return;
     }
+    try {
+      values.parse(chars, from, to, out);
+    } catch (BadValueException e) {
+      throw explained(e);
+    }
+  }
+
+  /** Takes note of the decimal mark or date order that a cell shows, ahead of parsing it. */
+  public void learn(char[] chars, int offset, int length) {
+    if (values != null) {
+      int from = Spaces.skipLeading(chars, offset, offset + length);
+      int to = Spaces.skipTrailing(chars, from, offset + length);
+      if (!isNull(chars, from, to)) {
+        values.learn(chars, from, to);
+      }
+    }
+  }
+
+  private BadValueException explained(BadValueException e) {
+    return USUAL_NULL_MARKERS.contains(e.value().toLowerCase(Locale.ROOT))
+        ? new BadValueException(e.value(), type, "if it means no value, list it in nullMarkers")
+        : e;
   }
 
   private boolean isNull(char[] chars, int from, int to) {

@@ -1,25 +1,25 @@
 package dev.loadline.processor.internal.text;
 
 /** Finds where a value lies between spaces, no-break ones included. {@code to} is exclusive. */
-final class Spaces {
+public final class Spaces {
 
   private Spaces() {}
 
-  static int skipLeading(char[] chars, int from, int to) {
+  public static int skipLeading(char[] chars, int from, int to) {
     while (from < to && isSpace(chars[from])) {
       from++;
     }
     return from;
   }
 
-  static int skipTrailing(char[] chars, int from, int to) {
+  public static int skipTrailing(char[] chars, int from, int to) {
     while (from < to && isSpace(chars[to - 1])) {
       to--;
     }
     return to;
   }
 
-  private static boolean isSpace(char c) {
+  public static boolean isSpace(char c) {
     return (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c));
   }
 }

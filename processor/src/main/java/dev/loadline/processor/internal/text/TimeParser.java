@@ -1,5 +1,7 @@
 package dev.loadline.processor.internal.text;
 
+import static dev.loadline.processor.internal.text.DateScanner.NO_DAY;
+
 import dev.loadline.processor.internal.text.TimePattern.Reading;
 import dev.loadline.processor.source.TextFormat;
 import dev.loadline.store.ColumnType;
@@ -12,28 +14,37 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates, timestamps and instants: by the format's patterns if one fits, else as ISO 8601. */
+/** Reads dates, timestamps and instants: in the usual spellings or, if the format has patterns, by those and as ISO 8601. */
 final class TimeParser implements ValueParser {
 
   private static final int SECONDS_A_DAY = 86_400;
   private static final String HAS_ZONE =
       "it has a zone or an offset, so make the column an instant";
 
+  private static final Pattern SHORT_YEAR =
+      Pattern.compile("\\d{1,2}[-/. ](\\d{1,2}|\\p{L}{3,9})[-/. ]\\d\\d( .*)?");
+  private static final Pattern COUNT = Pattern.compile("(\\d{5}|\\d{9,13})([.,]\\d+)?");
+
   private final ColumnType type;
   private final @Nullable ZoneId timeZone;
   private final List<String> spellings;
   private final List<TimePattern> patterns;
-  private final IsoTime iso = new IsoTime();
+  private final Convention order;
+  private final Cursor cursor = new Cursor();
+  private final DateScanner date = new DateScanner(cursor);
+  private final ClockScanner clock = new ClockScanner(cursor);
 
-  TimeParser(ColumnType type, TextFormat format) {
+  TimeParser(ColumnType type, TextFormat format, Convention order) {
     this.type = type;
+    this.order = order;
     this.timeZone = format.timeZone().orElse(null);
-    boolean date = type.kind() == Kind.DATE;
-    this.spellings = date ? format.datePatterns() : format.timestampPatterns();
+    boolean isDate = type.kind() == Kind.DATE;
+    this.spellings = isDate ? format.datePatterns() : format.timestampPatterns();
     this.patterns =
-        spellings.stream().map(date ? TimePattern::ofDate : TimePattern::ofTimestamp).toList();
+        spellings.stream().map(isDate ? TimePattern::ofDate : TimePattern::ofTimestamp).toList();
   }
 
   @Override
@@ -41,28 +52,70 @@ final class TimeParser implements ValueParser {
     if (!patterns.isEmpty() && parseByPattern(new String(chars, from, to - from), out)) {
       return;
     }
-    if (!iso.scan(chars, from, to)) {
+    if (!scan(chars, from, to)) {
       throw malformed(new String(chars, from, to - from));
     }
-    long localSecond = iso.epochDay * SECONDS_A_DAY + iso.secondOfDay;
-    boolean hasOffset = iso.offsetSeconds != IsoTime.NO_OFFSET;
+    long epochDay = date.dayFirst == date.monthFirst ? date.dayFirst : inOrder(chars, from, to);
+    long localSecond = epochDay * SECONDS_A_DAY + clock.secondOfDay;
+    boolean hasOffset = clock.offsetSeconds != ClockScanner.NO_OFFSET;
     if (type.kind() == Kind.DATE) {
-      if (to - from > IsoTime.DATE_LENGTH) {
+      if (clock.secondOfDay != 0 || clock.nano != 0) {
         throw bad(
             new String(chars, from, to - from), "it has a time, so make the column a timestamp");
       }
-      out.integer(iso.epochDay);
+      out.integer(epochDay);
     } else if (type.kind() == Kind.TIMESTAMP) {
       if (hasOffset) {
         throw bad(new String(chars, from, to - from), HAS_ZONE);
       }
-      out.time(localSecond, iso.nano);
+      out.time(localSecond, clock.nano);
     } else if (hasOffset) {
-      out.time(localSecond - iso.offsetSeconds, iso.nano);
+      out.time(localSecond - clock.offsetSeconds, clock.nano);
     } else {
-      LocalDateTime time = LocalDateTime.ofEpochSecond(localSecond, iso.nano, ZoneOffset.UTC);
+      LocalDateTime time = LocalDateTime.ofEpochSecond(localSecond, clock.nano, ZoneOffset.UTC);
       write(new String(chars, from, to - from), new Reading(time, null), out);
     }
+  }
+
+  @Override
+  public void learn(char[] chars, int from, int to) {
+    if (order.known() == null && scan(chars, from, to)) {
+      Spelling shown = onlyOrder();
+      if (shown != null) {
+        order.learn(shown, chars, from, to);
+      }
+    }
+  }
+
+  private boolean scan(char[] chars, int from, int to) {
+    cursor.reset(chars, from, to);
+    return date.scan() && (date.iso || patterns.isEmpty()) && clock.scan(date.compact);
+  }
+
+  /** Null if the scanned date exists in both orders. */
+  private @Nullable Spelling onlyOrder() {
+    if (date.monthFirst == NO_DAY) {
+      return Spelling.DAY_FIRST;
+    }
+    return date.dayFirst == NO_DAY ? Spelling.MONTH_FIRST : null;
+  }
+
+  /** The epoch day of a scanned date that depends on the order of day and month. */
+  private long inOrder(char[] chars, int from, int to) {
+    Spelling spelling = onlyOrder();
+    if (spelling == null) {
+      boolean mayLookAhead = order.known() == null;
+      spelling = order.settle(Spelling.DAY_FIRST, false, chars, from, to);
+      if (mayLookAhead) {
+        // The scanners have seen other cells since.
+        scan(chars, from, to);
+      }
+    } else if (!order.isConfigured()) {
+      order.require(spelling, chars, from, to);
+    } else if (spelling != order.known()) {
+      throw bad(new String(chars, from, to - from), "dateOrder puts " + order.known());
+    }
+    return spelling == Spelling.DAY_FIRST ? date.dayFirst : date.monthFirst;
   }
 
   /** False, with nothing written, if the text has the shape of no pattern. */
@@ -116,6 +169,13 @@ final class TimeParser implements ValueParser {
   }
 
   private BadValueException malformed(String text) {
+    if (patterns.isEmpty() && SHORT_YEAR.matcher(text).matches()) {
+      return bad(text, "its year has two digits, so write all four, or set " + option());
+    }
+    if (patterns.isEmpty() && COUNT.matcher(text).matches()) {
+      return bad(
+          text, "it looks like a spreadsheet's serial number or a Unix time, so export it as a date");
+    }
     String example =
         switch (type.kind()) {
           case DATE -> "write a day of the calendar, like 2026-01-31";

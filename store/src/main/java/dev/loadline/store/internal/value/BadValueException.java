@@ -3,7 +3,7 @@ package dev.loadline.store.internal.value;
 import dev.loadline.store.ColumnType;
 
 /** A value that its column cannot hold. The message reads {@code "12,5O" is not a double}. */
-public final class BadValueException extends IllegalArgumentException {
+public class BadValueException extends IllegalArgumentException {
 
   private static final long serialVersionUID = 1;
 
@@ -20,6 +20,12 @@ public final class BadValueException extends IllegalArgumentException {
             + (type.toString().startsWith("i") ? " is not an " : " is not a ")
             + type
             + (reason.isEmpty() ? "" : ": " + reason));
+    this.value = Names.shortened(value);
+  }
+
+  /** With a message of its own, which follows the quoted value. */
+  protected BadValueException(String value, String problem) {
+    super(Names.quote(value) + " " + problem);
     this.value = Names.shortened(value);
   }
 

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
@@ -13,12 +14,18 @@ public final class Names {
 
   private static final int LONGEST_QUOTE = 200;
   private static final int MOST_LISTED = 20;
+  private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}\\p{Cf}_.-]+");
 
   private Names() {}
 
   /** The form in which names are equal despite letter case, outer spaces and composed accents. */
   public static String fold(String name) {
     return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+  }
+
+  /** As {@link #fold}, and also despite inner spaces, underscores, hyphens and dots. */
+  public static String squeeze(String name) {
+    return SPACING.matcher(fold(name)).replaceAll("");
   }
 
   /** Whether the text can name something: not empty, no outer spaces, no control characters. */
