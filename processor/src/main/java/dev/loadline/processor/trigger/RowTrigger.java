@@ -7,8 +7,9 @@ import java.util.Set;
 
 /**
  * Edits each row on its way into a table, to stamp a last-modified time, say. The edit is part of
- * the write, and fires nothing more. It is not called for a row that equals the stored one in all
- * but {@link #columns}: that row keeps its old values.
+ * the write, and fires nothing more. A row that differs from the stored one only in {@link
+ * #columns} stays as it is stored, unless it brings values for them that alter what {@link
+ * #onWrite} returns. To find that out, {@code onWrite} may also be given the stored row.
  */
 public interface RowTrigger {
 

@@ -7,6 +7,7 @@ import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,17 +35,31 @@ public record RowTriggerRun(
   }
 
   private Row edit(RowTrigger trigger, Set<String> columns, Optional<Row> before, Row incoming) {
-    if (before.isPresent()
-        && incoming.columns().stream()
-            .allMatch(
-                c ->
-                    columns.contains(c)
-                        || Objects.deepEquals(incoming.get(c), before.get().get(c)))) {
-      return before.get();
+    List<String> differing =
+        before.map(stored -> differingColumns(stored, incoming)).orElse(List.of());
+    if (before.isEmpty() || !columns.containsAll(differing)) {
+      return apply(trigger, columns, before, incoming);
     }
+    Row stored = before.get();
+    if (differing.stream().allMatch(incoming::isNull)) {
+      return stored;
+    }
+    // The source has values of its own for the trigger's columns. They are news if they alter what
+    // the trigger makes of the row.
+    Row edited = apply(trigger, columns, before, incoming);
+    return edited.equals(apply(trigger, columns, before, stored)) ? stored : edited;
+  }
+
+  private Row apply(RowTrigger trigger, Set<String> columns, Optional<Row> before, Row incoming) {
     Row edited = trigger.onWrite(before, incoming, context);
     Map<String, @Nullable Object> values = incoming.toMap();
     columns.forEach(column -> values.put(column, edited.get(column)));
     return Row.from(values);
+  }
+
+  private static List<String> differingColumns(Row stored, Row incoming) {
+    return incoming.columns().stream()
+        .filter(column -> !Objects.deepEquals(incoming.get(column), stored.get(column)))
+        .toList();
   }
 }
