@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson's streaming parser and generator, on bytes in memory. */
-final class JsonText {
+public final class JsonText {
 
   // How a record is read must not depend on the names that earlier records left in the factory.
   private static final JsonFactory FACTORY =
@@ -32,7 +32,8 @@ final class JsonText {
 
   private JsonText() {}
 
-  static JsonParser parser(byte[] bytes) throws IOException {
+  /** Whoever reads a command takes this parser, so that all agree on what is JSON. */
+  public static JsonParser parser(byte[] bytes) throws IOException {
     return FACTORY.createParser(bytes);
   }
 

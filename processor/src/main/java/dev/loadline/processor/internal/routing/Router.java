@@ -2,10 +2,10 @@ package dev.loadline.processor.internal.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Column;
 import dev.loadline.store.internal.value.Values;
 import java.io.IOException;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Router {
 
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final int LONGEST_NUMBER = 1000;
   private static final Set<String> SPANNING_OPERATIONS = Set.of("UNLOAD", "REBUILD");
   private static final Route FIRST = Route.to(0);
 
@@ -61,7 +61,7 @@ public final class Router {
     if (column == null || command == null) {
       return FIRST;
     }
-    try (JsonParser json = JSON.createParser(command)) {
+    try (JsonParser json = JsonText.parser(command)) {
       boolean maySpan = false;
       Route scoped = everywhere;
       require(json.nextToken() == JsonToken.START_OBJECT);
@@ -106,6 +106,7 @@ public final class Router {
   private int segmentOfScalar(JsonParser json, Column partitionBy) throws IOException {
     JsonToken token = json.currentToken();
     require(token.isScalarValue() && token != JsonToken.VALUE_NULL);
+    require(!token.isNumeric() || json.getTextLength() <= LONGEST_NUMBER);
     return segmentOf(
         partitionBy.type().convert(token.isNumeric() ? json.getDecimalValue() : json.getText()));
   }
