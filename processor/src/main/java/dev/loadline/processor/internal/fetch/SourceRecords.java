@@ -40,6 +40,14 @@ final class SourceRecords implements Records {
 
   @Override
   public void endRecord(long line) {
+    try {
+      take(line);
+    } catch (OutOfMemoryError fault) {
+      throw fetch.ranOutOfMemory(fault);
+    }
+  }
+
+  private void take(long line) {
     int record = begin(line);
     try {
       for (ChannelRows channel : channels) {

@@ -47,6 +47,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private final Map<String, RowSorter> sorters = new LinkedHashMap<>();
   private @Nullable SourceRecords current;
   private @Nullable LoadException failure;
+  private @Nullable OutOfMemoryError outOfMemory;
   private volatile boolean over;
   private volatile @Nullable String file;
   private volatile boolean hasRead;
@@ -127,6 +128,9 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     }
     hasRead = true;
     // The first failure stands, even if the source caught or wrapped it.
+    if (outOfMemory != null) {
+      throw outOfMemory;
+    }
     if (failure != null) {
       throw failure;
     }
@@ -227,6 +231,12 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
       failure = cause;
     }
     return failure;
+  }
+
+  /** Notes that a record was lost half-way, and gives the fault back to be thrown. */
+  OutOfMemoryError ranOutOfMemory(OutOfMemoryError fault) {
+    outOfMemory = fault;
+    return fault;
   }
 
   void requireRunning() {

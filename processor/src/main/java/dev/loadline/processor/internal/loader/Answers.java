@@ -87,6 +87,9 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
           .run(Planner.plan(workplace.dataset(), request.topics()));
     } catch (LoadException e) {
       return Effect.failure(e.errors());
+    } finally {
+      // An interruption that users' code left behind must not reach the code that commits.
+      Thread.interrupted();
     }
   }
 

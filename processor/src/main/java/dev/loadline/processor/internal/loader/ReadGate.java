@@ -7,6 +7,7 @@ import dev.loadline.store.internal.rocks.Snapshot;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -35,7 +36,7 @@ final class ReadGate {
   }
 
   void shut() {
-    if (serving.isDone()) {
+    if (serving.state() == Future.State.SUCCESS) {
       serving = new CompletableFuture<>();
     }
   }

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
+import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.CommandJson;
@@ -41,6 +42,9 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
   private @Nullable LoaderClaim claim;
   private @Nullable Arrival selected;
 
+  /** The command that met the last fault. It must not take the answers before it down again. */
+  private @Nullable StreamPosition suspect;
+
   SegmentLoader(Answers answers, Supplier<LoaderClaim> claims) {
     this.answers = answers;
     this.claims = claims;
@@ -61,7 +65,9 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
     }
     selected =
         new Arrival(record.position(), CommandJson.read(record.value()), route.segments().size());
-    return quick.contains(kindOf(selected)) ? Selection.HANDLE : Selection.HANDLE_IN_NEW_BATCH;
+    return quick.contains(kindOf(selected)) && !record.position().equals(suspect)
+        ? Selection.HANDLE
+        : Selection.HANDLE_IN_NEW_BATCH;
   }
 
   @Override
@@ -79,6 +85,7 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
               .answer(arrival, StreamToken.from(TrackingToken.fromContext(context).orElseThrow()));
       notePace(arrival, outcome, answers.workplace().clock().millis() - start);
     } catch (RuntimeException | Error fault) {
+      suspect = arrival.position();
       throw new SegmentFault(
           "The command at %s could not be run, and will be tried again. To fail it instead, start with --skip %1$s."
               .formatted(arrival.position()),

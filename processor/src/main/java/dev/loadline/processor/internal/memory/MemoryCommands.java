@@ -52,7 +52,8 @@ public final class MemoryCommands implements CommandStream {
     return events.get(offset);
   }
 
-  private synchronized int end() {
+  /** The offset of the next command. */
+  public synchronized int end() {
     return events.size();
   }
 

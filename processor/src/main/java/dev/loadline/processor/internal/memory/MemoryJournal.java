@@ -38,6 +38,10 @@ public final class MemoryJournal implements Journal {
     return List.copyOf(published.subList(seen, published.size()));
   }
 
+  public static JournalClaim.Reader readerOf(List<JournalRecord> records) {
+    return new Cursor(records.iterator());
+  }
+
   private Log logOf(int segment) {
     return logs.computeIfAbsent(segment, key -> new Log());
   }
@@ -84,7 +88,7 @@ public final class MemoryJournal implements Journal {
 
     @Override
     public Reader read(long fromOffset) {
-      return new Cursor(recordsFrom(log, fromOffset).iterator());
+      return readerOf(recordsFrom(log, fromOffset));
     }
 
     @Override

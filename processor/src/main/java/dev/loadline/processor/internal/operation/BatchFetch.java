@@ -51,7 +51,7 @@ final class BatchFetch {
     try {
       return new Fetched(topic, fetch.run(), workplace.clock().millis() - start);
     } finally {
-      // A source's own interruption must not reach the code that commits.
+      // A source's own interruption must not reach the steps after it.
       Thread.interrupted();
     }
   }

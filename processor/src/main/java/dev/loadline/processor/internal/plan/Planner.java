@@ -8,6 +8,7 @@ import dev.loadline.processor.dataset.TopicBatches;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.plan.Dependencies.Step;
+import dev.loadline.processor.internal.request.UserCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -127,8 +128,8 @@ public final class Planner {
     List<List<String>> batches;
     try {
       batches = custom.split(names).stream().map(List::copyOf).toList();
-    } catch (RuntimeException e) {
-      throw new LoadException(ErrorCode.BAD_PLAN, "The split of topics into batches threw " + e);
+    } catch (Throwable thrown) {
+      throw UserCode.failure(ErrorCode.BAD_PLAN, "The split of topics into batches", thrown);
     }
     List<String> planned = batches.stream().flatMap(List::stream).toList();
     if (planned.size() != names.size() || !planned.containsAll(names)) {

@@ -2,8 +2,12 @@ package dev.loadline.processor.internal.request;
 
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,13 +20,11 @@ public final class UserCode {
   private UserCode() {}
 
   /**
-   * The failure of the command in which {@code who}, such as "Trigger limits", threw. Running out
-   * of memory is the machine's fault, and is thrown on.
+   * The failure of the command in which {@code who}, such as "Trigger limits", threw. A fault of
+   * the machine is thrown on, however the code wrapped it.
    */
   public static LoadException failure(ErrorCode code, String who, Throwable thrown) {
-    if (thrown instanceof OutOfMemoryError fatal) {
-      throw fatal;
-    }
+    throwMachineFault(thrown);
     if (thrown instanceof LoadException deliberate) {
       return deliberate;
     }
@@ -33,6 +35,18 @@ public final class UserCode {
         code,
         "%s failed: %s%s. Nothing was changed."
             .formatted(who, shown.replaceFirst("\\.$", ""), place(thrown)));
+  }
+
+  private static void throwMachineFault(Throwable thrown) {
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
+      if (link instanceof OutOfMemoryError fault) {
+        throw fault;
+      }
+      if (link instanceof StoreException fault) {
+        throw fault;
+      }
+    }
   }
 
   /** The innermost frame that is neither Loadline's nor Java's. */

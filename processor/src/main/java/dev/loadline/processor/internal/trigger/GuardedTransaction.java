@@ -12,6 +12,7 @@ import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a trigger to its declared tables and its time. */
 final class GuardedTransaction implements Transaction {
@@ -20,6 +21,7 @@ final class GuardedTransaction implements Transaction {
   private final StoreTransaction operation;
   private final StoreTransaction own;
   private final TimeLimit limit;
+  private volatile @Nullable OutOfMemoryError outOfMemory;
 
   /** The trigger writes to {@code own}, which is nested in {@code operation}. */
   GuardedTransaction(
@@ -66,17 +68,18 @@ final class GuardedTransaction implements Transaction {
 
   @Override
   public void upsert(String table, Row row) {
-    own.upsert(writable(table), row);
+    write(() -> own.upsert(writable(table), row));
   }
 
   @Override
   public void delete(String table, Object... key) {
-    own.delete(writable(table), key);
+    write(() -> own.delete(writable(table), key));
   }
 
   @Override
   public void deleteWhere(String table, Condition condition) {
-    own.removalOf(writable(table), condition, this::requireRunning).forEach(own::apply);
+    write(
+        () -> own.removalOf(writable(table), condition, this::requireRunning).forEach(own::apply));
   }
 
   @Override
@@ -84,7 +87,23 @@ final class GuardedTransaction implements Transaction {
     // The cursor is opened first, since the rows may be a query on this very table.
     var cursor = rows.iterator();
     deleteWhere(table, condition);
-    cursor.forEachRemaining(row -> upsert(table, row));
+    write(() -> cursor.forEachRemaining(row -> upsert(table, row)));
+  }
+
+  /** Throws the fault that broke off a write, in case the trigger swallowed it. */
+  void requireSound() {
+    if (outOfMemory != null) {
+      throw outOfMemory;
+    }
+  }
+
+  private void write(Runnable write) {
+    try {
+      write.run();
+    } catch (OutOfMemoryError fault) {
+      outOfMemory = fault;
+      throw fault;
+    }
   }
 
   private TableLayout readable(String table) {

@@ -23,13 +23,16 @@ public final class TriggerRun {
       ScheduledExecutorService alarms) {
     StoreTransaction own = operation.nested();
     TimeLimit limit = new TimeLimit(trigger.options().timeLimit(), alarms);
+    GuardedTransaction guarded = new GuardedTransaction(trigger, operation, own, limit);
     try (limit) {
-      trigger.logic().run(new GuardedTransaction(trigger, operation, own, limit), context);
+      trigger.logic().run(guarded, context);
     } catch (Throwable thrown) {
+      guarded.requireSound();
       LoadException failure =
           UserCode.failure(ErrorCode.TRIGGER_FAILED, "Trigger " + trigger.name(), thrown);
       throw limit.hasPassed() ? timedOut(trigger) : failure;
     }
+    guarded.requireSound();
     if (limit.hasPassed()) {
       throw timedOut(trigger);
     }
