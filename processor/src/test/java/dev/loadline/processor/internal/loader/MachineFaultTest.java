@@ -1,0 +1,191 @@
+package dev.loadline.processor.internal.loader;
+
+import static dev.loadline.processor.rules.Trading.MON;
+import static dev.loadline.processor.rules.Trading.TUE;
+import static dev.loadline.processor.rules.Trading.day;
+import static dev.loadline.processor.rules.Trading.trade;
+import static dev.loadline.processor.rules.Trading.trading;
+import static dev.loadline.processor.rules.Trading.trigger;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Channel;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.fetch.InlineSource;
+import dev.loadline.processor.rules.Trading;
+import dev.loadline.processor.source.Source;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.rocks.StoreLimits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MachineFaultTest extends OnSteppedNode {
+
+  private static final Row TRADE = trade(MON, "a");
+
+  private volatile boolean broken = true;
+
+  @Test
+  void runningOutOfMemoryStopsTheSegmentAndTheCommandRunsLater() {
+    startWith((tx, context) -> runOutOfMemory());
+
+    assertStopsThenRuns(
+        "The command at 0:0 could not be run, and will be tried again. To fail it instead, start with --skip 0:0. java.lang.OutOfMemoryError: Java heap space");
+  }
+
+  @Test
+  void aFaultThatATriggerWrapsIsStillTheMachines() {
+    startWith(
+        (tx, context) -> CompletableFuture.runAsync(this::runOutOfMemory, Runnable::run).join());
+
+    assertStopsThenRuns("OutOfMemoryError");
+  }
+
+  @Test
+  void aTriggerCannotSwallowRunningOutOfMemoryInAWrite() {
+    Iterable<Row> days = () -> Stream.of(day(MON)).peek(row -> runOutOfMemory()).iterator();
+    startWith((tx, context) -> swallowing(() -> tx.replace("Days", Condition.all(), days)));
+
+    assertStopsThenRuns("OutOfMemoryError");
+  }
+
+  @Test
+  void aSourceCannotSwallowRunningOutOfMemoryInARecord() {
+    Source careless = fetch -> swallowing(() -> InlineSource.INSTANCE.fetch(fetch));
+    Channel hungry =
+        Channel.into("Days")
+            .where(
+                (record, context) -> {
+                  runOutOfMemory();
+                  return true;
+                })
+            .build();
+    node.start(trading().addTopic(Topic.named("days", careless).channel(hungry).build()));
+
+    assertStopsThenRuns(Command.load("trades", "days").rows(TRADE), "OutOfMemoryError");
+  }
+
+  @Test
+  void aTriggerCannotSwallowAFaultOfTheStore() {
+    node.start(trading());
+    node.run(load(trade(TUE, "b")));
+    startWith(
+        (tx, context) -> {
+          if (broken) {
+            node.loader.close();
+            assertThatThrownBy(() -> tx.find("Trades", TUE, "b"))
+                .isInstanceOf(StoreException.class);
+            throw new IOException("no such trade");
+          }
+        });
+
+    assertStopsThenRuns("has been closed");
+  }
+
+  @Test
+  void aDiskThatTakesNoMoreIsNotTheCommandsFault() {
+    node.limits = new StoreLimits(1 << 20, 0, 1 << 20, 1 << 20, 1 << 20, 16);
+    node.start(trading());
+    SteppedNode.delete(node.storeFolder().resolve("segment-0/scratch"));
+
+    assertStopsThenRuns("Could not write");
+  }
+
+  @Test
+  void aCommandThatKeepsFaultingDoesNotHoldBackTheAnswersBeforeIt() {
+    startWith(
+        (tx, context) -> {
+          if (context.commandId().equals("hungry")) {
+            runOutOfMemory();
+          }
+        });
+    node.run(load());
+    StreamPosition before = node.send(load(TRADE));
+    StreamPosition hungry = node.send(load(TRADE).id("hungry"));
+    StreamPosition after = node.send(load(TRADE));
+
+    node.settle();
+    node.retry();
+
+    assertThat(node.answerTo(before).failed()).isFalse();
+    assertThat(node.partsFor(hungry)).isEmpty();
+    assertThat(node.partsFor(after)).isEmpty();
+  }
+
+  @Test
+  void anOperatorCanSkipACommandAndItsIdStaysFree() {
+    startWith((tx, context) -> runOutOfMemory());
+    StreamPosition position = node.send(load(TRADE).id("eod"));
+    node.settle();
+
+    node.skip = Set.of(position);
+    node.restart();
+    assertThat(node.answerTo(position).errors())
+        .containsExactly(
+            LoadError.of(
+                ErrorCode.SKIPPED,
+                "An operator skipped this command with --skip 0:0. Nothing was changed."));
+    assertThat(node.rows("Trades")).isEmpty();
+
+    broken = false;
+    assertThat(node.run(load(TRADE).id("eod")).status()).isEqualTo(Outcome.Status.OK);
+  }
+
+  @Test
+  void theRunningCommandIsNotedForTheStartAfterACrash() throws IOException {
+    Path mark = node.storeFolder().resolve("segment-0/running");
+    List<String> noted = new ArrayList<>();
+    startWith((tx, context) -> noted.add(Files.readString(mark).strip()));
+
+    node.run(load());
+    node.run(load());
+
+    assertThat(noted).containsExactly("0:0", "0:1");
+    assertThat(Files.readString(mark)).isBlank();
+  }
+
+  private void swallowing(Runnable call) {
+    assertThat(catchThrowable(call::run) instanceof OutOfMemoryError).isEqualTo(broken);
+  }
+
+  private void runOutOfMemory() {
+    if (broken) {
+      throw new OutOfMemoryError("Java heap space");
+    }
+  }
+
+  private void startWith(Trading.Logic logic) {
+    node.start(trading().addTrigger("limits", trigger("Trades", "Days", logic)));
+  }
+
+  private void assertStopsThenRuns(String fault) {
+    assertStopsThenRuns(load(TRADE), fault);
+  }
+
+  private void assertStopsThenRuns(Command.Builder command, String fault) {
+    StreamPosition position = node.send(command);
+    node.settle();
+    assertThat(node.partsFor(position)).isEmpty();
+    assertThat(node.fault()).contains(fault);
+
+    broken = false;
+    node.restart();
+    assertThat(node.answerTo(position).status()).isEqualTo(Outcome.Status.OK);
+    assertThat(node.rows("Trades")).contains(TRADE);
+  }
+}
