@@ -3,6 +3,7 @@ package dev.loadline.processor.source;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.store.ColumnType;
 import java.util.List;
+import java.util.Set;
 
 /** One operation's request to a source. Use it on the calling thread, until the fetch returns. */
 public interface Fetch {
@@ -16,6 +17,14 @@ public interface Fetch {
 
   /** Whether the topic may have no data for a scope. */
   boolean optional();
+
+  /**
+   * The source names that the topic mentions: its columns, and what it renames or reads. It tells a
+   * source of nested records which paths to offer.
+   */
+  default Set<String> askedFields() {
+    return Set.of();
+  }
 
   /** The type of one of the source's placeholders. */
   ColumnType typeOf(String placeholder);

@@ -8,11 +8,22 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Records {
 
+  /** What the topic does with a field. */
+  default FieldUse use(int field) {
+    return FieldUse.ANY;
+  }
+
   /** A cell as text. The characters are copied. Empty text is null, unless it was quoted. */
   void text(int field, char[] chars, int offset, int length, boolean quoted);
 
   /** A cell as any value that {@code ColumnType.convert} takes. */
   void value(int field, @Nullable Object value);
+
+  /**
+   * A cell that has no value, and makes a bad row of the record if a channel needs it. The problem
+   * goes on from the column's name, as in "is an object."
+   */
+  default void unfit(int field, String problem) {}
 
   /** Ends the record that began at this line. A field that got no cell counts as absent. */
   void endRecord(long line);

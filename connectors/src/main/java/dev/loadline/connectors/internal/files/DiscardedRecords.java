@@ -1,10 +1,17 @@
 package dev.loadline.connectors.internal.files;
 
+import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of a file that is read only to count them. */
 final class DiscardedRecords implements Records {
+
+  @Override
+  public FieldUse use(int field) {
+    return new FieldUse(false, false, Optional.empty());
+  }
 
   @Override
   public void text(int field, char[] chars, int offset, int length, boolean quoted) {}

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
@@ -17,10 +18,12 @@ final class DiskInput implements FileInput {
 
   private final FoundFile file;
   private final ByteCount count;
+  private final Set<String> askedFields;
   private final CRC32C checksum = new CRC32C();
   private long summed;
 
-  DiskInput(FoundFile file, ByteCount count) {
+  DiskInput(FoundFile file, ByteCount count, Set<String> askedFields) {
+    this.askedFields = askedFields;
     this.file = file;
     this.count = count;
   }
@@ -33,6 +36,11 @@ final class DiskInput implements FileInput {
   @Override
   public InputStream peek() throws IOException {
     return text(Files.newInputStream(file.path()));
+  }
+
+  @Override
+  public Set<String> askedFields() {
+    return askedFields;
   }
 
   @Override
@@ -53,6 +61,15 @@ final class DiskInput implements FileInput {
       }
     }
     return "crc32c:%08x".formatted(checksum.getValue());
+  }
+
+  /** Counts the whole file as read. */
+  void finish() {
+    count.finish(file);
+  }
+
+  FoundFile file() {
+    return file;
   }
 
   private InputStream summing() throws IOException {

@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Set;
 
 /**
  * One file, as a format reads it. Its streams are decompressed, start at the first byte, and are
@@ -15,6 +16,11 @@ public interface FileInput {
 
   /** A pass for sniffing or looking ahead. Call it at any time, as often as needed. */
   InputStream peek() throws IOException;
+
+  /** As {@link dev.loadline.processor.source.Fetch#askedFields}. */
+  default Set<String> askedFields() {
+    return Set.of();
+  }
 
   /** For a format that reads the file's own bytes, out of order. */
   Path path();

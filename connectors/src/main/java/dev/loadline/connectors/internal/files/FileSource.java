@@ -99,14 +99,16 @@ public final class FileSource implements Source {
     ByteCount count = new ByteCount(fetch, all.values());
     for (FoundFile file : files) {
       read(
-          file,
-          count,
+          new DiskInput(file, count, fetch.askedFields()),
           uncounted.getOrDefault(file.path(), List.of()),
           header -> fetch.open(header.inFile(file.name(), file.values())));
       uncounted.remove(file.path());
     }
     for (List<Manifest.Entry> entries : uncounted.values()) {
-      read(entries.getFirst().file(), count, entries, header -> new DiscardedRecords());
+      read(
+          new DiskInput(entries.getFirst().file(), count, Set.of()),
+          entries,
+          header -> new DiscardedRecords());
     }
     fetch.beforeCommit(() -> checkUnchanged(files, promised));
   }
@@ -118,11 +120,8 @@ public final class FileSource implements Source {
   }
 
   private void read(
-      FoundFile file,
-      ByteCount count,
-      List<Manifest.Entry> promised,
-      Function<Header, Records> open) {
-    DiskInput input = new DiskInput(file, count);
+      DiskInput input, List<Manifest.Entry> promised, Function<Header, Records> open) {
+    FoundFile file = input.file();
     FileFormat.Content content;
     String checksum;
     try {
@@ -138,7 +137,7 @@ public final class FileSource implements Source {
     file.checkUnchanged();
     promised.forEach(entry -> entry.checkCount(content.count()));
     content.records().end(checksum);
-    count.finish(file);
+    input.finish();
   }
 
   /** A format in a required pattern makes a date of a placeholder that has none in the path. */

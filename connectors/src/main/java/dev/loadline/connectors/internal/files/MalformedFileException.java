@@ -6,7 +6,7 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.store.internal.value.Names;
 
 /** A fault at a line of a file, from code that does not know the file's name. */
-public final class MalformedFileException extends RuntimeException {
+public class MalformedFileException extends RuntimeException {
 
   private static final long serialVersionUID = 1;
 

@@ -30,6 +30,10 @@ record ColumnReader(
   /** Throws a {@link BadRow} if the cell is wrong, or absent where it must not be, and a {@link LoadException} with no place yet if it is ambiguous. */
   void read(RecordCells record, RowBuilder row) {
     if (field != NO_FIELD && record.has(field)) {
+      BadRow fault = record.fault(field, name);
+      if (fault != null) {
+        throw fault;
+      }
       try {
         record.write(field, parser, row.cell(id));
       } catch (AmbiguousValueException e) {

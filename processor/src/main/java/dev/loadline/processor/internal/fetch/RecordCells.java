@@ -12,6 +12,7 @@ final class RecordCells {
   private static final byte TEXT = 1;
   private static final byte QUOTED_TEXT = 2;
   private static final byte VALUE = 3;
+  private static final byte UNFIT = 4;
 
   private final byte[] kinds;
   private final int[] starts;
@@ -41,6 +42,16 @@ final class RecordCells {
   void value(int field, @Nullable Object value) {
     kinds[field] = VALUE;
     values[field] = value;
+  }
+
+  void unfit(int field, String problem) {
+    kinds[field] = UNFIT;
+    values[field] = problem;
+  }
+
+  /** The bad row that reading the field under this name makes, if its cell is unfit. */
+  @Nullable BadRow fault(int field, String name) {
+    return kinds[field] == UNFIT ? BadRow.lacking(name, String.valueOf(values[field])) : null;
   }
 
   void clear() {

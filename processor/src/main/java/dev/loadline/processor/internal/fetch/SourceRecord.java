@@ -80,7 +80,9 @@ final class SourceRecord extends Row {
         }
       }
       for (int i = 0; i < otherFields.size(); i++) {
-        values[columns.size() + i] = cells.untyped(otherFields.get(i));
+        int place = columns.size() + i;
+        BadRow fault = cells.fault(otherFields.get(i), names.get(place));
+        values[place] = fault != null ? fault : cells.untyped(otherFields.get(i));
       }
       return new SourceRecord(this, values);
     }

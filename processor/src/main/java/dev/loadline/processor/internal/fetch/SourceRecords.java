@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.fetch;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +17,33 @@ final class SourceRecords implements Records {
   private final ChannelRows[] channels;
   private final RecordCells cells;
   private final int fields;
+  private final FieldUses uses;
   private long lastLine;
   private boolean ended;
 
-  SourceRecords(TopicFetch fetch, Account.Source source, List<ChannelRows> channels, int fields) {
+  SourceRecords(
+      TopicFetch fetch,
+      Account.Source source,
+      List<ChannelRows> channels,
+      int fields,
+      FieldUses uses) {
+    this.uses = uses;
     this.fetch = fetch;
     this.source = source;
     this.fields = fields;
     this.channels = channels.toArray(ChannelRows[]::new);
     account = fetch.account();
     cells = new RecordCells(fields);
+  }
+
+  @Override
+  public FieldUse use(int field) {
+    return uses.of(field);
+  }
+
+  @Override
+  public void unfit(int field, String problem) {
+    cells.unfit(field, problem);
   }
 
   @Override

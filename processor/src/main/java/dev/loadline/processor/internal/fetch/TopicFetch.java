@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -181,14 +182,16 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     file = header.file();
     Account.Source source = account.open(new SourceName(topic.name(), header.file()));
     try {
-      current = new SourceRecords(this, source, bind(header, source), header.fields().size());
+      FieldUses uses = new FieldUses();
+      current =
+          new SourceRecords(this, source, bind(header, source, uses), header.fields().size(), uses);
       return current;
     } catch (LoadException e) {
       throw failed(e);
     }
   }
 
-  private List<ChannelRows> bind(Header header, Account.Source source) {
+  private List<ChannelRows> bind(Header header, Account.Source source, FieldUses uses) {
     Tables tables = around.transaction().tables(this::requireNotOver);
     Context context = new Context(around.context(), tables, Optional.ofNullable(header.file()));
     List<ChannelRows> channels = new ArrayList<>();
@@ -198,6 +201,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
       ChannelColumns columns = ChannelColumns.match(around, topic, channel, header, parsers);
       source.notes.addAll(columns.fields().notes());
       columns.markUsed(channel, used);
+      uses.add(topic, channel, columns);
       RowSorter sorter =
           sorters.computeIfAbsent(
               channel.table(),
@@ -276,6 +280,11 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   @Override
   public boolean optional() {
     return topic.optional();
+  }
+
+  @Override
+  public Set<String> askedFields() {
+    return FieldUses.askedBy(topic, around);
   }
 
   @Override

@@ -1,0 +1,68 @@
+package dev.loadline.connectors.internal.json;
+
+import dev.loadline.connectors.internal.files.BadContentException;
+import dev.loadline.connectors.internal.files.FileFormat;
+import dev.loadline.connectors.internal.files.FileInput;
+import dev.loadline.processor.source.Header;
+import dev.loadline.processor.source.Records;
+import dev.loadline.processor.source.TextFormat;
+import dev.loadline.store.internal.value.Names;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * JSON objects, one after another or in arrays.
+ *
+ * @param recordsPath where the array of records is, within a wrapping object
+ * @param absentAsNull whether a record that lacks a field has a null there
+ */
+public record JsonFormat(
+    Optional<String> recordsPath, boolean absentAsNull, Charset encoding, TextFormat format)
+    implements FileFormat {
+
+  private record Plan(Layout layout, Survey survey) {}
+
+  @Override
+  public Content read(FileInput file, Function<Header, Records> open) throws IOException {
+    Plan plan = plan(file);
+    Optional<String> wrapped = plan.survey().wrappedRecords();
+    if (wrapped.isPresent()) {
+      String path = recordsPath.map(outer -> outer + ".").orElse("") + wrapped.get();
+      throw new BadContentException(
+          "has its records inside an object. To read them, set records: %s."
+              .formatted(Names.quote(path)));
+    }
+    Fields fields = plan.survey().fields();
+    Records records = open.apply(Header.of(fields.names()).withFormat(format));
+    RecordReader reader = new RecordReader(fields, records, absentAsNull);
+    try (InputStream bytes = file.open()) {
+      JsonText text = JsonText.of(bytes, encoding);
+      text.note().ifPresent(records::note);
+      plan.layout().walk(text, reader);
+    }
+    return new Content(records, reader.count());
+  }
+
+  /** Valid JSON is read whatever its line breaks. Only a file with a fault is read by the line. */
+  private Plan plan(FileInput file) throws IOException {
+    try {
+      return survey(file, new FreeLayout(recordsPath));
+    } catch (FreeLayout.SyntaxException e) {
+      if (!e.mayBeLines()) {
+        throw e;
+      }
+      return survey(file, new LineLayout());
+    }
+  }
+
+  private Plan survey(FileInput file, Layout layout) throws IOException {
+    Survey survey = new Survey(file.askedFields());
+    try (InputStream bytes = file.peek()) {
+      layout.walk(JsonText.of(bytes, encoding), survey);
+    }
+    return new Plan(layout, survey);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.loadline.connectors.internal.parquet;
+
+
+import dev.hardwood.HardwoodContext;
+import dev.hardwood.InputFile;
+import dev.hardwood.metadata.CompressionCodec;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.schema.ColumnProjection;
+import dev.hardwood.schema.ColumnSchema;
+import dev.hardwood.schema.FileSchema;
+import dev.loadline.connectors.internal.files.BadContentException;
+import dev.loadline.store.internal.value.Names;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** An open file. Closing it ends the threads that decode its pages. */
+final class ParquetFile implements Closeable {
+
+  private static final int DECODING_THREADS = 2;
+  private static final int MOST_COLUMNS = 10_000;
+  private static final int BATCH_BYTES = 4_000_000;
+  private static final int MOST_BATCH_ROWS = 4096;
+
+  private final HardwoodContext context;
+  private final ParquetFileReader reader;
+
+  private ParquetFile(HardwoodContext context, ParquetFileReader reader) {
+    this.context = context;
+    this.reader = reader;
+  }
+
+  static ParquetFile open(Path path) throws IOException {
+    Envelope.check(path);
+    // The context starts its threads only once there is a page to decode.
+    HardwoodContext context = HardwoodContext.create(DECODING_THREADS);
+    try {
+      return new ParquetFile(context, ParquetFileReader.open(InputFile.of(path), context));
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      context.close();
+      throw Envelope.damaged(e);
+    }
+  }
+
+  FileSchema schema() throws BadContentException {
+    if (reader.getFileSchema().getColumnCount() > MOST_COLUMNS) {
+      throw new BadContentException("passes the limit of 10,000 columns. Write fewer.");
+    }
+    return reader.getFileSchema();
+  }
+
+  long rows() {
+    return reader.getFileMetaData().numRows();
+  }
+
+  /** Starts to decode these columns. */
+  Batches batches(List<ColumnSchema> columns) throws BadContentException {
+    if (groups().stream().mapToLong(RowGroup::numRows).sum() != rows()) {
+      throw Envelope.damaged("its row counts disagree");
+    }
+    if (columns.isEmpty() || rows() == 0) {
+      return new Batches(null, rows());
+    }
+    try {
+      for (ColumnSchema column : columns) {
+        checkCodecs(column);
+      }
+      return new Batches(
+          reader.buildColumnReaders(projection(columns)).batchSize(batchRows(columns)).build(),
+          rows());
+    } catch (RuntimeException e) {
+      throw Envelope.damaged(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (context) {
+      reader.close();
+    }
+  }
+
+  private void checkCodecs(ColumnSchema column) throws BadContentException {
+    for (RowGroup group : groups()) {
+      CompressionCodec codec = group.columns().get(column.columnIndex()).metaData().codec();
+      if (codec == CompressionCodec.BROTLI || codec == CompressionCodec.LZO) {
+        throw new BadContentException(
+            "has its column %s compressed with %s. Write it with snappy, gzip, zstd or lz4."
+                .formatted(Names.quote(column.fieldPath().toString()), codec));
+      }
+    }
+  }
+
+  /** Hardwood projects only by name, so a column that its name would not find costs all columns. */
+  private ColumnProjection projection(List<ColumnSchema> columns) {
+    return columns.stream().allMatch(this::isFoundByName)
+        ? ColumnProjection.columns(
+            columns.stream().map(column -> column.fieldPath().toString()).toArray(String[]::new))
+        : ColumnProjection.all();
+  }
+
+  /** It splits a name at dots, and takes a plain one for the first leaf so named, at any depth. */
+  private boolean isFoundByName(ColumnSchema column) {
+    List<String> path = column.fieldPath().elements();
+    return path.stream().noneMatch(name -> name.contains(".") || name.isBlank())
+        && (path.size() > 1
+            || reader.getFileSchema().getColumns().stream()
+                .limit(column.columnIndex())
+                .noneMatch(earlier -> earlier.name().equals(column.name())));
+  }
+
+  /** Fewer where rows are wide, so that a batch stays small. */
+  private int batchRows(List<ColumnSchema> columns) {
+    long bytes = 0;
+    for (RowGroup group : groups()) {
+      for (ColumnSchema column : columns) {
+        var chunk = group.columns().get(column.columnIndex()).metaData();
+        bytes += Math.max(chunk.totalUncompressedSize(), chunk.numValues() * Long.BYTES);
+      }
+    }
+    return Math.clamp(BATCH_BYTES / Math.max(1, bytes / rows()), 1, MOST_BATCH_ROWS);
+  }
+
+  private List<RowGroup> groups() {
+    return reader.getFileMetaData().rowGroups();
+  }
+}

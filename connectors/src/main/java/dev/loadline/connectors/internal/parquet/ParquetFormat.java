@@ -1,0 +1,57 @@
+package dev.loadline.connectors.internal.parquet;
+
+import dev.loadline.connectors.internal.files.FileFormat;
+import dev.loadline.connectors.internal.files.FileInput;
+import dev.loadline.processor.source.Header;
+import dev.loadline.processor.source.Records;
+import dev.loadline.processor.source.TextFormat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+
+/**
+ * Parquet, whose rows count from 1 as lines do.
+ *
+ * @param format how strings are read into columns of other types, and the zone of times
+ */
+public record ParquetFormat(TextFormat format) implements FileFormat {
+
+  @Override
+  public Content read(FileInput input, Function<Header, Records> open) throws IOException {
+    try (ParquetFile file = ParquetFile.open(input.path())) {
+      List<Field> fields = Field.allOf(file.schema(), input.askedFields());
+      Header header = Header.of(fields.stream().map(Field::name).toList()).withFormat(format);
+      Records records = open.apply(header);
+      deliver(file, fields, records, input::progress);
+      return new Content(records, file.rows());
+    }
+  }
+
+  private void deliver(
+      ParquetFile file, List<Field> fields, Records records, DoubleConsumer progress)
+      throws IOException {
+    List<Feed> feeds = new ArrayList<>();
+    for (int number = 0; number < fields.size(); number++) {
+      if (records.use(number).read()) {
+        feeds.add(Feed.of(fields.get(number), number, records, format.timeZone()));
+      }
+    }
+    long line = 0;
+    try (Batches batches = file.batches(feeds.stream().flatMap(Feed::columns).toList())) {
+      for (int size = batches.next(); size > 0; size = batches.next()) {
+        for (Feed feed : feeds) {
+          feed.start(batches);
+        }
+        for (int row = 0; row < size; row++) {
+          for (Feed feed : feeds) {
+            feed.give(row);
+          }
+          records.endRecord(++line);
+        }
+        progress.accept((double) line / file.rows());
+      }
+    }
+  }
+}
