@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Reads one entry of {@code topics}. */
 final class TopicReader {
 
-  private static final List<String> SOURCES = List.of("csv", "inline");
+  private static final List<String> SOURCES = List.of("csv", "jsonl", "parquet", "inline");
   private static final List<String> OPTIONS =
       List.of(
           "table",
@@ -55,6 +55,8 @@ final class TopicReader {
   private Source source(Setting source, Section topic) {
     return switch (source.key()) {
       case "csv" -> CsvReader.read(source, topic, folder);
+      case "jsonl" -> JsonReader.read(source, topic, folder);
+      case "parquet" -> ParquetReader.read(source, topic, folder);
       default -> inline(source, topic);
     };
   }

@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.files.BadContentException;
 import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.connectors.internal.files.FileInput;
 import dev.loadline.processor.source.Header;
+import dev.loadline.processor.source.LookAhead;
 import dev.loadline.processor.source.Records;
 import dev.loadline.processor.source.TextFormat;
 import dev.loadline.store.internal.value.Names;
@@ -36,7 +37,14 @@ public record JsonFormat(
               .formatted(Names.quote(path)));
     }
     Fields fields = plan.survey().fields();
-    Records records = open.apply(Header.of(fields.names()).withFormat(format));
+    LookAhead again =
+        into -> {
+          try (InputStream bytes = file.peek()) {
+            plan.layout()
+                .walk(JsonText.of(bytes, encoding), new RecordReader(fields, into, absentAsNull));
+          }
+        };
+    Records records = open.apply(Header.of(fields.names()).withFormat(format).withLookAhead(again));
     RecordReader reader = new RecordReader(fields, records, absentAsNull);
     try (InputStream bytes = file.open()) {
       JsonText text = JsonText.of(bytes, encoding);

@@ -1,6 +1,5 @@
 package dev.loadline.connectors.internal.parquet;
 
-
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
 import dev.hardwood.metadata.CompressionCodec;

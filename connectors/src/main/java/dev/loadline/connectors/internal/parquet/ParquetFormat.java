@@ -23,7 +23,8 @@ public record ParquetFormat(TextFormat format) implements FileFormat {
     try (ParquetFile file = ParquetFile.open(input.path())) {
       List<Field> fields = Field.allOf(file.schema(), input.askedFields());
       Header header = Header.of(fields.stream().map(Field::name).toList()).withFormat(format);
-      Records records = open.apply(header);
+      Records records =
+          open.apply(header.withLookAhead(again -> deliver(file, fields, again, share -> {})));
       deliver(file, fields, records, input::progress);
       return new Content(records, file.rows());
     }
