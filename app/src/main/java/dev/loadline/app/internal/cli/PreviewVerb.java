@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,10 +59,10 @@ final class PreviewVerb implements Verb {
     Topic topic = onlyTopic(preview.topics());
     Table table = dataset.table(tableOf(topic));
     Source source = source(topic);
-    Path spill = Path.of(System.getProperty("java.io.tmpdir"), "loadline-" + UUID.randomUUID());
+
     PreviewPrinter printer = new PreviewPrinter(table, print.format, limit, console);
     try {
-      return printer.finish(preview.run(topic, source, spill, printer));
+      return printer.finish(preview.run(topic, source, printer));
     } catch (LoadException e) {
       printer.fail(e.errors());
       suggestScope(e.errors().getFirst(), topic, table, console);

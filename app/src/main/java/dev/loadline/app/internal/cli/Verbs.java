@@ -14,6 +14,7 @@ final class Verbs {
   private static final List<Entry> ALL =
       List.of(
           new Entry("demo", "Tells a short story on generated data.", () -> new DemoVerb()),
+          new Entry("init", "Writes a dataset file for sample files.", () -> new InitVerb()),
           new Entry("check", "Validates the dataset file.", () -> new CheckVerb()),
           new Entry(
               "preview",

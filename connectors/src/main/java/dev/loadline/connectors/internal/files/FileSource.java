@@ -68,6 +68,13 @@ public final class FileSource implements Source {
     readAll(files, promised, fetch);
   }
 
+  /** The files that the path matches now, whatever its placeholders' values. */
+  public List<Path> matches(Function<String, ColumnType> types) {
+    TopicFiles topic =
+        new TopicFiles(baseFolder, new ScopedPattern(path, types, Scope.EMPTY), signal -> false);
+    return topic.matching().stream().map(FoundFile::path).toList();
+  }
+
   /** A source that reads these files, wherever they lie, and requires nothing of them. */
   public Source sampling(List<Path> samples) {
     return fetch -> {

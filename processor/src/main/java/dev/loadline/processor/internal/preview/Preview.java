@@ -3,8 +3,6 @@ package dev.loadline.processor.internal.preview;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
-import dev.loadline.processor.command.OperationContext;
-import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
@@ -27,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,25 +43,6 @@ public final class Preview {
 
     /** Repeated keys come last, after both of their rows. */
     void reject(LoadError error);
-  }
-
-  private record Context(List<String> topics, Scope scope, Instant time)
-      implements OperationContext {
-
-    @Override
-    public String commandId() {
-      return "preview";
-    }
-
-    @Override
-    public OperationType operationType() {
-      return OperationType.LOAD;
-    }
-
-    @Override
-    public List<String> files() {
-      return List.of();
-    }
   }
 
   private final Definition dataset;
@@ -83,11 +63,11 @@ public final class Preview {
 
   /**
    * Reads until the source ends or the viewer has seen enough. What would fail a load whatever its
-   * {@code maxRejects} is a {@link LoadException}.
-   *
-   * @param spill a file to make and remove, if the search for repeated keys outgrows its memory
+   * {@code maxRejects} is a {@link LoadException}. The search for repeated keys spills to the
+   * temporary folder when it outgrows its memory.
    */
-  public List<Outcome.SourceCounts> run(Topic topic, Source source, Path spill, Viewer viewer) {
+  public List<Outcome.SourceCounts> run(Topic topic, Source source, Viewer viewer) {
+    Path spill = Path.of(System.getProperty("java.io.tmpdir"), "loadline-" + UUID.randomUUID());
     long share = Runtime.getRuntime().maxMemory() / 8;
     try (Scratch scratch = new Scratch(spill, new MemoryBudget(share), new MemoryBudget(share))) {
       Catalog catalog = Catalog.EMPTY.evolve(dataset.tables().values(), 1);
@@ -95,7 +75,7 @@ public final class Preview {
           new Surroundings(
               dataset,
               request,
-              new Context(request.topicNames(), request.scope(), time),
+              new PreviewContext(request.topicNames(), request.scope(), time),
               new StoreTransaction(catalog, new NoRows(), scratch));
       ViewerTap tap = new ViewerTap(viewer);
       List<Outcome.SourceCounts> counts = new TopicFetch(around, topic, source, tap).preview();

@@ -79,8 +79,13 @@ public final class CellParser {
     }
   }
 
+  /** Whether people write this where they have no value. Only configured markers are null. */
+  public static boolean isUsualNullMarker(String text) {
+    return USUAL_NULL_MARKERS.contains(text.toLowerCase(Locale.ROOT));
+  }
+
   private BadValueException explained(BadValueException e) {
-    return USUAL_NULL_MARKERS.contains(e.value().toLowerCase(Locale.ROOT))
+    return isUsualNullMarker(e.value())
         ? new BadValueException(e.value(), type, "if it means no value, list it in nullMarkers")
         : e;
   }

@@ -1,0 +1,133 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.infer.Feed;
+import dev.loadline.app.internal.infer.Proposal;
+import dev.loadline.app.internal.output.Text;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.store.internal.value.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code init}: writes a dataset file for sample files, and tries it on them. */
+final class InitVerb implements Verb {
+
+  private static final Path USUAL_FILE = Path.of("loadline.yaml");
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "CSV, JSON Lines or Parquet. Files with the same header make one table.")
+  List<Path> samples = new ArrayList<>();
+
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The dataset file to write. Default: ./loadline.yaml")
+  Path file = USUAL_FILE;
+
+  @Option(names = "--force", description = "Overwrites the dataset file.")
+  boolean force;
+
+  @Override
+  public ExitStatus run(Console console) {
+    checkFiles();
+    Proposal proposal;
+    try {
+      proposal = Proposal.of(samples, folder());
+    } catch (LoadException e) {
+      console.say(e.errors().getFirst().message() + "\n" + file + " was not written.");
+      return ExitStatus.FAILED;
+    }
+    write(proposal.yaml());
+    console.out().line(Names.printable("Wrote " + file + "."));
+    proposal.feeds().forEach(feed -> console.out().line("  " + feed.summary()));
+    console.out().flush();
+    proposal.feeds().forEach(feed -> feed.questions().forEach(console::say));
+    Definition dataset = DatasetFile.read(file, console.environment()).dataset().definition();
+    TrialReading trial = new TrialReading(dataset);
+    try {
+      proposal.feeds().forEach(feed -> feed.topics().forEach(trial::read));
+    } catch (LoadException e) {
+      console.say("A load would fail, so edit " + file + ": " + e.errors().getFirst().message());
+      return ExitStatus.FAILED;
+    }
+    trial.complaint().ifPresent(console::say);
+    printNextSteps(proposal.feeds(), trial.badRows(), console);
+    return ExitStatus.DONE;
+  }
+
+  private void checkFiles() {
+    if (!force && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new UsageException(
+          file + " exists already. Overwrite it with --force, or name another with -c FILE.");
+    }
+    for (Path sample : samples) {
+      String name = Names.quote(sample.toString());
+      if (Files.isDirectory(sample)) {
+        throw new UsageException(
+            name + " is a folder. Name its files, as in: loadline init " + sample.resolve("*.csv"));
+      }
+      if (!Files.exists(sample)) {
+        throw new UsageException("There is no file " + name + ".");
+      }
+      if (isTheDatasetFile(sample)) {
+        throw new UsageException(name + " is the dataset file to be written. Leave it out.");
+      }
+    }
+  }
+
+  private boolean isTheDatasetFile(Path sample) {
+    try {
+      return Files.isSameFile(sample, file);
+    } catch (IOException notThereYet) {
+      return false;
+    }
+  }
+
+  private Path folder() {
+    Path absolute = file.toAbsolutePath().normalize();
+    return Objects.requireNonNullElse(absolute.getParent(), absolute);
+  }
+
+  private void write(String yaml) {
+    try {
+      if (!Files.isDirectory(folder())) {
+        Files.createDirectories(folder());
+      }
+      if (force) {
+        Files.writeString(file, yaml);
+      } else {
+        Files.writeString(file, yaml, StandardOpenOption.CREATE_NEW);
+      }
+    } catch (IOException e) {
+      throw new UsageException(file + " cannot be written (" + e + "). Name another with -c FILE.");
+    }
+  }
+
+  private void printNextSteps(List<Feed> feeds, long badRows, Console console) {
+    String program = Text.shellWord(System.getProperty("loadline.command", "loadline"));
+    String config = file.equals(USUAL_FILE) ? "" : " -c " + Text.shellWord(file.toString());
+    String load =
+        String.join(" ", feeds.stream().map(Feed::name).toList())
+            + (feeds.stream().anyMatch(Feed::isDated) ? " --all" : "")
+            + (badRows > 0 && badRows <= Topic.MOST_REJECTS ? " --max-rejects " + badRows : "");
+    String next =
+        """
+        Next:
+          %s load %s%s
+          %s query %s --limit 10%s"""
+            .formatted(program, load, config, program, feeds.getFirst().name(), config);
+    Text.lines(next).forEach(console.out()::line);
+  }
+}

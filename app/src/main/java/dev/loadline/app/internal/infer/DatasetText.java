@@ -1,0 +1,95 @@
+package dev.loadline.app.internal.infer;
+
+import dev.loadline.app.internal.infer.TableDraft.Column;
+import dev.loadline.app.internal.output.Text;
+import dev.loadline.store.internal.value.Names;
+import java.util.List;
+
+/** A proposal as a dataset file, for people to read and edit. */
+final class DatasetText {
+
+  private static final int COMMENT_COLUMN = 36;
+
+  private final StringBuilder text = new StringBuilder();
+
+  private DatasetText() {}
+
+  static String of(Proposal proposal) {
+    DatasetText file = new DatasetText();
+    file.line("# Written by loadline init. Each type fits every value in the files that it read.");
+    file.line("# Edit it freely; loadline check validates it. Paths start at this file's folder.");
+    file.line("name: " + Yaml.value(proposal.name()));
+    file.line("\ntables:");
+    proposal.feeds().forEach(file::table);
+    file.line("\ntopics:");
+    for (Feed feed : proposal.feeds()) {
+      feed.pathsByTopic().forEach((topic, path) -> file.topic(topic, path, feed));
+    }
+    file.aliases(proposal.feeds().stream().filter(feed -> feed.topics().size() > 1).toList());
+    return file.text.toString();
+  }
+
+  private void table(Feed feed) {
+    TableDraft table = feed.table();
+    line("  " + Yaml.key(feed.name()) + ":");
+    line("    columns:");
+    for (Column column : table.columns()) {
+      line(
+          "      " + Yaml.key(column.name()) + ": " + column.verdict().type(),
+          column.verdict().comment());
+    }
+    if (!table.leftOut().isEmpty()) {
+      line("      " + Yaml.comment("Left out, as no type fits: " + Names.list(table.leftOut())));
+    }
+    line(
+        "    key: " + Yaml.list(table.key()),
+        table.keyHolds()
+            ? "unique in " + Text.count(table.rows(), "row") + "; make sure that it always is"
+            : "NOT A KEY: no columns are both unique and never empty");
+    if (table.partitionBy() != null) {
+      line(
+          "    partitionBy: " + Yaml.value(table.partitionBy()),
+          "each date is replaced on its own");
+    }
+  }
+
+  private void topic(String name, String path, Feed feed) {
+    List<Column> columns = feed.table().columns();
+    line("  " + Yaml.key(name) + ":");
+    line("    " + feed.kind().key() + ":");
+    line("      path: " + Yaml.value(path));
+    List<Column> renamed = columns.stream().filter(Column::isRenamed).toList();
+    if (renamed.isEmpty()) {
+      line("    table: " + Yaml.value(feed.name()));
+    } else {
+      line("    channels:");
+      line("      - table: " + Yaml.value(feed.name()));
+      line("        rename:", "source name: column");
+      renamed.forEach(c -> line("          " + Yaml.key(c.field()) + ": " + Yaml.value(c.name())));
+    }
+    List<String> optional = columns.stream().filter(Column::optional).map(Column::name).toList();
+    if (!optional.isEmpty()) {
+      line("    optionalColumns:", "null where they are absent");
+      optional.forEach(column -> line("      - " + Yaml.value(column)));
+    }
+    if (!feed.table().keyHolds()) {
+      line("    # duplicates: last", "keeps the last row of each key, and drops the others");
+    }
+  }
+
+  private void aliases(List<Feed> feeds) {
+    if (!feeds.isEmpty()) {
+      line("\naliases:");
+      feeds.forEach(feed -> line("  " + Yaml.key(feed.name()) + ": " + Yaml.list(feed.topics())));
+    }
+  }
+
+  private void line(String content, String comment) {
+    String gap = " ".repeat(Math.max(2, COMMENT_COLUMN - content.length()));
+    line(comment.isEmpty() ? content : content + gap + Yaml.comment(comment));
+  }
+
+  private void line(String content) {
+    text.append(content).append('\n');
+  }
+}
