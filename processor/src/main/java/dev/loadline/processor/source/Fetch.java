@@ -40,6 +40,12 @@ public interface Fetch {
   /** Tells how many of the bytes that this fetch will read have been read. It is cheap. */
   default void progress(long bytesRead, long totalBytes) {}
 
+  /**
+   * Has the action run, on any thread, if the operation gives up on this fetch. It is for waking a
+   * source that waits, and must neither block nor throw. It may also run after the fetch's end.
+   */
+  default void onCancel(Runnable action) {}
+
   /** Starts a set of records, once the one before it has ended. */
   Records open(Header header);
 

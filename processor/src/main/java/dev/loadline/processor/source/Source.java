@@ -1,5 +1,6 @@
 package dev.loadline.processor.source;
 
+import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.fetch.InlineSource;
 import dev.loadline.store.ColumnType;
 import java.io.IOException;
@@ -28,6 +29,9 @@ public interface Source {
   default Map<String, ColumnType> placeholders() {
     return Map.of();
   }
+
+  /** Refuses, by throwing, a scope that the source cannot fetch. No topic has been read yet. */
+  default void checkScope(String topic, Scope scope) {}
 
   /**
    * Whether the source heeds {@link Fetch#files}. A command that names files needs one that does.

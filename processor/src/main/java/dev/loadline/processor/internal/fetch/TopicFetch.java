@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private @Nullable SourceRecords current;
   private @Nullable LoadException failure;
   private @Nullable OutOfMemoryError outOfMemory;
+  private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
   private volatile boolean over;
   private volatile @Nullable String file;
   private volatile boolean hasRead;
@@ -119,6 +121,13 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   /** Makes {@link #run} give up at its next record. Any thread may call it. */
   public void cancel() {
     over = true;
+    cancelled.complete(true);
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed wake-up must not hide the first failure.
+  public void onCancel(Runnable action) {
+    cancelled.thenRun(action);
   }
 
   private void read() {

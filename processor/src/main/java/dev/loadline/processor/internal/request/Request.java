@@ -32,6 +32,7 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
     Request request = toRead(command, dataset);
     request.checkRowsAndFiles();
     if (command.operation().fetches()) {
+      request.topics().forEach(request::checkSourceTakesScope);
       dataset.routingColumn().ifPresent(column -> request.checkNamesOneSegment(column, dataset));
       request.topics.forEach(topic -> request.checkPartitionPlaceholders(topic, dataset));
     }
@@ -131,6 +132,14 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
       throw badCommand(
           "A command that names files must request one topic that reads files, not %s."
               .formatted(topicNames()));
+    }
+  }
+
+  private void checkSourceTakesScope(Topic topic) {
+    try {
+      topic.source().checkScope(topic.name(), scope);
+    } catch (Throwable thrown) {
+      throw UserCode.failure(ErrorCode.BAD_SCOPE, "The source of topic " + topic.name(), thrown);
     }
   }
 
