@@ -10,12 +10,23 @@
   </parent>
 
   <artifactId>loadline-connectors</artifactId>
-  <description>The outside world: Kafka and files.</description>
+  <description>The outside world: Kafka, files and databases.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>
       <artifactId>loadline-processor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- The driver's annotations, without which the compiler warns. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -78,7 +78,7 @@ final class DatasetReader {
     top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
     draft.readParts("tables", new TableReader(draft)::read);
     draft.readParts("channels", channels::readNamed);
-    draft.readParts("topics", new TopicReader(draft, channels, folder)::read);
+    draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);
     draft.readParts("aliases", alias -> dataset.addAlias(alias.key(), alias.names()));
     draft.readParts("triggers", new TriggerReader(draft, plugins)::read);
   }

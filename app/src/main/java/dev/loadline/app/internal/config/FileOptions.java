@@ -5,8 +5,6 @@ import dev.loadline.connectors.files.Require;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,7 +36,7 @@ final class FileOptions {
             Stream.of(List.of("path"), List.of(keys), SPELLING).flatMap(List::stream).toList());
     change("decimalMark", (format, mark) -> format.withDecimalMark(mark.character()));
     change("dateOrder", (format, order) -> format.withDateOrder(dateOrder(order)));
-    change("timeZone", (format, zone) -> format.withTimeZone(zone(zone)));
+    change("timeZone", (format, zone) -> format.withTimeZone(zone.zone()));
     change("nullMarkers", (format, markers) -> format.withNullMarkers(markers.texts()));
     change("datePatterns", (format, patterns) -> format.withDatePatterns(patterns.texts()));
     change("timestampPatterns", (format, times) -> format.withTimestampPatterns(times.texts()));
@@ -84,13 +82,5 @@ final class FileOptions {
 
   private static TextFormat.DateOrder dateOrder(Setting order) {
     return TextFormat.DateOrder.valueOf(order.oneOf("dmy", "mdy").toUpperCase(Locale.ROOT));
-  }
-
-  private static ZoneId zone(Setting zone) {
-    try {
-      return ZoneId.of(zone.text());
-    } catch (DateTimeException unknown) {
-      throw zone.wrongText("a time zone, such as Europe/Rome, UTC or +01:00");
-    }
   }
 }

@@ -68,6 +68,11 @@ final class Plugins {
     }
   }
 
+  /** Finds the jars' classes, and Loadline's own. */
+  ClassLoader loader() {
+    return loader;
+  }
+
   /** Runs the jars' configurers. The first that fails is reported, and ends the run. */
   void configure(DatasetBuilder dataset, Problems problems) {
     List<DataLoadConfigurer> configurers = new ArrayList<>();

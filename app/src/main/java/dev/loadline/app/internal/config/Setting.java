@@ -4,7 +4,9 @@ import dev.loadline.app.internal.config.YamlValue.Placed;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -167,6 +169,14 @@ final class Setting {
       throw wrongText("at most " + LONGEST.toDays() + "d");
     }
     return duration;
+  }
+
+  ZoneId zone() {
+    try {
+      return ZoneId.of(text());
+    } catch (DateTimeException unknown) {
+      throw wrongText("a time zone, such as Europe/Rome, UTC or +01:00");
+    }
   }
 
   /** A list's items, which keep this key. One value counts as a list of one. */

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Reads one entry of {@code topics}. */
 final class TopicReader {
 
-  private static final List<String> SOURCES = List.of("csv", "jsonl", "parquet", "inline");
+  private static final List<String> SOURCES = List.of("csv", "jsonl", "parquet", "jdbc", "inline");
   private static final List<String> OPTIONS =
       List.of(
           "table",
@@ -27,11 +27,13 @@ final class TopicReader {
   private final Draft draft;
   private final ChannelReader channels;
   private final Path folder;
+  private final Plugins plugins;
 
-  TopicReader(Draft draft, ChannelReader channels, Path folder) {
+  TopicReader(Draft draft, ChannelReader channels, Path folder, Plugins plugins) {
     this.draft = draft;
     this.channels = channels;
     this.folder = folder;
+    this.plugins = plugins;
   }
 
   void read(Setting setting) {
@@ -57,6 +59,7 @@ final class TopicReader {
       case "csv" -> CsvReader.read(source, topic, folder);
       case "jsonl" -> JsonReader.read(source, topic, folder);
       case "parquet" -> ParquetReader.read(source, topic, folder);
+      case "jdbc" -> JdbcReader.read(source, topic, plugins);
       default -> inline(source, topic);
     };
   }

@@ -52,7 +52,7 @@ class MistakesTest extends InFolder {
       delimiter = '|',
       textBlock =
           """
-          table: Trades                                         | t needs one of the keys csv, jsonl, parquet or inline.
+          table: Trades                                         | t needs one of the keys csv, jsonl, parquet, jdbc or inline.
           table: Trades, inline: {}, csv: {path: a}             | t has both inline and csv. Keep one.
           table: Trades, inline: true                           | inline takes no settings. Write inline: {}
           table: Trades, inline: {}, require: {marker: a}       | require names files, and an inline topic has none.

@@ -1,0 +1,31 @@
+package dev.loadline.connectors.internal.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+
+/** What JDBC leaves to each kind of database. */
+interface Dialect {
+
+  /** A call to a driver. */
+  @FunctionalInterface
+  interface Call {
+    void run() throws SQLException;
+  }
+
+  Syntax syntax();
+
+  /** Refuses a URL with a known mistake, and does not repeat it. */
+  void checkUrl(String url);
+
+  /** Connection properties, which the user's own override. */
+  Map<String, String> properties(Timeouts timeouts);
+
+  /** Makes the transaction that has yet to start read-only, and puts it in the zone. */
+  void begin(Connection connection, ZoneId zone) throws SQLException;
+
+  /** A way to stop the server's work that does more than {@code Statement.cancel}. */
+  Optional<Call> cancellation(Connection connection) throws SQLException;
+}
