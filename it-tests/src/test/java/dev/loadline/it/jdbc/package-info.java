@@ -1,0 +1,5 @@
+/** Topics that read a real PostgreSQL, from a dataset file, on the test kit's loader. */
+@NullMarked
+package dev.loadline.it.jdbc;
+
+import org.jspecify.annotations.NullMarked;
