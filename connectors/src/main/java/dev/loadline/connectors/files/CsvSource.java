@@ -1,26 +1,34 @@
 package dev.loadline.connectors.files;
 
 import dev.loadline.connectors.internal.csv.CsvFormat;
+import dev.loadline.connectors.internal.csv.CsvOptions;
 import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.PathPattern;
 import dev.loadline.connectors.internal.files.Requirements;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a source of CSV files whose first row names the columns. A bad pattern or option is an
+ * Builds a source of CSV or TSV files. What is not set here is taken from each file. A bad pattern or option is an
  * {@link IllegalArgumentException}, from {@link #build} at the latest.
  */
 public final class CsvSource {
 
   private final Path baseFolder;
   private final PathPattern path;
-  private char delimiter = ',';
-  private char quote = '"';
-  private Charset encoding = StandardCharsets.UTF_8;
+  private @Nullable Character delimiter;
+  private @Nullable Character quote = '"';
+  private @Nullable Character escape;
+  private @Nullable Character comment;
+  private boolean trim = true;
+  private @Nullable Charset encoding;
+  private @Nullable Integer skipRows;
+  private boolean header = true;
+  private List<String> columns = List.of();
   private TextFormat format = TextFormat.DEFAULT;
   private Requirements requirements = Requirements.NONE;
 
@@ -38,7 +46,7 @@ public final class CsvSource {
     return new CsvSource(baseFolder, PathPattern.parse(pathPattern));
   }
 
-  /** A comma by default. */
+  /** By default, whichever of comma, semicolon, tab and pipe the file has. */
   public CsvSource delimiter(char delimiter) {
     this.delimiter = delimiter;
     return this;
@@ -50,7 +58,49 @@ public final class CsvSource {
     return this;
   }
 
-  /** UTF-8 by default. A file's byte-order mark overrides it. */
+  /** Makes quotes plain text. */
+  public CsvSource withoutQuotes() {
+    this.quote = null;
+    return this;
+  }
+
+  /** Makes plain text of a quote, a delimiter, a line break or itself. None by default. */
+  public CsvSource escape(char escape) {
+    this.escape = escape;
+    return this;
+  }
+
+  /** Skips the lines that begin with this. */
+  public CsvSource comment(char comment) {
+    this.comment = comment;
+    return this;
+  }
+
+  /** Whether cells without quotes lose the spaces around them, as they do by default. */
+  public CsvSource trim(boolean trim) {
+    this.trim = trim;
+    return this;
+  }
+
+  /** Skips so many lines, blank ones included, and looks for no other titles. */
+  public CsvSource skipRows(int lines) {
+    this.skipRows = lines;
+    return this;
+  }
+
+  /** Whether files have a header, as they do by default. Without one, they need {@link #columns}. */
+  public CsvSource header(boolean header) {
+    this.header = header;
+    return this;
+  }
+
+  /** The columns' names in the files' order, in place of the header's. */
+  public CsvSource columns(List<String> names) {
+    this.columns = List.copyOf(names);
+    return this;
+  }
+
+  /** By default UTF-8, UTF-16 or Windows-1252, as the bytes show. A byte-order mark overrides it. */
   public CsvSource encoding(Charset encoding) {
     this.encoding = encoding;
     return this;
@@ -68,7 +118,8 @@ public final class CsvSource {
   }
 
   public Source build() {
+    CsvOptions options = new CsvOptions(delimiter, quote, escape, comment, trim, encoding, skipRows, header, columns, format);
     return new FileSource(
-        baseFolder, path, requirements, new CsvFormat(delimiter, quote, encoding, format));
+        baseFolder, path, requirements, new CsvFormat(options));
   }
 }

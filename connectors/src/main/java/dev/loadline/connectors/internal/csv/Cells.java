@@ -1,0 +1,102 @@
+package dev.loadline.connectors.internal.csv;
+
+import dev.loadline.processor.internal.text.Spaces;
+import dev.loadline.processor.source.Records;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The cells of one row, as places in the scanner's buffer. They hold until the next row. */
+final class Cells {
+
+  static final int PLAIN = 0;
+  static final int QUOTED = 1;
+
+  /** The cell still has doubled quotes or escapes in it. */
+  static final int ESCAPED = 2;
+
+  private char[] chars = new char[0];
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
+  private int[] kinds = new int[16];
+  private int count;
+  private int allKinds;
+
+  void clear(char[] buffer) {
+    chars = buffer;
+    count = 0;
+    allKinds = PLAIN;
+  }
+
+  void add(int start, int end, int kind) {
+    if (count == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * count);
+      ends = Arrays.copyOf(ends, 2 * count);
+      kinds = Arrays.copyOf(kinds, 2 * count);
+    }
+    starts[count] = start;
+    ends[count] = end;
+    kinds[count++] = kind;
+    allKinds |= kind;
+  }
+
+  /** Rewrites the buffer, so call it only once the row is whole. */
+  void unescape(Syntax syntax) {
+    for (int cell = 0; (allKinds & ESCAPED) != 0 && cell < count; cell++) {
+      if ((kinds[cell] & ESCAPED) != 0) {
+        int to = starts[cell];
+        for (int from = to; from < ends[cell]; from++) {
+          char c = chars[from];
+          boolean escapes =
+              c == syntax.escape() && from + 1 < ends[cell] && syntax.isEscapable(chars[from + 1]);
+          chars[to++] = escapes || (c == syntax.quote() && isQuoted(cell)) ? chars[++from] : c;
+        }
+        ends[cell] = to;
+      }
+    }
+  }
+
+  int count() {
+    return count;
+  }
+
+  int length(int cell) {
+    return ends[cell] - starts[cell];
+  }
+
+  boolean isQuoted(int cell) {
+    return (kinds[cell] & QUOTED) != 0;
+  }
+
+  /** How many cells there are up to the last one that has more than spaces. */
+  int used() {
+    int used = count;
+    while (used > 0
+        && Spaces.skipLeading(chars, starts[used - 1], ends[used - 1]) == ends[used - 1]) {
+      used--;
+    }
+    return used;
+  }
+
+  /** Whether the first cells have these texts, perhaps after a byte-order mark. */
+  boolean beginWith(char[][] texts) {
+    for (int cell = 0; cell < texts.length; cell++) {
+      int start = starts[cell] + (length(cell) > 0 && chars[starts[cell]] == '\uFEFF' ? 1 : 0);
+      if (ends[cell] - start != texts[cell].length
+          || !Arrays.equals(texts[cell], 0, texts[cell].length, chars, start, ends[cell])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  List<String> texts() {
+    return IntStream.range(0, count).mapToObj(i -> new String(chars, starts[i], length(i))).toList();
+  }
+
+  void giveFirst(int cells, Records records) {
+    for (int cell = 0; cell < cells; cell++) {
+      records.text(cell, chars, starts[cell], length(cell), isQuoted(cell));
+    }
+  }
+}

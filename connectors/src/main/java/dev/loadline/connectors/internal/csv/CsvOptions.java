@@ -1,0 +1,82 @@
+package dev.loadline.connectors.internal.csv;
+
+import static dev.loadline.connectors.internal.csv.Syntax.NONE;
+import static dev.loadline.connectors.internal.csv.Syntax.shown;
+
+import dev.loadline.processor.source.TextFormat;
+import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has said of a topic's files. A null is left for each file to show.
+ *
+ * @param quote null if quotes are plain text
+ * @param escape null if there is none
+ * @param comment null if there are none
+ * @param columns empty if the header names them
+ */
+public record CsvOptions(
+    @Nullable Character delimiter,
+    @Nullable Character quote,
+    @Nullable Character escape,
+    @Nullable Character comment,
+    boolean trim,
+    @Nullable Charset encoding,
+    @Nullable Integer skipRows,
+    boolean header,
+    List<String> columns,
+    TextFormat format) {
+
+  public CsvOptions {
+    columns = List.copyOf(columns);
+    escape = escape != null && escape.equals(quote) ? null : escape;
+    Map<Character, String> signs = new HashMap<>();
+    checkSign("delimiter", delimiter, signs);
+    checkSign("quote", quote, signs);
+    checkSign("escape", escape, signs);
+    checkSign("comment", comment, signs);
+    if (skipRows != null && skipRows < 0) {
+      throw new IllegalArgumentException("skipRows is 0 or more, not " + skipRows + ".");
+    }
+    if (!header && columns.isEmpty()) {
+      throw new IllegalArgumentException(
+          "A file without a header needs columns. List their names, in the file's order.");
+    }
+  }
+
+  Syntax syntax(char delimitedBy) {
+    return new Syntax(
+        delimitedBy,
+        quote == null ? NONE : quote,
+        escape == null ? NONE : escape,
+        comment == null ? NONE : comment,
+        trim);
+  }
+
+  private static void checkSign(
+      String option, @Nullable Character sign, Map<Character, String> taken) {
+    if (sign == null) {
+      return;
+    }
+    if (sign == '\r'
+        || sign == '\n'
+        || Character.isLetterOrDigit(sign)
+        || Character.isSurrogate(sign)) {
+      throw new IllegalArgumentException(
+          "The %s cannot be %s. Use a character that is no letter, digit or line break."
+              .formatted(option, shown(sign)));
+    }
+    if (Character.isWhitespace(sign) && !option.equals("delimiter")) {
+      throw new IllegalArgumentException(
+          "The %s cannot be %s. Use a character that can be seen.".formatted(option, shown(sign)));
+    }
+    String other = taken.put(sign, option);
+    if (other != null) {
+      throw new IllegalArgumentException(
+          "The %s and the %s are both %s. They must differ.".formatted(other, option, shown(sign)));
+    }
+  }
+}

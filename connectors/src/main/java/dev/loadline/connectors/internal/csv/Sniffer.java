@@ -1,0 +1,174 @@
+package dev.loadline.connectors.internal.csv;
+
+import static dev.loadline.connectors.internal.csv.Syntax.shown;
+
+import dev.loadline.connectors.internal.csv.Sample.Row;
+import dev.loadline.connectors.internal.files.MalformedFileException;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.store.internal.value.Names;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds a file's delimiter and header from its start, where the options leave them open. */
+final class Sniffer {
+
+  private static final int LEAST_CHARS = 16 * 1024;
+  private static final int MOST_CHARS = 1024 * 1024;
+  private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+  private static final Pattern SEP_LINE =
+      Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t &&[^\"]])\"?\\1*(?=[\\r\\n]|\\z)");
+
+  private final CsvOptions options;
+  private final Set<String> asked;
+  private final StringBuilder start = new StringBuilder();
+  private boolean whole;
+
+  private Sniffer(CsvOptions options, Collection<String> asked) {
+    this.options = options;
+    this.asked =
+        asked.stream().map(Names::squeeze).filter(n -> !n.isEmpty()).collect(Collectors.toSet());
+  }
+
+  /** {@code asked} has the names that the topic takes, if they are known. */
+  static Layout layoutOf(Reader text, CsvOptions options, Collection<String> asked)
+      throws IOException {
+    Sniffer sniffer = new Sniffer(options, asked);
+    sniffer.readStart(text);
+    return sniffer.layout();
+  }
+
+  private void readStart(Reader text) throws IOException {
+    char[] piece = new char[LEAST_CHARS];
+    long linesLeft = Sample.MOST_ROWS + (options.skipRows() == null ? 0L : options.skipRows());
+    try {
+      while (!whole && start.length() < (linesLeft > 0 ? MOST_CHARS : LEAST_CHARS)) {
+        int count = text.read(piece);
+        whole = count < 0;
+        start.append(piece, 0, Math.max(count, 0));
+        for (int i = 0; i < count; i++) {
+          linesLeft -= piece[i] == '\n' ? 1 : 0;
+        }
+      }
+    } catch (CharacterCodingException e) {
+      // The main pass reports it, with its line.
+      whole = false;
+    }
+  }
+
+  private Layout layout() throws IOException {
+    String text = start.toString();
+    Matcher sep = SEP_LINE.matcher(text);
+    boolean hasSep = sep.lookingAt();
+    long firstLine = 1L + Math.max(hasSep ? 1 : 0, options.skipRows() == null ? 0 : options.skipRows());
+    List<Character> delimiters = USUAL_DELIMITERS;
+    if (options.delimiter() != null) {
+      delimiters = List.of(options.delimiter());
+    } else if (hasSep) {
+      delimiters = List.of(sep.group(1).charAt(0));
+    }
+    List<Guess> guesses = new ArrayList<>();
+    for (char delimiter : delimiters) {
+      Sample sample = Sample.of(text, whole, options.syntax(delimiter), firstLine);
+      if (sample.rows().isEmpty()) {
+        return new Layout(options.syntax(delimiter), firstLine, 0, List.of());
+      }
+      guesses.add(
+          options.header()
+              ? Guess.withHeader(sample, asked, options.skipRows() == null)
+              : Guess.withoutHeader(sample, options.columns()));
+    }
+    Guess best = best(guesses);
+    if (options.header()) {
+      checkTitles(best);
+      checkSigns(best);
+    }
+    int spare = best.cellsInARow() - best.header().cells().size();
+    return new Layout(options.syntax(best.delimiter()), best.header().line(), spare, notes(best));
+  }
+
+  /** A file of one column counts as comma-separated, so that its rows with commas are bad rows. */
+  private static Guess best(List<Guess> guesses) {
+    Guess best = guesses.stream().max(Guess.BY_FIT).orElseThrow();
+    if (!best.splits() && guesses.getFirst().header().equals(best.header())) {
+      return guesses.getFirst();
+    }
+    for (Guess other : guesses) {
+      if (other.delimiter() != best.delimiter()
+          && best.splits()
+          && best.fittingShare() > 0
+          && Guess.BY_FIT.compare(other, best) == 0) {
+        throw badHeader(
+            best.header(),
+            "The delimiter could be %s or %s. Set delimiter."
+                .formatted(shown(best.delimiter()), shown(other.delimiter())));
+      }
+    }
+    return best;
+  }
+
+  /** A line that could be a row of the table is not skipped unasked. */
+  private static void checkTitles(Guess guess) {
+    for (Row title : guess.titles()) {
+      if (title.filled() >= Math.max(2, guess.header().filled())
+          && title.used() <= guess.header().cells().size()
+          && !title.cells().getFirst().startsWith("#")) {
+        throw badHeader(
+            title,
+            "The header seems to be on line %s, but this line has as many cells. If the lines above the header hold no data, set skipRows: %s."
+                .formatted(guess.header().line(), guess.header().line() - 1));
+      }
+    }
+  }
+
+  /** Names the option, if another delimiter or quote would give the names that are asked for. */
+  private void checkSigns(Guess guess) {
+    if (guess.known() > 0 || guess.header().cells().isEmpty() || !options.columns().isEmpty()) {
+      return;
+    }
+    String first = guess.header().cells().getFirst();
+    if (first.matches("'.+'") && asked.contains(Names.squeeze(first.replace("'", "")))) {
+      throw badHeader(guess.header(), "The header's names are in single quotes. Set quote: \"'\".");
+    }
+    int[] signs = first.chars().filter(c -> !Character.isLetterOrDigit(c)).distinct().toArray();
+    for (int i = 0; i < signs.length && !guess.splits(); i++) {
+      List<String> names = List.of(first.split(Pattern.quote(Character.toString(signs[i])), -1));
+      if (Guess.countKnown(names, asked) > 1) {
+        throw badHeader(
+            guess.header(),
+            signs[i] == guess.delimiter()
+                ? "The whole header is in one pair of quotes. Export the file with a cell for each column."
+                : "The header has no %s, but it has %s. Set delimiter to that."
+                    .formatted(shown(guess.delimiter()), shown(signs[i])));
+      }
+    }
+  }
+
+  private List<String> notes(Guess guess) {
+    List<String> notes = new ArrayList<>();
+    if (options.delimiter() == null && guess.delimiter() != ',') {
+      notes.add("Read with the delimiter " + shown(guess.delimiter()) + ".");
+    }
+    if (!guess.titles().isEmpty()) {
+      notes.add("Took line %s for the header, and skipped what is above it.".formatted(guess.header().line()));
+    }
+    if (guess.cellsInARow() > guess.header().cells().size()) {
+      notes.add("Ignored the empty cells at the end of each row.");
+    }
+    if (guess.hasUnnamedData()) {
+      notes.add("Ignored the last columns, which have no names.");
+    }
+    return notes;
+  }
+
+  private static MalformedFileException badHeader(Row row, String message) {
+    return new MalformedFileException(ErrorCode.BAD_HEADER, row.line(), message);
+  }
+}

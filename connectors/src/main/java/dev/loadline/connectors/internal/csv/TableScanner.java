@@ -1,0 +1,125 @@
+package dev.loadline.connectors.internal.csv;
+
+import dev.loadline.connectors.internal.files.MalformedFileException;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.source.Records;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+
+/** One pass over a file whose layout is known: first its header, then its rows. */
+final class TableScanner {
+
+  private final FileText text;
+  private final CsvOptions options;
+  private final RowScanner rows;
+  private final Cells cells;
+  private final List<String> fields;
+
+  /** The header's names as written, to know it if it comes again; none if there is no header. */
+  private final char[][] header;
+
+  private final int cellsInARow;
+
+  /** How many cells of a row may be filled: the fields, and any unnamed columns after them. */
+  private final int columns;
+
+  /** Reads as far as the first row. */
+  TableScanner(FileText text, CsvOptions options, Layout layout, int bufferSize)
+      throws IOException {
+    this.text = text;
+    this.options = options;
+    rows = new RowScanner(text.reader(), layout.syntax(), bufferSize);
+    cells = rows.cells();
+    try {
+      rows.skipTo(layout.firstLine());
+    } catch (CharacterCodingException e) {
+      throw text.undecodable(rows.line());
+    }
+    if (options.header() && next(false)) {
+      List<String> names = cells.texts().subList(0, cells.used());
+      check(names);
+      fields = options.columns().isEmpty() ? names : options.columns();
+      header = names.stream().map(String::toCharArray).toArray(char[][]::new);
+      cellsInARow = Math.max(fields.size(), cells.count() + layout.spareCells());
+      columns = layout.spareCells() == 0 ? cellsInARow : fields.size();
+    } else {
+      fields = options.columns();
+      header = new char[0][];
+      cellsInARow = fields.size() + layout.spareCells();
+      columns = fields.size();
+    }
+  }
+
+  /** Columns without a name at the header's end are left out. An empty file has no fields. */
+  List<String> fields() {
+    return fields;
+  }
+
+  /** Gives the rows, and says how many there were, bad ones included. */
+  long readInto(Records records) throws IOException {
+    long count = 0;
+    for (; next(fields.size() == 1); count++) {
+      if (!fits()) {
+        records.reject(rows.line(), misfit());
+      } else if (header.length > 1 && cells.beginWith(header)) {
+        records.reject(rows.line(), "it repeats the header");
+      } else {
+        cells.giveFirst(fields.size(), records);
+        records.endRecord(rows.line());
+      }
+    }
+    return count;
+  }
+
+  /** Skips blank rows. In a file of one column, a quoted cell is a value even if it is empty. */
+  private boolean next(boolean oneColumn) throws IOException {
+    try {
+      while (rows.next()) {
+        if (cells.used() > 0 || (oneColumn && cells.isQuoted(0))) {
+          return true;
+        }
+      }
+      return false;
+    } catch (CharacterCodingException e) {
+      throw text.undecodable(rows.line());
+    }
+  }
+
+  /**
+   * Trailing delimiters must be the same in all rows. One more in a single row is what a stray
+   * delimiter looks like when the last cell is empty, and one less is what a lost cell looks like.
+   */
+  private boolean fits() {
+    if (cells.count() == cellsInARow) {
+      return cellsInARow == columns || cells.used() <= columns;
+    }
+    return cells.count() == fields.size() && cells.used() == fields.size();
+  }
+
+  private String misfit() {
+    return "it has %s %s, and %s %s%s"
+        .formatted(
+            cells.count(),
+            cells.count() == 1 ? "cell" : "cells",
+            options.header() ? "the header has" : "columns lists",
+            columns,
+            cellsInARow == columns ? "" : ", after which other rows have " + (cellsInARow - columns) + " empty");
+  }
+
+  private void check(List<String> names) {
+    if (names.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
+      throw badHeader("The header has NUL characters. If the file is text, set encoding to its own.");
+    }
+    int listed = options.columns().size();
+    if (listed > 0 && (listed < names.size() || listed > cells.count())) {
+      throw badHeader(
+          "The header has %s columns, but columns lists %s. List a name for each."
+              .formatted(names.size(), listed));
+    }
+  }
+
+  private MalformedFileException badHeader(String message) {
+    return new MalformedFileException(ErrorCode.BAD_HEADER, rows.line(), message);
+  }
+}
