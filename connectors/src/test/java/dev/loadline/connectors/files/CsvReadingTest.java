@@ -4,7 +4,7 @@ import static dev.loadline.connectors.files.RecordingFetch.write;
 import static dev.loadline.processor.command.ErrorCode.BAD_HEADER;
 import static dev.loadline.processor.command.ErrorCode.SOURCE_FAILED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -82,16 +82,18 @@ class CsvReadingTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "\n"})
-  void namesTheLineOfBytesThatAreNotInTheEncoding(String end) throws IOException {
-    List<LoadError> errors =
-        of(("a\n" + "row\n".repeat(30_000) + "é" + end).getBytes(ISO_8859_1)).errors();
+  void aLastByteThatIsNotUtf8IsWindows1252UnlessTheEncodingIsSet(String end) throws IOException {
+    RecordingFetch unset = of(("a\n" + "row\n".repeat(30_000) + "é" + end).getBytes(ISO_8859_1));
+    List<LoadError> errors = new RecordingFetch(source().encoding(UTF_8)).errors();
+
+    assertThat(unset.run().rows).last().isEqualTo(List.of("é"));
 
     assertThat(errors)
         .containsExactly(
             LoadError.of(
                     SOURCE_FAILED,
-                    "t.csv:30002: The row has bytes that are not valid UTF-8. Set encoding to the"
-                        + " file's, such as windows-1252.")
+                    "t.csv:30002: The row has bytes that are not valid UTF-8. Repair them, or set"
+                        + " encoding to the file's.")
                 .inFile("t.csv")
                 .atLine(30_002));
   }
@@ -105,21 +107,15 @@ class CsvReadingTest {
   }
 
   @Test
-  void stopsAtItsLimits() {
-    String tooLong = "t.csv:2: The row passes the limit of 16 million characters.";
+  void findsTheLayoutByItsShapeWhereNoColumnIsKnown() {
+    RecordingFetch titled = of("Trades, 2026\n\na;b, c;d\n1,5;2;x\n3;4;y\n").run();
 
-    assertThat(of("a\n\"" + "1\n".repeat(8_100_000)).failure(SOURCE_FAILED)).startsWith(tooLong);
-    assertThat(of("a\n" + "123,".repeat(4_100_000)).failure(SOURCE_FAILED)).startsWith(tooLong);
-    assertThat(of("a,".repeat(20_001)).failure(BAD_HEADER))
-        .isEqualTo("t.csv:1: The header passes the limit of 20000 columns.");
-  }
-
-  @Test
-  void namesTheOptionThatAnotherDialectNeeds() throws IOException {
-    assertThat(of("a;b\n1;2\n").failure(BAD_HEADER))
-        .isEqualTo("t.csv:1: The header has no \",\", but it has \";\". Set delimiter to that.");
-    assertThat(of("a,b\n".getBytes(UTF_16LE)).failure(BAD_HEADER))
-        .endsWith("If the file is UTF-16 text, set encoding.");
+    assertThat(titled.headers.getFirst().fields()).containsExactly("a", "b, c", "d");
+    assertThat(of("a\n1,5\n2,5\n").run().rejects).hasSize(2);
+    assertThat(of("a;b,c\n1;2,3\n").failure(BAD_HEADER))
+        .isEqualTo("t.csv:1: The delimiter could be \",\" or \";\". Set delimiter.");
+    assertThat(of("a\0b\nsome more text than zeros\n").failure(BAD_HEADER))
+        .endsWith("The header has NUL characters. If the file is text, set encoding to its own.");
   }
 
   @Test
@@ -178,6 +174,9 @@ class CsvReadingTest {
     assertThatIllegalArgumentException()
         .isThrownBy(source().delimiter('\n')::build)
         .withMessageStartingWith("The delimiter cannot be \"\\n\".");
+    assertThatIllegalArgumentException()
+        .isThrownBy(source().header(false)::build)
+        .withMessageStartingWith("A file without a header needs columns.");
   }
 
   @ParameterizedTest

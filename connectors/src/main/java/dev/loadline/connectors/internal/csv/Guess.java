@@ -71,18 +71,20 @@ record Guess(char delimiter, List<Row> titles, Row header, List<Row> data, long 
   /** Titles are much narrower than the rows, or stand apart, and a header holds no numbers. */
   private static int headerByShape(List<Row> rows) {
     int usual =
-        rows.stream().collect(groupingBy(Row::used, counting())).entrySet().stream()
+        rows.stream().collect(groupingBy(row -> row.cells().size(), counting())).entrySet().stream()
             .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry::getKey))
             .orElseThrow()
             .getKey();
+    int width = Math.min(usual, rows.stream().mapToInt(Row::used).max().orElseThrow());
     int first = 0;
-    while (rows.get(first).used() < usual) {
+    while (rows.get(first).used() < width) {
       first++;
     }
     boolean apart = first > 0 && rows.get(first).line() > rows.get(first - 1).line() + 1;
-    boolean narrow = rows.stream().limit(first).allMatch(row -> 2 * row.used() <= usual);
+    boolean titles =
+        rows.stream().limit(first).allMatch(row -> 2 * row.used() <= width || (apart && row.cells().size() < width));
     boolean named = rows.get(first).cells().stream().noneMatch(NUMBER_OR_DATE.asMatchPredicate());
-    return (apart || narrow) && named ? first : 0;
+    return titles && named ? first : 0;
   }
 
   boolean splits() {

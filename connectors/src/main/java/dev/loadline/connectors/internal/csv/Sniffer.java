@@ -97,8 +97,9 @@ final class Sniffer {
   /** A file of one column counts as comma-separated, so that its rows with commas are bad rows. */
   private static Guess best(List<Guess> guesses) {
     Guess best = guesses.stream().max(Guess.BY_FIT).orElseThrow();
-    if (!best.splits() && guesses.getFirst().header().equals(best.header())) {
-      return guesses.getFirst();
+    Guess first = guesses.getFirst();
+    if (!best.splits() && first.known() == best.known()) {
+      return first;
     }
     for (Guess other : guesses) {
       if (other.delimiter() != best.delimiter()

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,6 +21,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
 class CellParserAgreesWithTheJdkTest {
+
+  private static final TextFormat POINT = TextFormat.DEFAULT.withDecimalMark('.');
 
   @Property(seed = "1", tries = 5000)
   void onDoubles(@ForAll("numerals") String text) {
@@ -43,11 +44,9 @@ class CellParserAgreesWithTheJdkTest {
 
   @Property(seed = "3", tries = 5000)
   void onWholeNumbers(@ForAll("numerals") String text) {
-    Assume.that(!text.matches("[+-]?0*[1-9]\\d{0,2}\\.000"));
-
-    assertThat(ours(() -> read(ColumnType.LONG, text)))
+    assertThat(ours(() -> read(ColumnType.LONG, POINT, text)))
         .isEqualTo(jdk(() -> new BigDecimal(text).longValueExact()));
-    assertThat(ours(() -> read(ColumnType.INT, text)))
+    assertThat(ours(() -> read(ColumnType.INT, POINT, text)))
         .isEqualTo(jdk(() -> new BigDecimal(text).intValueExact()));
   }
 
@@ -91,7 +90,7 @@ class CellParserAgreesWithTheJdkTest {
                     Arbitraries.integers().between(-330, 330).map(power -> "e" + power)))
             .as((sign, whole, fraction, power) -> sign + whole + fraction + power);
     return Arbitraries.oneOf(wellFormed, Arbitraries.strings().withChars("05.eE+-").ofMaxLength(5))
-        .filter(text -> !text.isEmpty());
+        .filter(text -> !text.isEmpty() && !text.endsWith("-"));
   }
 
   @Provide

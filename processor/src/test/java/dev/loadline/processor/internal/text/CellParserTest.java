@@ -56,6 +56,46 @@ class CellParserTest {
           instant       | 2026-01-05 17:30:00.25+01     | 2026-01-05T16:30:00.250Z
           instant       | 2026-01-05T17:30:00-0330      | 2026-01-05T21:00:00Z
           double[]      | 1; -2.5 ;3e2                  | 1.0;-2.5;300.0
+          int           | \u22125                       | -5
+          int           | 1 234                         | 1234
+          long          | 1\u202f234\u202f567           | 1234567
+          long          | 1’234                         | 1234
+          long          | 1.234.567                     | 1234567
+          long          | 12,34,567                     | 1234567
+          double        | 12,5                          | 12.5
+          double        | 0,125                         | 0.125
+          double        | 1,5E\u22123                   | 0.0015
+          double        | inf                           | Infinity
+          decimal(9,2)  | 1,234.5                       | 1234.50
+          decimal(9,2)  | -1.234,5                      | -1234.50
+          decimal(9,2)  | 1'234.5                       | 1234.50
+          decimal(9,2)  | (1 234,50)                    | -1234.50
+          decimal(9,2)  | 12.50-                        | -12.50
+          decimal(30,2) | 12.345.678.901.234.567.890,5  | 12345678901234567890.50
+          boolean       | OFF                           | false
+          date          | 2026/1/5                      | 2026-01-05
+          date          | 2026.01.05                    | 2026-01-05
+          date          | 20260105                      | 2026-01-05
+          date          | 31.01.2026                    | 2026-01-31
+          date          | 1/31/2026                     | 2026-01-31
+          date          | 04-04-2026                    | 2026-04-04
+          date          | 05-JAN-2026                   | 2026-01-05
+          date          | 05Jan2026                     | 2026-01-05
+          date          | 5 Sept. 2026                  | 2026-09-05
+          date          | 2026-Jan-05                   | 2026-01-05
+          date          | January 5th, 2026             | 2026-01-05
+          date          | Monday, Jan 5 2026            | 2026-01-05
+          date          | 2026-01-05 00:00:00.000       | 2026-01-05
+          date          | 1/31/2026 12:00 AM            | 2026-01-31
+          timestamp     | 1/31/2026, 5:30:07 pm         | 2026-01-31T17:30:07
+          timestamp     | 31 Jan 2026 12:05PM           | 2026-01-31T12:05:00
+          timestamp     | 20260105173000                | 2026-01-05T17:30:00
+          instant       | 20260105T173000Z              | 2026-01-05T17:30:00Z
+          instant       | 2026-01-05 17:30:00 UTC       | 2026-01-05T17:30:00Z
+          instant       | 2026-01-05 17:30 GMT+01:00    | 2026-01-05T16:30:00Z
+          instant       | Mon, 05 Jan 2026 17:30:00 -0500 | 2026-01-05T22:30:00Z
+          double[]      | 1,5;2                         | 1.5;2.0
+          double[]      | [1, 2.5,3]                    | 1.0;2.5;3.0
           """)
   void readsTheUsualSpellings(String type, String text, String value) {
     assertThat(Values.text(read(ColumnType.parse(type), text))).isEqualTo(value);
@@ -70,24 +110,37 @@ class CellParserTest {
           long         | 9223372036854775808  | a long: it is out of range
           long         | 18446744073709551617 | a long: it is out of range
           int          | 1.5                  | an int: it has a fraction
-          int          | 12.000               | an int: it could mean thousands, so write it with digits alone
-          int          | -                    | an int
+          int          | +                    | an int
           double       | 1d                   | a double
           double       | 0x1p3                | a double
           double       | 1e                   | a double
           double       | 1e999                | a double: it is out of range
-          double       | 12,5                 | a double: if "," is its decimal mark, set decimalMark to that
-          double       | 1,234.5              | a double: write it without thousands separators
           decimal(4,2) | 1.005                | a decimal(4,2): it has 3 decimal places
           decimal(4,2) | 100                  | a decimal(4,2): it has too many digits
           boolean      | 2                    | a boolean: write true or false
           date         | 2023-02-30           | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
-          date         | 03/04/2026           | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
           date         | 2026-01-05 10:00     | a date: it has a time, so make the column a timestamp
           timestamp    | 2026-01-05T24:00     | a timestamp: write it like 2026-01-31T17:30:00, or set timestampPatterns
           timestamp    | 2026-01-05T10:00Z    | a timestamp: it has a zone or an offset, so make the column an instant
           instant      | 2026-01-05T10:00     | an instant: it has no offset, so set timeZone to the zone that it was written in
           double[]     | 1;;2                 | a double[]: at element 2, "" is not a double
+          double       | 1,23,4.5             | a double: its digits are not in groups of three
+          double       | 1 234,567.5          | a double: its digits are not in groups of three
+          int          | 12 34                | an int: its digits are not in groups of three
+          double       | (-5)                 | a double
+          double       | $5                   | a double: write it without a currency or percent sign
+          double       | NA                   | a double: if it means no value, list it in nullMarkers
+          date         | NULL                 | a date: if it means no value, list it in nullMarkers
+          date         | 31/01/26             | a date: its year has two digits, so write all four, or set datePatterns
+          date         | 05-Jan-26            | a date: its year has two digits, so write all four, or set datePatterns
+          date         | 46027                | a date: it looks like a spreadsheet's serial number or a Unix time, so export it as a date
+          date         | 05012026             | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
+          date         | 31/01-2026           | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
+          date         | Tue, 5 Jan 2026      | a date: write a day of the calendar, like 2026-01-31, or set datePatterns
+          timestamp    | 2026-01-05 13:00 PM  | a timestamp: write it like 2026-01-31T17:30:00, or set timestampPatterns
+          instant      | 2026-01-05 10:00 CST | an instant: write it like 2026-01-31T17:30:00Z, or set timestampPatterns
+          double[]     | 100 200              | a double[]: put semicolons between its elements
+          double[]     | 100,200,300          | a double[]: put semicolons between its elements
           """)
   void saysWhyTextIsNoValue(String type, String text, String rest) {
     assertThatThrownBy(() -> read(ColumnType.parse(type), text))
@@ -115,7 +168,18 @@ class CellParserTest {
     assertThat(read(ColumnType.decimal(30, 20), comma, "-1,5"))
         .isEqualTo(new BigDecimal("-1.5").setScale(20));
     assertThat(read(DOUBLE_ARRAY, comma, "1,5;2")).isEqualTo(new double[] {1.5, 2});
-    assertThatThrownBy(() -> read(DOUBLE, comma, "1.234")).isInstanceOf(BadValueException.class);
+    assertThat(read(DOUBLE, comma, "1.234")).isEqualTo(1234.0);
+    assertThatThrownBy(() -> read(DOUBLE, comma, "1.5"))
+        .hasMessage("\"1.5\" is not a double: decimalMark is \",\"");
+  }
+
+  @Test
+  void aDateOrderHoldsForEveryCell() {
+    TextFormat monthFirst = DEFAULT.withDateOrder(TextFormat.DateOrder.MDY);
+
+    assertThat(read(DATE, monthFirst, "3/4/2026")).isEqualTo(LocalDate.of(2026, 3, 4));
+    assertThatThrownBy(() -> read(DATE, monthFirst, "13/4/2026"))
+        .hasMessageEndingWith("is not a date: dateOrder puts the month first");
   }
 
   @Test

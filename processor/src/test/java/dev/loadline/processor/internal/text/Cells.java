@@ -31,10 +31,14 @@ final class Cells implements CellWriter {
     return read(type, format, text, false);
   }
 
-  /** The cell lies between digits, which a parser that strays would pick up. */
   static Object read(ColumnType type, TextFormat format, String text, boolean quoted) {
+    return read(CellParser.of(type, format), type, text, quoted);
+  }
+
+  /** The cell lies between digits, which a parser that strays would pick up. */
+  static Object read(CellParser parser, ColumnType type, String text, boolean quoted) {
     Cells cells = new Cells(type);
-    CellParser.of(type, format)
+    parser
         .parse(("77" + text + "77").toCharArray(), 2, text.length(), quoted, cells);
     assertThat(cells.written).hasSize(1);
     return cells.written.getFirst();

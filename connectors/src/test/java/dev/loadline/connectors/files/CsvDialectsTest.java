@@ -1,0 +1,158 @@
+package dev.loadline.connectors.files;
+
+import static dev.loadline.processor.command.ErrorCode.BAD_HEADER;
+import static dev.loadline.processor.command.ErrorCode.SOURCE_FAILED;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvDialectsTest extends OnOneTable {
+
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TradeId;Pv\r\na;1,5\r\nb;2",
+        "TradeId\tPv\ra\t1.5\rb\t2\r",
+        "Pv|TradeId\n1.5|a\n2|b\n",
+        "\uFEFFTradeId,Pv\na,1.5\nb,2\n",
+        "sep=^\nTradeId^Pv\na^1.5\nb^2\n",
+        "\"Q1\" trades, all books;;\nPv;\n\n;\nTradeId;Pv\na;1.5\nb;2\n",
+        "# made,today\nTradeId,Pv\na,1.5\nb,2\n",
+        "\n \nTradeId,Pv\n,\na,1.5\n\n\"\",\"\"\n,,,\nb,2\n \u00a0\n",
+        "TradeId,Pv,\na,1.5,\nb,2,\n",
+        "TradeId,Pv\na,1.5,\nb,2,\n",
+        "TradeId,Pv,,\na,1.5\nb,2\n",
+        " \"TradeId\" , \"Pv\"\n \"a\" , \"1.5\"\n\u00a0b\t, 2 \n",
+        "trade id,PV\na,1.5\nb,2\n",
+        "trade_id;x,y,z;pv\na;1,2,3;1.5\nb;1,2,3;2\n",
+      })
+  void anOrdinaryFileGivesTheRowsOfACleanOne(String text) {
+    Loaded loaded = load(text).succeeded();
+
+    assertThat(loaded.rows()).containsExactly("a|1.5", "b|2.0");
+    assertThat(loaded.outcome().sources().getFirst().read()).isEqualTo(2);
+  }
+
+  @Test
+  void theOutcomeTellsWhatWasAssumed() {
+    assertThat(load("TradeId,Pv\na,1.5\n").notes()).isEmpty();
+    assertThat(load("Report\n\nTrade Id;Pv\né;1,5;\n".getBytes(WINDOWS)).notes())
+        .containsExactly(
+            "Read the column \"Trade Id\" as TradeId.",
+            "Read with the delimiter \";\".",
+            "Took line 3 for the header, and skipped what is above it.",
+            "Ignored the empty cells at the end of each row.",
+            "Read Pv with a decimal comma, as in \"1,5\".",
+            "Read as windows-1252, since it is not UTF-8. If it is neither, set encoding.");
+    assertThat(load("TradeId,Pv,\na,1,x\n").notes())
+        .containsExactly("Ignored the last columns, which have no names.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "windows-1252"})
+  void theBytesShowTheEncoding(String encoding) {
+    Loaded loaded = load("Pv\tTradeId\n1\t€ é".getBytes(Charset.forName(encoding)));
+
+    assertThat(loaded.rows()).containsExactly("€ é|1.0");
+    assertThat(loaded.notes()).last().asString().startsWith("Read as " + encoding);
+  }
+
+  @Test
+  void aFileOfTwoEncodingsFailsWhicheverComesFirst() {
+    String utf8 = "Ã©,1\n";
+    String windows = "é,2\n";
+    for (String rows :
+        List.of(utf8 + "\n".repeat(70_000) + windows, windows + "\n".repeat(70_000) + utf8)) {
+      assertThat(load(("TradeId,Pv\n" + rows).getBytes(ISO_8859_1)).failure(SOURCE_FAILED))
+          .startsWith(
+              "t.csv:70003: Up to this row, the file is neither all UTF-8 nor all windows-1252.");
+    }
+  }
+
+  @Test
+  void anExactNameWinsAndTwoLooseOnesAreRefused() {
+    assertThat(rows("trade_id,TradeId,Pv\nx,a,1\n")).containsExactly("a|1.0");
+    assertThat(load("trade_id,Trade Id,Pv\nx,a,1\n").failure(BAD_HEADER))
+        .contains("The columns \"trade_id\" and \"Trade Id\" stand for the same one.");
+  }
+
+  @Test
+  void aLineThatCouldBeARowIsSkippedOnlyOnRequest() {
+    String text = "z,9\nTradeId,Pv\na,1\n";
+
+    assertThat(load(text).failure(BAD_HEADER))
+        .isEqualTo(
+            "t.csv:1: The header seems to be on line 2, but this line has as many cells. If the lines above the header hold no data, set skipRows: 1.");
+    source.skipRows(1);
+    assertThat(rows(text)).containsExactly("a|1.0");
+  }
+
+  @Test
+  void aTrailingDelimiterHidesNoShiftedOrShortRow() {
+    columns = "TradeId string, Pv double, Note string";
+    maxRejects = 2;
+
+    assertThat(load("TradeId,Pv,Note\na,1,\nb,2,5,\nc,3,x\nTradeId,Pv,Note\n").rejects())
+        .containsExactly(
+            "t.csv:3: It has 4 cells, and the header has 3.", "t.csv:5: It repeats the header.");
+    assertThat(load("TradeId,Pv,Note\na,1,x,\nb,2,\nc,3,y,\n").rejects())
+        .containsExactly(
+            "t.csv:3: It has 3 cells, and the header has 3, after which other rows have 1 empty.");
+  }
+
+  @Test
+  void aFileOfOneColumnKeepsItsValuesWhole() {
+    columns = "Name string";
+
+    assertThat(rows("Name\na;b\n\n\"\"\nc;d\n")).containsExactly("", "a;b", "c;d");
+  }
+
+  @Test
+  void stringsLoseOnlyTheSpacesOutsideQuotes() {
+    String text = "TradeId,Pv\n007 ,1\n\" NA \",2\nNA,3\n";
+
+    assertThat(rows(text)).containsExactly(" NA |2.0", "007|1.0", "NA|3.0");
+    source.trim(false);
+    assertThat(rows(text)).contains("007 |1.0");
+  }
+
+  @Test
+  void followsEscapesCommentsAndTheLackOfQuotes() {
+    source.escape('\\').comment('#');
+    assertThat(rows("TradeId,Pv\n#\"x,1\n\"a\\\"\\\\\",1\nb\\,C:\\temp,2\n"))
+        .containsExactly("a\"\\|1.0", "b,C:\\temp|2.0");
+    source.withoutQuotes();
+    assertThat(rows("TradeId\tPv\n\"a\" b\t1\n")).containsExactly("\"a\" b|1.0");
+  }
+
+  @Test
+  void aColumnListReplacesTheHeaderOrStandsInForIt() {
+    source.columns(List.of("Pv", "TradeId"));
+    assertThat(rows("Wert;Nummer\n1,5;a\n")).containsExactly("a|1.5");
+    assertThat(load("x,y,z\n1,a,b\n").failure(BAD_HEADER))
+        .endsWith("The header has 3 columns, but columns lists 2. List a name for each.");
+
+    source.header(false);
+    assertThat(rows("1,5;a\n2;b\n")).containsExactly("a|1.5", "b|2.0");
+    assertThat(load("1,5;a\n").failure(BAD_HEADER))
+        .endsWith("The delimiter could be \",\" or \";\". Set delimiter.");
+  }
+
+  @Test
+  void namesTheOptionThatAnotherDialectNeeds() {
+    assertThat(load("TradeId:Pv\na:1\n").failure(BAD_HEADER))
+        .isEqualTo("t.csv:1: The header has no \",\", but it has \":\". Set delimiter to that.");
+    assertThat(load("'TradeId','Pv'\n").failure(BAD_HEADER)).endsWith("Set quote: \"'\".");
+    assertThat(load("\"TradeId,Pv\"\n\"a,1\"\n").failure(BAD_HEADER))
+        .contains("The whole header is in one pair of quotes.");
+    assertThat(load("TradeId,Pv\n\"a\\\"b\",1\n").failure(SOURCE_FAILED))
+        .endsWith("or set escape: \\.");
+  }
+}
