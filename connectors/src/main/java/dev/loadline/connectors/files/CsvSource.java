@@ -2,24 +2,16 @@ package dev.loadline.connectors.files;
 
 import dev.loadline.connectors.internal.csv.CsvFormat;
 import dev.loadline.connectors.internal.csv.CsvOptions;
-import dev.loadline.connectors.internal.files.FileSource;
-import dev.loadline.connectors.internal.files.PathPattern;
-import dev.loadline.connectors.internal.files.Requirements;
-import dev.loadline.processor.source.Source;
+import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds a source of CSV or TSV files. What is not set here is taken from each file. A bad pattern or option is an
- * {@link IllegalArgumentException}, from {@link #build} at the latest.
- */
-public final class CsvSource {
+/** Builds a source of CSV or TSV files. What is not set here is taken from each file. */
+public final class CsvSource extends FileSourceBuilder<CsvSource> {
 
-  private final Path baseFolder;
-  private final PathPattern path;
   private @Nullable Character delimiter;
   private @Nullable Character quote = '"';
   private @Nullable Character escape;
@@ -29,12 +21,9 @@ public final class CsvSource {
   private @Nullable Integer skipRows;
   private boolean header = true;
   private List<String> columns = List.of();
-  private TextFormat format = TextFormat.DEFAULT;
-  private Requirements requirements = Requirements.NONE;
 
-  private CsvSource(Path baseFolder, PathPattern path) {
-    this.baseFolder = baseFolder;
-    this.path = path;
+  private CsvSource(Path baseFolder, String pathPattern) {
+    super(baseFolder, pathPattern);
   }
 
   /**
@@ -43,7 +32,7 @@ public final class CsvSource {
    * @param baseFolder where relative patterns, and the files that a command names, start
    */
   public static CsvSource at(Path baseFolder, String pathPattern) {
-    return new CsvSource(baseFolder, PathPattern.parse(pathPattern));
+    return new CsvSource(baseFolder, pathPattern);
   }
 
   /** By default, whichever of comma, semicolon, tab and pipe the file has. */
@@ -88,7 +77,9 @@ public final class CsvSource {
     return this;
   }
 
-  /** Whether files have a header, as they do by default. Without one, they need {@link #columns}. */
+  /**
+   * Whether files have a header, as they do by default. Without one, they need {@link #columns}.
+   */
   public CsvSource header(boolean header) {
     this.header = header;
     return this;
@@ -100,26 +91,23 @@ public final class CsvSource {
     return this;
   }
 
-  /** By default UTF-8, UTF-16 or Windows-1252, as the bytes show. A byte-order mark overrides it. */
+  /**
+   * By default UTF-8, UTF-16 or Windows-1252, as the bytes show. A byte-order mark overrides it.
+   */
   public CsvSource encoding(Charset encoding) {
     this.encoding = encoding;
     return this;
   }
 
-  public CsvSource format(TextFormat format) {
-    this.format = format;
+  @Override
+  CsvSource self() {
     return this;
   }
 
-  /** Adds to what is already required. */
-  public CsvSource require(Require require) {
-    this.requirements = requirements.and(require.requirements());
-    return this;
-  }
-
-  public Source build() {
-    CsvOptions options = new CsvOptions(delimiter, quote, escape, comment, trim, encoding, skipRows, header, columns, format);
-    return new FileSource(
-        baseFolder, path, requirements, new CsvFormat(options));
+  @Override
+  FileFormat fileFormat(TextFormat format) {
+    return new CsvFormat(
+        new CsvOptions(
+            delimiter, quote, escape, comment, trim, encoding, skipRows, header, columns, format));
   }
 }

@@ -15,7 +15,7 @@ import java.nio.file.Path;
  * @param <B> the builder itself
  */
 public abstract sealed class FileSourceBuilder<B extends FileSourceBuilder<B>>
-    permits JsonSource, ParquetSource {
+    permits CsvSource, JsonSource, ParquetSource {
 
   private final Path baseFolder;
   private final PathPattern path;

@@ -64,7 +64,7 @@ class FileRowsTest extends OnFiles {
     start(trades().into("Trades"));
 
     assertThat(failure(ErrorCode.BAD_HEADER, loadMonday()))
-        .contains("The columns \"Pv\" and \" pv\" stand for the same one.");
+        .contains("The columns \"Pv\" and \"pv\" stand for the same one.");
   }
 
   private void writeRepeatedKey() {

@@ -52,6 +52,19 @@ class CsvSettingsTest extends InFolder {
   }
 
   @Test
+  void theKeysOfTheLayoutReachTheSource() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "x,y\n#x,y\n\"Id\",P\\,v \n");
+    String keys = "    csv: {path: a.csv, skipRows: 1, comment: '#', escape: \\, %s}\n";
+
+    assertThat(header(keys.formatted("quote: none, trim: false")).fields())
+        .containsExactly("\"Id\"", "P,v ");
+    assertThat(header(keys.formatted("header: false, columns: [a, b, c]")).fields())
+        .containsExactly("a", "b", "c");
+    assertThat(header(keys.formatted("dateOrder: DMY")).format().dateOrder())
+        .contains(TextFormat.DateOrder.DMY);
+  }
+
+  @Test
   void everyRequirementCounts() throws IOException {
     String keys =
         """

@@ -91,7 +91,9 @@ final class Cells {
   }
 
   List<String> texts() {
-    return IntStream.range(0, count).mapToObj(i -> new String(chars, starts[i], length(i))).toList();
+    return IntStream.range(0, count)
+        .mapToObj(i -> new String(chars, starts[i], length(i)))
+        .toList();
   }
 
   void giveFirst(int cells, Records records) {

@@ -63,7 +63,8 @@ final class FileText {
           : strict.note();
     }
     return reader instanceof UnmarkedReader unmarked && unmarked.isWindows1252()
-        ? Optional.of("Read as windows-1252, since it is not UTF-8. If it is neither, set encoding.")
+        ? Optional.of(
+            "Read as windows-1252, since it is not UTF-8. If it is neither, set encoding.")
         : Optional.empty();
   }
 

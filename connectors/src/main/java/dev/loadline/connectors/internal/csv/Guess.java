@@ -82,7 +82,9 @@ record Guess(char delimiter, List<Row> titles, Row header, List<Row> data, long 
     }
     boolean apart = first > 0 && rows.get(first).line() > rows.get(first - 1).line() + 1;
     boolean titles =
-        rows.stream().limit(first).allMatch(row -> 2 * row.used() <= width || (apart && row.cells().size() < width));
+        rows.stream()
+            .limit(first)
+            .allMatch(row -> 2 * row.used() <= width || (apart && row.cells().size() < width));
     boolean named = rows.get(first).cells().stream().noneMatch(NUMBER_OR_DATE.asMatchPredicate());
     return titles && named ? first : 0;
   }
@@ -93,7 +95,8 @@ record Guess(char delimiter, List<Row> titles, Row header, List<Row> data, long 
 
   boolean hasUnnamedData() {
     int own = header.cells().size();
-    return cellsInARow() == own && data.stream().anyMatch(row -> row.cells().size() == own && row.used() > header.used());
+    return cellsInARow() == own
+        && data.stream().anyMatch(row -> row.cells().size() == own && row.used() > header.used());
   }
 
   double fittingShare() {

@@ -67,7 +67,8 @@ final class Sniffer {
     String text = start.toString();
     Matcher sep = SEP_LINE.matcher(text);
     boolean hasSep = sep.lookingAt();
-    long firstLine = 1L + Math.max(hasSep ? 1 : 0, options.skipRows() == null ? 0 : options.skipRows());
+    long firstLine =
+        1L + Math.max(hasSep ? 1 : 0, options.skipRows() == null ? 0 : options.skipRows());
     List<Character> delimiters = USUAL_DELIMITERS;
     if (options.delimiter() != null) {
       delimiters = List.of(options.delimiter());
@@ -158,7 +159,9 @@ final class Sniffer {
       notes.add("Read with the delimiter " + shown(guess.delimiter()) + ".");
     }
     if (!guess.titles().isEmpty()) {
-      notes.add("Took line %s for the header, and skipped what is above it.".formatted(guess.header().line()));
+      notes.add(
+          "Took line %s for the header, and skipped what is above it."
+              .formatted(guess.header().line()));
     }
     if (guess.cellsInARow() > guess.header().cells().size()) {
       notes.add("Ignored the empty cells at the end of each row.");

@@ -104,12 +104,15 @@ final class TableScanner {
             cells.count() == 1 ? "cell" : "cells",
             options.header() ? "the header has" : "columns lists",
             columns,
-            cellsInARow == columns ? "" : ", after which other rows have " + (cellsInARow - columns) + " empty");
+            cellsInARow == columns
+                ? ""
+                : ", after which other rows have " + (cellsInARow - columns) + " empty");
   }
 
   private void check(List<String> names) {
     if (names.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
-      throw badHeader("The header has NUL characters. If the file is text, set encoding to its own.");
+      throw badHeader(
+          "The header has NUL characters. If the file is text, set encoding to its own.");
     }
     int listed = options.columns().size();
     if (listed > 0 && (listed < names.size() || listed > cells.count())) {

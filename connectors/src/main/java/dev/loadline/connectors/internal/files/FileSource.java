@@ -113,7 +113,7 @@ public final class FileSource implements Source {
     }
     for (List<Manifest.Entry> entries : uncounted.values()) {
       read(
-          new DiskInput(entries.getFirst().file(), count, Set.of()),
+          new DiskInput(entries.getFirst().file(), count, fetch.askedFields()),
           entries,
           header -> new DiscardedRecords());
     }

@@ -21,7 +21,8 @@ class CsvLimitsTest {
 
   private static final CsvFormat FORMAT =
       new CsvFormat(
-          new CsvOptions(null, '"', null, null, true, null, null, true, List.of(), TextFormat.DEFAULT));
+          new CsvOptions(
+              null, '"', null, null, true, null, null, true, List.of(), TextFormat.DEFAULT));
 
   private long bytesRead;
 
@@ -69,7 +70,10 @@ class CsvLimitsTest {
         if (at == Integer.MAX_VALUE) {
           return -1;
         }
-        char c = at < start.length() ? start.charAt(at) : repeated.charAt((at - start.length()) % repeated.length());
+        char c =
+            at < start.length()
+                ? start.charAt(at)
+                : repeated.charAt((at - start.length()) % repeated.length());
         at++;
         bytesRead++;
         return c == '/' ? '\n' : c;

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 final class RandomFile {
 
   private static final List<String> PIECES =
-      List.of("a", "7", "é", "€", ",", ";", "\t", "|", "\"", "'", "\\", "#", "\n", "\r\n", "\r", " ");
+      List.of(
+          "a", "7", "é", "€", ",", ";", "\t", "|", "\"", "'", "\\", "#", "\n", "\r\n", "\r", " ");
 
   final List<String> fields;
   final List<List<String>> rows = new ArrayList<>();
@@ -41,7 +42,15 @@ final class RandomFile {
     fields = IntStream.range(0, 2 + random.nextInt(5)).mapToObj(i -> "c" + i).toList();
     options =
         new CsvOptions(
-            null, quote.charAt(0), escapes ? '\\' : null, '#', true, null, null, true, List.of(),
+            null,
+            quote.charAt(0),
+            escapes ? '\\' : null,
+            '#',
+            true,
+            null,
+            null,
+            true,
+            List.of(),
             TextFormat.DEFAULT);
 
     text.append(oneOf("", "", "sep=" + delimiter + end)).append(oneOf("", "Title" + end));
@@ -81,7 +90,9 @@ final class RandomFile {
     }
     String escaped = escapes ? value.replace("\\", "\\\\") : value;
     boolean bare =
-        value.matches("(?s)[^\\s\"'].*\\S") && !value.matches("(?s).*[\r\n].*") && random.nextBoolean();
+        value.matches("(?s)[^\\s\"'].*\\S")
+            && !value.matches("(?s).*[\r\n].*")
+            && random.nextBoolean();
     if (bare && (escapes || !value.contains(delimiter))) {
       return padding + escaped.replace(delimiter, "\\" + delimiter) + padding;
     }

@@ -91,7 +91,8 @@ final class Convention {
       noted = true;
       source.note(
           presumed
-              ? "Read %s with a decimal point, since no number has a decimal comma.".formatted(column)
+              ? "Read %s with a decimal point, since no number has a decimal comma."
+                  .formatted(column)
               : "Read %s with %s, as in %s.".formatted(column, spelling, Names.quote(proof)));
     }
   }

@@ -73,7 +73,9 @@ final class NumberParser implements ValueParser {
 
   private boolean scan(char[] chars, int from, int to) {
     Spelling known = convention.known();
-    if (known != COMMA && numeral.scan(chars, from, to, '.') && (known != null || !numeral.hasMark())) {
+    if (known != COMMA
+        && numeral.scan(chars, from, to, '.')
+        && (known != null || !numeral.hasMark())) {
       return true;
     }
     if (convention.isConfigured() || !hasPointOrComma(chars, from, to)) {

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates, timestamps and instants: in the usual spellings or, if the format has patterns, by those and as ISO 8601. */
+/**
+ * Reads dates, timestamps and instants: in the usual spellings or, if the format has patterns, by
+ * those and as ISO 8601.
+ */
 final class TimeParser implements ValueParser {
 
   private static final int SECONDS_A_DAY = 86_400;
@@ -174,7 +177,8 @@ final class TimeParser implements ValueParser {
     }
     if (patterns.isEmpty() && COUNT.matcher(text).matches()) {
       return bad(
-          text, "it looks like a spreadsheet's serial number or a Unix time, so export it as a date");
+          text,
+          "it looks like a spreadsheet's serial number or a Unix time, so export it as a date");
     }
     String example =
         switch (type.kind()) {

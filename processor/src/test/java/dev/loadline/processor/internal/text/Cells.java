@@ -38,8 +38,7 @@ final class Cells implements CellWriter {
   /** The cell lies between digits, which a parser that strays would pick up. */
   static Object read(CellParser parser, ColumnType type, String text, boolean quoted) {
     Cells cells = new Cells(type);
-    parser
-        .parse(("77" + text + "77").toCharArray(), 2, text.length(), quoted, cells);
+    parser.parse(("77" + text + "77").toCharArray(), 2, text.length(), quoted, cells);
     assertThat(cells.written).hasSize(1);
     return cells.written.getFirst();
   }
