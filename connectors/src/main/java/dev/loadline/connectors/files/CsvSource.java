@@ -21,6 +21,7 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
   private @Nullable Integer skipRows;
   private boolean header = true;
   private List<String> columns = List.of();
+  private TotalsRow totalsRow = TotalsRow.REJECT;
 
   private CsvSource(Path baseFolder, String pathPattern) {
     super(baseFolder, pathPattern);
@@ -99,6 +100,12 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
     return this;
   }
 
+  /** {@link TotalsRow#REJECT} by default. */
+  public CsvSource totalsRow(TotalsRow totalsRow) {
+    this.totalsRow = totalsRow;
+    return this;
+  }
+
   @Override
   CsvSource self() {
     return this;
@@ -108,6 +115,7 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
   FileFormat fileFormat(TextFormat format) {
     return new CsvFormat(
         new CsvOptions(
-            delimiter, quote, escape, comment, trim, encoding, skipRows, header, columns, format));
+            delimiter, quote, escape, comment, trim, encoding, skipRows, header, columns, totalsRow,
+            format));
   }
 }

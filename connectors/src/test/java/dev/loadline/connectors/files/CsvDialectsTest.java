@@ -108,6 +108,22 @@ class CsvDialectsTest extends OnOneTable {
   }
 
   @Test
+  void aLastRowOfTotalsIsNotLoadedUnasked() {
+    String text = "TradeId,Pv\nTotal,1\na,2\nTOTAL:,3\n,\n";
+    maxRejects = 1;
+
+    assertThat(load(text).rejects())
+        .containsExactly(
+            "t.csv:4: It looks like a row of totals, so set totalsRow to skip or load.");
+    source.totalsRow(TotalsRow.SKIP);
+    Loaded skipped = load(text);
+    assertThat(skipped.rows()).containsExactly("Total|1.0", "a|2.0");
+    assertThat(skipped.notes()).containsExactly("Skipped the totals on line 4.");
+    source.totalsRow(TotalsRow.LOAD);
+    assertThat(rows(text)).hasSize(3);
+  }
+
+  @Test
   void aFileOfOneColumnKeepsItsValuesWhole() {
     columns = "Name string";
 

@@ -1,8 +1,10 @@
 package dev.loadline.app.internal.config;
 
 import dev.loadline.connectors.files.CsvSource;
+import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.processor.source.Source;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** Reads a topic's {@code csv}. */
 final class CsvReader {
@@ -21,7 +23,8 @@ final class CsvReader {
             "encoding",
             "skipRows",
             "header",
-            "columns");
+            "columns",
+            "totalsRow");
     Section section = options.section();
     CsvSource source = section.required("path").as(path -> CsvSource.at(folder, path));
     section.ifPresent("delimiter", delimiter -> source.delimiter(delimiter.character()));
@@ -33,7 +36,12 @@ final class CsvReader {
     section.ifPresent("skipRows", rows -> source.skipRows((int) rows.whole(0, Integer.MAX_VALUE)));
     section.ifPresent("header", header -> source.header(header.flag()));
     section.ifPresent("columns", columns -> source.columns(columns.texts()));
+    section.ifPresent("totalsRow", row -> source.totalsRow(totalsRow(row)));
     return options.build(source, topic);
+  }
+
+  private static TotalsRow totalsRow(Setting row) {
+    return TotalsRow.valueOf(row.oneOf("reject", "skip", "load").toUpperCase(Locale.ROOT));
   }
 
   private static void quote(Setting quote, CsvSource source) {

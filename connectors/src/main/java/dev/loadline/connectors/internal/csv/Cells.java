@@ -90,6 +90,31 @@ final class Cells {
     return true;
   }
 
+  /** Whether the first cell is one of these lower-case words, in any case, perhaps with a colon. */
+  boolean firstIsOneOf(String[] words) {
+    int length = length(0) - (length(0) > 0 && chars[ends[0] - 1] == ':' ? 1 : 0);
+    for (String word : words) {
+      int same = word.length() == length ? 0 : -1;
+      while (same >= 0 && same < length && (chars[starts[0] + same] | ' ') == word.charAt(same)) {
+        same++;
+      }
+      if (same == length) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Cells that outlast the next row. */
+  Cells copy() {
+    Cells copy = new Cells();
+    copy.clear(Arrays.copyOfRange(chars, starts[0], ends[count - 1]));
+    for (int cell = 0; cell < count; cell++) {
+      copy.add(starts[cell] - starts[0], ends[cell] - starts[0], kinds[cell]);
+    }
+    return copy;
+  }
+
   List<String> texts() {
     return IntStream.range(0, count)
         .mapToObj(i -> new String(chars, starts[i], length(i)))

@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import static dev.loadline.connectors.internal.csv.Syntax.NONE;
 import static dev.loadline.connectors.internal.csv.Syntax.shown;
 
+import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ public record CsvOptions(
     @Nullable Integer skipRows,
     boolean header,
     List<String> columns,
+    TotalsRow totalsRow,
     TextFormat format) {
 
   public CsvOptions {

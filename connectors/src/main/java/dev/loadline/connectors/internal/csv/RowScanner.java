@@ -101,11 +101,7 @@ final class RowScanner {
   private int endOfCells() {
     int at = position;
     while (true) {
-      int first = skipPadding(at);
-      at =
-          first < limit && buffer[first] == syntax.quote()
-              ? quotedCell(first + 1)
-              : plainCell(syntax.trim() ? first : at);
+      at = cell(at);
       if (at == NEEDS_MORE || at == limit || buffer[at] != syntax.delimiter()) {
         return at;
       }
@@ -116,31 +112,40 @@ final class RowScanner {
     }
   }
 
+  private int cell(int start) {
+    int first = skipPadding(start);
+    return first < limit && buffer[first] == syntax.quote()
+        ? quotedCell(first + 1)
+        : plainCell(syntax.trim() ? first : start);
+  }
+
   private int plainCell(int start) {
-    char[] chars = buffer;
-    char delimiter = syntax.delimiter();
-    int escape = syntax.escape();
     int kind = Cells.PLAIN;
-    int at = start;
-    while (true) {
-      for (int stop = limit; at < stop; at++) {
-        char c = chars[at];
-        if (c == delimiter || c == escape || (c <= '\r' && (c == '\n' || c == '\r'))) {
-          break;
-        }
-      }
-      if (at == limit || chars[at] != escape) {
-        break;
-      }
+    int at = endOfPlainText(start);
+    while (at < limit && buffer[at] == syntax.escape()) {
       kind = Cells.ESCAPED;
-      at = afterEscape(at);
+      at = endOfPlainText(afterEscape(at));
     }
     int end = at;
-    while (syntax.trim() && end > start && syntax.isPadding(chars[end - 1])) {
+    while (end > start && syntax.isPadding(buffer[end - 1]) && syntax.trim()) {
       end--;
     }
     cells.add(start, end, kind);
     return at;
+  }
+
+  private int endOfPlainText(int from) {
+    char[] chars = buffer;
+    char delimiter = syntax.delimiter();
+    int escape = syntax.escape();
+    int highest = Math.max('\r', Math.max(delimiter, escape));
+    for (int at = from, stop = limit; at < stop; at++) {
+      char c = chars[at];
+      if (c <= highest && (c == delimiter || c == '\n' || c == '\r' || c == escape)) {
+        return at;
+      }
+    }
+    return limit;
   }
 
   private int quotedCell(int start) {

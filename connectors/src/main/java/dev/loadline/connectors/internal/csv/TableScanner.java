@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.csv;
 
+import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.source.Records;
@@ -9,6 +10,8 @@ import java.util.List;
 
 /** One pass over a file whose layout is known: first its header, then its rows. */
 final class TableScanner {
+
+  private static final String[] TOTALS = {"total", "totals", "grand total", "sum"};
 
   private final FileText text;
   private final CsvOptions options;
@@ -59,17 +62,41 @@ final class TableScanner {
   /** Gives the rows, and says how many there were, bad ones included. */
   long readInto(Records records) throws IOException {
     long count = 0;
-    for (; next(fields.size() == 1); count++) {
-      if (!fits()) {
-        records.reject(rows.line(), misfit());
-      } else if (header.length > 1 && cells.beginWith(header)) {
-        records.reject(rows.line(), "it repeats the header");
+    boolean more = next(fields.size() == 1);
+    for (; more; count++) {
+      long line = rows.line();
+      if (!mayBeTotals()) {
+        give(cells, line, records);
+        more = next(fields.size() == 1);
+        continue;
+      }
+      Cells held = cells.copy();
+      more = next(false);
+      if (more) {
+        give(held, line, records);
+      } else if (options.totalsRow() == TotalsRow.SKIP) {
+        records.note("Skipped the totals on line " + line + ".");
+        break;
       } else {
-        cells.giveFirst(fields.size(), records);
-        records.endRecord(rows.line());
+        records.reject(line, "it looks like a row of totals, so set totalsRow to skip or load");
       }
     }
     return count;
+  }
+
+  private boolean mayBeTotals() {
+    return options.totalsRow() != TotalsRow.LOAD && fields.size() > 1 && cells.firstIsOneOf(TOTALS);
+  }
+
+  private void give(Cells row, long line, Records records) {
+    if (!fits(row)) {
+      records.reject(line, misfit(row));
+    } else if (header.length > 1 && row.beginWith(header)) {
+      records.reject(line, "it repeats the header");
+    } else {
+      row.giveFirst(fields.size(), records);
+      records.endRecord(line);
+    }
   }
 
   /** Skips blank rows. In a file of one column, a quoted cell is a value even if it is empty. */
@@ -90,18 +117,18 @@ final class TableScanner {
    * Trailing delimiters must be the same in all rows. One more in a single row is what a stray
    * delimiter looks like when the last cell is empty, and one less is what a lost cell looks like.
    */
-  private boolean fits() {
-    if (cells.count() == cellsInARow) {
-      return cellsInARow == columns || cells.used() <= columns;
+  private boolean fits(Cells row) {
+    if (row.count() == cellsInARow) {
+      return cellsInARow == columns || row.used() <= columns;
     }
-    return cells.count() == fields.size() && cells.used() == fields.size();
+    return row.count() == fields.size() && row.used() == fields.size();
   }
 
-  private String misfit() {
+  private String misfit(Cells row) {
     return "it has %s %s, and %s %s%s"
         .formatted(
-            cells.count(),
-            cells.count() == 1 ? "cell" : "cells",
+            row.count(),
+            row.count() == 1 ? "cell" : "cells",
             options.header() ? "the header has" : "columns lists",
             columns,
             cellsInARow == columns

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.source.TextFormat;
 import java.io.ByteArrayInputStream;
@@ -22,7 +23,17 @@ class CsvLimitsTest {
   private static final CsvFormat FORMAT =
       new CsvFormat(
           new CsvOptions(
-              null, '"', null, null, true, null, null, true, List.of(), TextFormat.DEFAULT));
+              null,
+              '"',
+              null,
+              null,
+              true,
+              null,
+              null,
+              true,
+              List.of(),
+              TotalsRow.REJECT,
+              TextFormat.DEFAULT));
 
   private long bytesRead;
 

@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.csv;
 
+import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -51,6 +52,7 @@ final class RandomFile {
             null,
             true,
             List.of(),
+            TotalsRow.REJECT,
             TextFormat.DEFAULT);
 
     text.append(oneOf("", "", "sep=" + delimiter + end)).append(oneOf("", "Title" + end));

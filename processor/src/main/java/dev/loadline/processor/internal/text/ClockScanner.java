@@ -30,7 +30,7 @@ final class ClockScanner {
     if (text.atEnd()) {
       return true;
     }
-    boolean hasSign = text.skipOneOf("Tt,") != 0;
+    boolean hasSign = text.skip('T') || text.skip('t') || text.skip(',');
     boolean apart = text.skipSpaces() || hasSign;
     boolean hasTime = compact && text.digits() == 6 ? time(true) : apart && time(false);
     return hasTime && (text.atEnd() || offset()) && text.atEnd();
@@ -38,20 +38,28 @@ final class ClockScanner {
 
   private boolean time(boolean compact) {
     int hour = text.smallNumber();
-    int minute = compact || text.skip(':') ? text.number(2) : NONE;
+    int minute = compact || text.skip(':') ? text.pair() : NONE;
     boolean hasSeconds = compact || text.skip(':');
-    int second = hasSeconds ? text.number(2) : 0;
+    int second = hasSeconds ? text.pair() : 0;
     if (hasSeconds && (text.skip('.') || text.skip(',')) && !fraction()) {
       return false;
     }
-    text.skipSpaces();
-    boolean morning = text.skipWord("am") || text.skipWord("a.m.");
-    if (morning || text.skipWord("pm") || text.skipWord("p.m.")) {
-      hour = hour < 1 || hour > 12 ? NONE : hour % 12 + (morning ? 0 : 12);
-      text.skipSpaces();
+    if (!text.atEnd()) {
+      hour = hourOfDay(hour);
     }
     secondOfDay = hour * 3600 + minute * 60 + second;
     return (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second < 60;
+  }
+
+  /** Takes AM or PM into account, if one comes next. */
+  private int hourOfDay(int hour) {
+    text.skipSpaces();
+    boolean morning = text.skipWord("am") || text.skipWord("a.m.");
+    if (!morning && !text.skipWord("pm") && !text.skipWord("p.m.")) {
+      return hour;
+    }
+    text.skipSpaces();
+    return hour < 1 || hour > 12 ? NONE : hour % 12 + (morning ? 0 : 12);
   }
 
   private boolean fraction() {

@@ -45,9 +45,23 @@ final class Cursor {
     return number;
   }
 
+  /** As {@code number(2)}, which dates and times mostly consist of, but faster. */
+  int pair() {
+    if (end - at < 2) {
+      return NONE;
+    }
+    int tens = chars[at] - '0';
+    int ones = chars[at + 1] - '0';
+    if ((tens | ones | (9 - tens) | (9 - ones)) < 0) {
+      return NONE;
+    }
+    at += 2;
+    return 10 * tens + ones;
+  }
+
   /** A number of one or two digits, or {@link #NONE}. */
   int smallNumber() {
-    int number = number(2);
+    int number = pair();
     return number == NONE ? number(1) : number;
   }
 

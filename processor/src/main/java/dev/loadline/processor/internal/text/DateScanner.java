@@ -58,12 +58,12 @@ final class DateScanner {
     char separator = text.skip('-') ? '-' : text.skipOneOf(SEPARATORS);
     if (separator == 0) {
       compact = true;
-      return year >= 1000 && is(epochDay(year, text.number(2), text.number(2)));
+      return year >= 1000 && is(epochDay(year, text.pair(), text.pair()));
     }
-    iso = separator == '-' && text.digits() == 2;
-    int month = text.smallNumber();
+    int month = text.pair();
+    iso = separator == '-' && month != NONE;
     if (month == NONE) {
-      month = text.name(MONTHS) + 1;
+      month = text.digits() > 0 ? text.number(1) : text.name(MONTHS) + 1;
     }
     return text.skip(separator) && is(epochDay(year, month, text.smallNumber()));
   }
