@@ -153,8 +153,7 @@ public final class DatasetBuilder {
             rowTriggers,
             orderings,
             batches);
-    DefinitionCheck.check(definition);
-    return new Dataset(definition);
+    return new Dataset(DefinitionCheck.check(definition));
   }
 
   private NamedTrigger existingTrigger(String trigger) {

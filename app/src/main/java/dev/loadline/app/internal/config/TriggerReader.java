@@ -4,6 +4,7 @@ import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
+import dev.loadline.sql.Sql;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 /** Reads one entry of {@code triggers}. */
 final class TriggerReader {
 
-  private static final List<String> KINDS = List.of("distinct", "class");
+  private static final List<String> KINDS = List.of("sql", "assert", "distinct", "class");
   private static final List<String> OPTIONS = List.of("after", "before", "position", "timeLimit");
 
   private final DatasetBuilder dataset;
@@ -24,11 +25,11 @@ final class TriggerReader {
 
   void read(Setting setting) {
     List<String> keys =
-        Stream.of(KINDS, OPTIONS, List.of("replace")).flatMap(List::stream).toList();
+        Stream.of(KINDS, OPTIONS, List.of("into", "replace")).flatMap(List::stream).toList();
     Section section = new Section(setting, keys);
     TriggerOptions options = options(section);
     boolean replace = section.has("replace") && section.required("replace").flag();
-    DataOperationTrigger logic = logic(section.exactlyOneOf(KINDS));
+    DataOperationTrigger logic = logic(section);
     if (!replace) {
       add(setting, logic, options);
     } else if (OPTIONS.stream().anyMatch(section::has)) {
@@ -38,8 +39,16 @@ final class TriggerReader {
     }
   }
 
-  private DataOperationTrigger logic(Setting kind) {
+  private DataOperationTrigger logic(Section section) {
+    Setting kind = section.exactlyOneOf(KINDS);
+    if (section.has("into") && !kind.key().equals("sql")) {
+      throw section
+          .required("into")
+          .mistake("This into goes only with sql, not with " + kind.key() + ".");
+    }
     return switch (kind.key()) {
+      case "sql" -> Sql.trigger(kind.text(), section.required("into").text());
+      case "assert" -> Sql.assertion(kind.text());
       case "class" -> kind.as(plugins::trigger);
       default -> distinct(kind.section("from", "into"));
     };

@@ -49,6 +49,28 @@ public record Definition(
     return Objects.requireNonNull(tables.get(table), table);
   }
 
+  /** The declared tables, and then the hidden ones of {@link Stateful} triggers. */
+  public List<Table> storedTables() {
+    return Stream.concat(
+            tables.values().stream(),
+            triggers.values().stream().flatMap(trigger -> trigger.state().stream()))
+        .toList();
+  }
+
+  Definition withTriggers(Map<String, NamedTrigger> others) {
+    return new Definition(
+        name,
+        segments,
+        idRetention,
+        tables,
+        topics,
+        aliases,
+        others,
+        rowTriggers,
+        orderings,
+        batches);
+  }
+
   /** The names that a command may request: topics, then aliases. */
   public List<String> requestableNames() {
     return Stream.concat(topics.keySet().stream(), aliases.keySet().stream()).toList();

@@ -8,11 +8,15 @@ import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -30,18 +34,43 @@ public final class DefinitionCheck {
     this.dataset = dataset;
   }
 
-  /** Throws a {@link DatasetException} with all the problems, if there are any. */
-  public static void check(Definition dataset) {
+  /** The dataset with its triggers bound, or a {@link DatasetException} with all the problems. */
+  public static Definition check(Definition declared) {
+    Map<String, NamedTrigger> triggers = new LinkedHashMap<>(declared.triggers());
+    Map<String, List<Problem>> unbound = new HashMap<>();
+    triggers.replaceAll((name, trigger) -> bound(trigger, declared, unbound));
+    Definition dataset = declared.withTriggers(triggers);
     DefinitionCheck check = new DefinitionCheck(dataset);
     check.basics();
     check.segments();
     dataset.topics().values().forEach(check::topic);
     dataset.aliases().forEach(check::alias);
     dataset.orderings().forEach(check::ordering);
-    dataset.triggers().values().forEach(check::trigger);
+    for (NamedTrigger trigger : triggers.values()) {
+      if (unbound.containsKey(trigger.name())) {
+        check.problems.addAll(unbound.get(trigger.name()));
+      } else {
+        check.trigger(trigger);
+      }
+    }
     dataset.rowTriggers().forEach(check::rowTrigger);
     if (!check.problems.isEmpty()) {
       throw new DatasetException(check.problems);
+    }
+    return dataset;
+  }
+
+  /** One that cannot be bound stays as it is, and its problems go into {@code unbound}. */
+  private static NamedTrigger bound(
+      NamedTrigger trigger, Definition declared, Map<String, List<Problem>> unbound) {
+    try {
+      return trigger.logic() instanceof Binding binding
+          ? NamedTrigger.of(
+              trigger.name(), binding.bind(trigger.name(), declared), trigger.options())
+          : trigger;
+    } catch (DatasetException e) {
+      unbound.put(trigger.name(), e.problems());
+      return trigger;
     }
   }
 
@@ -60,6 +89,13 @@ public final class DefinitionCheck {
     }
     Set<String> seen = new HashSet<>();
     for (String table : dataset.tables().keySet()) {
+      if (Catalog.isHidden(table)) {
+        at("tables", table)
+            .report(
+                "Names that start with "
+                    + Names.quote(Catalog.HIDDEN_PREFIX)
+                    + " are Loadline's own.");
+      }
       if (!seen.add(Names.fold(table))) {
         at("tables", table).report("Table " + table + " differs from another only in letter case.");
       }

@@ -17,6 +17,7 @@ import dev.loadline.store.internal.rocks.Note;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.rocks.Store;
+import dev.loadline.store.internal.view.Change;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,7 +103,22 @@ public final class SegmentStore implements AutoCloseable {
 
   /** Does the slow part of folding a commit in. It shows nothing, so it may precede the journal. */
   public StagedWrite stage(Commit commit) {
-    return store.stage(schema.version(), commit.changes());
+    List<Change> changes = new ArrayList<>(commit.changes());
+    for (JournalEntry entry : commit.entries()) {
+      if (entry instanceof JournalEntry.SchemaChange change) {
+        changes.addAll(dropsOfRetiredTables(change.schema()));
+      }
+    }
+    return store.stage(schema.version(), changes);
+  }
+
+  private List<Change.Drop> dropsOfRetiredTables(Schema next) {
+    try (Snapshot now = store.snapshot()) {
+      return next.catalog().retired().stream()
+          .flatMap(table -> now.partitions(table.id()).stream())
+          .map(Change.Drop::new)
+          .toList();
+    }
   }
 
   /** Shows a commit that the journal has made durable, and which ends there at {@code end}. */

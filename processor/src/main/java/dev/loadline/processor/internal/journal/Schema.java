@@ -53,6 +53,6 @@ public record Schema(int segments, Catalog catalog, Map<String, String> triggers
         .triggers()
         .forEach((name, trigger) -> fingerprints.put(name, trigger.logic().fingerprint()));
     return new Schema(
-        dataset.segments(), catalog.evolve(dataset.tables().values(), version), fingerprints);
+        dataset.segments(), catalog.evolve(dataset.storedTables(), version), fingerprints);
   }
 }

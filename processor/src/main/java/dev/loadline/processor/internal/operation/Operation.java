@@ -9,6 +9,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Churn;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.fetch.Surroundings;
 import dev.loadline.processor.internal.journal.ConditionJson;
@@ -20,6 +21,7 @@ import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.internal.trigger.RowTriggerRun;
 import dev.loadline.processor.internal.trigger.TriggerRun;
 import dev.loadline.store.Condition;
+import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
@@ -42,8 +44,9 @@ public final class Operation {
       List<String> topics,
       Scope scope,
       Instant time,
-      List<String> files)
-      implements OperationContext {}
+      List<String> files,
+      Churn churn)
+      implements OperationContext, Churn.Source {}
 
   private record Timed(String kind, String name) {}
 
@@ -155,10 +158,10 @@ public final class Operation {
   }
 
   private void requireInSegment(NamedTrigger trigger, Change change) {
-    if (workplace.dataset().segments() == 1) {
+    TableLayout table = transaction.catalog().layout(change.partition().table());
+    if (workplace.dataset().segments() == 1 || Catalog.isHidden(table.table().name())) {
       return;
     }
-    TableLayout table = transaction.catalog().layout(change.partition().table());
     Object value = table.valueOf(change.partition());
     if (workplace.router().segmentOf(value) != workplace.segment()) {
       throw new LoadException(
@@ -180,7 +183,7 @@ public final class Operation {
     List<String> files =
         sources.stream().map(Outcome.SourceCounts::file).filter(Objects::nonNull).toList();
     return new Context(
-        id, request.command().operation(), request.topicNames(), request.scope(), time, files);
+        id, request.command().operation(), request.topicNames(), request.scope(), time, files, log);
   }
 
   private Effect effect() {

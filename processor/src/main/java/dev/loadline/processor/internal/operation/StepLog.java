@@ -1,7 +1,9 @@
 package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.definition.Churn;
 import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
@@ -9,18 +11,20 @@ import dev.loadline.store.internal.view.Change;
 import dev.loadline.store.internal.view.Difference;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Applies steps' changes to the operation's transaction, and keeps their record and counts. */
-final class StepLog {
+final class StepLog implements Churn {
 
   private static final Outcome.TableCounts NOTHING = new Outcome.TableCounts(0, 0);
 
   private final StoreTransaction transaction;
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, Outcome.TableCounts> tables = new LinkedHashMap<>();
+  private final Map<Partition, Long> touched = new HashMap<>();
   private List<Step.Applied> applied = new ArrayList<>();
 
   StepLog(StoreTransaction transaction) {
@@ -35,10 +39,14 @@ final class StepLog {
   void apply(Change change) {
     TableLayout table = transaction.catalog().layout(change.partition().table());
     long written = change instanceof Change.Write write ? write.entries().rows() : 0;
-    tables.merge(
-        table.table().name(),
-        new Outcome.TableCounts(written, transaction.rowsRemovedBy(change)),
-        (a, b) -> new Outcome.TableCounts(a.written() + b.written(), a.deleted() + b.deleted()));
+    if (!Catalog.isHidden(table.table().name())) {
+      long deleted = transaction.rowsRemovedBy(change);
+      touched.merge(change.partition(), written + deleted, Long::sum);
+      tables.merge(
+          table.table().name(),
+          new Outcome.TableCounts(written, deleted),
+          (a, b) -> new Outcome.TableCounts(a.written() + b.written(), a.deleted() + b.deleted()));
+    }
     applied.add(
         new Step.Applied(
             change, table.table().publishesChanges() ? transaction.rowsReplacedBy(change) : null));
@@ -49,6 +57,17 @@ final class StepLog {
   void endStep(Step.Kind kind, String name, List<Step.Unloading> conditions) {
     steps.add(new Step(kind, name, conditions, applied));
     applied = new ArrayList<>();
+  }
+
+  @Override
+  public long rowsTouched(String table) {
+    Outcome.TableCounts counts = tables.getOrDefault(table, NOTHING);
+    return counts.written() + counts.deleted();
+  }
+
+  @Override
+  public long rowsTouched(String table, Object partition) {
+    return touched.getOrDefault(transaction.catalog().layout(table).partitionFor(partition), 0L);
   }
 
   List<Step> steps() {

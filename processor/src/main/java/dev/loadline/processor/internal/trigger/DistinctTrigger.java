@@ -2,7 +2,9 @@ package dev.loadline.processor.internal.trigger;
 
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.internal.definition.Binding;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.definition.Described;
 import dev.loadline.processor.internal.definition.SelfChecking;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.Transaction;
@@ -19,8 +21,27 @@ import java.util.Set;
  * Derives a table's distinct values afresh: in the partitions that changed if the output keeps the
  * partition column, and otherwise over the whole table.
  */
-public record DistinctTrigger(String from, String into)
-    implements DataOperationTrigger, SelfChecking {
+public record DistinctTrigger(String from, String into, boolean byPartition)
+    implements DataOperationTrigger, Binding, SelfChecking, Described {
+
+  public DistinctTrigger(String from, String into) {
+    this(from, into, false);
+  }
+
+  @Override
+  public DataOperationTrigger bind(String name, Definition dataset) {
+    Table input = dataset.tables().get(from);
+    Table output = dataset.tables().get(into);
+    return input == null || output == null
+        ? this
+        : new DistinctTrigger(
+            from, into, input.partitionBy().flatMap(output::findColumn).isPresent());
+  }
+
+  @Override
+  public String strategy() {
+    return byPartition ? "changed partitions" : "everything";
+  }
 
   @Override
   public Set<String> inputs() {

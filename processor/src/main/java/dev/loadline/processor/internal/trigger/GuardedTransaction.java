@@ -108,7 +108,7 @@ final class GuardedTransaction implements Transaction {
 
   private TableLayout readable(String table) {
     requireRunning();
-    if (!trigger.inputs().contains(table) && !trigger.outputs().contains(table)) {
+    if (!trigger.inputs().contains(table) && !owns(table)) {
       throw undeclared("read", table, "inputs");
     }
     return own.catalog().layout(table);
@@ -116,10 +116,15 @@ final class GuardedTransaction implements Transaction {
 
   private TableLayout writable(String table) {
     requireRunning();
-    if (!trigger.outputs().contains(table)) {
+    if (!owns(table)) {
       throw undeclared("write", table, "outputs");
     }
     return own.catalog().layout(table);
+  }
+
+  private boolean owns(String table) {
+    return trigger.outputs().contains(table)
+        || trigger.state().filter(state -> state.name().equals(table)).isPresent();
   }
 
   private IllegalArgumentException undeclared(String verb, String table, String list) {

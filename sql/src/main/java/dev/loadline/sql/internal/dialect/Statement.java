@@ -7,12 +7,17 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -43,13 +48,46 @@ public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> t
         () -> {
           RelNode plan = Rewrites.apply(checked.algebra().project());
           Map<String, Table> read = new LinkedHashMap<>();
-          for (RelOptTable scanned : RelOptUtil.findAllTables(plan)) {
+          for (String name : tablesOf(plan)) {
             tables.stream()
-                .filter(table -> !isRecursive(scanned) && table.name().equals(nameOf(scanned)))
+                .filter(table -> table.name().equals(name))
                 .forEach(table -> read.put(table.name(), table));
           }
           return new Statement(plan, outputs(text, checked, plan), read);
         });
+  }
+
+  /** Where it asks for the time, if it does. */
+  public Optional<SqlParserPos> clock() {
+    List<SqlParserPos> places = new ArrayList<>();
+    RexShuttle finder =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (Operators.CLOCKS.contains(call.getOperator().getName())) {
+              places.add(call.getParserPosition());
+            }
+            return super.visitCall(call);
+          }
+        };
+    steps(plan).forEach(step -> step.accept(finder));
+    return places.stream().findFirst();
+  }
+
+  /** The step, and all that lead to it. */
+  public static Stream<RelNode> steps(RelNode last) {
+    return Stream.concat(Stream.of(last), last.getInputs().stream().flatMap(Statement::steps));
+  }
+
+  /** The names of the dataset's tables that lead to the step. */
+  public static List<String> tablesOf(RelNode last) {
+    return steps(last)
+        .flatMap(
+            step -> step instanceof TableScan scan ? Stream.of(scan.getTable()) : Stream.empty())
+        .filter(table -> !isRecursive(table))
+        .map(Statement::nameOf)
+        .distinct()
+        .toList();
   }
 
   public static String nameOf(RelOptTable table) {

@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.codec;
 
 import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
@@ -17,6 +18,11 @@ public final class Catalog {
 
   public static final Catalog EMPTY = new Catalog(List.of());
 
+  /** Starts the name of a table that users do not see, and that may go without a conflict. */
+  public static final String HIDDEN_PREFIX = "#hidden ";
+
+  private static final String RETIRED_PREFIX = HIDDEN_PREFIX + "retired ";
+
   private final List<TableLayout> byId;
   private final Map<String, TableLayout> byName = new LinkedHashMap<>();
 
@@ -25,8 +31,19 @@ public final class Catalog {
     byId.forEach(layout -> byName.put(layout.table().name(), layout));
   }
 
+  public static boolean isHidden(String table) {
+    return table.startsWith(HIDDEN_PREFIX);
+  }
+
   public List<TableLayout> layouts() {
     return byId;
+  }
+
+  /** What is left of hidden tables that are no longer declared: ids that are never used again. */
+  public List<TableLayout> retired() {
+    return byId.stream()
+        .filter(layout -> layout.table().name().startsWith(RETIRED_PREFIX))
+        .toList();
   }
 
   /** Counts from 1; the empty catalog's is 0. */
@@ -42,8 +59,9 @@ public final class Catalog {
   public TableLayout layout(String table) {
     TableLayout layout = byName.get(table);
     if (layout == null) {
+      List<String> known = byName.keySet().stream().filter(name -> !isHidden(name)).toList();
       throw new IllegalArgumentException(
-          "There is no table " + Names.quote(table) + "." + Names.hint(table, byName.keySet()));
+          "There is no table " + Names.quote(table) + "." + Names.hint(table, known));
     }
     return layout;
   }
@@ -53,6 +71,9 @@ public final class Catalog {
     List<String> conflicts = new ArrayList<>();
     for (TableLayout layout : byId) {
       Table stored = layout.table();
+      if (isHidden(stored.name())) {
+        continue;
+      }
       declared.stream()
           .filter(table -> table.name().equals(stored.name()))
           .findFirst()
@@ -66,6 +87,9 @@ public final class Catalog {
   /** The catalog for tables that have no {@link #conflictsWith} this one. Every id is kept. */
   public Catalog evolve(Collection<Table> declared, int schemaVersion) {
     List<TableLayout> layouts = new ArrayList<>(byId);
+    // Those that are still declared are put back below.
+    layouts.replaceAll(
+        layout -> isHidden(layout.table().name()) ? retire(layout.id(), schemaVersion) : layout);
     for (Table table : declared) {
       TableLayout stored = byName.get(table.name());
       Set<String> names = new LinkedHashSet<>(table.key());
@@ -81,6 +105,12 @@ public final class Catalog {
       }
     }
     return new Catalog(layouts);
+  }
+
+  private static TableLayout retire(int id, int schemaVersion) {
+    Table table =
+        Table.named(RETIRED_PREFIX + id).column("None", ColumnType.INT).key("None").build();
+    return new TableLayout(id, schemaVersion, table, table.columnNames());
   }
 
   private static void compare(Table stored, Table declared, List<String> conflicts) {

@@ -1,0 +1,207 @@
+package dev.loadline.sql.internal.trigger;
+
+import dev.loadline.sql.internal.dialect.Statement;
+import dev.loadline.sql.internal.engine.Memory;
+import dev.loadline.sql.internal.engine.Node;
+import dev.loadline.sql.internal.engine.Nodes;
+import dev.loadline.sql.internal.engine.Rows;
+import dev.loadline.sql.internal.engine.Run;
+import dev.loadline.sql.internal.engine.Total;
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.sql.internal.scalar.Ordering;
+import dev.loadline.sql.internal.scalar.Scalar;
+import dev.loadline.sql.internal.scalar.Scalars;
+import dev.loadline.store.internal.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that takes one table's rows one by one into counts, sums and means by group, and then
+ * makes each group into one result row or none.
+ */
+final class Summation {
+
+  private static final Set<SqlKind> INVERTIBLE =
+      EnumSet.of(SqlKind.COUNT, SqlKind.SUM, SqlKind.AVG);
+  private static final int BYTES_PER_TOTAL = 160;
+
+  /** What some rows of one group add up to. The counts are negative where more were taken out. */
+  static final class Group {
+    final @Nullable Object[] key;
+    final List<Total> totals;
+    long rows;
+
+    private Group(@Nullable Object[] key, List<Total> totals) {
+      this.key = key;
+      this.totals = totals;
+    }
+
+    /** The same for equal keys, and different for others. */
+    String keyText() {
+      return Arrays.stream(key)
+          .map(value -> value == null ? null : Values.text(Ordering.hashable(value)))
+          .map(text -> text == null ? "-" : text.length() + ":" + text)
+          .collect(Collectors.joining());
+    }
+
+    String totalsText() {
+      return rows + totals.stream().map(total -> ";" + total).collect(Collectors.joining());
+    }
+
+    /** Adds what {@link #totalsText} wrote. */
+    void add(String totalsText) {
+      String[] parts = totalsText.split(";", -1);
+      rows += Long.parseLong(parts[0]);
+      for (int i = 0; i < totals.size(); i++) {
+        totals.get(i).add(Total.parse(parts[i + 1]));
+      }
+    }
+  }
+
+  /** A filter or a projection above the groups. It gives null for a row that it drops. */
+  private interface Finish {
+    @Nullable Object @Nullable [] apply(@Nullable Object[] row, Evaluation evaluation);
+  }
+
+  private final Node input;
+  private final int[] keyColumns;
+  private final List<AggregateCall> calls;
+  private final int[][] argumentColumns;
+  private final List<Finish> finishes = new ArrayList<>();
+
+  private Summation(Statement statement, Aggregate aggregate, List<RelNode> above) {
+    input =
+        Nodes.compile(
+            statement,
+            aggregate.getInput(),
+            ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
+    keyColumns = aggregate.getGroupSet().toArray();
+    calls = aggregate.getAggCallList();
+    argumentColumns =
+        calls.stream()
+            .map(call -> call.getArgList().stream().mapToInt(i -> i).toArray())
+            .toArray(int[][]::new);
+    Scalars scalars = new Scalars(aggregate.getCluster().getRexBuilder());
+    for (RelNode step : above.reversed()) {
+      if (step instanceof Filter filter) {
+        Scalar test = scalars.compile(filter.getCondition());
+        finishes.add((row, evaluation) -> test.holds(row, evaluation) ? row : null);
+      } else if (step instanceof Project project) {
+        List<Scalar> columns = scalars.compile(project.getProjects());
+        finishes.add((row, evaluation) -> Rows.evaluate(columns, row, evaluation));
+      }
+    }
+  }
+
+  /** Empty for a statement of any other shape. */
+  static Optional<Summation> of(Statement statement) {
+    List<RelNode> above = new ArrayList<>();
+    RelNode step = statement.plan();
+    for (; worksRowByRow(step); step = step.getInput(0)) {
+      above.add(step);
+    }
+    return step instanceof Aggregate aggregate
+            && Aggregate.isSimple(aggregate)
+            && aggregate.getAggCallList().stream().allMatch(Summation::isInvertible)
+            && Statement.steps(aggregate.getInput())
+                .allMatch(below -> below instanceof TableScan || worksRowByRow(below))
+        ? Optional.of(new Summation(statement, aggregate, above))
+        : Optional.empty();
+  }
+
+  /** Whether what the step makes of a row, its place aside, does not depend on other rows. */
+  static boolean worksRowByRow(RelNode step) {
+    return step instanceof Filter
+        || (step instanceof Project project && !project.containsOver())
+        || (step instanceof Sort sort && sort.fetch == null && sort.offset == null);
+  }
+
+  private static boolean isInvertible(AggregateCall call) {
+    return INVERTIBLE.contains(call.getAggregation().getKind()) && !call.isDistinct();
+  }
+
+  /** Without GROUP BY there is one group, which is there even when it has no rows. */
+  boolean hasOneGroup() {
+    return keyColumns.length == 0;
+  }
+
+  Group emptyGroup(@Nullable Object[] key) {
+    return new Group(key, calls.stream().map(call -> new Total()).toList());
+  }
+
+  /** Adds the run's rows to their groups for a sign of 1, and takes them out for -1. */
+  void add(Run run, int sign, Map<Object, Group> groups, Memory.Share memory) {
+    run.execute(
+        input,
+        row -> {
+          @Nullable Object[] key = pick(row, keyColumns);
+          Group group = groups.computeIfAbsent(Rows.key(key), absent -> newGroup(key, memory));
+          group.rows += sign;
+          for (int i = 0; i < argumentColumns.length; i++) {
+            AggregateCall call = calls.get(i);
+            if (!call.hasFilter() || Objects.equals(row[call.filterArg], true)) {
+              group
+                  .totals
+                  .get(i)
+                  .add(call.getAggregation().getKind(), pick(row, argumentColumns[i]), sign);
+            }
+          }
+        });
+  }
+
+  /** The statement's row for a group that has all its rows, unless it has none. */
+  Optional<@Nullable Object[]> result(Group group, Evaluation evaluation) {
+    if (group.rows == 0 && !hasOneGroup()) {
+      return Optional.empty();
+    }
+    evaluation.startRow();
+    @Nullable Object[] row = Arrays.copyOf(group.key, keyColumns.length + calls.size());
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i);
+      row[keyColumns.length + i] =
+          group
+              .totals
+              .get(i)
+              .result(call.getAggregation().getKind(), call.getType(), call.getParserPosition());
+    }
+    for (Finish finish : finishes) {
+      row = finish.apply(row, evaluation);
+      if (row == null) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(row);
+  }
+
+  private Group newGroup(@Nullable Object[] key, Memory.Share memory) {
+    memory.hold(key);
+    memory.hold((calls.size() + 1L) * BYTES_PER_TOTAL);
+    return emptyGroup(Arrays.stream(key).map(Ordering::representative).toArray());
+  }
+
+  private static @Nullable Object[] pick(@Nullable Object[] row, int[] columns) {
+    @Nullable Object[] values = new Object[columns.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row[columns[i]];
+    }
+    return values;
+  }
+}

@@ -1,0 +1,247 @@
+package dev.loadline.sql;
+
+import static dev.loadline.sql.Desk.AMPLE;
+import static dev.loadline.sql.Desk.BOOKS;
+import static dev.loadline.sql.Desk.CONTROLS;
+import static dev.loadline.sql.Desk.MONDAY;
+import static dev.loadline.sql.Desk.TRADES;
+import static dev.loadline.sql.Desk.row;
+import static dev.loadline.sql.Desk.succeed;
+import static dev.loadline.sql.Desk.table;
+import static dev.loadline.sql.Desk.trade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.processor.internal.definition.Described;
+import dev.loadline.processor.testkit.TestLoader;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Every strategy against its statement over the whole input, after each of some random commands.
+ */
+class StrategiesTest {
+
+  private static final String ROWS = "changed rows";
+  private static final String PARTITIONS = "changed partitions";
+  private static final String BUT_FOR_BOOKS = "changed partitions: everything when Books changes";
+  private static final String BUT_FOR_CONTROLS =
+      "changed partitions: everything when Controls changes";
+
+  private record Case(String strategy, String columns, String sql) {}
+
+  private static final List<Case> WITHIN_SEGMENTS =
+      List.of(
+          new Case(
+              ROWS,
+              "Day date*#, Book string*, N long, Some long, Qty long, Amount decimal(30,2), Pv double, Mean double",
+              "SELECT Day, Book, count(*) N, count(Qty) \"Some\", sum(Qty) Qty, sum(Amount) Amount, sum(Pv) Pv, avg(Pv) Mean FROM Trades WHERE Book IS NOT NULL GROUP BY Day, Book"),
+          new Case(
+              ROWS,
+              "Book string*, Day date*#, Mean decimal(38,2), Large long",
+              "SELECT coalesce(Book, '?') AS Book, Day, round(avg(Amount * Qty), 2) Mean, count(*) FILTER (WHERE Qty > 2) Large FROM Trades t WHERE Id % 5 > 0 GROUP BY Day, t.Book HAVING sum(Qty) > 3"),
+          new Case(
+              ROWS,
+              "Day date*#, Id int*, Qty int*",
+              "SELECT DISTINCT Day, Id / 4 AS Id, Qty FROM Trades WHERE Qty > 0"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Top double, Books long",
+              "SELECT Day, max(Pv) Top, count(DISTINCT Book) Books FROM Trades GROUP BY Day"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Id int*, Place long, Pv double",
+              "SELECT Day, Id, row_number() OVER (PARTITION BY Book, Day ORDER BY Qty) Place, sum(Pv) OVER (PARTITION BY Day ORDER BY Id) Pv FROM Trades"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Book string*, N long, Expected int",
+              "SELECT coalesce(t.Day, c.Day) AS Day, coalesce(t.Book, c.Book) AS Book, t.N, c.Expected FROM Out0 t FULL JOIN Controls c ON t.Day = c.Day AND t.Book = c.Book"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Id int*",
+              "SELECT Day, Id FROM Trades t WHERE NOT EXISTS (SELECT 1 FROM Controls c WHERE c.Day = t.Day AND c.Book = t.Book AND c.Expected > t.Qty)"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Id int*, N long",
+              "SELECT t.Day, t.Id, o.N FROM Trades t LEFT JOIN Controls c ON c.Day = t.Day AND c.Book = t.Book LEFT JOIN Out0 o ON o.Day = c.Day AND o.Book = c.Book"),
+          new Case(
+              PARTITIONS,
+              "Day date*#, Book string*",
+              "WITH booked AS (SELECT Day, Book FROM Trades WHERE Qty > 3) SELECT Day, Book FROM Controls EXCEPT SELECT * FROM booked"));
+
+  private static final List<Case> ACROSS_SEGMENTS =
+      List.of(
+          new Case(
+              ROWS,
+              "Book string*, Pv double, N int",
+              "SELECT Book, sum(Pv) Pv, count(*) N FROM Trades WHERE Book > '' GROUP BY Book"),
+          new Case(
+              ROWS,
+              "One int*, Qty long, N long",
+              "SELECT 1 AS \"One\", sum(Qty) Qty, count(*) N FROM Trades"),
+          new Case(
+              BUT_FOR_BOOKS,
+              "Day date*, Desk string*, Pv double",
+              "SELECT Day, Desk, sum(Pv) Pv FROM Books JOIN Trades USING (Book) GROUP BY Day, Desk"),
+          new Case(
+              BUT_FOR_CONTROLS,
+              "Day date*#, Id int*, Expected long",
+              "SELECT t.Day, Id, sum(Expected) Expected FROM Trades t LEFT JOIN Controls c ON c.Book = t.Book GROUP BY t.Day, Id"),
+          new Case(
+              "everything: a window's PARTITION BY lacks the partition column",
+              "Day date*#, Id int*, Before int",
+              "SELECT Day, Id, lag(Qty) OVER (PARTITION BY Id ORDER BY Day) AS Before FROM Trades"),
+          new Case(
+              "everything: its LIMIT counts the rows of all partitions",
+              "Day date*#, Id int*",
+              "SELECT Day, Id FROM Trades ORDER BY Qty LIMIT 5"),
+          new Case(
+              "everything: a join or a subquery does not match rows by the partition column",
+              "Day date*#, Id int*",
+              "SELECT Day, Id FROM Trades WHERE Day = (SELECT max(Day) FROM Trades)"),
+          new Case(
+              "everything: it computes a value in place of the partition column",
+              "Day date*#, Id int*",
+              "SELECT Day + INTERVAL '1' DAY AS Day, Id FROM Trades"));
+
+  private static final Subject ONE_SEGMENT =
+      new Subject(
+          Desk.of(TRADES, CONTROLS, BOOKS),
+          Stream.concat(WITHIN_SEGMENTS.stream(), ACROSS_SEGMENTS.stream()).toList());
+  private static final Subject FOUR_SEGMENTS =
+      new Subject(Desk.of(TRADES, CONTROLS).segments(4), WITHIN_SEGMENTS);
+
+  /** A dataset with a trigger and a table for each case, and each statement as a query. */
+  private static final class Subject {
+    final Dataset dataset;
+    final List<Case> cases;
+    final List<SqlQuery> queries;
+
+    Subject(DatasetBuilder builder, List<Case> cases) {
+      this.cases = cases;
+      for (int i = 0; i < cases.size(); i++) {
+        builder.addTrigger("out" + i, Sql.trigger(cases.get(i).sql, "Out" + i));
+        builder.addTable(table("Out" + i, cases.get(i).columns));
+      }
+      dataset = builder.build();
+      queries = cases.stream().map(each -> SqlQuery.prepare(each.sql, dataset.tables())).toList();
+    }
+
+    void agreesAfterEachCommand(Random random) {
+      try (TestLoader loader = TestLoader.of(dataset)) {
+        succeed(
+            loader,
+            Command.load("trades").scope("Day", MONDAY).rows(trades(random, 0, 30)).build());
+        for (int step = 0; step < 40; step++) {
+          succeed(loader, command(random, dataset.segments() == 1));
+          IntStream.range(0, cases.size()).forEach(index -> compare(loader, index));
+          if (random.nextInt(40) == 0) {
+            loader.restart();
+          }
+        }
+      }
+    }
+
+    private void compare(TestLoader loader, int index) {
+      Table table = dataset.definition().table("Out" + index);
+      List<Row> expected = new ArrayList<>();
+      queries.get(index).run(loader, Instant.EPOCH, AMPLE, row -> expected.add(typed(row, table)));
+      assertThat(loader.query(table.name()).list())
+          .as(cases.get(index).sql)
+          .containsExactlyInAnyOrderElementsOf(expected);
+    }
+  }
+
+  @Test
+  void eachStatementGetsTheCheapestStrategyThatIsSound() {
+    assertThat(ONE_SEGMENT.dataset.definition().triggers().values())
+        .map(trigger -> ((Described) trigger.logic()).strategy())
+        .isEqualTo(ONE_SEGMENT.cases.stream().map(Case::strategy).toList());
+  }
+
+  @Property(seed = "3", tries = 12, shrinking = ShrinkingMode.OFF)
+  void eachTableEqualsItsStatement(@ForAll long seed) {
+    ONE_SEGMENT.agreesAfterEachCommand(new Random(seed));
+  }
+
+  @Property(seed = "5", tries = 5, shrinking = ShrinkingMode.OFF)
+  void eachTableEqualsItsStatementOverAllSegments(@ForAll long seed) {
+    FOUR_SEGMENTS.agreesAfterEachCommand(new Random(seed));
+  }
+
+  private static Command command(Random random, boolean hasBooks) {
+    int day = random.nextInt(3);
+    LocalDate date = MONDAY.plusDays(day);
+    String book = pick(random, "EQ", "FX", "IR");
+    Scope slice = Scope.of("Day", date);
+    return (switch (random.nextInt(hasBooks ? 16 : 14)) {
+          case 0 -> Command.unload("trades").scope(slice);
+          case 1, 2 -> Command.replace("trades").scope(slice).rows(trades(random, day, 30));
+          case 3 -> Command.unload("trades").scope(slice).scope("Book", book);
+          case 4 -> Command.unload("trades").scope(slice).scope("Id", random.nextInt(30));
+          case 5 -> Command.rebuild("trades");
+          case 6 ->
+              Command.load("controls")
+                  .scope(slice)
+                  .rows(row(CONTROLS, date, book, random.nextInt(6)));
+          case 7 -> Command.unload("controls").scope(slice).scope("Book", book);
+          case 8 -> Command.load("trades").scope(slice).rows(trades(random, day, 2)).dryRun(true);
+          case 14, 15 ->
+              Command.load("books").rows(row(BOOKS, book, pick(random, "Cash", "Rates")));
+          default -> Command.load("trades").scope(slice).rows(trades(random, day, 3));
+        })
+        .build();
+  }
+
+  private static List<Row> trades(Random random, int day, int most) {
+    return random
+        .ints(most, 0, 30)
+        .distinct()
+        .mapToObj(
+            id ->
+                trade(
+                    day,
+                    id,
+                    pick(random, "EQ", "EQ", "EQ", "EQ", "EQ", "EQ", "FX", null, "IR", "B" + id),
+                    pick(random, null, 0, 1, 2, 5, -3, 7),
+                    pick(random, null, "0.01", "-2.50", "9999999999999999.99"),
+                    pick(
+                        random,
+                        null,
+                        0.1,
+                        -0.0,
+                        1e300,
+                        -1e300,
+                        3e-320,
+                        random.nextDouble(),
+                        id == 7 ? Double.NaN : 1)))
+        .toList();
+  }
+
+  @SafeVarargs
+  private static <T> T pick(Random random, T... values) {
+    return values[random.nextInt(values.length)];
+  }
+
+  private static Row typed(Row row, Table table) {
+    Map<String, Object> values = row.toMap();
+    values.replaceAll(
+        (column, value) -> value == null ? null : table.column(column).type().convert(value));
+    return Row.from(values);
+  }
+}
