@@ -1,0 +1,62 @@
+package dev.loadline.it.promises;
+
+import static dev.loadline.it.fixture.PlainKafka.eventually;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A plain producer that sends a script's orders at a steady pace, whatever the node is doing. */
+final class Feeder implements AutoCloseable {
+
+  private static final long PACE_MILLIS = 40;
+
+  private final Producer<String, String> producer;
+  private final ScheduledExecutorService pacer = Executors.newSingleThreadScheduledExecutor();
+  private final AtomicInteger acknowledged = new AtomicInteger();
+  private final Future<?> feeding;
+
+  Feeder(String bootstrapServers, Script script, Audit audit) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", bootstrapServers, "max.in.flight.requests.per.connection", 1);
+    producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+    feeding =
+        pacer.scheduleWithFixedDelay(
+            () -> send(script.next(), audit), 0, PACE_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Waits until Kafka has acknowledged so many more commands. */
+  void awaitMore(int commands) {
+    int wanted = acknowledged.get() + commands;
+    eventually()
+        .failFast("The feeder has stopped.", feeding::isDone)
+        .until(() -> acknowledged.get() >= wanted);
+  }
+
+  @Override
+  public void close() {
+    pacer.shutdownNow();
+    pacer.close();
+    producer.close(Duration.ofMillis(500));
+  }
+
+  private void send(Order order, Audit audit) {
+    var unused =
+        producer.send(
+            new ProducerRecord<>(audit.desk().commands(), audit.expect(order)),
+            (stored, failure) -> {
+              if (failure == null) {
+                audit.acknowledged(stored.offset(), order);
+                acknowledged.incrementAndGet();
+              }
+            });
+  }
+}
