@@ -89,9 +89,18 @@ class CsvDialectsTest extends OnOneTable {
 
     assertThat(load(text).failure(BAD_HEADER))
         .isEqualTo(
-            "t.csv:1: The header seems to be on line 2, but this line has as many cells. If the lines above the header hold no data, set skipRows: 1.");
+            "t.csv:1: The header seems to be on line 2, but this line looks like part of a table too. If the lines above the header hold no data, set skipRows: 1.");
     source.skipRows(1);
     assertThat(rows(text)).containsExactly("a|1.0");
+  }
+
+  @Test
+  void rowsAboveASecondHeaderAreNoTitles() {
+    columns = "TradeId string, Pv double, Book string, Note string";
+    String below = "TradeId,Pv,Book,Note\nb,2,FX,x\n";
+
+    assertThat(load("TradeId,Pv\na,1\n" + below).failure(BAD_HEADER)).endsWith("skipRows: 2.");
+    assertThat(load("a,1,FX,\n" + below).failure(BAD_HEADER)).endsWith("skipRows: 1.");
   }
 
   @Test

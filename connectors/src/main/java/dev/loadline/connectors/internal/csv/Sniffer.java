@@ -117,17 +117,23 @@ final class Sniffer {
   }
 
   /** A line that could be a row of the table is not skipped unasked. */
-  private static void checkTitles(Guess guess) {
+  private void checkTitles(Guess guess) {
     for (Row title : guess.titles()) {
-      if (title.filled() >= Math.max(2, guess.header().filled())
-          && title.used() <= guess.header().cells().size()
-          && !title.cells().getFirst().startsWith("#")) {
+      if (couldBeInTheTable(title, guess.header()) && !title.cells().getFirst().startsWith("#")) {
         throw badHeader(
             title,
-            "The header seems to be on line %s, but this line has as many cells. If the lines above the header hold no data, set skipRows: %s."
+            "The header seems to be on line %s, but this line looks like part of a table too. If the lines above the header hold no data, set skipRows: %s."
                 .formatted(guess.header().line(), guess.header().line() - 1));
       }
     }
+  }
+
+  private boolean couldBeInTheTable(Row title, Row header) {
+    boolean full = title.filled() >= Math.max(2, header.filled());
+    boolean mostlyFull = title.filled() > Math.max(2, header.filled() / 2);
+    return (full && title.used() <= header.cells().size())
+        || (mostlyFull && title.cells().size() == header.cells().size())
+        || Guess.countKnown(title.cells(), asked) > 1;
   }
 
   /** Names the option, if another delimiter or quote would give the names that are asked for. */

@@ -105,25 +105,27 @@ final class Numeral {
     markAt = Integer.MIN_VALUE;
     int start = negative || chars[from] == '+' ? from + 1 : from;
     long all = 0;
+    long kept = 0;
     int count = 0;
-    significand = 0;
-    digits = 0;
+    int keptCount = 0;
     int at = start;
     for (; at < to; at++) {
-      char c = chars[at];
-      if (c > '0' && c <= '9') {
-        all = all * 10 + (c - '0');
-        significand = all;
-        digits = ++count;
-      } else if (c == '0') {
-        all *= 10;
-        count += count > 0 ? 1 : 0;
-      } else if (c == mark && markAt < 0) {
+      int digit = chars[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        // Zeros fall at random, so they are told apart by masks: branches would be mispredicted.
+        all = all * 10 + digit;
+        count += Math.min(1, count | digit);
+        long ifNotZero = -digit >> 31;
+        kept ^= (kept ^ all) & ifNotZero;
+        keptCount ^= (keptCount ^ count) & (int) ifNotZero;
+      } else if (chars[at] == mark && markAt < 0) {
         markAt = at;
       } else {
         break;
       }
     }
+    significand = kept;
+    digits = keptCount;
     exponent = count - digits - (markAt < 0 ? 0 : at - markAt - 1);
     boolean hasDigits = at - start > (markAt < 0 ? 0 : 1);
     if (!hasDigits || (at < to && !scanExponent(chars, at, to))) {
