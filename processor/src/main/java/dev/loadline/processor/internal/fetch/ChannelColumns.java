@@ -27,7 +27,8 @@ record ChannelColumns(
     TableLayout table, FieldNames fields, List<ColumnReader> readers, ScopeBounds bounds) {
 
   /** Throws a {@link LoadException} if the source lacks a column that nothing else gives. */
-  static ChannelColumns match(Surroundings around, Topic topic, Channel channel, Header header, SourceParsers parsers) {
+  static ChannelColumns match(
+      Surroundings around, Topic topic, Channel channel, Header header, SourceParsers parsers) {
     SourceName source = new SourceName(topic.name(), header.file());
     TableLayout table = around.transaction().catalog().layout(channel.table());
     FieldNames fields = new FieldNames(header.fields(), channel, table.table(), source);

@@ -27,7 +27,10 @@ record ColumnReader(
     return field == NO_FIELD && fill == null;
   }
 
-  /** Throws a {@link BadRow} if the cell is wrong, or absent where it must not be, and a {@link LoadException} with no place yet if it is ambiguous. */
+  /**
+   * Throws a {@link BadRow} if the cell is wrong, or absent where it must not be, and a {@link
+   * LoadException} with no place yet if it is ambiguous.
+   */
   void read(RecordCells record, RowBuilder row) {
     if (field != NO_FIELD && record.has(field)) {
       BadRow fault = record.fault(field, name);

@@ -4,22 +4,24 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.dataset.Channel;
-import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * A header's fields under one channel's renames. Names ignore letter case and outer spaces. A
- * renamed field takes the place of one that already has the new name. A name that no field has goes to the one field that differs from it only in spacing, as {@code trade_id} does from {@code TradeId}.
+ * renamed field takes the place of one that already has the new name. A name that no field has goes
+ * to the one field that differs from it only in spacing, as {@code trade_id} does from {@code
+ * TradeId}.
  */
 final class FieldNames {
 

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ final class TimeParser implements ValueParser {
   private final DateScanner date = new DateScanner(cursor);
   private final ClockScanner clock = new ClockScanner(cursor);
 
+  // A date column often has one value in row after row.
+  private final char[] lastDate = new char[32];
+  private int lastDateLength;
+  private long lastEpochDay;
+
   TimeParser(ColumnType type, TextFormat format, Convention order) {
     this.type = type;
     this.order = order;
@@ -52,6 +58,10 @@ final class TimeParser implements ValueParser {
 
   @Override
   public void parse(char[] chars, int from, int to, CellWriter out) {
+    if (Arrays.equals(lastDate, 0, lastDateLength, chars, from, to)) {
+      out.integer(lastEpochDay);
+      return;
+    }
     if (!patterns.isEmpty() && parseByPattern(new String(chars, from, to - from), out)) {
       return;
     }
@@ -66,6 +76,7 @@ final class TimeParser implements ValueParser {
         throw bad(
             new String(chars, from, to - from), "it has a time, so make the column a timestamp");
       }
+      remember(chars, from, to, epochDay);
       out.integer(epochDay);
     } else if (type.kind() == Kind.TIMESTAMP) {
       if (hasOffset) {
@@ -87,6 +98,14 @@ final class TimeParser implements ValueParser {
       if (shown != null) {
         order.learn(shown, chars, from, to);
       }
+    }
+  }
+
+  private void remember(char[] chars, int from, int to, long epochDay) {
+    if (to - from <= lastDate.length) {
+      System.arraycopy(chars, from, lastDate, 0, to - from);
+      lastDateLength = to - from;
+      lastEpochDay = epochDay;
     }
   }
 
