@@ -33,6 +33,8 @@ final class RecordingFetch implements Fetch, OperationContext, Records {
   final List<String> rejects = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
   final List<String> checksums = new ArrayList<>();
+  final List<Long> bytesRead = new ArrayList<>();
+  long totalBytes;
 
   private final Source source;
   private final Map<String, ColumnType> types;
@@ -137,6 +139,12 @@ final class RecordingFetch implements Fetch, OperationContext, Records {
   @Override
   public ColumnType typeOf(String placeholder) {
     return types.get(placeholder);
+  }
+
+  @Override
+  public void progress(long read, long total) {
+    bytesRead.add(read);
+    totalBytes = total;
   }
 
   @Override

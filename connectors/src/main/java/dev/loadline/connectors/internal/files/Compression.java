@@ -1,12 +1,12 @@
 package dev.loadline.connectors.internal.files;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.loadline.store.internal.value.Names;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -42,7 +42,7 @@ enum Compression {
                     .setInputStream(stored)
                     .setDecompressConcatenated(true)
                     .get();
-            case ZSTD -> new ZstdInputStreamNoFinalizer(stored);
+            case ZSTD -> Channels.newInputStream(new ZstdFrames(Channels.newChannel(stored)));
           });
     } catch (IOException e) {
       throw explained(e);

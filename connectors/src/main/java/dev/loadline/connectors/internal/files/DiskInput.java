@@ -1,6 +1,8 @@
 package dev.loadline.connectors.internal.files;
 
+import dev.loadline.processor.source.Fetch;
 import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
@@ -18,12 +22,12 @@ final class DiskInput implements FileInput {
 
   private final FoundFile file;
   private final ByteCount count;
-  private final Set<String> askedFields;
+  private final Fetch fetch;
   private final CRC32C checksum = new CRC32C();
   private long summed;
 
-  DiskInput(FoundFile file, ByteCount count, Set<String> askedFields) {
-    this.askedFields = askedFields;
+  DiskInput(FoundFile file, ByteCount count, Fetch fetch) {
+    this.fetch = fetch;
     this.file = file;
     this.count = count;
   }
@@ -35,12 +39,24 @@ final class DiskInput implements FileInput {
 
   @Override
   public InputStream peek() throws IOException {
-    return text(Files.newInputStream(file.path()));
+    // A pass that delivers no record would not otherwise hear that the operation has given up.
+    AtomicBoolean cancelled = new AtomicBoolean();
+    fetch.onCancel(() -> cancelled.set(true));
+    return text(
+        new FilterInputStream(Files.newInputStream(file.path())) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            if (cancelled.get()) {
+              throw new CancellationException("The fetch has ended.");
+            }
+            return super.read(into, offset, length);
+          }
+        });
   }
 
   @Override
   public Set<String> askedFields() {
-    return askedFields;
+    return fetch.askedFields();
   }
 
   @Override

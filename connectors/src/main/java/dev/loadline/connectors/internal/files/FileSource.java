@@ -106,14 +106,14 @@ public final class FileSource implements Source {
     ByteCount count = new ByteCount(fetch, all.values());
     for (FoundFile file : files) {
       read(
-          new DiskInput(file, count, fetch.askedFields()),
+          new DiskInput(file, count, fetch),
           uncounted.getOrDefault(file.path(), List.of()),
           header -> fetch.open(header.inFile(file.name(), file.values())));
       uncounted.remove(file.path());
     }
     for (List<Manifest.Entry> entries : uncounted.values()) {
       read(
-          new DiskInput(entries.getFirst().file(), count, fetch.askedFields()),
+          new DiskInput(entries.getFirst().file(), count, fetch),
           entries,
           header -> new DiscardedRecords());
     }

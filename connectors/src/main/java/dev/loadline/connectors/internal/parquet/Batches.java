@@ -36,7 +36,7 @@ final class Batches implements AutoCloseable {
       } else {
         size = readers.nextBatch() ? readers.getRecordCount() : 0;
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
     rowsLeft -= size;
@@ -51,7 +51,7 @@ final class Batches implements AutoCloseable {
     ColumnSchema column = field.column();
     try {
       return new Slice(Objects.requireNonNull(byColumn.get(column.columnIndex())), field);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
   }

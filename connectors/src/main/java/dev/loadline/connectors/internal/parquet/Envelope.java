@@ -24,7 +24,8 @@ final class Envelope {
 
   private Envelope() {}
 
-  static void check(Path path) throws IOException {
+  /** Tells how many bytes lie before the footer, apart from the magic. */
+  static long check(Path path) throws IOException {
     long size = Files.size(path);
     checkStart(bytes(path, 0, BinaryKind.TELLING_BYTES));
     byte[] tail = bytes(path, Math.max(0, size - TAIL_BYTES), TAIL_BYTES);
@@ -37,12 +38,18 @@ final class Envelope {
       throw new BadContentException(
           "passes the limit of 64 MB for a footer. Write it with fewer row groups.");
     }
+    return size - MAGIC.length() - footer - TAIL_BYTES;
   }
 
   static BadContentException damaged(Throwable thrown) {
     Throwable first = thrown;
     while (first.getCause() != null) {
       first = first.getCause();
+    }
+    if (first instanceof OutOfMemoryError) {
+      // Hardwood allocates whatever a length says, so this fails the command and not the node.
+      return new BadContentException(
+          "is Parquet that asks for more memory than is free. See if it is damaged, write it with smaller pages, or raise the heap.");
     }
     String complaint = Objects.requireNonNullElse(first.getMessage(), "it cannot be decoded");
     BadContentException damaged = damaged(Names.printable(Names.shortened(complaint)));

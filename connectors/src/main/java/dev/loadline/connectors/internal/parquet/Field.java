@@ -8,6 +8,7 @@ import dev.hardwood.schema.SchemaNode.GroupNode;
 import dev.hardwood.schema.SchemaNode.PrimitiveNode;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +30,7 @@ sealed interface Field {
   static List<Field> allOf(FileSchema schema, Set<String> asked) {
     Set<String> folded = asked.stream().map(Names::fold).collect(Collectors.toSet());
     return schema.getRootNode().children().stream()
-        .flatMap(node -> of(node, node.name(), schema, folded))
+        .flatMap(node -> of(node, Objects.requireNonNull(node.name()), schema, folded))
         .toList();
   }
 

@@ -7,13 +7,13 @@ import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.ColumnSchema;
-import dev.hardwood.schema.FileSchema;
 import dev.loadline.connectors.internal.files.BadContentException;
 import dev.loadline.store.internal.value.Names;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 /** An open file. Closing it ends the threads that decode its pages. */
 final class ParquetFile implements Closeable {
@@ -25,29 +25,36 @@ final class ParquetFile implements Closeable {
 
   private final HardwoodContext context;
   private final ParquetFileReader reader;
+  private final long dataBytes;
 
-  private ParquetFile(HardwoodContext context, ParquetFileReader reader) {
+  private ParquetFile(HardwoodContext context, ParquetFileReader reader, long dataBytes) {
+    this.dataBytes = dataBytes;
     this.context = context;
     this.reader = reader;
   }
 
   static ParquetFile open(Path path) throws IOException {
-    Envelope.check(path);
+    long dataBytes = Envelope.check(path);
     // The context starts its threads only once there is a page to decode.
     HardwoodContext context = HardwoodContext.create(DECODING_THREADS);
     try {
-      return new ParquetFile(context, ParquetFileReader.open(InputFile.of(path), context));
-    } catch (IOException | RuntimeException | StackOverflowError e) {
+      return new ParquetFile(
+          context, ParquetFileReader.open(new GuardedFile(InputFile.of(path)), context), dataBytes);
+    } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
       context.close();
       throw Envelope.damaged(e);
     }
   }
 
-  FileSchema schema() throws BadContentException {
+  List<Field> fields(Set<String> asked) throws BadContentException {
     if (reader.getFileSchema().getColumnCount() > MOST_COLUMNS) {
       throw new BadContentException("passes the limit of 10,000 columns. Write fewer.");
     }
-    return reader.getFileSchema();
+    try {
+      return Field.allOf(reader.getFileSchema(), asked);
+    } catch (RuntimeException e) {
+      throw Envelope.damaged("its schema cannot be read");
+    }
   }
 
   long rows() {
@@ -59,6 +66,9 @@ final class ParquetFile implements Closeable {
     if (groups().stream().mapToLong(RowGroup::numRows).sum() != rows()) {
       throw Envelope.damaged("its row counts disagree");
     }
+    if (groups().isEmpty() && dataBytes > 0) {
+      throw Envelope.damaged("its footer does not list its data");
+    }
     if (columns.isEmpty() || rows() == 0) {
       return new Batches(null, rows());
     }
@@ -69,7 +79,7 @@ final class ParquetFile implements Closeable {
       return new Batches(
           reader.buildColumnReaders(projection(columns)).batchSize(batchRows(columns)).build(),
           rows());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
   }

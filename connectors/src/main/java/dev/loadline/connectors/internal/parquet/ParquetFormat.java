@@ -21,7 +21,7 @@ public record ParquetFormat(TextFormat format) implements FileFormat {
   @Override
   public Content read(FileInput input, Function<Header, Records> open) throws IOException {
     try (ParquetFile file = ParquetFile.open(input.path())) {
-      List<Field> fields = Field.allOf(file.schema(), input.askedFields());
+      List<Field> fields = file.fields(input.askedFields());
       Header header = Header.of(fields.stream().map(Field::name).toList()).withFormat(format);
       Records records =
           open.apply(header.withLookAhead(again -> deliver(file, fields, again, share -> {})));
