@@ -2,6 +2,7 @@ package dev.loadline.connectors.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.loadline.processor.command.ErrorCode;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -149,6 +151,16 @@ class CompressedFilesTest {
   @Test
   void textMayStartLikeABinaryFile() throws IOException {
     assertThat(csv("PAR1,PK\n1,2".getBytes(UTF_8)).run().rows).containsExactly(List.of("1", "2"));
+  }
+
+  @Test
+  void thePassThatFindsTheFieldsStopsOnceTheFetchIsCancelled() throws IOException {
+    Files.writeString(folder.resolve("t"), "{}");
+    RecordingFetch fetch = new RecordingFetch(JsonSource.at(folder, "t"));
+    fetch.cancelled = true;
+
+    assertThatThrownBy(fetch::run).isInstanceOf(CancellationException.class);
+    assertThat(fetch.headers).isEmpty();
   }
 
   @Test

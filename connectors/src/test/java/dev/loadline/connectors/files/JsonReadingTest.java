@@ -113,7 +113,7 @@ class JsonReadingTest {
           {'a':1}       | string       | V is an object. Name a field inside it, by its path.
           {}            | int          | V is an object.
           [1]           | string       | V is an array. Name one of its elements, by its index.
-          [1,null]      | double[]     | V is not a double[]: it has an element that is not a double.
+          [1,null]      | double[]     | V is not a double[]: each element must be a number, without quotes.
           [1e999]       | double[]     | V is not a double[]
           '\\ud800'     | string       | it is not valid Unicode
           1,'V':2       | int          | It has the key "V" twice. Keep one.

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -234,6 +235,15 @@ class ParquetReadingTest {
     assertThat(
             Loaded.from(written(("PAR1data" + empty.substring(4)).getBytes(ISO_8859_1))).failure())
         .contains("is damaged (its footer does not list its data)");
+  }
+
+  @Test
+  void aDamagedLengthFailsTheLoadAndNotTheNode() throws IOException {
+    // The footer's only field is a string that claims 2 GB.
+    byte[] bytes = HexFormat.of().parseHex("50415231" + "68ffffffff07" + "06000000" + "50415231");
+
+    assertThat(Loaded.from(written(bytes)).failure())
+        .startsWith("\"t.parquet\" is Parquet that asks for more memory than is free.");
   }
 
   @Test

@@ -35,6 +35,7 @@ final class RecordingFetch implements Fetch, OperationContext, Records {
   final List<String> checksums = new ArrayList<>();
   final List<Long> bytesRead = new ArrayList<>();
   long totalBytes;
+  boolean cancelled;
 
   private final Source source;
   private final Map<String, ColumnType> types;
@@ -44,7 +45,7 @@ final class RecordingFetch implements Fetch, OperationContext, Records {
   private boolean optional;
   private Runnable afterRecord = () -> {};
 
-  RecordingFetch(CsvSource builder) {
+  RecordingFetch(FileSourceBuilder<?> builder) {
     source = builder.build();
     types = new HashMap<>(source.placeholders());
   }
@@ -139,6 +140,13 @@ final class RecordingFetch implements Fetch, OperationContext, Records {
   @Override
   public ColumnType typeOf(String placeholder) {
     return types.get(placeholder);
+  }
+
+  @Override
+  public void onCancel(Runnable action) {
+    if (cancelled) {
+      action.run();
+    }
   }
 
   @Override

@@ -169,7 +169,7 @@ final class RecordReader implements Layout.Visitor {
     if (vector != null && (kind == null || kind == ColumnType.Kind.DOUBLE_ARRAY)) {
       records.value(field, vector);
     } else if (kind == ColumnType.Kind.DOUBLE_ARRAY) {
-      records.unfit(field, "is not a double[]: it has an element that is not a double.");
+      records.unfit(field, "is not a double[]: each element must be a number, without quotes.");
     } else {
       records.unfit(field, "is an array. Name one of its elements, by its index.");
     }
