@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** An open file. Closing it ends the threads that decode its pages. */
 final class ParquetFile implements Closeable {
@@ -22,6 +24,16 @@ final class ParquetFile implements Closeable {
   private static final int MOST_COLUMNS = 10_000;
   private static final int BATCH_BYTES = 4_000_000;
   private static final int MOST_BATCH_ROWS = 4096;
+
+  /** Held, since the level of a logger that is collected is lost. */
+  private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
+
+  static {
+    // It would otherwise tell standard error which decoders it has chosen.
+    if (HARDWOOD_LOG.getLevel() == null) {
+      HARDWOOD_LOG.setLevel(Level.WARNING);
+    }
+  }
 
   private final HardwoodContext context;
   private final ParquetFileReader reader;
