@@ -74,7 +74,8 @@ final class Digits {
       return;
     }
     BigDecimal exact = number instanceof BigDecimal own ? own : new BigDecimal(number.toString());
-    beyondLong |= exact.scale() != 0 || exact.unscaledValue().bitLength() >= Long.SIZE;
+    floating |= exact.scale() < 0;
+    beyondLong |= exact.unscaledValue().bitLength() >= Long.SIZE;
     if (exact.precision() > DOUBLE_DIGITS && !beyondDouble) {
       beyondDouble = !holds(exact.doubleValue(), exact.unscaledValue().abs());
     }

@@ -19,6 +19,7 @@ public final class Feed {
   private final String name;
   private final SourceKind kind;
   private final int files;
+  private final boolean hasUnnamedColumn;
   private final TableDraft table;
   private final Map<String, String> pathsByTopic = new LinkedHashMap<>();
 
@@ -38,6 +39,8 @@ public final class Feed {
     }
     kind = samples.getFirst().kind();
     files = samples.size();
+    hasUnnamedColumn =
+        samples.stream().anyMatch(sample -> sample.header().stream().anyMatch(String::isBlank));
     name = ColumnNames.claim(nameFor(paths.stream().map(DatedPath::template).toList()), taken);
     List<String> patterns = Patterns.of(paths, folder);
     for (String pattern : patterns) {
@@ -85,8 +88,17 @@ public final class Feed {
         .forEach(questions::add);
     if (!table.leftOut().isEmpty()) {
       questions.add(
-          "%s leaves out %s, since no column type holds such values."
-              .formatted(name, Names.list(table.leftOut())));
+          "%s leaves out %s, since no column type holds such values.%s"
+              .formatted(
+                  name,
+                  Names.list(table.leftOut()),
+                  kind == SourceKind.JSONL && table.rows() == files
+                      ? " If the rows are in such a list, name it in the option records."
+                      : ""));
+    }
+    if (hasUnnamedColumn) {
+      questions.add(
+          name + " leaves out a column that has no name. To load it, name it in the header.");
     }
     return questions;
   }

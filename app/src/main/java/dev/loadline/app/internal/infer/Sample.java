@@ -21,12 +21,8 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 
-/**
- * One of the files that the user named.
- *
- * @param fields its header, without the fields that have no name
- */
-record Sample(Path file, SourceKind kind, List<String> fields) {
+/** One of the files that the user named. */
+record Sample(Path file, SourceKind kind, List<String> header) {
 
   /** Reads as far as the header. A file that no load could read is a {@link LoadException}. */
   static Sample of(Path file) {
@@ -34,7 +30,7 @@ record Sample(Path file, SourceKind kind, List<String> fields) {
     try {
       sample.read(
           header -> {
-            header.fields().stream().filter(name -> !name.isBlank()).forEach(sample.fields::add);
+            sample.header.addAll(header.fields());
             throw new CancellationException();
           });
     } catch (CancellationException headerSeen) {
@@ -44,9 +40,14 @@ record Sample(Path file, SourceKind kind, List<String> fields) {
     return sample;
   }
 
+  /** The header without the fields that have no name, which no column can take. */
+  List<String> fields() {
+    return header.stream().filter(name -> !name.isBlank()).toList();
+  }
+
   /** The names, in the form in which a load compares them. */
   Set<String> foldedFields() {
-    return Set.copyOf(fields.stream().map(Names::fold).toList());
+    return Set.copyOf(fields().stream().map(Names::fold).toList());
   }
 
   void read(Function<Header, Records> open) {
@@ -58,11 +59,11 @@ record Sample(Path file, SourceKind kind, List<String> fields) {
   }
 
   private void checkFields() {
-    if (fields.isEmpty()) {
+    if (fields().isEmpty()) {
       throw unusable("It names no columns. Give a file that has a header or records.");
     }
     Set<String> seen = new HashSet<>();
-    for (String field : fields) {
+    for (String field : fields()) {
       if (!seen.add(Names.fold(field))) {
         throw unusable("It has the column " + Names.quote(field) + " twice. Rename one of them.");
       }

@@ -169,6 +169,12 @@ class InitTest extends InShell {
   }
 
   @Test
+  void aColumnWithoutANameIsMentioned() throws IOException {
+    assertThat(init(write("t.csv", ",a,b\n0,x,1\n1,y,1\n")).err())
+        .contains("t leaves out a column that has no name.");
+  }
+
+  @Test
   void onlyForceOverwrites() throws IOException {
     Path sample = write("t.csv", "id,n\n1,2\n");
     write("loadline.yaml", "mine");
