@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.infer;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -17,7 +17,7 @@ final class Uniqueness {
 
   private final RowHashes rows;
   private final int mostSlots;
-  private final Deque<long[][]> pairs = new ArrayDeque<>();
+  private final Deque<List<long[]>> pairs = new ArrayDeque<>();
 
   /** A table that has more rows than half of {@code mostSlots} is read once for each share. */
   Uniqueness(RowHashes rows, int mostSlots) {
@@ -27,7 +27,7 @@ final class Uniqueness {
 
   boolean holds(List<Integer> columns) {
     int[] key = columns.stream().mapToInt(Integer::intValue).toArray();
-    if (pairs.stream().anyMatch(pair -> hash(pair[0], key) == hash(pair[1], key))) {
+    if (pairs.stream().anyMatch(pair -> hash(pair.getFirst(), key) == hash(pair.getLast(), key))) {
       return false;
     }
     if (rows.rows() > FIRST_ROWS && !isUnique(key, FIRST_ROWS, 0, 1)) {
@@ -45,22 +45,24 @@ final class Uniqueness {
   private boolean isUnique(int[] key, long firstRows, int share, int shares) {
     long[] slots = new long[(int) (2 * firstRows / shares) + 64];
     long[] left = {firstRows};
-    long[][] pair = new long[2][];
+    List<long[]> pair = new ArrayList<>();
     rows.read(
         row -> {
           long hash = hash(row, key);
           if (Math.floorMod(hash >> 32, shares) == share && !add(slots, hash)) {
-            pair[1] = row.clone();
+            pair.add(row.clone());
           }
-          return pair[1] == null && --left[0] > 0;
+          return pair.isEmpty() && --left[0] > 0;
         });
-    if (pair[1] == null) {
+    if (pair.isEmpty()) {
       return true;
     }
     rows.read(
         row -> {
-          pair[0] = hash(row, key) == hash(pair[1], key) ? Arrays.copyOf(row, row.length) : null;
-          return pair[0] == null;
+          if (hash(row, key) == hash(pair.getFirst(), key)) {
+            pair.add(row.clone());
+          }
+          return pair.size() < 2;
         });
     pairs.addFirst(pair);
     if (pairs.size() > MOST_PAIRS) {

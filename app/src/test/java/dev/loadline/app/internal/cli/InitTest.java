@@ -26,7 +26,7 @@ class InitTest extends InShell {
       textBlock =
           """
           1 & -20 & 0                                | long
-          1,200,300 & 1,200                          | long
+          1,200 & 1,200,300                          | long
           20260105 & 20260106                        | long
           1 & 007                                    | string
           4111111111111111 & 2                       | string
@@ -42,7 +42,7 @@ class InitTest extends InShell {
           TRUE & false                               | boolean
           NO & NO                                    | string
           2026-01-05 & 2026-02-28                    | date
-          25/04/2026 & 03/04/2026                    | date
+          03/04/2026 & 25/04/2026                    | date
           2026-01-05 & 2026-02-30                    | string
           2026-01-05 00:00:00 & 2026-01-05 10:00:00  | timestamp
           2026-01-05T10:00:00Z & 2026-01-05T10:00:00+01:00 | instant
