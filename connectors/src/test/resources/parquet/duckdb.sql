@@ -32,3 +32,5 @@ COPY (FROM many LIMIT 100) TO 'zstd.parquet' (COMPRESSION zstd);
 COPY (FROM many LIMIT 100) TO 'lz4.parquet' (COMPRESSION lz4_raw);
 COPY (FROM many LIMIT 100) TO 'brotli.parquet' (COMPRESSION brotli);
 COPY many TO 'groups.parquet' (COMPRESSION zstd, PARQUET_VERSION v2, ROW_GROUP_SIZE 2048);
+COPY (SELECT i::INT AS Id, i || repeat('x', 2000) AS text FROM range(1000, 6000) t(i))
+  TO 'large-groups.parquet' (COMPRESSION zstd, PARQUET_VERSION v1, ROW_GROUP_SIZE 2048);

@@ -192,6 +192,19 @@ class ParquetReadingTest {
   }
 
   @Test
+  void largeRowGroupsAreReadOneAfterTheOther() {
+    Loaded loaded =
+        Loaded.from(
+            fixture("large-groups").build(),
+            channel -> channel.calculate("Size", (row, context) -> row.getString("text").length()),
+            topic -> {},
+            "Size int");
+
+    assertThat(loaded.cleanRows())
+        .isEqualTo(IntStream.range(1000, 6000).mapToObj(i -> i + "|2004").toList());
+  }
+
+  @Test
   void aFileMayHaveNoRows() {
     assertThat(Loaded.from(fixture("no-rows"), "text string").cleanRows()).isEmpty();
   }

@@ -2,40 +2,36 @@ package dev.loadline.connectors.internal.parquet;
 
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
-import dev.hardwood.schema.ColumnSchema;
 import dev.loadline.connectors.internal.files.BadContentException;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a file's columns, a batch of rows at a time. They add up to the rows of its footer. */
 final class Batches implements AutoCloseable {
 
-  /** Null if there is nothing to decode. */
-  private final @Nullable ColumnReaders readers;
-
+  private final Iterator<Supplier<ColumnReaders>> spans;
+  private final boolean decodes;
   private final Map<Integer, ColumnReader> byColumn = new HashMap<>();
+  private @Nullable ColumnReaders readers;
   private long rowsLeft;
 
-  Batches(@Nullable ColumnReaders readers, long rows) {
-    this.readers = readers;
+  /** Each supplier starts to decode one of the {@link Spans}. With none, the rows have no cells. */
+  Batches(List<Supplier<ColumnReaders>> spans, long rows) {
+    this.spans = spans.iterator();
+    this.decodes = !spans.isEmpty();
     this.rowsLeft = rows;
-    for (int i = 0; readers != null && i < readers.getColumnCount(); i++) {
-      ColumnReader reader = readers.getColumnReader(i);
-      byColumn.put(reader.getColumnSchema().columnIndex(), reader);
-    }
   }
 
   /** Moves to the next batch and tells its size, which is 0 after the last. */
   int next() throws BadContentException {
     int size;
     try {
-      if (readers == null) {
-        size = Math.clamp(rowsLeft, 0, Integer.MAX_VALUE);
-      } else {
-        size = readers.nextBatch() ? readers.getRecordCount() : 0;
-      }
+      size = decodes ? decode() : Math.clamp(rowsLeft, 0, Integer.MAX_VALUE);
     } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
@@ -48,9 +44,8 @@ final class Batches implements AutoCloseable {
 
   /** The column's part of this batch. */
   Slice slice(Field.Stored field) throws BadContentException {
-    ColumnSchema column = field.column();
     try {
-      return new Slice(Objects.requireNonNull(byColumn.get(column.columnIndex())), field);
+      return new Slice(Objects.requireNonNull(byColumn.get(field.column().columnIndex())), field);
     } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
@@ -60,6 +55,23 @@ final class Batches implements AutoCloseable {
   public void close() {
     if (readers != null) {
       readers.close();
+      readers = null;
+      byColumn.clear();
     }
+  }
+
+  private int decode() {
+    while (readers == null || !readers.nextBatch()) {
+      close();
+      if (!spans.hasNext()) {
+        return 0;
+      }
+      readers = spans.next().get();
+      for (int i = 0; i < readers.getColumnCount(); i++) {
+        ColumnReader reader = readers.getColumnReader(i);
+        byColumn.put(reader.getColumnSchema().columnIndex(), reader);
+      }
+    }
+    return readers.getRecordCount();
   }
 }

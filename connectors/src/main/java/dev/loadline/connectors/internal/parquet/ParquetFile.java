@@ -4,7 +4,9 @@ import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.reader.RowGroupPredicate;
 import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.ColumnSchema;
 import dev.loadline.connectors.internal.files.BadContentException;
@@ -12,8 +14,10 @@ import dev.loadline.store.internal.value.Names;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -73,7 +77,6 @@ final class ParquetFile implements Closeable {
     return reader.getFileMetaData().numRows();
   }
 
-  /** Starts to decode these columns. */
   Batches batches(List<ColumnSchema> columns) throws BadContentException {
     if (groups().stream().mapToLong(RowGroup::numRows).sum() != rows()) {
       throw Envelope.damaged("its row counts disagree");
@@ -82,15 +85,19 @@ final class ParquetFile implements Closeable {
       throw Envelope.damaged("its footer does not list its data");
     }
     if (columns.isEmpty() || rows() == 0) {
-      return new Batches(null, rows());
+      return new Batches(List.of(), rows());
     }
     try {
       for (ColumnSchema column : columns) {
         checkCodecs(column);
       }
-      return new Batches(
-          reader.buildColumnReaders(projection(columns)).batchSize(batchRows(columns)).build(),
-          rows());
+      ColumnProjection projection = projection(columns);
+      int size = batchRows(columns);
+      List<Supplier<ColumnReaders>> spans = new ArrayList<>();
+      for (RowGroupPredicate span : Spans.of(groups())) {
+        spans.add(() -> reader.buildColumnReaders(projection).filter(span).batchSize(size).build());
+      }
+      return new Batches(spans, rows());
     } catch (RuntimeException | OutOfMemoryError e) {
       throw Envelope.damaged(e);
     }
