@@ -32,7 +32,7 @@ final class ClockScanner {
     }
     boolean hasSign = text.skip('T') || text.skip('t') || text.skip(',');
     boolean apart = text.skipSpaces() || hasSign;
-    boolean hasTime = compact && text.digits() == 6 ? time(true) : apart && time(false);
+    boolean hasTime = (compact && text.digits() == 6) ? time(true) : apart && time(false);
     return hasTime && (text.atEnd() || offset()) && text.atEnd();
   }
 
