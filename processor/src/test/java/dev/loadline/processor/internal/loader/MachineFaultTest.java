@@ -1,7 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
 import static dev.loadline.processor.rules.Trading.MON;
-import static dev.loadline.processor.rules.Trading.TUE;
 import static dev.loadline.processor.rules.Trading.day;
 import static dev.loadline.processor.rules.Trading.trade;
 import static dev.loadline.processor.rules.Trading.trading;
@@ -14,6 +13,7 @@ import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
@@ -82,19 +82,21 @@ class MachineFaultTest extends OnSteppedNode {
 
   @Test
   void aTriggerCannotSwallowAFaultOfTheStore() {
-    node.start(trading());
-    node.run(load(trade(TUE, "b")));
+    node.limits = new StoreLimits(1 << 20, 0, 1 << 20, 1 << 20, 1 << 20, 16);
+    Path scratch = node.storeFolder().resolve("segment-0/scratch");
     startWith(
         (tx, context) -> {
-          if (broken) {
-            node.loader.close();
-            assertThatThrownBy(() -> tx.find("Trades", TUE, "b"))
+          if (broken && context.operationType() == OperationType.REBUILD) {
+            SteppedNode.delete(scratch);
+            Condition everyDay = Condition.matching("any day", row -> true);
+            assertThatThrownBy(() -> tx.deleteWhere("Days", everyDay))
                 .isInstanceOf(StoreException.class);
-            throw new IOException("no such trade");
+            Files.createDirectory(scratch);
           }
         });
+    node.run(load(TRADE));
 
-    assertStopsThenRuns("has been closed");
+    assertStopsThenRuns(Command.rebuild("trades"), "Could not write");
   }
 
   @Test
