@@ -96,6 +96,13 @@ public final class Feed {
                       ? " If the rows are in such a list, name it in the option records."
                       : ""));
     }
+    if (kind == SourceKind.CSV
+        && table.columns().stream()
+            .anyMatch(c -> c.field().strip().matches("[-+]?\\d[\\d.,/-]*"))) {
+      questions.add(
+          name
+              + " has a number or a date for a column's name. If its first row is no header, set header: false and list the names in columns, or that row is not loaded.");
+    }
     if (hasUnnamedColumn) {
       questions.add(
           name + " leaves out a column that has no name. To load it, name it in the header.");

@@ -175,6 +175,12 @@ class InitTest extends InShell {
   }
 
   @Test
+  void aFirstRowThatLooksLikeDataIsQuestioned() throws IOException {
+    assertThat(init(write("t.csv", "1,2.5,x\n2,3.5,y\n")).err())
+        .contains("If its first row is no header");
+  }
+
+  @Test
   void onlyForceOverwrites() throws IOException {
     Path sample = write("t.csv", "id,n\n1,2\n");
     write("loadline.yaml", "mine");
