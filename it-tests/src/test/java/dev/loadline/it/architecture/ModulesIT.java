@@ -58,6 +58,8 @@ class ModulesIT {
             "..processor.internal.tracking",
             "..processor.internal.json",
             "..processor.internal.text",
+            // Only StoreException, which a source must let pass, and never blame on its command.
+            "..store.internal",
             "..store.internal.value");
 
     noClasses()
