@@ -1,5 +1,6 @@
 package dev.loadline.processor.dataset;
 
+import dev.loadline.processor.internal.definition.ReadsColumns;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -105,11 +106,12 @@ public final class Channel {
 
     public Builder calculate(String column, Calculator calculator) {
       calculators.put(column, calculator);
-      return this;
+      return readingFor(calculator);
     }
 
     /**
-     * Names source columns that the channel's code reads: they must be there, and are not extra.
+     * Names source columns that the channel's code reads: they are not extra, and must be there
+     * unless the topic calls them optional. SQL expressions name their own.
      */
     public Builder reading(String... sourceNames) {
       reads.addAll(List.of(sourceNames));
@@ -119,13 +121,13 @@ public final class Channel {
     /** Takes only the records that pass. The others count as filtered. */
     public Builder where(RowFilter filter) {
       where = filter;
-      return this;
+      return readingFor(filter);
     }
 
     /** Turns the records that pass into deletes by key. */
     public Builder deleteWhere(RowFilter filter) {
       deleteWhere = filter;
-      return this;
+      return readingFor(filter);
     }
 
     public Builder publishWith(Publisher rows) {
@@ -144,6 +146,12 @@ public final class Channel {
 
     public Channel build() {
       return new Channel(this);
+    }
+
+    private Builder readingFor(Object code) {
+      return code instanceof ReadsColumns known
+          ? reading(known.reads().toArray(String[]::new))
+          : this;
     }
   }
 }

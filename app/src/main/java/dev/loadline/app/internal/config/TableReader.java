@@ -4,6 +4,7 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
+import java.util.Map;
 
 /** Reads one entry of {@code tables}. */
 final class TableReader {
@@ -17,12 +18,21 @@ final class TableReader {
   void read(Setting setting) {
     Table.Builder table = Table.named(setting.key());
     if (setting.attempt(whole -> describe(whole, table))) {
-      draft.builder().addTable(table.build());
+      Table built = table.build();
+      draft.builder().addTable(built);
+      setting.find("onWrite").ifPresent(onWrite -> onWrite(onWrite.entries(), built));
+    }
+  }
+
+  private void onWrite(List<Setting> columns, Table table) {
+    if (!columns.isEmpty()) {
+      draft.builder().onWrite(table.name(), new ExpressionReader(table, Map.of()).onWrite(columns));
     }
   }
 
   private static void describe(Setting setting, Table.Builder table) {
-    Section section = setting.section("columns", "key", "notNull", "partitionBy", "changes");
+    Section section =
+        setting.section("columns", "key", "notNull", "partitionBy", "changes", "onWrite");
     List<Setting> columns = section.required("columns").entries();
     for (Setting column : columns) {
       column.attempt(type -> table.column(type.key(), type.as(ColumnType::parse)));

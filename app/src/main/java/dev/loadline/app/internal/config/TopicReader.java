@@ -1,10 +1,18 @@
 package dev.loadline.app.internal.config;
 
 import dev.loadline.processor.command.Expect;
+import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Source;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Table;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads one entry of {@code topics}. */
@@ -46,7 +54,7 @@ final class TopicReader {
             .read(whole -> source(section.exactlyOneOf(SOURCES), section))
             .orElse(Source.inline());
     Topic.Builder topic = Topic.named(name, source);
-    setting.attempt(whole -> feed(whole, section, topic));
+    setting.attempt(whole -> feed(whole, section, source, topic));
     options(section, topic);
     section.ifPresent(
         "after",
@@ -72,21 +80,45 @@ final class TopicReader {
     return Source.inline();
   }
 
-  private void feed(Setting whole, Section section, Topic.Builder topic) {
+  private void feed(Setting whole, Section section, Source source, Topic.Builder topic) {
     Setting target = section.exactlyOneOf(List.of("table", "channels"));
     if (target.key().equals("table")) {
       draft.defined(whole, "topics", whole.key(), "channels", "0");
       topic.into(target.text());
       return;
     }
-    int added = 0;
+    Map<Setting, Channel> items = new LinkedHashMap<>();
     for (Setting item : target.items()) {
-      String index = String.valueOf(added);
-      if (item.read(channels::channel).map(topic::channel).isPresent()) {
-        draft.defined(channels.definition(item), "topics", whole.key(), "channels", index);
-        added++;
-      }
+      item.read(channels::plainChannel).ifPresent(plain -> items.put(item, plain));
     }
+    Map<String, ColumnType> scopeKeys = scopeKeys(source, items.values());
+    int index = 0;
+    for (Map.Entry<Setting, Channel> entry : items.entrySet()) {
+      Setting item = entry.getKey();
+      topic.channel(
+          tableOf(entry.getValue())
+              .flatMap(table -> channels.withExpressions(item, table, scopeKeys))
+              .orElse(entry.getValue()));
+      draft.defined(
+          channels.definition(item), "topics", whole.key(), "channels", String.valueOf(index++));
+    }
+  }
+
+  /** The topic's placeholders and its tables' columns. A column's type comes first. */
+  private Map<String, ColumnType> scopeKeys(Source source, Collection<Channel> feeding) {
+    Map<String, ColumnType> keys = new HashMap<>(source.placeholders());
+    feeding.stream()
+        .flatMap(channel -> tableOf(channel).stream())
+        .flatMap(table -> table.columns().stream())
+        .forEach(column -> keys.put(column.name(), column.type()));
+    return keys;
+  }
+
+  /** Empty for an unknown table, which the check of the whole dataset reports. */
+  private Optional<Table> tableOf(Channel channel) {
+    return draft.builder().tables().stream()
+        .filter(table -> table.name().equals(channel.table()))
+        .findFirst();
   }
 
   private static void options(Section section, Topic.Builder topic) {

@@ -65,7 +65,7 @@ class MistakesTest extends InFolder {
           inline: {}                                            | t needs one of the keys table or channels.
           inline: {}, channels: []                              | Topic t feeds no table. Give it a table or channels.
           inline: {}, channels: [Trades]                        | There is no channel "Trades" under the top-level key channels.
-          inline: {}, channels: [{table: Days, unload: some}]   | unload must be scope, all or none, but is "some".
+          inline: {}, channels: [{table: Days, unload: some}]   | unload must be scope, all, none or a condition, but is "some".
           inline: {}, table: Trades, duplicates: first          | duplicates must be fail or last, but is "first".
           inline: {}, table: Trades, maxRejects: -1             | maxRejects lies between 0 and 100000.
           inline: {}, table: Trades, expect: {maxShrink: 0.2}   | maxShrink is a percentage, such as "20%".

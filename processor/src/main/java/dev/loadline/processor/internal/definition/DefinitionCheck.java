@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -149,8 +150,10 @@ public final class DefinitionCheck {
   private void optionalColumns(Topic topic, Place place) {
     List<Column> columns =
         topic.tables().stream().flatMap(name -> dataset.table(name).columns().stream()).toList();
+    Set<String> known = new LinkedHashSet<>(columns.stream().map(Column::name).toList());
+    topic.channels().forEach(channel -> known.addAll(channel.reads()));
     for (String optional : topic.optionalColumns()) {
-      place.knows("column", optional, columns.stream().map(Column::name).distinct().toList());
+      place.knows("column", optional, known);
       if (columns.stream().anyMatch(c -> c.name().equals(optional) && !c.nullable())) {
         place.report(optional + " cannot be optional, since it is never null.");
       }

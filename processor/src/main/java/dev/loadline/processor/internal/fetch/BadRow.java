@@ -5,18 +5,18 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.store.internal.value.BadValueException;
 
 /** A record that cannot be loaded, which {@code maxRejects} may allow. It has no place yet. */
-final class BadRow extends RuntimeException {
+public final class BadRow extends RuntimeException {
 
   private static final long serialVersionUID = 1;
 
   private final transient LoadError error;
 
-  BadRow(LoadError error) {
+  public BadRow(LoadError error) {
     super(error.message(), null, false, false);
     this.error = error;
   }
 
-  static BadRow inCell(String column, BadValueException cause) {
+  public static BadRow inCell(String column, BadValueException cause) {
     return new BadRow(
         LoadError.of(ErrorCode.BAD_VALUE, column + " " + cause.getMessage() + ".")
             .inCell(column, cause.value()));

@@ -14,6 +14,7 @@ import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,11 +35,12 @@ record ChannelColumns(
     FieldNames fields = new FieldNames(header.fields(), channel, table.table(), source);
     ScopeBounds bounds = new ScopeBounds(table, around.request().scope(), header.pathValues());
 
-    Set<String> mayLack = new HashSet<>(topic.optionalColumns());
-    mayLack.addAll(channel.calculators().keySet());
+    Set<String> mayLack = new HashSet<>(channel.calculators().keySet());
     RowTrigger onWrite = around.dataset().rowTriggers().get(channel.table());
     mayLack.addAll(onWrite == null ? Set.of() : onWrite.columns());
     mayLack.addAll(channel.publisher().isEmpty() ? Set.of() : table.table().columnNames());
+    mayLack.removeIf(column -> isAmong(column, channel.reads()));
+    mayLack.addAll(topic.optionalColumns());
 
     RowBuilder encoder = new RowBuilder(table);
     List<ColumnReader> readers = new ArrayList<>();
@@ -58,7 +60,7 @@ record ChannelColumns(
     }
     ChannelColumns columns = new ChannelColumns(table, fields, List.copyOf(readers), bounds);
     if (!header.fields().isEmpty()) {
-      columns.requireNoneMissing(channel, header, source);
+      columns.requireNoneMissing(topic, channel, header, source);
     }
     return columns;
   }
@@ -72,13 +74,18 @@ record ChannelColumns(
     }
   }
 
-  private void requireNoneMissing(Channel channel, Header header, SourceName source) {
+  private static boolean isAmong(String name, Collection<String> names) {
+    return names.stream().map(Names::fold).anyMatch(Names.fold(name)::equals);
+  }
+
+  private void requireNoneMissing(Topic topic, Channel channel, Header header, SourceName source) {
     List<String> missing = new ArrayList<>();
     readers.stream().filter(r -> r.isMissing() && !r.mayLack()).forEach(r -> missing.add(r.name()));
     for (String name : channel.reads()) {
-      boolean isColumn =
-          readers.stream().anyMatch(r -> Names.fold(r.name()).equals(Names.fold(name)));
-      if (!isColumn && fields.fieldOf(name).isEmpty()) {
+      if (fields.fieldOf(name).isEmpty()
+          && !isAmong(name, table.table().columnNames())
+          && !isAmong(name, topic.optionalColumns())
+          && !isAmong(name, missing)) {
         missing.add(name);
       }
     }

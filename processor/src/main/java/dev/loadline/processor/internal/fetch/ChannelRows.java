@@ -51,7 +51,11 @@ final class ChannelRows {
     shape =
         channel.hasCode()
             ? new SourceRecord.Shape(
-                columns.readers(), columns.fields(), header, new RowBuilder(columns.table()))
+                columns.readers(),
+                columns.fields(),
+                header,
+                channel.reads(),
+                new RowBuilder(columns.table()))
             : null;
   }
 

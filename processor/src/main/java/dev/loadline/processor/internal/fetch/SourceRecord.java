@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a channel's code sees it. A bad cell is a bad row only for code that asks for it. */
@@ -50,7 +51,13 @@ final class SourceRecord extends Row {
     private final Map<String, Integer> places = new HashMap<>();
     private final RowBuilder parsed;
 
-    Shape(List<ColumnReader> columns, FieldNames fields, List<String> header, RowBuilder parsed) {
+    /** Those of {@code reads} that the header lacks come last, and are null. */
+    Shape(
+        List<ColumnReader> columns,
+        FieldNames fields,
+        List<String> header,
+        Set<String> reads,
+        RowBuilder parsed) {
       this.columns = columns;
       this.parsed = parsed;
       List<String> all = new ArrayList<>();
@@ -65,6 +72,11 @@ final class SourceRecord extends Row {
                   otherFields.add(field);
                 }
               });
+      for (String name : reads) {
+        if (!places.containsKey(Names.fold(name))) {
+          add(all, name);
+        }
+      }
       names = List.copyOf(all);
     }
 
