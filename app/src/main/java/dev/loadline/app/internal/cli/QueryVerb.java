@@ -2,6 +2,7 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.RowStream;
+import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.output.Output;
 import dev.loadline.app.internal.output.RowWriter;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
@@ -40,7 +41,9 @@ final class QueryVerb implements Verb {
       if (count) {
         console.out().line(String.valueOf(connection.client().count(selection)));
       } else {
-        print(connection.client(), selection, console.out());
+        try (RowStream rows = connection.client().rows(selection)) {
+          print(rows, call.format, console.out());
+        }
       }
       console.out().flush();
     }
@@ -64,13 +67,11 @@ final class QueryVerb implements Verb {
         table, where, limit == null ? OptionalLong.empty() : OptionalLong.of(limit));
   }
 
-  private void print(NodeClient node, NodeClient.Selection selection, Output output) {
-    try (RowStream rows = node.rows(selection)) {
-      RowWriter writer = call.format.rows(rows.columns(), output);
-      for (var row = rows.next(); row.isPresent() && !output.readerLeft(); row = rows.next()) {
-        writer.write(row.get());
-      }
-      writer.finish();
+  static void print(RowStream rows, Format format, Output output) {
+    RowWriter writer = format.rows(rows.columns(), output);
+    for (var row = rows.next(); row.isPresent() && !output.readerLeft(); row = rows.next()) {
+      writer.write(row.get());
     }
+    writer.finish();
   }
 }

@@ -16,6 +16,7 @@ final class Verbs {
           new Entry("demo", "Tells a short story on generated data.", () -> new DemoVerb()),
           new Entry("init", "Writes a dataset file for sample files.", () -> new InitVerb()),
           new Entry("check", "Validates the dataset file.", () -> new CheckVerb()),
+          new Entry("plan", "Shows an operation's steps, in order.", () -> new PlanVerb()),
           new Entry(
               "preview",
               "Prints a topic's parsed rows, and loads nothing.",
@@ -28,6 +29,7 @@ final class Verbs {
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
+          new Entry("sql", "Runs a SQL query on the tables.", () -> new SqlVerb()),
           new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()));
 
   private Verbs() {}

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Endpoint(URI url, @Nullable String nodeId) {
 
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
+  private static final int QUERY_FAILED = 422;
 
   /** A connection whose response has a status of success. */
   HttpURLConnection get(String target, Duration readLimit) throws IOException {
@@ -28,14 +29,15 @@ record Endpoint(URI url, @Nullable String nodeId) {
   }
 
   /** As {@link #get}. The body is streamed, which also keeps the JDK from sending it twice. */
-  HttpURLConnection post(String target, byte[] lines, Duration readLimit) throws IOException {
+  HttpURLConnection post(String target, String contentType, byte[] content, Duration readLimit)
+      throws IOException {
     HttpURLConnection connection = open(target, readLimit);
     connection.setDoOutput(true);
-    connection.setFixedLengthStreamingMode(lines.length);
-    connection.setRequestProperty("Content-Type", "application/x-ndjson");
+    connection.setFixedLengthStreamingMode(content.length);
+    connection.setRequestProperty("Content-Type", contentType);
     connect(connection);
     try (OutputStream body = connection.getOutputStream()) {
-      body.write(lines);
+      body.write(content);
     }
     return checked(connection);
   }
@@ -83,11 +85,25 @@ record Endpoint(URI url, @Nullable String nodeId) {
       return connection;
     }
     try (InputStream body = connection.getErrorStream()) {
-      String detail = Fields.parse(body == null ? new byte[0] : body.readAllBytes()).text("detail");
-      throw isRefusal(status)
-          ? new RefusedException(status, detail)
-          : new NoAnswerException(detail);
+      throw failure(status, Fields.parse(body == null ? new byte[0] : body.readAllBytes()));
     }
+  }
+
+  private static RuntimeException failure(int status, Fields problem) throws IOException {
+    String detail = problem.text("detail");
+    if (status == QUERY_FAILED) {
+      return new QueryFailedException(detail, 0);
+    }
+    if (!isRefusal(status)) {
+      return new NoAnswerException(detail);
+    }
+    return problem.find("line").isEmpty()
+        ? new RefusedException(status, detail)
+        : new RefusedException(
+            status,
+            detail,
+            new RefusedException.Position(
+                (int) problem.number("line"), (int) problem.number("column")));
   }
 
   /** A misdirected request is not at fault: its node has gone. */

@@ -48,7 +48,8 @@ final class Fields {
     return objects;
   }
 
-  private static Fields readObject(JsonParser json) throws IOException {
+  /** Reads the object at whose start the parser stands. */
+  static Fields readObject(JsonParser json) throws IOException {
     Fields fields = new Fields();
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       switch (json.nextToken()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.app.internal.protocol.QueryLimits;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.OutcomeJson;
@@ -74,7 +75,9 @@ public final class NodeClient {
     }
     String target = "/v1/batches?wait=" + WaitSyntax.format(timeout);
     try (InputStream answer =
-        endpoint.post(target, body.toByteArray(), timeout.plus(SEND_ALLOWANCE)).getInputStream()) {
+        endpoint
+            .post(target, "application/x-ndjson", body.toByteArray(), timeout.plus(SEND_ALLOWANCE))
+            .getInputStream()) {
       BufferedReader lines = new BufferedReader(new InputStreamReader(answer, UTF_8));
       for (int i = 0; i < commands.size(); i++) {
         String line = lines.readLine();
@@ -103,6 +106,23 @@ public final class NodeClient {
   public RowStream rows(Selection selection) {
     try {
       HttpURLConnection connection = endpoint.get(target(selection, false), readLimit());
+      return new RowStream(connection.getInputStream(), connection::disconnect);
+    } catch (IOException e) {
+      throw lost(e, "Query again.");
+    }
+  }
+
+  /** Runs a query. This, or reading its rows, may throw a {@link QueryFailedException}. */
+  public RowStream sql(String statement, QueryLimits limits) {
+    String target =
+        "/v1/sql?timeLimit=" + WaitSyntax.format(limits.time()) + "&maxRows=" + limits.rows();
+    try {
+      HttpURLConnection connection =
+          endpoint.post(
+              target,
+              "application/sql",
+              statement.getBytes(UTF_8),
+              readLimit().plus(limits.time()));
       return new RowStream(connection.getInputStream(), connection::disconnect);
     } catch (IOException e) {
       throw lost(e, "Query again.");

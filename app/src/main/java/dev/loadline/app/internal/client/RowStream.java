@@ -48,6 +48,7 @@ public final class RowStream implements AutoCloseable {
   public Optional<List<@Nullable Object>> next() {
     try {
       if (json.nextToken() == JsonToken.END_ARRAY) {
+        requireWhole();
         return Optional.empty();
       }
       List<@Nullable Object> row = new ArrayList<>(columns.size());
@@ -67,6 +68,17 @@ public final class RowStream implements AutoCloseable {
   @Override
   public void close() {
     disconnect.run();
+  }
+
+  /** A query that fails after its first rows says why behind them. */
+  private void requireWhole() throws IOException {
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      json.nextToken();
+      if (name.equals("error")) {
+        throw new QueryFailedException(Fields.readObject(json).text("detail"), rowsRead);
+      }
+      json.skipChildren();
+    }
   }
 
   private @Nullable Object readValue(boolean isDouble) throws IOException {

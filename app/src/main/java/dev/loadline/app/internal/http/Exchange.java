@@ -94,6 +94,15 @@ final class Exchange {
     body.close();
   }
 
+  /** Whether some of the response has left, so that its status stands. */
+  boolean hasBegun() {
+    return context.res().isCommitted();
+  }
+
+  void flush() throws IOException {
+    context.res().flushBuffer();
+  }
+
   /** Begins a response with status 200. Close the stream only once it is whole. */
   OutputStream stream(String contentType) throws IOException {
     return begin(context, HttpStatus.OK, contentType);

@@ -96,6 +96,7 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/commands/<id>", route(commands::findByPath));
     routes.get("/v1/tables", route(tables::list));
     routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "count"));
+    routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.protocol.CommandLines;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
+import dev.loadline.sql.SqlException;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -30,16 +31,28 @@ final class Problem extends RuntimeException {
   private static final int ABORT = -1;
 
   private final HttpStatus status;
+  private final transient SqlException.@Nullable Position position;
 
   Problem(HttpStatus status, @Nullable String detail) {
+    this(status, detail, null);
+  }
+
+  private Problem(
+      HttpStatus status, @Nullable String detail, SqlException.@Nullable Position position) {
     super(Objects.requireNonNullElse(detail, status.getMessage()));
     this.status = status;
+    this.position = position;
+  }
+
+  static Problem inSql(HttpStatus status, SqlException failure) {
+    return new Problem(status, failure.getMessage(), failure.position().orElse(null));
   }
 
   static Problem of(Throwable failure) {
     String message = failure.getMessage();
     return switch (failure) {
       case Problem problem -> problem;
+      case SqlException e -> inSql(HttpStatus.BAD_REQUEST, e);
       case IllegalArgumentException e -> new Problem(HttpStatus.BAD_REQUEST, message);
       case CommandLines.TooLongException e -> new Problem(HttpStatus.CONTENT_TOO_LARGE, message);
       case NodeUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
@@ -72,10 +85,14 @@ final class Problem extends RuntimeException {
     return Exchange.object(this::writeFields);
   }
 
-  private void writeFields(JsonGenerator json) throws IOException {
+  void writeFields(JsonGenerator json) throws IOException {
     json.writeStringField("title", status.getMessage());
     json.writeNumberField("status", status.getCode());
     json.writeStringField("detail", getMessage());
+    if (position != null) {
+      json.writeNumberField("line", position.line());
+      json.writeNumberField("column", position.column());
+    }
   }
 
   /** Answers requests that are too malformed to reach a route. */

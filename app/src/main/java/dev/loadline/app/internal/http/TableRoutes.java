@@ -6,7 +6,6 @@ import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.json.ValueJson;
 import dev.loadline.processor.internal.loader.Reading;
-import dev.loadline.store.Column;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
@@ -14,7 +13,6 @@ import dev.loadline.store.internal.value.Names;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 
 /** The dataset's tables, and their rows. */
@@ -35,7 +33,7 @@ final class TableRoutes {
           for (Table table : tables.values()) {
             json.writeStartObject();
             json.writeStringField("name", table.name());
-            writeColumns(json, table);
+            RowsJson.writeColumns(json, table.columns());
             json.writeFieldName("key");
             ValueJson.write(json, table.key());
             json.writeStringField("partitionBy", table.partitionBy().orElse(null));
@@ -72,34 +70,15 @@ final class TableRoutes {
 
   private static void writeRows(JsonGenerator json, Table table, Iterator<Row> rows, long limit)
       throws IOException {
-    writeColumns(json, table);
-    List<String> columns = table.columnNames();
+    RowsJson.writeColumns(json, table.columns());
     json.writeArrayFieldStart("rows");
     for (long written = 0; written < limit && rows.hasNext(); written++) {
-      Row row = rows.next();
-      json.writeStartObject();
-      for (String column : columns) {
-        json.writeFieldName(column);
-        ValueJson.write(json, row.get(column));
-      }
-      json.writeEndObject();
+      RowsJson.writeRow(json, table.columns(), rows.next());
     }
     json.writeEndArray();
   }
 
-  private static void writeColumns(JsonGenerator json, Table table) throws IOException {
-    json.writeArrayFieldStart("columns");
-    for (Column column : table.columns()) {
-      json.writeStartObject();
-      json.writeStringField("name", column.name());
-      json.writeStringField("type", column.type().toString());
-      json.writeBooleanField("nullable", column.nullable());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-  }
-
-  private static long limit(String text) {
+  static long limit(String text) {
     if (!text.matches("[0-9]{1,18}")) {
       throw new IllegalArgumentException(
           "The limit is a number of rows, 0 or more, and not " + Names.quote(text) + ".");

@@ -9,6 +9,9 @@ import java.util.List;
 /** Values and messages as people read them. */
 public final class Text {
 
+  /** How many characters an excerpt shows on each side. */
+  private static final int EXCERPT = 60;
+
   private Text() {}
 
   /** The message's lines, each safe to print. */
@@ -26,6 +29,15 @@ public final class Text {
     return text.matches("[\\p{L}\\p{N}_./:=@%+,-]+")
         ? text
         : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** The text's line, or the stretch of it around the column, above a caret. Both count from 1. */
+  public static String pointAt(String text, int line, int column) {
+    String whole = text.lines().skip(line - 1L).findFirst().orElse("").replace('\t', ' ');
+    int at = Math.clamp(column - 1L, 0, whole.length());
+    String before = Names.printable(whole.substring(Math.max(0, at - EXCERPT), at));
+    String after = Names.printable(whole.substring(at, Math.min(whole.length(), at + EXCERPT)));
+    return "  " + before + after + "\n  " + " ".repeat(width(before)) + "^";
   }
 
   /** The value's exact text. A double of everyday size has no exponent. */

@@ -1,0 +1,71 @@
+package dev.loadline.app.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.app.internal.client.QueryFailedException;
+import dev.loadline.app.internal.client.RefusedException;
+import dev.loadline.app.internal.client.RowStream;
+import dev.loadline.app.internal.output.Text;
+import dev.loadline.app.internal.protocol.QueryLimits;
+import java.io.IOException;
+import java.time.Duration;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sql}: an ad-hoc query, which the node checks and runs. */
+final class SqlVerb implements Verb {
+
+  @Parameters(paramLabel = "SQL", description = "One query, in quotes; - reads standard input.")
+  String statement = "";
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "TIME",
+      description = "A query that takes longer fails. Default: 1m; at most 1h")
+  Duration timeLimit = QueryLimits.DEFAULT.time();
+
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "A query with more rows fails. Default: 1000000")
+  long maxRows = QueryLimits.DEFAULT.rows();
+
+  @Mixin CallOptions call = new CallOptions();
+
+  @Override
+  public ExitStatus run(Console console) {
+    QueryLimits limits = limits();
+    String sql = statement.equals("-") ? read(console) : statement;
+    try (Connection connection = call.connect(console);
+        RowStream rows = connection.client().sql(sql, limits)) {
+      QueryVerb.print(rows, call.format, console.out());
+      console.out().flush();
+      return ExitStatus.DONE;
+    } catch (RefusedException wrong) {
+      String place =
+          wrong.position().map(at -> "\n" + Text.pointAt(sql, at.line(), at.column())).orElse("");
+      throw new UsageException(wrong.getMessage() + place);
+    } catch (QueryFailedException failed) {
+      console.out().flush();
+      console.say(String.valueOf(failed.getMessage()));
+      return ExitStatus.FAILED;
+    }
+  }
+
+  private QueryLimits limits() {
+    try {
+      return new QueryLimits(timeLimit, maxRows);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static String read(Console console) {
+    try {
+      return new String(console.in().readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UsageException("Standard input cannot be read: " + e.getMessage());
+    }
+  }
+}

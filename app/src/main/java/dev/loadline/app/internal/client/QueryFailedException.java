@@ -1,0 +1,11 @@
+package dev.loadline.app.internal.client;
+
+/** A sound query passed a limit, or failed on the rows that it met. */
+public final class QueryFailedException extends RuntimeException {
+
+  private static final long serialVersionUID = 1;
+
+  QueryFailedException(String reason, long rowsRead) {
+    super(rowsRead == 0 ? reason : reason + "\nThe rows so far are not the whole result.");
+  }
+}

@@ -1,0 +1,123 @@
+package dev.loadline.app.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.QueryLimits;
+import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.sql.SqlException;
+import dev.loadline.sql.SqlQuery;
+import dev.loadline.store.Row;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Ad-hoc queries. Calcite loads with the first one. */
+final class SqlRoute {
+
+  private static final int MOST_AT_ONCE = 4;
+  private static final Duration LONGEST_WAIT_FOR_A_TURN = Duration.ofSeconds(10);
+
+  private final Node node;
+  private final Semaphore turns = new Semaphore(MOST_AT_ONCE, true);
+
+  SqlRoute(Node node) {
+    this.node = node;
+  }
+
+  void query(Exchange exchange) throws IOException {
+    String statement = statement(exchange.body());
+    QueryLimits limits =
+        new QueryLimits(
+            exchange
+                .parameter("timeLimit")
+                .map(WaitSyntax::parse)
+                .orElse(QueryLimits.DEFAULT.time()),
+            exchange
+                .parameter("maxRows")
+                .map(TableRoutes::limit)
+                .orElse(QueryLimits.DEFAULT.rows()));
+    awaitTurn(limits.time());
+    try {
+      SqlQuery query = SqlQuery.prepare(statement, node.settings().dataset().tables());
+      try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
+        exchange.respond(json -> writeResult(json, query, reading, limits, exchange));
+      }
+    } finally {
+      turns.release();
+    }
+  }
+
+  private void awaitTurn(Duration timeLimit) {
+    long patience = Math.min(timeLimit.toMillis(), LONGEST_WAIT_FOR_A_TURN.toMillis());
+    try {
+      if (turns.tryAcquire(patience, TimeUnit.MILLISECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw new Problem(
+        HttpStatus.SERVICE_UNAVAILABLE,
+        "The node is running %s queries, which is its limit. This one did not run. Try again."
+            .formatted(MOST_AT_ONCE));
+  }
+
+  private static void writeResult(
+      JsonGenerator json, SqlQuery query, Reading reading, QueryLimits limits, Exchange exchange)
+      throws IOException {
+    RowsJson.writeColumns(json, query.columns());
+    json.writeArrayFieldStart("rows");
+    try {
+      query.run(
+          reading,
+          Instant.now(),
+          new SqlQuery.Limits(limits.time(), limits.rows()),
+          row -> writeRow(json, query, row));
+    } catch (UncheckedIOException clientLeft) {
+      throw clientLeft.getCause();
+    } catch (SqlException e) {
+      Problem problem = Problem.inSql(HttpStatus.UNPROCESSABLE_CONTENT, e);
+      if (exchange.hasBegun()) {
+        // Too late for a status. The reason goes last, and the object is never closed.
+        json.writeEndArray();
+        json.writeObjectFieldStart("error");
+        problem.writeFields(json);
+        json.writeEndObject();
+        json.flush();
+        exchange.flush();
+      }
+      throw problem;
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeRow(JsonGenerator json, SqlQuery query, Row row) {
+    try {
+      RowsJson.writeRow(json, query.columns(), row);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String statement(byte[] body) {
+    String text;
+    try {
+      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException("The statement is not UTF-8.", e);
+    }
+    if (text.stripLeading().startsWith("{")) {
+      throw new IllegalArgumentException("Send the statement itself as the body, and not JSON.");
+    }
+    return text.replaceFirst("^\\x{FEFF}", "");
+  }
+}

@@ -1,0 +1,165 @@
+package dev.loadline.it.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.it.fixture.Call;
+import dev.loadline.it.fixture.NodeProcess;
+import dev.loadline.it.fixture.NodeProcess.Response;
+import dev.loadline.it.fixture.Program;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqlIT {
+
+  private static final String EXPRESSIONS =
+      """
+      optionalColumns: [Note]
+          channels:
+            - table: Sales
+              calculate: {Item: upper(Item)}
+              where: Item <> 'test'
+      """;
+  private static final String PAIRS = "SELECT a.Note, b.Item FROM Sales a, Sales b";
+
+  @TempDir static Path folder;
+  private static Program program;
+  private static NodeProcess node;
+
+  @BeforeAll
+  static void loadSales() {
+    program = Program.in(folder);
+    program.write(
+        "loadline.yaml",
+        Shop.DATASET.replace("table: Sales\n    optionalColumns: [Note]\n", EXPRESSIONS));
+    program.write("data/2026-01-01/a.csv", Shop.manySales(2000));
+    program.write(
+        "data/2026-01-02/a.csv", "Item,Amount\ntea,9999999999999999.99\njam,0.11\ntest,?\n");
+    node = program.startNode();
+    assertThat(program.run("load", "sales", "--all").status()).isZero();
+  }
+
+  @AfterAll
+  static void killNode() {
+    node.close();
+  }
+
+  @Test
+  void printsExactResultsInEachFormat() {
+    String sql =
+        "SELECT Day, max(Item) AS Top, sum(Amount) AS Total FROM sales WHERE Day > '2026-01-01' GROUP BY Day";
+
+    assertThat(program.run("sql", sql).lines())
+        .containsExactly(
+            "Day         Top                 Total", "2026-01-02  TEA  10000000000000000.10");
+    assertThat(program.run("sql", sql, "--format", "csv").lines())
+        .containsExactly("Day,Top,Total", "2026-01-02,TEA,10000000000000000.10");
+    assertThat(program.shell("echo \"" + sql + "\" | $LOADLINE sql - --format json").lines())
+        .containsExactly("{\"Day\":\"2026-01-02\",\"Top\":\"TEA\",\"Total\":10000000000000000.10}");
+  }
+
+  @Test
+  void answersInTheShapeOfTheRowsRoute() {
+    assertThat(node.post("/v1/sql", "SELECT * FROM Prices").body())
+        .isEqualTo(node.get("/v1/tables/Prices/rows").body());
+  }
+
+  @Test
+  void aWrongStatementIsShownWithItsPosition() {
+    String sql = "SELECT Day,\n  Amont FROM Sales";
+    Response refusal = node.post("/v1/sql", sql);
+    Call.Result verb = program.run("sql", sql);
+
+    assertThat(refusal.status()).isEqualTo(400);
+    assertThat(refusal.body()).contains("\"line\":2,\"column\":3");
+    assertThat(verb.status()).isEqualTo(2);
+    assertThat(verb.err())
+        .isEqualTo(
+            """
+            Line 2, column 3: There is no column "Amont". Did you mean "Amount"?
+                Amont FROM Sales
+                ^
+            """);
+  }
+
+  @Test
+  void refusesWhatIsNoQueryAndLimitsOutOfRange() {
+    assertRefused("", "DELETE FROM Sales", "Only a query");
+    assertRefused("", "{\"sql\": \"SELECT 1\"}", "Send the statement itself");
+    assertRefused("?timeLimit=2h", "SELECT 1", "time limit is from 1ms to 1h");
+    assertRefused("?maxRows=0", "SELECT 1", "row limit is from 1 to");
+  }
+
+  @Test
+  void aFailureBeforeTheFirstRowsHasItsOwnStatus() {
+    String endless =
+        "SELECT count(*) FROM Sales a, Sales b, Sales c WHERE a.Item || b.Item > c.Item";
+
+    assertThat(node.post("/v1/sql?maxRows=1", "SELECT Day FROM Days").status()).isEqualTo(422);
+    assertThat(node.post("/v1/sql?timeLimit=100ms", endless).status()).isEqualTo(422);
+    assertThat(program.run("sql", "SELECT 1 / (Amount - 1) FROM Sales").status()).isEqualTo(1);
+  }
+
+  @Test
+  void aFailureHalfWayNeverPassesForAShorterResult() {
+    Call.Result verb = program.run("sql", PAIRS, "--max-rows", "1500", "--format", "csv");
+
+    assertThat(verb.status()).isEqualTo(1);
+    assertThat(verb.lines()).hasSize(1501);
+    assertThat(verb.err()).contains("1500", "not the whole result");
+    assertThatThrownBy(() -> node.post("/v1/sql?maxRows=1500", PAIRS))
+        .hasCauseInstanceOf(IOException.class);
+  }
+
+  @Test
+  void onlySoManyQueriesRunAtOnce() throws IOException {
+    List<HttpURLConnection> unread = new ArrayList<>();
+    try {
+      while (unread.size() < 4) {
+        var query =
+            (HttpURLConnection)
+                node.url().resolve("/v1/sql").toURL().openConnection(Proxy.NO_PROXY);
+        unread.add(query);
+        query.setDoOutput(true);
+        query.getOutputStream().write(PAIRS.getBytes(UTF_8));
+        assertThat(query.getResponseCode()).isEqualTo(200);
+      }
+      assertThat(node.post("/v1/sql?timeLimit=1ms", "SELECT 1").status()).isEqualTo(503);
+    } finally {
+      unread.forEach(HttpURLConnection::disconnect);
+    }
+    assertThat(node.post("/v1/sql", "SELECT 1").status()).isEqualTo(200);
+  }
+
+  @Test
+  void calciteLoadsNeitherInTheVerbNorForADatasetWithoutSql(@TempDir Path plain)
+      throws IOException {
+    Path log = plain.resolve("classes.log");
+    String options = "-XX:TieredStopAtLevel=1 -Xlog:class+load:file=" + log;
+
+    assertThat(program.with("LOADLINE_JAVA_OPTS", options).run("sql", "SELECT 1").status())
+        .isZero();
+    assertThat(Files.readString(log)).contains("SqlVerb").doesNotContain("org.apache.calcite");
+
+    assertThat(Shop.in(plain).with("LOADLINE_JAVA_OPTS", options).run("query", "Sales").status())
+        .isZero();
+    assertThat(Files.readString(log)).contains("SqlRoute").doesNotContain("org.apache.calcite");
+  }
+
+  private static void assertRefused(String parameters, String body, String reason) {
+    Response response = node.post("/v1/sql" + parameters, body);
+
+    assertThat(response.status()).isEqualTo(400);
+    assertThat(response.json().get("detail").asText()).contains(reason);
+  }
+}
