@@ -32,13 +32,20 @@ import org.jspecify.annotations.Nullable;
 /** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
 record Answers(Workplace workplace, Set<StreamPosition> skipped) {
 
+  /** How a command was answered. {@code ran} says that its time tells of its request's pace. */
+  record Given(boolean ran, boolean failed) {}
+
+  /** False for a command that is repeated, skipped, or refused for its form, topics or scope. */
+  boolean needsRun(Arrival arrival, Group group) {
+    return earlierAnswer(arrival, workplace.clock().instant(), group).isEmpty()
+        && isRunnable(arrival);
+  }
+
   /** Adds the answer to the group. It throws only for a fault of the machine. */
-  Outcome answer(Arrival arrival, StreamToken token, Group group) {
+  Given answer(Arrival arrival, StreamToken token, Group group) {
     Instant time = workplace.clock().instant().truncatedTo(ChronoUnit.MICROS);
     String id = arrival.id();
-    boolean hasOwnId = !StreamPosition.isPosition(id);
-    Optional<History.Kept> earlier =
-        hasOwnId ? group.committedAnswerTo(id, time) : Optional.empty();
+    Optional<History.Kept> earlier = earlierAnswer(arrival, time, group);
     String fingerprint =
         arrival.parsed() instanceof ParsedCommand.Valid valid ? valid.fingerprint() : "";
 
@@ -59,7 +66,19 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
     group.add(
         new JournalEntry.Answer(group.nextSequence(), id, idUse, fingerprint, time, json, steps),
         new PublishedOutcome(id, capped.omitted() == null ? json : OutcomeJson.write(capped)));
-    return outcome;
+    boolean ran = earlier.isEmpty() && (!outcome.failed() || isRunnable(arrival));
+    return new Given(ran, outcome.failed());
+  }
+
+  private static Optional<History.Kept> earlierAnswer(Arrival arrival, Instant now, Group group) {
+    String id = arrival.id();
+    return StreamPosition.isPosition(id) ? Optional.empty() : group.committedAnswerTo(id, now);
+  }
+
+  private boolean isRunnable(Arrival arrival) {
+    return arrival.parsed() instanceof ParsedCommand.Valid valid
+        && !skipped.contains(arrival.position())
+        && Request.fitsTopicsAndScope(valid.command(), workplace.dataset());
   }
 
   private Effect effectOf(

@@ -1,7 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.StreamToken;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.JournalEntry;
@@ -80,17 +79,22 @@ final class LoaderClaim implements Claim {
     return catalog;
   }
 
+  /** Whether answers await their commit, and would have to wait for this command to run. */
+  boolean wouldHoldBackAnswers(Arrival arrival) {
+    return group != null && answers.needsRun(arrival, group);
+  }
+
   /** Answers a command on top of those that await their commit. */
-  Outcome answer(Arrival arrival, StreamToken token) {
+  Answers.Given answer(Arrival arrival, StreamToken token) {
     if (group == null) {
       group = new Group(store, catalog);
     }
     running.set(arrival.position());
     activity().begin(arrival.id());
     try {
-      Outcome outcome = answers.answer(arrival, token, group);
+      Answers.Given given = answers.answer(arrival, token, group);
       answered = token;
-      return outcome;
+      return given;
     } finally {
       activity().rest();
     }

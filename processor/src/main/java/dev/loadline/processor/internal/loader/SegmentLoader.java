@@ -4,7 +4,6 @@ import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
 import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.checkpoint.StreamToken;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import dev.loadline.processor.internal.port.CommandRecord;
@@ -12,10 +11,7 @@ import dev.loadline.processor.internal.routing.Route;
 import dev.loadline.processor.internal.tracking.Claim;
 import dev.loadline.processor.internal.tracking.Claims;
 import dev.loadline.processor.internal.tracking.Selector;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.axonframework.messaging.core.Message;
@@ -30,14 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** The loader as one segment's worker sees it. Only that worker's thread calls it. */
 final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointing {
 
-  private static final long QUICK_MILLIS = 50;
-  private static final int MOST_QUICK_KINDS = 1000;
-
   private final Answers answers;
   private final Supplier<LoaderClaim> claims;
-
-  /** The requests that were quick the last time, and so may keep earlier answers waiting. */
-  private final Set<List<Object>> quick = new HashSet<>();
+  private final Pace pace = new Pace();
 
   private @Nullable LoaderClaim claim;
   private @Nullable Arrival selected;
@@ -65,9 +56,7 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
     }
     selected =
         new Arrival(record.position(), CommandJson.read(record.value()), route.segments().size());
-    return quick.contains(kindOf(selected)) && !record.position().equals(suspect)
-        ? Selection.HANDLE
-        : Selection.HANDLE_IN_NEW_BATCH;
+    return mayTakeLong(selected) ? Selection.HANDLE_IN_NEW_BATCH : Selection.HANDLE;
   }
 
   @Override
@@ -78,12 +67,8 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
     }
     Arrival arrival = Objects.requireNonNull(selected);
     selected = null;
-    long start = answers.workplace().clock().millis();
     try {
-      Outcome outcome =
-          claim()
-              .answer(arrival, StreamToken.from(TrackingToken.fromContext(context).orElseThrow()));
-      notePace(arrival, outcome, answers.workplace().clock().millis() - start);
+      answer(arrival, StreamToken.from(TrackingToken.fromContext(context).orElseThrow()));
     } catch (RuntimeException | Error fault) {
       suspect = arrival.position();
       throw new SegmentFault(
@@ -114,19 +99,19 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
         committed.covers(upTo) ? committed : claim().commit(upTo));
   }
 
-  private void notePace(Arrival arrival, Outcome outcome, long millis) {
-    boolean ranInFull = !outcome.failed() && !outcome.duplicate();
-    if (millis > QUICK_MILLIS) {
-      quick.remove(kindOf(arrival));
-    } else if ((ranInFull || outcome.command() == null) && quick.size() < MOST_QUICK_KINDS) {
-      quick.add(kindOf(arrival));
-    }
+  private boolean mayTakeLong(Arrival arrival) {
+    return arrival.position().equals(suspect)
+        || (arrival.parsed() instanceof ParsedCommand.Valid valid
+            && !pace.isQuick(valid.command())
+            && claim().wouldHoldBackAnswers(arrival));
   }
 
-  private static List<Object> kindOf(Arrival arrival) {
-    return arrival.parsed() instanceof ParsedCommand.Valid valid
-        ? List.of(valid.command().operation(), valid.command().topics())
-        : List.of();
+  private void answer(Arrival arrival, StreamToken token) {
+    long start = answers.workplace().clock().millis();
+    Answers.Given given = claim().answer(arrival, token);
+    if (given.ran() && arrival.parsed() instanceof ParsedCommand.Valid valid) {
+      pace.noteRun(valid.command(), given.failed(), answers.workplace().clock().millis() - start);
+    }
   }
 
   private LoaderClaim claim() {

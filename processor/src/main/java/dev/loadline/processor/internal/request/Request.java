@@ -56,6 +56,16 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
     return new Request(command, topics, typed(command.scope(), topics, dataset));
   }
 
+  /** Whether {@link #toRead} accepts the command. */
+  public static boolean fitsTopicsAndScope(Command command, Definition dataset) {
+    try {
+      toRead(command, dataset);
+      return true;
+    } catch (LoadException refused) {
+      return false;
+    }
+  }
+
   public List<String> topicNames() {
     return topics.stream().map(Topic::name).toList();
   }

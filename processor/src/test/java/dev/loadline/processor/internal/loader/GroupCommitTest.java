@@ -19,6 +19,7 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Source;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 
 class GroupCommitTest extends OnSteppedNode {
@@ -112,6 +113,68 @@ class GroupCommitTest extends OnSteppedNode {
     node.settle();
 
     assertThat(node.journal.groupSizes).containsExactly(2, 1, 2, 1);
+  }
+
+  @Test
+  void commandsThatNeedNoRunShareACommitEvenIfTheirRequestIsSlow() {
+    node.start(trading().addTopic(slowOnMondays()));
+    node.run(days(MON).id("once"));
+    node.journal.groupSizes.clear();
+    for (int round = 0; round < 5; round++) {
+      node.send(days(MON).id("once"));
+      node.send(days(TUE).id("once"));
+      node.send(Command.load("unknown" + round));
+      node.send(Command.load("days").scope("Day", "soon"));
+    }
+    node.send(days(MON));
+
+    node.settle();
+
+    assertThat(node.journal.groupSizes).containsExactly(20, 1);
+  }
+
+  @Test
+  void aRunOfQuickFailuresSharesACommit() {
+    node.start(trading().addTopic(slowOnMondays()));
+    for (int week = 0; week < 20; week++) {
+      node.send(days(TUE.plusWeeks(week)));
+    }
+
+    node.settle();
+
+    assertThat(node.outcomes()).hasSize(20).allMatch(Outcome::failed);
+    assertThat(node.journal.groupSizes).containsExactly(1, 1, 18);
+  }
+
+  @Test
+  void aQuickFailureDoesNotMakeTheLoadAfterItPassForQuick() {
+    startWarm(trading().addTopic(slowOnMondays()));
+    for (int round = 0; round < 4; round++) {
+      node.send(days(TUE));
+      node.send(load(trade(MON, "a")));
+      node.send(days(MON));
+    }
+
+    node.settle();
+
+    assertThat(node.journal.groupSizes).containsExactly(2, 1, 2, 1, 2, 1, 2, 1);
+  }
+
+  private static Command.Builder days(LocalDate day) {
+    return Command.load("days").scope("Day", day);
+  }
+
+  /** On any other day it fails at once. */
+  private Topic slowOnMondays() {
+    Source source =
+        fetch -> {
+          if (!fetch.operation().scope().value("Day").orElseThrow().equals(MON)) {
+            throw new IOException("no data");
+          }
+          node.time = node.time.plusSeconds(1);
+          fetch.open("Day").add(MON);
+        };
+    return Topic.named("days", source).into("Days").build();
   }
 
   /** Starts the node, and shows it that loading trades is quick. */
