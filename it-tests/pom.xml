@@ -28,6 +28,14 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- As a pom, so that the plug-in is built first and stays off the class path. -->
+    <dependency>
+      <groupId>dev.loadline</groupId>
+      <artifactId>loadline-example-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

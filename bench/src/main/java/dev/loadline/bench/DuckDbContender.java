@@ -27,6 +27,9 @@ final class DuckDbContender implements Contender {
         AsOfDate DATE, TradeId VARCHAR, Book VARCHAR, Counterparty VARCHAR, Currency VARCHAR,
         Notional DECIMAL(18,2), Pv DOUBLE, Quantity INTEGER, PRIMARY KEY (AsOfDate, TradeId));
       CREATE TABLE Availability (AsOfDate DATE PRIMARY KEY);
+      CREATE TABLE BookTotals (
+        AsOfDate DATE, Book VARCHAR, Trades BIGINT, Notional DECIMAL(38,2),
+        PRIMARY KEY (AsOfDate, Book));
       """;
   private static final String LOAD =
       """
@@ -35,7 +38,11 @@ final class DuckDbContender implements Contender {
         'Currency': 'VARCHAR', 'Notional': 'DECIMAL(18,2)', 'Pv': 'DOUBLE', 'Quantity': 'INTEGER'})
       """;
   private static final List<String> DERIVE =
-      List.of("INSERT INTO Availability SELECT DISTINCT AsOfDate FROM Trades WHERE AsOfDate = ?");
+      List.of("INSERT INTO Availability SELECT DISTINCT AsOfDate FROM Trades WHERE AsOfDate = ?",
+      """
+      INSERT INTO BookTotals SELECT AsOfDate, Book, count(*), sum(Notional)
+      FROM Trades WHERE AsOfDate = ? GROUP BY AsOfDate, Book
+      """);
 
   private final Path folder;
   private int databases;
@@ -77,7 +84,7 @@ final class DuckDbContender implements Contender {
 
   @Override
   public Holdings holdings(LocalDate day) throws SQLException {
-    return new Holdings(digest("Trades", day), digest("Availability", day));
+    return new Holdings(digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param trades of every column
  */
-record Holdings(Digest trades, Digest availability) {
+record Holdings(Digest trades, Digest availability, Digest bookTotals) {
 
   /** A number of rows, and the sum of their hashes. */
   record Digest(long rows, long hashes) {

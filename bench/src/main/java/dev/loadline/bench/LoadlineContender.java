@@ -48,6 +48,10 @@ final class LoadlineContender implements Contender {
           columns: {AsOfDate: date}
           key: [AsOfDate]
           partitionBy: AsOfDate
+        BookTotals:
+          columns: {AsOfDate: date, Book: string, Trades: long, Notional: "decimal(38,2)"}
+          key: [AsOfDate, Book]
+          partitionBy: AsOfDate
       topics:
         trades:
           csv: {path: "data/{AsOfDate}/trades.csv"}
@@ -55,6 +59,11 @@ final class LoadlineContender implements Contender {
       triggers:
         availability:
           distinct: {from: Trades, into: Availability}
+        bookTotals:
+          sql: |
+            SELECT AsOfDate, Book, count(*) AS Trades, sum(Notional) AS Notional
+            FROM Trades GROUP BY AsOfDate, Book
+          into: BookTotals
       """;
 
   private final Path launcher;
@@ -99,7 +108,7 @@ final class LoadlineContender implements Contender {
 
   @Override
   public Holdings holdings(LocalDate day) throws IOException {
-    return new Holdings(digest("Trades", day), digest("Availability", day));
+    return new Holdings(digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
   }
 
   @Override
