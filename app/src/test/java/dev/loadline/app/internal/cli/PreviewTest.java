@@ -98,6 +98,32 @@ class PreviewTest extends InShell {
   }
 
   @Test
+  void channelsCalculateFilterAndDelete() throws IOException {
+    write(
+        "loadline.yaml",
+        """
+        name: shop
+        tables:
+          Sales: {columns: {Item: string, Day: date, Units: int}, key: [Day, Item]}
+        topics:
+          changes:
+            csv: {path: "data/{Day}/sales.csv"}
+            channels:
+              - table: Sales
+                calculate: {Units: "CAST(sold AS INTEGER) * 2"}
+                where: "Item <> 'skip'"
+                deleteWhere: "sold = '0'"
+        """);
+    write("data/2026-01-05/sales.csv", "Item,sold\ntea,2\nskip,1\nbun,0\n");
+
+    Result result = run("preview", "changes", "--format", "csv");
+
+    assertThat(result.out()).isEqualTo("Item,Day,Units\ntea,2026-01-05,4\n");
+    assertThat(result.err())
+        .contains("1 row filtered out.", "1 delete from Sales, by key: \"2026-01-05, bun\"");
+  }
+
+  @Test
   void rawCsvKeepsFormulasInEitherOrderOfTheOptions() throws IOException {
     write("data/2026-01-05/sales.csv", "Item,sold\n=1+1,-2\n");
 
