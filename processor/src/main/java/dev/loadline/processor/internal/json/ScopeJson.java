@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.processor.command.Scope;
+import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,6 +15,9 @@ final class ScopeJson {
 
   private static final String FIELD = "scope";
   private static final List<String> BOUNDS = List.of("gt", "gte", "lt", "lte");
+
+  /** An outcome repeats the keys, and JSON parsers refuse very long names. */
+  private static final int LONGEST_KEY = 1000;
 
   private ScopeJson() {}
 
@@ -28,6 +32,11 @@ final class ScopeJson {
   }
 
   private static Scope.Selection selection(JsonObject scope, String key, @Nullable Object value) {
+    if (key.length() > LONGEST_KEY) {
+      throw new IllegalArgumentException(
+          "The scope key %s has more than %s characters. Name a column or a placeholder."
+              .formatted(Names.quote(key), LONGEST_KEY));
+    }
     if (value instanceof List<?> elements && !elements.isEmpty()) {
       return list(scope, key, elements);
     }
