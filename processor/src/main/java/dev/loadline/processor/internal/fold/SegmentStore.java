@@ -48,7 +48,7 @@ public final class SegmentStore implements AutoCloseable {
     this.store = store;
     this.idRetention = idRetention;
     try (Snapshot now = store.snapshot()) {
-      folded = now.note(FOLDED).map(note -> Fields.decode(note, Folded::read)).orElse(null);
+      folded = foldedIn(now).orElse(null);
       schema =
           now.note(SCHEMA)
               .map(note -> SchemaJson.read(new String(note, UTF_8)))
@@ -57,6 +57,11 @@ public final class SegmentStore implements AutoCloseable {
       store.close();
       throw e;
     }
+  }
+
+  /** How far the store had folded when the snapshot was taken. */
+  public static Optional<Folded> foldedIn(Snapshot snapshot) {
+    return snapshot.note(FOLDED).map(note -> Fields.decode(note, Folded::read));
   }
 
   /** Empty until the first commit. */

@@ -5,11 +5,8 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
-import dev.loadline.processor.internal.fold.History;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.Schema;
-import dev.loadline.processor.internal.json.OutcomeJson;
-import dev.loadline.processor.internal.json.Outcomes;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
 import dev.loadline.processor.internal.routing.Router;
@@ -26,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,23 +99,18 @@ public final class Loader implements AutoCloseable {
     return new Reading(catalog, router, gates, patience);
   }
 
-  /** The kept answer to an id, whole. If segments know it as different commands, the newest. */
+  /**
+   * The kept answer to an id, whole, once every segment that it concerns has given its part. If
+   * segments know the id as different commands, the newest.
+   */
   public Optional<Outcome> outcome(String id, Duration patience) {
-    List<History.Kept> answers = new ArrayList<>();
+    KeptAnswers answers = new KeptAnswers(id);
     for (ReadGate gate : gates) {
       try (Snapshot snapshot = gate.enter(patience).snapshot()) {
-        new History(snapshot).find(id).ifPresent(answers::add);
+        answers.lookIn(snapshot);
       }
     }
-    return answers.stream()
-        .max(Comparator.comparing(History.Kept::usedUp).thenComparing(History.Kept::time))
-        .map(
-            newest ->
-                answers.stream()
-                    .filter(part -> part.fingerprint().equals(newest.fingerprint()))
-                    .map(part -> OutcomeJson.read(part.outcome()))
-                    .toList())
-        .map(Outcomes::merge);
+    return answers.outcome();
   }
 
   /** Release the workers first. One that is still in a step can commit nothing to its store. */

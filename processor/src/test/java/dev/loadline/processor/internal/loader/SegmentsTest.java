@@ -72,6 +72,46 @@ class SegmentsTest extends OnSteppedNode {
   }
 
   @Test
+  void anIdHasNoOutcomeUntilEverySegmentThatItConcernsHasAnswered() {
+    startWithFourDays();
+    node.send(Command.unload("trades").id("two").scope(days(new Scope.AnyOf(List.of(MON, THU)))));
+
+    SteppedNode.settle(node.loader.workers().get(0));
+    assertThat(node.loader.outcome("two", Duration.ZERO)).isEmpty();
+
+    SteppedNode.settle(node.loader.workers().get(2));
+    assertThat(node.loader.outcome("two", Duration.ZERO).orElseThrow().tables())
+        .containsEntry("Trades", new Outcome.TableCounts(0, 2));
+  }
+
+  @Test
+  void aResentCommandIsNotJudgedByAnEarlierFailureInASegmentThatLags() {
+    AtomicBoolean refusing = new AtomicBoolean();
+    dataset.addTrigger(
+        "keep",
+        trigger(
+            "Trades",
+            "",
+            (tx, context) -> {
+              if (refusing.get()) {
+                throw new IOException("not now");
+              }
+            }));
+    startWithFourDays();
+    Command.Builder unload = Command.unload("trades").id("all").all(true);
+    refusing.set(true);
+    node.run(unload);
+    refusing.set(false);
+
+    node.send(unload);
+    SteppedNode.settle(node.loader.workers().getFirst());
+    assertThat(node.loader.outcome("all", Duration.ZERO)).isEmpty();
+
+    node.settle();
+    assertThat(node.loader.outcome("all", Duration.ZERO).orElseThrow().failed()).isFalse();
+  }
+
+  @Test
   void aCommandThatFailsInOneSegmentCanBeResentForThatOneAlone() {
     AtomicBoolean refusing = new AtomicBoolean();
     dataset.addTrigger(
