@@ -2,7 +2,8 @@ package dev.loadline.app.internal.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.loadline.processor.internal.text.Spaces;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -25,7 +26,7 @@ final class CsvRows implements RowWriter {
     csv =
         CsvWriter.builder()
             .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(QuoteStrategies.EMPTY)
+            .quoteStrategy(new QuoteWhatReadingDrops())
             .bufferSize(0)
             .build(output);
     csv.writeRecord(columns.stream().map(this::cell).toList());
@@ -43,5 +44,22 @@ final class CsvRows implements RowWriter {
   private String cell(Object value) {
     String text = value instanceof String string ? guard.apply(string) : Text.of(value);
     return onTerminal ? Names.printable(text) : text;
+  }
+
+  /** Without quotes, an empty cell reads as null, and outer spaces and a leading mark are lost. */
+  private static final class QuoteWhatReadingDrops implements QuoteStrategy {
+
+    @Override
+    public boolean quoteEmpty(int line, int field) {
+      return true;
+    }
+
+    @Override
+    public boolean quoteValue(int line, int field, String text) {
+      char first = text.charAt(0);
+      return first == '\uFEFF'
+          || Spaces.isSpace(first)
+          || Spaces.isSpace(text.charAt(text.length() - 1));
+    }
   }
 }

@@ -50,6 +50,14 @@ class FormatTest {
   }
 
   @Test
+  void csvQuotesOuterSpacesSoThatTheyAreReadBack() {
+    Object[][] rows = {{" a", "b\u00a0"}, {"c d", " "}, {"\uFEFFe", "f\t"}};
+
+    assertThat(print(Format.CSV, Output.Kind.FILE, rows))
+        .isEqualTo("Name,Value\n\" a\",\"b\u00a0\"\nc d,\" \"\n\"\uFEFFe\",\"f\t\"\n");
+  }
+
+  @Test
   void jsonIsOneObjectALineWithExactDecimals() {
     assertThat(print(Format.JSON, Output.Kind.FILE, ROWS).lines())
         .hasSize(4)

@@ -39,7 +39,7 @@ class SpreadsheetSafetyTest {
   @Test
   void numbersAndOtherTextAreLeftAlone() {
     assertThat(print(Format.CSV, "n", -1L, -1.5, new BigDecimal("-0.10"), "a=b", " a"))
-        .isEqualTo("n\n-1\n-1.5\n-0.10\na=b\n a\n");
+        .isEqualTo("n\n-1\n-1.5\n-0.10\na=b\n\" a\"\n");
   }
 
   private static String print(Format format, String column, Object... values) {
