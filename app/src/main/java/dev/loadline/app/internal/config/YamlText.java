@@ -29,6 +29,10 @@ final class YamlText {
       Pattern.compile(
           "(?i)decimal *\\( *[0-9]+ *, *[0-9]+ *\\)|double\\[]|" + Variables.REFERENCE.pattern());
 
+  /** A no-break space in a line's indentation, or after its dash or its key. */
+  private static final Pattern FALSE_SPACE =
+      Pattern.compile("(?m)^ *+(?:- ++)?(?:-|[\\w.-]++: *+)?[\\u00a0\\u2007\\u202f]");
+
   private YamlText() {}
 
   static String read(Path file) {
@@ -40,6 +44,12 @@ final class YamlText {
             lineAfter(text.substring(0, at)),
             "The character U+%04X cannot stand in a dataset file. Remove it.".formatted(character));
       }
+    }
+    Matcher falseSpace = FALSE_SPACE.matcher(text);
+    if (falseSpace.find()) {
+      throw new Mistake(
+          lineAfter(text.substring(0, falseSpace.end())),
+          "This line has a no-break space, as text copied from a web page does. Type a plain space in its place.");
     }
     return ONE_WORD
         .matcher(text)

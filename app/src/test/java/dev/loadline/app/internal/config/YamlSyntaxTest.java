@@ -36,6 +36,18 @@ class YamlSyntaxTest extends InFolder {
   }
 
   @Test
+  void aNoBreakSpaceIsNamedWhereYamlNeedsAPlainOne() {
+    for (String line : List.of("dataDir:\u00a0a", "dataDir: \u00a0a", "\u00a0 a: b", " -\u00a0a")) {
+      assertThat(problems(START + line + "\n"))
+          .containsExactly(
+              "5: This line has a no-break space, as text copied from a web page does. Type a plain space in its place.");
+    }
+    assertThat(read("name: a\ntables: {T: {columns: {a\u00a0b: int}, key: a\u00a0b}}").dataset().tables())
+        .singleElement()
+        .returns(List.of("a\u00a0b"), table -> table.key());
+  }
+
+  @Test
   void otherEncodingsAreRefused() throws IOException {
     Files.writeString(file(), START + "# café", ISO_8859_1);
     assertThat(problems()).containsExactly("5: The file is not UTF-8. Save it in that encoding.");
