@@ -47,7 +47,7 @@ class FileScopeTest extends OnFiles {
 
     assertThat(failure(ErrorCode.OUT_OF_SCOPE, Command.load("trades").all(true)))
         .startsWith(
-            "data/2026-01-06/west.csv:2: Day is \"2026-01-05\", but the file's path says Day");
+            "data/2026-01-06/west.csv:2: Day is \"2026-01-05\", but the source's name says Day");
   }
 
   @Test

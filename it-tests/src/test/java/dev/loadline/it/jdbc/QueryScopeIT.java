@@ -178,6 +178,9 @@ class QueryScopeIT extends OnPostgres {
 
     assertThat(failure(ErrorCode.OUT_OF_SCOPE, replace(FIFTH)))
         .startsWith("Topic t, row 3: Day is");
+    assertThat(failure(ErrorCode.OUT_OF_SCOPE, replace(FIFTH, FIFTH.plusDays(1))))
+        .startsWith(
+            "t (Day=2026-01-05):3: Day is \"2026-01-06\", but the source's name says Day=2026-01-05.");
   }
 
   private Outcome replace(Object... days) {

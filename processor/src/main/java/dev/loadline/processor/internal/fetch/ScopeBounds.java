@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the scope and a file's path say of a table's columns: values to fill in, bounds to hold. */
+/**
+ * What the scope and a source's name say of a table's columns: values to fill in, bounds to hold.
+ * The name is a file's path, or has the arguments of one run of a query.
+ */
 final class ScopeBounds {
 
   @SuppressWarnings("ArrayRecordComponent")
@@ -37,7 +40,7 @@ final class ScopeBounds {
       if (fromPath != null) {
         Scope.Selection only = new Scope.AnyOf(List.of(fromPath)).as(column.type());
         if (!scope.selection(name).equals(Optional.of(only))) {
-          add(name, only, "the file's path", encoder);
+          add(name, only, "the source's name", encoder);
         }
       }
     }
