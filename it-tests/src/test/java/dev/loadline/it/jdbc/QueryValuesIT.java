@@ -40,6 +40,8 @@ class QueryValuesIT extends OnPostgres {
       instant       | timestamptz '1500-01-05 10:00+00' | 1500-01-05T10:00:00Z
       date          | (timestamptz '2026-01-05 23:00+00')::date | 2026-01-05
       string        | ' 007 é😀'                        | ~ 007 é😀~
+      string        | ' FX'::char(5)                    | ~ FX~
+      string        | 'FX '::varchar(5)                 | ~FX ~
       string        | ''                                | ~~
       string        | 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'::uuid | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11
       string        | '{"a":1.10}'::jsonb               | {"a": 1.10}

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 enum ColumnKind {
   TEXT,
+  /** Text of a fixed width, whose trailing spaces mean nothing in SQL. */
+  PADDED,
   TRUTH,
   WHOLE,
   NUMBER,
@@ -57,6 +59,7 @@ enum ColumnKind {
     int type = columns.getColumnType(column);
     String name = String.valueOf(columns.getColumnTypeName(column)).toLowerCase(Locale.ROOT);
     return switch (type) {
+      case Types.CHAR, Types.NCHAR -> PADDED;
       case Types.BOOLEAN -> TRUTH;
       case Types.BIT -> name.equals("bool") || columns.getPrecision(column) == 1 ? TRUTH : TEXT;
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> WHOLE;
@@ -89,6 +92,7 @@ enum ColumnKind {
   private @Nullable Object typed(ResultSet rows, int column) throws SQLException {
     return switch (this) {
       case TEXT -> rows.getString(column);
+      case PADDED -> unpadded(rows.getString(column));
       case TRUTH -> {
         boolean truth = rows.getBoolean(column);
         yield rows.wasNull() ? null : truth;
@@ -115,6 +119,17 @@ enum ColumnKind {
       case ARRAY -> array(rows, column);
       case UNFIT -> null;
     };
+  }
+
+  private static @Nullable String unpadded(@Nullable String text) {
+    if (text == null) {
+      return null;
+    }
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
   }
 
   /** Drivers give infinity as Java's last date, which must not pass for a real one. */
