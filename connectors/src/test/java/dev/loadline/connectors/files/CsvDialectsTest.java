@@ -51,8 +51,6 @@ class CsvDialectsTest extends OnOneTable {
             "Ignored the empty cells at the end of each row.",
             "Read Pv with a decimal comma, as in \"1,5\".",
             "Read as windows-1252, since it is not UTF-8. If it is neither, set encoding.");
-    assertThat(load("TradeId,Pv,\na,1,x\n").notes())
-        .containsExactly("Ignored the last columns, which have no names.");
   }
 
   @ParameterizedTest
@@ -114,6 +112,69 @@ class CsvDialectsTest extends OnOneTable {
     assertThat(load("TradeId,Pv,Note\na,1,x,\nb,2,\nc,3,y,\n").rejects())
         .containsExactly(
             "t.csv:3: It has 3 cells, and the header has 3, after which other rows have 1 empty.");
+  }
+
+  @Test
+  void aValueInALastColumnWithoutANameIsABadRowUntilColumnsNamesIt() {
+    String text = "TradeId,Pv,\na,1,5\nb,2,\n";
+    maxRejects = 1;
+
+    Loaded loaded = load(text);
+    assertThat(loaded.rows()).containsExactly("b|2.0");
+    assertThat(loaded.rejects())
+        .containsExactly(
+            "t.csv:2: It has a value in column 3, which has no name, so look for a stray delimiter, or give each column a name in columns.");
+    source.columns(List.of("TradeId", "Pv", "Remark"));
+    assertThat(rows(text)).containsExactly("a|1.0", "b|2.0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TRADEID,book", "trade_id,Book", "\uFEFF\"TradeId\",\"Book\""})
+  void theHeaderOfAJoinedFileIsNoRowHoweverItIsSpelt(String header) {
+    columns = "TradeId string, Book string";
+    maxRejects = 1;
+
+    Loaded loaded = load("TradeId,Book\na,FX\n" + header + "\n\uFEFFtom,bonds\n");
+
+    assertThat(loaded.rows()).containsExactly("a|FX", "tom|bonds");
+    assertThat(loaded.rejects()).containsExactly("t.csv:3: It repeats the header.");
+  }
+
+  @Test
+  void aJoinedFileWithItsColumnsInAnotherOrderFailsWhateverMaxRejectsSays() {
+    maxRejects = 10;
+
+    assertThat(load("TradeId,Pv\n1,2\nPv,TradeId\n3,4\n").failure(BAD_HEADER))
+        .startsWith("t.csv:3: The header comes again with its columns in another order.");
+  }
+
+  @Test
+  void columnsDropsNoFirstRowUnseen() {
+    source.columns(List.of("TradeId", "Pv"));
+
+    assertThat(load("a,1\nb,2\n").failure(BAD_HEADER))
+        .startsWith(
+            "t.csv:1: This line would be the header that columns replaces, but it looks like data. Set header: false and, if it is no data, skipRows: 1.");
+    assertThat(load("ref,value\nb,2\n").notes())
+        .containsExactly(
+            "Took line 1 for a header, whose names columns replaces. If it is data, set header: false.");
+    source.header(false);
+    assertThat(rows("a,1\nb,2\n")).containsExactly("a|1.0", "b|2.0");
+  }
+
+  @Test
+  void anExtraColumnWithoutANameIsListedByItsNumber() {
+    Loaded loaded = load(",TradeId,Pv\n0,a,1\n").succeeded();
+
+    assertThat(loaded.outcome().sources().getFirst().extraColumns()).containsExactly("(column 1)");
+  }
+
+  @Test
+  void totalsAreKnownAfterEmptyCellsToo() {
+    columns = "TradeId string, Pv double, Book string";
+    source.totalsRow(TotalsRow.SKIP);
+
+    assertThat(rows("Book,TradeId,Pv\nFX,a,1\n,Total,1\n")).containsExactly("a|1.0|FX");
   }
 
   @Test

@@ -78,24 +78,25 @@ final class Cells {
     return used;
   }
 
-  /** Whether the first cells have these texts, perhaps after a byte-order mark. */
-  boolean beginWith(char[][] texts) {
-    for (int cell = 0; cell < texts.length; cell++) {
-      int start = starts[cell] + (length(cell) > 0 && chars[starts[cell]] == '\uFEFF' ? 1 : 0);
-      if (ends[cell] - start != texts[cell].length
-          || !Arrays.equals(texts[cell], 0, texts[cell].length, chars, start, ends[cell])) {
-        return false;
-      }
-    }
-    return true;
+  /** The cell's first character, or a space if it has none. */
+  char initial(int cell) {
+    return length(cell) == 0 ? ' ' : chars[starts[cell]];
   }
 
-  /** Whether the first cell is one of these lower-case words, in any case, perhaps with a colon. */
+  /**
+   * Whether the first cell that is not empty is one of these lower-case words, in any case, perhaps
+   * with a colon.
+   */
   boolean firstIsOneOf(String[] words) {
-    int length = length(0) - (length(0) > 0 && chars[ends[0] - 1] == ':' ? 1 : 0);
+    int cell = 0;
+    while (cell < count - 1 && length(cell) == 0) {
+      cell++;
+    }
+    int start = starts[cell];
+    int length = length(cell) - (length(cell) > 0 && chars[ends[cell] - 1] == ':' ? 1 : 0);
     for (String word : words) {
       int same = word.length() == length ? 0 : -1;
-      while (same >= 0 && same < length && (chars[starts[0] + same] | ' ') == word.charAt(same)) {
+      while (same >= 0 && same < length && (chars[start + same] | ' ') == word.charAt(same)) {
         same++;
       }
       if (same == length) {
@@ -115,10 +116,12 @@ final class Cells {
     return copy;
   }
 
+  String text(int cell) {
+    return new String(chars, starts[cell], length(cell));
+  }
+
   List<String> texts() {
-    return IntStream.range(0, count)
-        .mapToObj(i -> new String(chars, starts[i], length(i)))
-        .toList();
+    return IntStream.range(0, count).mapToObj(this::text).toList();
   }
 
   void giveFirst(int cells, Records records) {

@@ -85,18 +85,15 @@ record Guess(char delimiter, List<Row> titles, Row header, List<Row> data, long 
         rows.stream()
             .limit(first)
             .allMatch(row -> 2 * row.used() <= width || (apart && row.cells().size() < width));
-    boolean named = rows.get(first).cells().stream().noneMatch(NUMBER_OR_DATE.asMatchPredicate());
-    return titles && named ? first : 0;
+    return titles && !hasNumberOrDate(rows.get(first)) ? first : 0;
+  }
+
+  static boolean hasNumberOrDate(Row row) {
+    return row.cells().stream().anyMatch(NUMBER_OR_DATE.asMatchPredicate());
   }
 
   boolean splits() {
     return header.cells().size() > 1;
-  }
-
-  boolean hasUnnamedData() {
-    int own = header.cells().size();
-    return cellsInARow() == own
-        && data.stream().anyMatch(row -> row.cells().size() == own && row.used() > header.used());
   }
 
   double fittingShare() {

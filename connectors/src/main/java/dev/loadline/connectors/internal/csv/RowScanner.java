@@ -99,7 +99,8 @@ final class RowScanner {
   }
 
   private int endOfCells() {
-    int at = position;
+    // Files that were joined keep their byte-order marks.
+    int at = buffer[position] == '\uFEFF' ? position + 1 : position;
     while (true) {
       at = cell(at);
       if (at == NEEDS_MORE || at == limit || buffer[at] != syntax.delimiter()) {

@@ -90,6 +90,7 @@ final class Sniffer {
     if (options.header()) {
       checkTitles(best);
       checkSigns(best);
+      checkReplacedHeader(best);
     }
     int spare = best.cellsInARow() - best.header().cells().size();
     return new Layout(options.syntax(best.delimiter()), best.header().line(), spare, notes(best));
@@ -159,6 +160,20 @@ final class Sniffer {
     }
   }
 
+  /** With {@code columns}, no missing name would show that a row was taken for the header. */
+  private void checkReplacedHeader(Guess guess) {
+    if (replacesUnknownHeader(guess) && Guess.hasNumberOrDate(guess.header())) {
+      throw badHeader(
+          guess.header(),
+          "This line would be the header that columns replaces, but it looks like data. Set header: false and, if it is no data, skipRows: %s."
+              .formatted(guess.header().line()));
+    }
+  }
+
+  private boolean replacesUnknownHeader(Guess guess) {
+    return options.header() && !options.columns().isEmpty() && guess.known() == 0;
+  }
+
   private List<String> notes(Guess guess) {
     List<String> notes = new ArrayList<>();
     if (options.delimiter() == null && guess.delimiter() != ',') {
@@ -172,8 +187,10 @@ final class Sniffer {
     if (guess.cellsInARow() > guess.header().cells().size()) {
       notes.add("Ignored the empty cells at the end of each row.");
     }
-    if (guess.hasUnnamedData()) {
-      notes.add("Ignored the last columns, which have no names.");
+    if (replacesUnknownHeader(guess)) {
+      notes.add(
+          "Took line %s for a header, whose names columns replaces. If it is data, set header: false."
+              .formatted(guess.header().line()));
     }
     return notes;
   }

@@ -18,13 +18,10 @@ final class TableScanner {
   private final RowScanner rows;
   private final Cells cells;
   private final List<String> fields;
-
-  /** The header's names as written, to know it if it comes again; none if there is no header. */
-  private final char[][] header;
-
+  private final HeaderRow header;
   private final int cellsInARow;
 
-  /** How many cells of a row may be filled: the fields, and any unnamed columns after them. */
+  /** How wide the header is: the fields, and any unnamed columns after them. */
   private final int columns;
 
   /** Reads as far as the first row. */
@@ -43,12 +40,12 @@ final class TableScanner {
       List<String> names = cells.texts().subList(0, cells.used());
       check(names);
       fields = options.columns().isEmpty() ? names : options.columns();
-      header = names.stream().map(String::toCharArray).toArray(char[][]::new);
+      header = new HeaderRow(names);
       cellsInARow = Math.max(fields.size(), cells.count() + layout.spareCells());
       columns = layout.spareCells() == 0 ? cellsInARow : fields.size();
     } else {
       fields = options.columns();
-      header = new char[0][];
+      header = new HeaderRow(List.of());
       cellsInARow = fields.size() + layout.spareCells();
       columns = fields.size();
     }
@@ -89,9 +86,16 @@ final class TableScanner {
   }
 
   private void give(Cells row, long line, Records records) {
+    HeaderRow.Likeness likeness = header.likenessOf(row);
+    if (likeness == HeaderRow.Likeness.OTHER_ORDER) {
+      throw new MalformedFileException(
+          ErrorCode.BAD_HEADER,
+          line,
+          "The header comes again with its columns in another order. Split the file here. If this row is data, set skipRows to pass the header, header: false and columns.");
+    }
     if (!fits(row)) {
       records.reject(line, misfit(row));
-    } else if (header.length > 1 && row.beginWith(header)) {
+    } else if (likeness == HeaderRow.Likeness.SAME_ORDER) {
       records.reject(line, "it repeats the header");
     } else {
       row.giveFirst(fields.size(), records);
@@ -119,12 +123,16 @@ final class TableScanner {
    */
   private boolean fits(Cells row) {
     if (row.count() == cellsInARow) {
-      return cellsInARow == columns || row.used() <= columns;
+      return cellsInARow == fields.size() || row.used() <= fields.size();
     }
     return row.count() == fields.size() && row.used() == fields.size();
   }
 
   private String misfit(Cells row) {
+    if (row.count() == columns && row.used() > fields.size()) {
+      return "it has a value in column %s, which has no name, so look for a stray delimiter, or give each column a name in columns"
+          .formatted(row.used());
+    }
     return "it has %s %s, and %s %s%s"
         .formatted(
             row.count(),

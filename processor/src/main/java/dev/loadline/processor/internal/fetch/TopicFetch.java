@@ -220,7 +220,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     source.extraColumns =
         IntStream.range(0, header.fields().size())
             .filter(field -> !used.get(field))
-            .mapToObj(field -> Names.shortened(header.fields().get(field)))
+            .mapToObj(field -> shownName(header.fields().get(field), field))
             .toList();
     if (topic.refusesExtraColumns() && !source.extraColumns.isEmpty()) {
       String message =
@@ -232,6 +232,10 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
                   .inCell(source.extraColumns.getFirst(), null)));
     }
     return channels;
+  }
+
+  private static String shownName(String name, int field) {
+    return name.isBlank() ? "(column " + (field + 1) + ")" : Names.shortened(name);
   }
 
   Account account() {
