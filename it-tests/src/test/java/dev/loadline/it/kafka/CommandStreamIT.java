@@ -109,6 +109,7 @@ class CommandStreamIT extends DatasetOnBroker {
     kafka.send(commands, 0, "a", "b", "c", "d");
     kafka.deleteBefore(commands, 3);
 
+    assertThat(dataset.commands().oldest()).hasToString("0:3");
     assertThatThrownBy(() -> open(dataset, "0:0"))
         .isInstanceOf(KafkaFaultException.class)
         .hasMessage(

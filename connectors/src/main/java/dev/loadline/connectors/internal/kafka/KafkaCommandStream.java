@@ -9,6 +9,7 @@ import dev.loadline.processor.internal.tracking.EventStream;
 import dev.loadline.processor.internal.tracking.TrackedEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -22,6 +23,16 @@ import org.axonframework.messaging.eventhandling.GenericEventMessage;
 record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity) implements CommandStream {
 
   private static final MessageType COMMAND = new MessageType(CommandRecord.class);
+
+  @Override
+  public StreamToken oldest() {
+    List<KafkaTopic.Extent> extents = topic.extents();
+    StreamToken oldest = StreamToken.START;
+    for (int partition = 0; partition < extents.size(); partition++) {
+      oldest = oldest.advancedTo(partition, extents.get(partition).start());
+    }
+    return oldest;
+  }
 
   @Override
   public EventStream open(StreamToken from) {

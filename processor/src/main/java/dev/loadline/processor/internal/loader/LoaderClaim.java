@@ -51,7 +51,8 @@ final class LoaderClaim implements Claim {
       from = committed();
       answered = from;
       catalog = evolveSchema();
-      events = resources.add(ports.commands().open(from));
+      StreamToken readable = LostCommands.pass(from, ports.commands().oldest(), answers.skipped());
+      events = resources.add(ports.commands().open(readable));
       running = resources.add(new RunningMark(folder.resolve("running")));
       LOG.info(
           "Segment {} resumes from token {}{}.",

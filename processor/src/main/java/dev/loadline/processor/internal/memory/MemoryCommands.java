@@ -25,6 +25,7 @@ public final class MemoryCommands implements CommandStream {
 
   private final StreamIdentity identity;
   private final List<EventMessage> events = new ArrayList<>();
+  private StreamToken oldest = StreamToken.START;
 
   public MemoryCommands(String name) {
     identity = new StreamIdentity("memory", name);
@@ -41,6 +42,16 @@ public final class MemoryCommands implements CommandStream {
   @Override
   public StreamIdentity identity() {
     return identity;
+  }
+
+  /** Declares every command so far deleted, as retention would. */
+  public synchronized void expireAll() {
+    oldest = oldest.advancedTo(0, events.size());
+  }
+
+  @Override
+  public synchronized StreamToken oldest() {
+    return oldest;
   }
 
   @Override

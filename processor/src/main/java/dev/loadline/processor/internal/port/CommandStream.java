@@ -9,6 +9,9 @@ public interface CommandStream {
   /** Tells this stream from an earlier one of the same name, whose offsets mean nothing here. */
   StreamIdentity identity();
 
+  /** The token just before the oldest commands that have not been deleted. */
+  StreamToken oldest();
+
   /**
    * Reads from a token on. Each event's payload is a {@link CommandRecord}, and each token is a
    * {@link StreamToken}. The stream throws if offsets were lost or its identity changes.

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.loader;
 
 import static dev.loadline.processor.rules.Trading.MON;
+import static dev.loadline.processor.rules.Trading.TUE;
 import static dev.loadline.processor.rules.Trading.day;
 import static dev.loadline.processor.rules.Trading.trade;
 import static dev.loadline.processor.rules.Trading.trading;
@@ -146,6 +147,29 @@ class MachineFaultTest extends OnSteppedNode {
 
     broken = false;
     assertThat(node.run(load(TRADE).id("eod")).status()).isEqualTo(Outcome.Status.OK);
+  }
+
+  @Test
+  void commandsThatExpiredUnreadStopTheSegmentUntilAnOperatorAcceptsAllOfTheLoss() {
+    node.start(trading());
+    node.run(load(TRADE));
+    StreamPosition firstLost = node.send(load(trade(MON, "lost")));
+    StreamPosition lastLost = node.send(load(trade(TUE, "lost")));
+    node.commands.expireAll();
+
+    node.skip = Set.of(firstLost);
+    node.restart();
+    assertThat(node.fault())
+        .isEqualTo(
+            "The command stream has lost 0:1 to 0:2, which were not yet read. Nothing was skipped. Restore the broker's data, or go on without those commands: start with --skip 0:2.");
+
+    node.skip = Set.of(lastLost);
+    node.restart();
+    node.retry();
+    node.skip = Set.of();
+    node.restart();
+    assertThat(node.run(load(trade(TUE, "b"))).failed()).isFalse();
+    assertThat(node.rows("Trades")).containsExactly(TRADE, trade(TUE, "b"));
   }
 
   @Test
