@@ -170,6 +170,17 @@ class CsvDialectsTest extends OnOneTable {
   }
 
   @Test
+  void aFileWhoseEndWasNeverWrittenFailsWhateverMaxRejectsSays() {
+    columns = "TradeId string, Book string";
+    maxRejects = 10;
+    String text = "TradeId,Book\na,Rates\nb,Ra\0\0";
+
+    assertThat(load(text).failure(SOURCE_FAILED))
+        .startsWith("t.csv:3: The file ends in NUL characters");
+    assertThat(rows(text + "\n")).containsExactly("a|Rates", "b|Ra\0\0");
+  }
+
+  @Test
   void totalsAreKnownAfterEmptyCellsToo() {
     columns = "TradeId string, Pv double, Book string";
     source.totalsRow(TotalsRow.SKIP);

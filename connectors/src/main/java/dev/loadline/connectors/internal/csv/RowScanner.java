@@ -74,6 +74,7 @@ final class RowScanner {
       int after = end == NEEDS_MORE ? NEEDS_MORE : afterBreak(end);
       checkLength((end == NEEDS_MORE ? limit : end) - position);
       if (after != NEEDS_MORE) {
+        checkEnding(after);
         position = after;
         nextLine += 1 + innerBreaks;
         return true;
@@ -220,6 +221,14 @@ final class RowScanner {
             "Cell %s passes the limit of 10 million characters. Shorten it, or look for a stray quote."
                 .formatted(cell + 1));
       }
+    }
+  }
+
+  /** Space that was set aside for a file and never written reads as NULs. */
+  private void checkEnding(int after) {
+    if (buffer[after - 1] == '\0' && line > 1) {
+      throw malformed(
+          "The file ends in NUL characters, as one does whose writing was cut short. Copy it again or, if it is whole, end its last line.");
     }
   }
 
