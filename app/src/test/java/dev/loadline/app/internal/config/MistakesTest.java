@@ -82,7 +82,7 @@ class MistakesTest extends InFolder {
       delimiter = '|',
       textBlock =
           """
-          position: 1                                           | d needs one of the keys distinct or class.
+          position: 1                                           | d needs one of the keys sql, assert, distinct or class.
           distinct: {from: Trades}                              | distinct needs the key "into".
           distinct: {from: Trade, into: Days}                   | There is no table "Trade". Did you mean "Trades"?
           distinct: {from: Days, into: Days}                    | distinct cannot write the table that it reads.
