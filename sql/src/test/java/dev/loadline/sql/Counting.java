@@ -20,7 +20,7 @@ final class Counting {
   }
 
   Query of(Query query) {
-    return query.where(Condition.matching("counted", row -> rows.incrementAndGet() > 0));
+    return query.where(Condition.matching("no row", row -> rows.incrementAndGet() < 0).negate());
   }
 
   Tables of(Tables tables) {

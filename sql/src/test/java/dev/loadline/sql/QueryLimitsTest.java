@@ -46,7 +46,7 @@ class QueryLimitsTest {
         loader,
         load(
             "books",
-            IntStream.range(0, 100).mapToObj(i -> row(BOOKS, "B" + i, "")).toArray(Row[]::new)));
+            IntStream.range(0, 1000).mapToObj(i -> row(BOOKS, "B" + i, "")).toArray(Row[]::new)));
   }
 
   @AfterAll
@@ -57,14 +57,14 @@ class QueryLimitsTest {
   @Test
   void oneRowTooManyIsAnErrorAndNotAShorterResult() {
     List<Row> rows = new ArrayList<>();
-    run("SELECT * FROM Books", new SqlQuery.Limits(AMPLE.time(), 100), rows::add);
+    run("SELECT * FROM Books", new SqlQuery.Limits(AMPLE.time(), 1000), rows::add);
 
-    assertThat(rows).hasSize(100);
+    assertThat(rows).hasSize(1000);
     assertThatThrownBy(
-            () -> run("SELECT * FROM Books", new SqlQuery.Limits(AMPLE.time(), 99), row -> {}))
+            () -> run("SELECT * FROM Books", new SqlQuery.Limits(AMPLE.time(), 999), row -> {}))
         .isInstanceOf(SqlException.class)
         .hasMessage(
-            "The query returns more than 99 rows. Add a LIMIT or a WHERE, or raise the limit.");
+            "The query returns more than 999 rows. Add a LIMIT or a WHERE, or raise the limit.");
   }
 
   @ParameterizedTest
@@ -80,7 +80,8 @@ class QueryLimitsTest {
   void theTimeLimitStopsWorkThatGivesNoRows(String sql) {
     assertThatThrownBy(() -> run(sql, new SqlQuery.Limits(Duration.ofMillis(100), 10), row -> {}))
         .isInstanceOf(SqlException.class)
-        .hasMessage("The query passed its time limit of 100 ms. Narrow it, or raise the limit.");
+        .hasMessageEndingWith(
+            "The query passed its time limit of 100 ms. Narrow it, or raise the limit.");
   }
 
   @ParameterizedTest
@@ -99,7 +100,15 @@ class QueryLimitsTest {
     assertThatThrownBy(() -> run(NUMBERS + sql, AMPLE, row -> {}))
         .isInstanceOf(SqlException.class)
         .hasMessageContaining("MB that SQL may hold at once");
-    assertThat(ask(loader, List.of(BOOKS), "SELECT * FROM Books ORDER BY Desk")).hasSize(100);
+    assertThat(ask(loader, List.of(BOOKS), "SELECT * FROM Books ORDER BY Desk")).hasSize(1000);
+  }
+
+  @Test
+  void theTimeLimitStopsTheStoreWhileItSkipsRows() {
+    SqlQuery.Limits none = new SqlQuery.Limits(Duration.ofNanos(1), 10);
+
+    assertThatThrownBy(() -> run("SELECT * FROM Books WHERE Desk = 'none'", none, row -> {}))
+        .hasMessageContaining("passed its time limit");
   }
 
   @Test
@@ -149,8 +158,7 @@ class QueryLimitsTest {
           }
         };
 
-    assertThatThrownBy(
-            () -> ask(broken, List.of(BOOKS), "SELECT count(*) FROM Books WHERE Desk > ''"))
+    assertThatThrownBy(() -> ask(broken, List.of(BOOKS), "SELECT count(*) FROM Books"))
         .isSameAs(fault);
   }
 

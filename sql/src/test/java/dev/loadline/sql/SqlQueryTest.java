@@ -115,6 +115,10 @@ class SqlQueryTest {
           SELECT count(*) FROM Books WHERE Book NOT IN (SELECT Book FROM Trades) => 0
           SELECT Book, (SELECT count(*) FROM Trades t WHERE t.Book = b.Book) FROM Books b => EQ 3; IR 0
           SELECT Book, (SELECT Id FROM Trades t WHERE t.Book = b.Book ORDER BY Amount DESC LIMIT 1) FROM Books b => EQ 1; IR null
+          SELECT Id FROM Trades t WHERE Id NOT IN (SELECT x.Id FROM Trades x WHERE x.Id = t.Id AND x.Id = t.Qty / 10) => 3; 1; 4
+          SELECT (SELECT count(*) FROM Controls c WHERE c.Expected = t.Id AND c.Expected = t.Qty / 10) FROM Trades t => 0; 1; 0; 0; 0
+          SELECT count(*) FROM Trades WHERE EXISTS (SELECT 1 FROM Books b WHERE NOT EXISTS (SELECT 1 FROM Controls c WHERE c.Book = b.Book)) => 5
+          SELECT Book, Id FROM Books b, LATERAL (SELECT Id FROM Trades t WHERE t.Book = b.Book AND Id > 1) => EQ 2
           SELECT Id FROM Trades WHERE Id >= ALL (SELECT Id FROM Trades) => 4
           SELECT Id FROM Trades UNION SELECT 2.0 UNION SELECT 2.5 => 1.0; 2.0; 3.0; 4.0; 2.5
           SELECT Book FROM Trades INTERSECT SELECT Book FROM Books => EQ
@@ -211,6 +215,8 @@ class SqlQueryTest {
           SELECT * FROM Trades WHERE DAYOFMONTH(Day) = 6 => 4
           SELECT * FROM (SELECT Day AS d, count(*) FROM Trades GROUP BY Day) WHERE d = '2026-01-06' => 2
           SELECT * FROM Trades t JOIN Controls c ON t.Day = c.Day WHERE t.Day = '2026-01-06' => 3
+          SELECT * FROM Trades t WHERE EXISTS (SELECT 1 FROM Books b WHERE b.Book = t.Book) => 7
+          SELECT * FROM Trades t WHERE Day = '2026-01-05' AND Id < (SELECT sum(Expected) FROM Controls c WHERE c.Day = t.Day AND c.Book = t.Book) => 4
           SELECT * FROM Trades LIMIT 1 => 1
           """)
   void readsOnlyWhatItNeeds(String sql, long rows) {

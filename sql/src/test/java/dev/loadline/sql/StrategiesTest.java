@@ -111,7 +111,7 @@ class StrategiesTest {
               "Day date*#, Id int*",
               "SELECT Day, Id FROM Trades ORDER BY Qty LIMIT 5"),
           new Case(
-              "everything: a join or a subquery does not match rows by the partition column",
+              "everything: it aggregates without grouping by the partition column",
               "Day date*#, Id int*",
               "SELECT Day, Id FROM Trades WHERE Day = (SELECT max(Day) FROM Trades)"),
           new Case(

@@ -1,14 +1,15 @@
 package dev.loadline.sql.internal.dialect;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
@@ -32,12 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** One statement's way from syntax to relational algebra. */
 public final class Analysis {
 
-  /** Without simplification, which would compute with Calcite's order of text and its rounding. */
-  private static final UnaryOperator<RelBuilder.Config> LITERALLY =
-      config -> config.withSimplify(false).withSimplifyValues(false);
-
-  public static final RelBuilderFactory BUILDERS =
-      RelBuilder.proto(LITERALLY.apply(RelBuilder.Config.DEFAULT));
+  static final RelBuilderFactory BUILDERS = RelBuilder.proto(literally(RelBuilder.Config.DEFAULT));
 
   /** A WITH is written out at each use, so a short text can stand for very many queries. */
   private static final int MOST_QUERIES = 1000;
@@ -83,7 +79,7 @@ public final class Analysis {
         SqlToRelConverter.config()
             .withInSubQueryThreshold(Integer.MAX_VALUE)
             .withRemoveSortInSubQuery(false)
-            .addRelBuilderConfigTransform(LITERALLY);
+            .addRelBuilderConfigTransform(Analysis::literally);
     SqlToRelConverter converter =
         new SqlToRelConverter(null, validator, catalog, cluster(), new Calls(), config) {
           private int queries;
@@ -106,8 +102,21 @@ public final class Analysis {
     planner.setExecutor((rex, constants, reduced) -> reduced.addAll(constants));
     RelOptCluster cluster = RelOptCluster.create(planner, new CastsAsCalls(types));
     var metadata = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
-    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(metadata));
+    cluster.setMetadataQuerySupplier(
+        () ->
+            new RelMetadataQuery(metadata) {
+              // Unlike generated handlers, these do not look into a planner's wrappers.
+              @Override
+              public RelOptPredicateList getPulledUpPredicates(RelNode step) {
+                return super.getPulledUpPredicates(step.stripped());
+              }
+            });
     return cluster;
+  }
+
+  /** Without simplification, which would compute with Calcite's order of text and its rounding. */
+  private static RelBuilder.Config literally(RelBuilder.Config config) {
+    return config.withSimplify(false).withSimplifyValues(false);
   }
 
   private static AbstractTable declaration(Relation table) {

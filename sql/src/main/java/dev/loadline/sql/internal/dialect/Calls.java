@@ -60,7 +60,7 @@ final class Calls implements SqlRexConvertletTable {
   private static RexNode asWritten(SqlRexContext context, SqlCall call) {
     boolean takesAnything = call.getOperator().getName().matches("\\|\\||CONCAT");
     List<RexNode> operands = new ArrayList<>();
-    for (SqlNode operand : call.getOperandList()) {
+    for (SqlNode operand : call.isCountStar() ? List.<SqlNode>of() : call.getOperandList()) {
       operands.add(
           takesAnything && isAddedCast(operand)
               ? context

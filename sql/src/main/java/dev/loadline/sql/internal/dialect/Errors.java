@@ -35,6 +35,16 @@ public final class Errors {
     return at(place, Names.printable(what) + " is not part of Loadline's SQL.");
   }
 
+  /** The part of the text at this place, or nothing if that spans lines. */
+  static String textAt(SqlParserPos place, String text) {
+    String line = text.lines().skip(Math.max(0, place.getLineNum() - 1)).findFirst().orElse("");
+    return place.getLineNum() > 0
+            && place.getLineNum() == place.getEndLineNum()
+            && place.getEndColumnNum() <= line.length()
+        ? line.substring(place.getColumnNum() - 1, place.getEndColumnNum())
+        : "";
+  }
+
   static SqlException tooComplex() {
     return new SqlException("The statement is too long or too deeply nested. Split it up.");
   }

@@ -9,16 +9,14 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.plan.hep.HepProgramBuilder;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.sql2rel.RelDecorrelator;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The rules of Calcite's that a plan goes through. None depends on the data, so neither does it.
+ *
+ * <p>Correlated subqueries stay correlated. Both of Calcite's decorrelators change some results,
+ * such as that of a subquery which compares one of its columns with two outer ones.
  */
 final class Rewrites {
-
-  private static final Logger LOG = LoggerFactory.getLogger(Rewrites.class);
 
   /** Inferring filters across joins need not come to an end by itself. */
   private static final int MOST_INFERENCES = 20;
@@ -51,18 +49,7 @@ final class Rewrites {
             .addRuleCollection(FILTERS_ACROSS)
             .addMatchLimit(HepProgram.MATCH_UNTIL_FIXPOINT)
             .addRuleCollection(FILTERS_DOWN),
-        decorrelated(joined));
-  }
-
-  /** What Calcite cannot turn into a join still runs, once for each outer row. */
-  private static RelNode decorrelated(RelNode plan) {
-    try {
-      return RelDecorrelator.decorrelateQuery(
-          plan, Analysis.BUILDERS.create(plan.getCluster(), null));
-    } catch (RuntimeException | AssertionError e) {
-      LOG.debug("A subquery stays correlated.", e);
-      return plan;
-    }
+        joined);
   }
 
   private static RelNode run(HepProgramBuilder program, RelNode plan) {

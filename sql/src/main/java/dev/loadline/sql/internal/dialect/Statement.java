@@ -16,7 +16,9 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlCall;
@@ -29,7 +31,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /**
  * A query that is checked and planned.
  *
- * @param plan has no subqueries, and its filters as near to its tables as they go
+ * @param plan has its subqueries as joins and correlations, and its filters as near to its tables
+ *     as they go
  * @param tables those that it reads, by name, in the order in which the plan has them
  */
 public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> tables) {
@@ -59,19 +62,38 @@ public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> t
 
   /** Where it asks for the time, if it does. */
   public Optional<SqlParserPos> clock() {
-    List<SqlParserPos> places = new ArrayList<>();
-    RexShuttle finder =
+    return steps(plan)
+        .flatMap(step -> expressions(step).stream())
+        .flatMap(node -> node instanceof RexCall call ? Stream.of(call) : Stream.empty())
+        .filter(call -> Operators.CLOCKS.contains(call.getOperator().getName()))
+        .map(RexCall::getParserPosition)
+        .findFirst();
+  }
+
+  /** The calls, windows and outer rows in the step's own expressions, however deep. */
+  public static List<RexNode> expressions(RelNode step) {
+    List<RexNode> found = new ArrayList<>();
+    step.accept(
         new RexShuttle() {
           @Override
           public RexNode visitCall(RexCall call) {
-            if (Operators.CLOCKS.contains(call.getOperator().getName())) {
-              places.add(call.getParserPosition());
-            }
+            found.add(call);
             return super.visitCall(call);
           }
-        };
-    steps(plan).forEach(step -> step.accept(finder));
-    return places.stream().findFirst();
+
+          @Override
+          public RexNode visitOver(RexOver over) {
+            found.add(over);
+            return super.visitOver(over);
+          }
+
+          @Override
+          public RexNode visitCorrelVariable(RexCorrelVariable outerRow) {
+            found.add(outerRow);
+            return outerRow;
+          }
+        });
+    return found;
   }
 
   /** The step, and all that lead to it. */
@@ -126,13 +148,7 @@ public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> t
 
   /** A column without a name goes by its text, if that fits a line, and else by its number. */
   private static String written(String text, SqlParserPos place, int index) {
-    String line = text.lines().skip(Math.max(0, place.getLineNum() - 1)).findFirst().orElse("");
-    String item =
-        place.getLineNum() > 0
-                && place.getLineNum() == place.getEndLineNum()
-                && place.getEndColumnNum() <= line.length()
-            ? line.substring(place.getColumnNum() - 1, place.getEndColumnNum())
-            : "";
+    String item = Errors.textAt(place, text);
     boolean isWhole = item.replace("(", "").length() == item.replace(")", "").length();
     return isWhole && Names.isPlain(item) ? item : "column" + (index + 1);
   }

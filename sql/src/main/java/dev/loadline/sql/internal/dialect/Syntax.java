@@ -76,6 +76,9 @@ public final class Syntax {
   /** One query, which may end in a semicolon. Any other statement is refused. */
   public static SqlNode query(String text) {
     SqlNodeList statements = (SqlNodeList) parse(text, SqlParser::parseStmtList);
+    if (statements.isEmpty()) {
+      throw new SqlException("The SQL is empty.");
+    }
     if (statements.size() > 1) {
       throw Errors.at(statements.get(1).getParserPosition(), "Give one statement at a time.");
     }
@@ -104,13 +107,13 @@ public final class Syntax {
       node.accept(new Refusals());
       return node;
     } catch (SqlParseException e) {
-      throw mistake(e);
+      throw mistake(e, text);
     } catch (RuntimeException | StackOverflowError e) {
       throw Errors.translate(e, List.of());
     }
   }
 
-  private static SqlException mistake(SqlParseException thrown) {
+  private static SqlException mistake(SqlParseException thrown, String text) {
     if (thrown.getCause() instanceof ParseException unexpected && unexpected.currentToken != null) {
       Token token = unexpected.currentToken.next;
       // Where the parser looked ahead, the token that does not fit is the last one that it names.
@@ -123,6 +126,9 @@ public final class Syntax {
       return unexpected(token);
     }
     SqlParserPos place = Objects.requireNonNullElse(thrown.getPos(), SqlParserPos.ZERO);
+    if (thrown.getCause() instanceof ParseException) {
+      return misplacedKeyword(place, Errors.textAt(place, text));
+    }
     if (thrown.getCause() instanceof TokenMgrError) {
       return Errors.at(place, "A quote or a comment is not closed, or a character is not SQL.");
     }
@@ -138,11 +144,15 @@ public final class Syntax {
     }
     boolean isKeyword =
         token.kind != SqlParserImplConstants.IDENTIFIER && token.image.matches("[A-Za-z_]+");
+    return isKeyword
+        ? misplacedKeyword(place, token.image)
+        : Errors.at(place, Names.quote(token.image) + " is not expected here.");
+  }
+
+  private static SqlException misplacedKeyword(SqlParserPos place, String word) {
     return Errors.at(
         place,
-        Names.quote(token.image)
-            + " is not expected here."
-            + (isKeyword ? " If it is a name, write it in double quotes." : ""));
+        Names.quote(word) + " is not expected here. If it is a name, write it in double quotes.");
   }
 
   private static SqlAbstractParserImpl parser(Reader text) {

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -49,7 +48,7 @@ final class HashJoin implements Node {
     List<RexNode> others = new ArrayList<>();
     for (RexNode conjunct : RelOptUtil.conjunctions(join.getCondition())) {
       JoinKey key = JoinKey.of(conjunct, join).orElse(null);
-      RelDataType type = key == null ? null : commonType(key, rex.getTypeFactory());
+      RelDataType type = key == null ? null : key.commonType(rex.getTypeFactory());
       if (key == null || type == null) {
         others.add(conjunct);
       } else {
@@ -59,14 +58,6 @@ final class HashJoin implements Node {
       }
     }
     rest = nodes.scalars().compile(RexUtil.composeConjunction(rex, others));
-  }
-
-  private static @Nullable RelDataType commonType(JoinKey key, RelDataTypeFactory types) {
-    RelDataType left = key.left().getType();
-    RelDataType right = key.right().getType();
-    return left.getFamily() == right.getFamily()
-        ? types.leastRestrictive(List.of(left, right))
-        : null;
   }
 
   @Override
@@ -81,20 +72,13 @@ final class HashJoin implements Node {
             memory.hold(row);
             all.add(new Held(row));
             if (canMatch(key)) {
-              byKey
-                  .computeIfAbsent(Rows.key(key), first -> newList(key, memory))
-                  .add(all.getLast());
+              Rows.listOf(byKey, key, memory).add(all.getLast());
             }
           });
       return left.push(run, row -> pairing.push(row, to -> matches(row, byKey, run, to), sink))
           && (!pairing.type().generatesNullsOnLeft()
               || run.pushAll(unmatched(all)::iterator, sink));
     }
-  }
-
-  private static List<Held> newList(@Nullable Object[] key, Memory.Share memory) {
-    memory.hold(key);
-    return new ArrayList<>(1);
   }
 
   private boolean canMatch(@Nullable Object[] key) {

@@ -3,13 +3,17 @@ package dev.loadline.sql.internal.engine;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a join's condition that makes an expression of each side equal.
@@ -46,6 +50,25 @@ public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
             new JoinKey(
                 sides.get(0), RexUtil.shift(sides.get(1), -width), !call.isA(SqlKind.EQUALS)))
         : Optional.empty();
+  }
+
+  /** An equality in a subquery, with the outer rows as its left side and its own as the right. */
+  public static Optional<JoinKey> withOuterRow(RexNode conjunct) {
+    if (!(conjunct instanceof RexCall call && call.isA(SqlKind.EQUALS))) {
+      return Optional.empty();
+    }
+    return Stream.of(call.getOperands(), call.getOperands().reversed())
+        .map(sides -> new JoinKey(sides.get(0), sides.get(1), false))
+        .filter(key -> RexUtil.containsCorrelation(key.left) && !RexUtil.containsInputRef(key.left))
+        .filter(key -> !RexUtil.containsCorrelation(key.right))
+        .findFirst();
+  }
+
+  /** The type in which both sides can be hashed, if there is one. */
+  @Nullable RelDataType commonType(RelDataTypeFactory types) {
+    return left.getType().getFamily() == right.getType().getFamily()
+        ? types.leastRestrictive(List.of(left.getType(), right.getType()))
+        : null;
   }
 
   private static boolean isLeft(RexNode node, int width) {

@@ -12,6 +12,7 @@ import dev.loadline.store.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -76,11 +77,13 @@ public final class Nodes {
     return switch (step) {
       case TableScan scan when Statement.isRecursive(scan.getTable()) -> Recursion.latestRows(scan);
       case TableScan scan -> scan(scan, needed, List.of());
-      case Filter filter -> filter(filter, needed);
+      case Filter filter ->
+          Lookup.of(filter, needed, this)
+              .orElseGet(() -> filtered(filter.getInput(), filter.getCondition(), needed));
       case Project project -> project(project, needed);
       case AsofJoin ignored -> throw Errors.unsupported(SqlParserPos.ZERO, "ASOF JOIN");
       case Join join -> new HashJoin(join, needed, this);
-      case Correlate correlate -> correlate(correlate, needed);
+      case Correlate correlate -> new Subquery(correlate, needed, this);
       case Aggregate aggregate -> new Grouping(aggregate, this);
       case Sort sort -> new Sorting(sort, needed, this);
       case SetOp operation -> SetOperations.of(operation, this);
@@ -101,19 +104,30 @@ public final class Nodes {
   }
 
   private Node scan(TableScan scan, ImmutableBitSet needed, List<RexNode> conditions) {
-    Table table = requireNonNull(tables.get(Statement.nameOf(scan.getTable())));
+    Table table = tableOf(scan);
     return new Scan(table, needed, new Pushdown(table, conditions, scalars));
   }
 
-  private Node filter(Filter filter, ImmutableBitSet needed) {
-    RexNode condition =
-        RexUtil.expandSearch(filter.getCluster().getRexBuilder(), null, filter.getCondition());
+  boolean isPartitionColumn(RelNode step, RexNode expression) {
+    return step instanceof TableScan scan
+        && Casts.unwidened(expression) instanceof RexInputRef column
+        && tableOf(scan)
+            .partitionBy()
+            .equals(Optional.of(tableOf(scan).columnNames().get(column.getIndex())));
+  }
+
+  private Table tableOf(TableScan scan) {
+    return requireNonNull(tables.get(Statement.nameOf(scan.getTable())));
+  }
+
+  Node filtered(RelNode step, RexNode filter, ImmutableBitSet needed) {
+    RexNode condition = RexUtil.expandSearch(step.getCluster().getRexBuilder(), null, filter);
     Scalar test = scalars.compile(condition);
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
     Node input =
-        filter.getInput() instanceof TableScan scan && !Statement.isRecursive(scan.getTable())
+        step instanceof TableScan scan && !Statement.isRecursive(scan.getTable())
             ? scan(scan, read, RelOptUtil.conjunctions(condition))
-            : of(filter.getInput(), read);
+            : of(step, read);
     return (run, sink) ->
         input.push(run, row -> !test.holds(row, run.evaluation()) || sink.accept(row));
   }
@@ -143,27 +157,6 @@ public final class Nodes {
   private static Node mapped(Node input, List<Scalar> columns) {
     return (run, sink) ->
         input.push(run, row -> sink.accept(Rows.evaluate(columns, row, run.evaluation())));
-  }
-
-  private Node correlate(Correlate correlate, ImmutableBitSet needed) {
-    int width = correlate.getLeft().getRowType().getFieldCount();
-    Node outer =
-        of(
-            correlate.getLeft(),
-            needed.intersect(ImmutableBitSet.range(width)).union(correlate.getRequiredColumns()));
-    Node inner = of(correlate.getRight());
-    Pairing pairing =
-        new Pairing(correlate.getJoinType(), correlate.getRight().getRowType().getFieldCount());
-    return (run, sink) ->
-        outer.push(
-            run,
-            row -> {
-              run.evaluation().bind(correlate.getCorrelationId(), row);
-              return pairing.push(
-                  row,
-                  matches -> inner.push(run, match -> matches.accept(Rows.concat(row, match))),
-                  sink);
-            });
   }
 
   private Node values(LogicalValues values) {

@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pushdown {
 
-  private static final @Nullable Object[] NO_ROW = {};
-
   /** A condition whose values are known once the statement runs. */
   private interface Bound extends Function<Evaluation, Condition> {}
 
@@ -71,14 +69,18 @@ final class Pushdown {
     return query.where(Condition.in(column, values));
   }
 
-  /** Lets a time limit stop the store while it skips rows. */
+  /**
+   * Lets a time limit stop the store while it skips rows. It is a negation because the store would
+   * put a plain test last, where it sees only the rows that are kept.
+   */
   private static Condition counting(Evaluation evaluation) {
     return Condition.matching(
-        "any row",
-        row -> {
-          evaluation.step();
-          return true;
-        });
+            "no row",
+            row -> {
+              evaluation.step();
+              return false;
+            })
+        .negate();
   }
 
   private boolean readsOnlyThePartitionColumn(RexNode node) {
@@ -201,7 +203,7 @@ final class Pushdown {
     /** The constant in the column's type, if the store would compare it as SQL does. */
     Optional<Object> value(Evaluation evaluation) {
       try {
-        return Optional.ofNullable(constant.evaluate(NO_ROW, evaluation))
+        return Optional.ofNullable(constant.evaluate(Rows.NONE, evaluation))
             .filter(value -> !(value instanceof Double) || column.type().equals(ColumnType.DOUBLE))
             .map(value -> Casts.toColumn(value, column.type()));
       } catch (SqlException | BadValueException e) {

@@ -3,14 +3,19 @@ package dev.loadline.sql.internal.engine;
 import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.sql.internal.scalar.Ordering;
 import dev.loadline.sql.internal.scalar.Scalar;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
 /** What nodes do with rows of values. */
 public final class Rows {
+
+  /** The row for expressions that read no column. */
+  static final @Nullable Object[] NONE = {};
 
   private Rows() {}
 
@@ -30,6 +35,17 @@ public final class Rows {
       key[i] = Ordering.hashable(row[i]);
     }
     return new Key(key);
+  }
+
+  /** The list under this key, which is added and counted if it is new. */
+  static <T> List<T> listOf(
+      Map<Object, List<T>> lists, @Nullable Object[] key, Memory.Share memory) {
+    return lists.computeIfAbsent(
+        key(key),
+        absent -> {
+          memory.hold(key);
+          return new ArrayList<>(1);
+        });
   }
 
   static @Nullable Object[] concat(@Nullable Object[] left, @Nullable Object[] right) {

@@ -4,6 +4,7 @@ import dev.loadline.sql.SqlException;
 import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.store.Query;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,14 @@ public final class Run {
   private final Evaluation evaluation;
   private final Memory memory;
   private final Map<String, List<@Nullable Object[]>> recursions = new HashMap<>();
+  private final Map<Object, Map<Object, List<@Nullable Object[]>>> indexes = new HashMap<>();
+  private final Memory.Share forIndexes;
 
   /** The guard runs every so often, and throws to stop the run, as an interruption does too. */
   public Run(Function<String, Query> tables, Instant now, Runnable guard, Memory memory) {
     this.tables = tables;
     this.memory = memory;
+    forIndexes = memory.newShare();
     evaluation =
         new Evaluation(
             now,
@@ -40,6 +44,9 @@ public final class Run {
       drain(plan, rows);
     } catch (StackOverflowError e) {
       throw new SqlException("The statement, or a pattern in it, is too deeply nested to run.");
+    } finally {
+      indexes.clear();
+      forIndexes.clear();
     }
   }
 
@@ -50,6 +57,28 @@ public final class Run {
           rows.accept(row);
           return true;
         });
+  }
+
+  List<@Nullable Object[]> collect(Node node, Memory.Share share) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    drain(
+        node,
+        row -> {
+          share.hold(row);
+          rows.add(row);
+        });
+    return rows;
+  }
+
+  /** Rows by their keys, which are built when first asked for and kept to the end of the run. */
+  Map<Object, List<@Nullable Object[]>> index(
+      Object name, Function<Memory.Share, Map<Object, List<@Nullable Object[]>>> build) {
+    Map<Object, List<@Nullable Object[]>> index = indexes.get(name);
+    if (index == null) {
+      index = build.apply(forIndexes);
+      indexes.put(name, index);
+    }
+    return index;
   }
 
   /** Pushes rows that were held. */

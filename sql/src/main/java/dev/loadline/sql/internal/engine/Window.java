@@ -90,12 +90,7 @@ final class Window {
         @Nullable Object[] key = Rows.evaluate(partitionKeys, row, evaluation);
         Frames.Member member = new Frames.Member(row, Rows.evaluate(orderKeys, row, evaluation));
         memory.hold(member.key());
-        List<Frames.Member> members =
-            partitions.computeIfAbsent(Rows.key(key), absent -> new ArrayList<>(1));
-        if (members.isEmpty()) {
-          memory.hold(key);
-        }
-        members.add(member);
+        Rows.listOf(partitions, key, memory).add(member);
       }
       for (List<Frames.Member> members : partitions.values()) {
         try (Memory.Share forFrame = run.newShare()) {

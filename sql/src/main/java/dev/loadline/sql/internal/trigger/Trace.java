@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
@@ -29,13 +31,10 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -46,6 +45,9 @@ import org.apache.calcite.util.ImmutableBitSet;
  * <p>What is followed is a set of columns. It has several for a COALESCE of a full join's keys.
  */
 final class Trace {
+
+  private static final String UNMATCHED =
+      "a join or a subquery does not match rows by the partition column";
 
   private final Map<String, Table> tables;
   private final Optional<ColumnType> type;
@@ -114,26 +116,19 @@ final class Trace {
   private boolean project(Project project, ImmutableBitSet columns) {
     ImmutableBitSet.Builder union = ImmutableBitSet.builder();
     for (int column : columns) {
-      ImmutableBitSet sources = carried(project.getProjects().get(column));
+      ImmutableBitSet sources = Lineage.carried(project.getProjects().get(column));
       if (sources.isEmpty()) {
         return stop(project, "it computes a value in place of the partition column");
       }
       union.addAll(sources);
     }
     ImmutableBitSet sources = union.build();
-    List<RexWindow> windows = new ArrayList<>();
-    project.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitOver(RexOver over) {
-            windows.add(over.getWindow());
-            return over;
-          }
-        });
-    return windows.stream()
+    return Statement.expressions(project).stream()
+            .flatMap(
+                node -> node instanceof RexOver over ? Stream.of(over.getWindow()) : Stream.empty())
             .allMatch(
                 window ->
-                    window.partitionKeys.stream().map(Trace::carried).anyMatch(sources::equals))
+                    window.partitionKeys.stream().map(Lineage::carried).anyMatch(sources::equals))
         ? follow(project.getInput(), sources)
         : stop(project, "a window's PARTITION BY lacks the partition column");
   }
@@ -160,11 +155,12 @@ final class Trace {
           join, "it takes the partition column from a side of an outer join that may be missing");
     }
     for (JoinKey key : JoinKey.allOf(join)) {
-      ImmutableBitSet left = carried(key.left());
-      ImmutableBitSet right = carried(key.right());
+      ImmutableBitSet left = Lineage.carried(key.left());
+      ImmutableBitSet right = Lineage.carried(key.right());
       boolean fits =
           onLeft.isEmpty() || onRight.isEmpty()
-              ? agree(join.getLeft(), onLeft, left) || agree(join.getRight(), onRight, right)
+              ? Lineage.agree(join.getLeft(), onLeft, left)
+                  || Lineage.agree(join.getRight(), onRight, right)
               : left.equals(onLeft) && right.equals(onRight);
       if (fits && !left.isEmpty() && !right.isEmpty()) {
         boolean leftExact = follow(join.getLeft(), onLeft.isEmpty() ? left : onLeft);
@@ -177,111 +173,47 @@ final class Trace {
         };
       }
     }
-    String obstacle = "a join or a subquery does not match rows by the partition column";
     if (!onLeft.isEmpty() && !onRight.isEmpty()) {
-      return stop(join, obstacle);
+      return stop(join, UNMATCHED);
     }
     boolean exact =
         onRight.isEmpty() ? follow(join.getLeft(), onLeft) : follow(join.getRight(), onRight);
-    stop(onRight.isEmpty() ? join.getRight() : join.getLeft(), obstacle);
+    stop(onRight.isEmpty() ? join.getRight() : join.getLeft(), UNMATCHED);
     return exact;
   }
 
   private boolean correlate(Correlate correlate, ImmutableBitSet columns) {
-    String obstacle = "a subquery cannot be turned into a join by the partition column";
     if (columns.length() > correlate.getLeft().getRowType().getFieldCount()) {
-      return stop(correlate, obstacle);
+      return stop(correlate, "it takes the partition column from a subquery");
     }
     boolean exact = follow(correlate.getLeft(), columns);
-    stop(correlate.getRight(), obstacle);
+    subquery(
+        correlate.getRight(),
+        outer ->
+            Casts.unwidened(outer) instanceof RexFieldAccess field
+                && field.getReferenceExpr() instanceof RexCorrelVariable row
+                && row.id.equals(correlate.getCorrelationId())
+                && Lineage.agree(
+                    correlate.getLeft(), columns, ImmutableBitSet.of(field.getField().getIndex())));
     return exact;
   }
 
-  /** Whether each of the step's rows has the followed value in the key, or else a null. */
-  private static boolean agree(RelNode step, ImmutableBitSet followed, ImmutableBitSet key) {
-    return !followed.isEmpty()
-        && (followed.equals(key)
-            || (followed.cardinality() == 1
-                && !key.isEmpty()
-                && twins(step, followed.nth(0)).contains(key)));
-  }
-
-  /** The column, and those that earlier joins have made equal to it wherever they are not null. */
-  private static ImmutableBitSet twins(RelNode step, int column) {
-    if (step instanceof Filter filter) {
-      return twins(filter.getInput(), column);
+  /** Whatever a subquery does with them, it sees only the rows that its filters let through. */
+  private void subquery(RelNode step, Predicate<RexNode> isFollowed) {
+    Optional<ImmutableBitSet> matched =
+        RelOptUtil.conjunctions(step instanceof Filter filter ? filter.getCondition() : null)
+            .stream()
+            .flatMap(conjunct -> JoinKey.withOuterRow(conjunct).stream())
+            .filter(key -> isFollowed.test(key.left()))
+            .map(key -> Lineage.carried(key.right()))
+            .filter(columns -> !columns.isEmpty())
+            .findFirst();
+    if (matched.isPresent()) {
+      follow(step.getInput(0), matched.get());
+    } else if (step instanceof TableScan) {
+      stop(step, UNMATCHED);
+    } else {
+      step.getInputs().forEach(input -> subquery(input, isFollowed));
     }
-    ImmutableBitSet.Builder twins = ImmutableBitSet.builder().set(column);
-    if (step instanceof Project project
-        && project.getProjects().get(column) instanceof RexInputRef source) {
-      ImmutableBitSet below = twins(project.getInput(), source.getIndex());
-      IntStream.range(0, project.getProjects().size())
-          .filter(
-              i ->
-                  project.getProjects().get(i) instanceof RexInputRef other
-                      && below.get(other.getIndex()))
-          .forEach(twins::set);
-    } else if (step instanceof Join join && join.getJoinType().projectsRight()) {
-      int width = join.getLeft().getRowType().getFieldCount();
-      boolean onLeft = column < width;
-      ImmutableBitSet own =
-          onLeft
-              ? twins(join.getLeft(), column)
-              : twins(join.getRight(), column - width).shift(width);
-      twins.addAll(own);
-      boolean mayBeMissing =
-          onLeft
-              ? join.getJoinType().generatesNullsOnLeft()
-              : join.getJoinType().generatesNullsOnRight();
-      for (JoinKey key : JoinKey.allOf(join)) {
-        ImmutableBitSet pair = carried(key.left()).union(carried(key.right()).shift(width));
-        if (!mayBeMissing
-            && !key.nullsMatch()
-            && isColumn(key.left())
-            && isColumn(key.right())
-            && pair.intersects(own)) {
-          twins.addAll(pair);
-        }
-      }
-    }
-    return twins.build();
-  }
-
-  private static boolean isColumn(RexNode node) {
-    return Casts.unwidened(node) instanceof RexInputRef;
-  }
-
-  /** The column that the expression is, or those that it is the COALESCE of; else none. */
-  private static ImmutableBitSet carried(RexNode expression) {
-    RexNode node = Casts.unwidened(expression);
-    if (node instanceof RexInputRef column) {
-      return ImmutableBitSet.of(column.getIndex());
-    }
-    List<ImmutableBitSet> parts = alternatives(node).stream().map(Trace::carried).toList();
-    return parts.stream().anyMatch(ImmutableBitSet::isEmpty)
-        ? ImmutableBitSet.of()
-        : ImmutableBitSet.union(parts);
-  }
-
-  /** The operands of a COALESCE, which Calcite mostly writes out as a CASE. */
-  private static List<RexNode> alternatives(RexNode node) {
-    if (!(node instanceof RexCall call) || !call.isA(Set.of(SqlKind.CASE, SqlKind.COALESCE))) {
-      return List.of();
-    }
-    List<RexNode> operands = call.getOperands();
-    if (call.isA(SqlKind.COALESCE)) {
-      return operands;
-    }
-    List<RexNode> values = new ArrayList<>();
-    for (int i = 0; i + 1 < operands.size(); i += 2) {
-      if (!(operands.get(i) instanceof RexCall test
-          && test.isA(SqlKind.IS_NOT_NULL)
-          && carried(test.getOperands().getFirst()).equals(carried(operands.get(i + 1))))) {
-        return List.of();
-      }
-      values.add(operands.get(i + 1));
-    }
-    values.add(operands.getLast());
-    return values;
   }
 }
