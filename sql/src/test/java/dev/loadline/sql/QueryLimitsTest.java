@@ -136,6 +136,20 @@ class QueryLimitsTest {
   }
 
   @Test
+  void refusesNestingWhosePlanningDoublesAtEachLevel() {
+    for (String level :
+        List.of(
+            "SELECT Pv + Pv AS Pv FROM (",
+            "SELECT Pv FROM Trades WHERE Pv NOT IN (",
+            "SELECT Pv FROM Trades WHERE Pv = ALL (")) {
+      String nested = level.repeat(30) + "SELECT Pv FROM Trades" + ")".repeat(30);
+
+      assertThatThrownBy(() -> SqlQuery.prepare(nested, List.of(Desk.TRADES)))
+          .hasMessage("The statement is too long or too deeply nested. Split it up.");
+    }
+  }
+
+  @Test
   void aFaultOfTheStorePassesUnchanged() {
     StoreException fault = new StoreException("The disk is gone.");
     Tables broken =

@@ -134,6 +134,14 @@ class SqlQueryTest {
           SELECT last_value(Qty) IGNORE NULLS OVER (ORDER BY Id), cume_dist() OVER (ORDER BY Id), percent_rank() OVER (ORDER BY Id) FROM Trades WHERE Id IN (2, 3) => 20 0.5 0.0; 20 1.0 1.0
           SELECT Id FROM Trades QUALIFY row_number() OVER (PARTITION BY Day ORDER BY Id DESC) = 1 => 3; 4
           SELECT n, x FROM Odd, UNNEST(Curve) WITH ORDINALITY AS c (x, n) => 1 0.5; 2 -2.0
+          SELECT n, (SELECT count(*) FROM Trades t WHERE t.Id = x.n) FROM (SELECT Day, Id - 1 AS n FROM Trades) x => 0 0; 1 2; 2 1; 0 0; 3 1
+          SELECT Book, sum(Amount) AS Amount FROM Trades GROUP BY Book ORDER BY sum(Amount) DESC NULLS LAST => EQ 7.35; null 0.01; FX null
+          SELECT -Id AS Id FROM Trades WHERE Qty = 20 ORDER BY Id => -4; -2
+          SELECT -Id AS Id FROM Trades WHERE Qty = 20 ORDER BY Id + 1 => -2; -4
+          SELECT Qty = ALL (SELECT Qty FROM Trades WHERE Id IN (2, 4)) FROM Trades => false; true; null; false; true
+          SELECT Qty <> ANY (SELECT Qty FROM Trades WHERE Id > 1) FROM Trades => true; null; null; true; null
+          SELECT Id FROM Trades WHERE Id > 1 AND (Book, Qty) IN (SELECT Book, 20 FROM Books) => 2
+          SELECT Id FROM Trades WHERE (Day, Id) NOT IN (SELECT Day, Id FROM Trades WHERE Qty = 20) => 1; 3; 1
           SELECT Id FROM Trades WHERE Day = CURRENT_DATE => 1; 4
           SELECT Big + 0.0000000001, Big * 2 FROM Odd WHERE Flag => 1234567890123456789012345678.0123456790 2469135780246913578024691356.0246913578
           """)
@@ -170,6 +178,8 @@ class SqlQueryTest {
           SELECT * FROM TABLE(TUMBLE(TABLE Trades, DESCRIPTOR(Day), INTERVAL '1' DAY)) => is not part of Loadline's SQL.
           SELECT * FROM Trades TABLESAMPLE BERNOULLI(50) => TABLESAMPLE is not part of Loadline's SQL.
           SELECT XMLTRANSFORM('a', 'b') => No match found for function signature XMLTRANSFORM
+          SELECT (Book, Qty) IN (SELECT Book, Qty FROM Trades) FROM Trades => works only in WHERE or HAVING, as a condition that every row must meet. Use EXISTS or NOT EXISTS.
+          SELECT Id FROM Trades WHERE Id = 1 OR (Book, Qty) IN (SELECT Book, Qty FROM Trades) => Use EXISTS or NOT EXISTS.
           SELECT * FROM metadata.TABLES => There is no table
           """)
   void refuses(String sql, String message) {

@@ -24,7 +24,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
@@ -51,14 +50,7 @@ public final class Analysis {
             List.of(),
             types,
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
-    validator =
-        SqlValidatorUtil.newValidator(
-            new Operators(),
-            catalog,
-            types,
-            SqlValidator.Config.DEFAULT
-                .withConformance(Syntax.CONFORMANCE)
-                .withIdentifierExpansion(true));
+    validator = new Validator(catalog, types);
   }
 
   /**
@@ -114,9 +106,12 @@ public final class Analysis {
     return cluster;
   }
 
-  /** Without simplification, which would compute with Calcite's order of text and its rounding. */
+  /**
+   * Without simplification, which would compute with Calcite's order of text and its rounding, and
+   * without merging projections, which would leave a subquery reading the wrong outer column.
+   */
   private static RelBuilder.Config literally(RelBuilder.Config config) {
-    return config.withSimplify(false).withSimplifyValues(false);
+    return config.withSimplify(false).withSimplifyValues(false).withBloat(-1);
   }
 
   private static AbstractTable declaration(Relation table) {

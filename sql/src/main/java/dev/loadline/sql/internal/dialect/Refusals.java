@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Refusals extends SqlBasicVisitor<@Nullable Void> {
 
   private static final int MOST_NODES = 100_000;
+  private static final int NODES_PER_SELECT = 100;
   private static final int MOST_GROUPING_SETS = 1024;
   private static final Pattern BELOW_A_MILLISECOND = Pattern.compile("\\.\\d{3}0*[1-9]");
   private static final Pattern BELOW_A_NANOSECOND = Pattern.compile("\\.\\d{10}");
@@ -40,11 +41,16 @@ final class Refusals extends SqlBasicVisitor<@Nullable Void> {
   private static final Set<SqlKind> DOUBLING =
       EnumSet.of(SqlKind.BETWEEN, SqlKind.IN, SqlKind.NOT_IN);
 
+  /** These may read their subquery twice. */
+  private static final Set<SqlKind> QUANTIFIED =
+      EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+
   private int nodes;
 
   @Override
   public @Nullable Void visit(SqlCall call) {
-    if (++nodes > MOST_NODES) {
+    nodes += call instanceof SqlSelect ? NODES_PER_SELECT : 1;
+    if (nodes > MOST_NODES) {
       throw Errors.tooComplex();
     }
     if (UNSUPPORTED.contains(call.getKind())) {
@@ -56,6 +62,9 @@ final class Refusals extends SqlBasicVisitor<@Nullable Void> {
       throw Errors.at(
           select.getGroup().getParserPosition(),
           "GROUP BY makes more than " + MOST_GROUPING_SETS + " grouping sets.");
+    }
+    if (call.isA(QUANTIFIED) && call.operand(1).isA(SqlKind.QUERY)) {
+      call.operand(1).accept(this);
     }
     String name = call.getOperator().getName();
     if (call.operandCount() > 0 && (call.isA(DOUBLING) || name.equalsIgnoreCase("NULLIF"))) {

@@ -41,7 +41,10 @@ final class Rewrites {
   private Rewrites() {}
 
   static RelNode apply(RelNode plan) {
-    RelNode joined = run(HepProgram.builder().addRuleCollection(SUBQUERIES_TO_JOINS), plan);
+    RelNode joined =
+        run(
+            HepProgram.builder().addRuleCollection(SUBQUERIES_TO_JOINS),
+            plan.accept(new Quantifiers()));
     return run(
         HepProgram.builder()
             .addRuleCollection(FILTERS_DOWN)
