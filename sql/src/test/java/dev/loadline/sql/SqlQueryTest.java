@@ -142,6 +142,9 @@ class SqlQueryTest {
           SELECT Qty <> ANY (SELECT Qty FROM Trades WHERE Id > 1) FROM Trades => true; null; null; true; null
           SELECT Id FROM Trades WHERE Id > 1 AND (Book, Qty) IN (SELECT Book, 20 FROM Books) => 2
           SELECT Id FROM Trades WHERE (Day, Id) NOT IN (SELECT Day, Id FROM Trades WHERE Qty = 20) => 1; 3; 1
+          SELECT sum(Id) OVER (w ROWS 1 PRECEDING), sum(Id) OVER w FROM Trades WINDOW w AS (ORDER BY Day, Id) => 1 1; 3 3; 5 6; 4 7; 5 11
+          SELECT sum(Id) OVER w FROM Trades WINDOW v AS (ORDER BY Day, Id), w AS (v ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) => 3; 5; 4; 5; 4
+          SELECT Book, Id, Desk FROM Trades FULL JOIN Books USING (Book) WHERE Book > 'EQ' ORDER BY Book => FX 3 null; IR null Rates
           SELECT Id FROM Trades WHERE Day = CURRENT_DATE => 1; 4
           SELECT Big + 0.0000000001, Big * 2 FROM Odd WHERE Flag => 1234567890123456789012345678.0123456790 2469135780246913578024691356.0246913578
           """)
@@ -180,6 +183,7 @@ class SqlQueryTest {
           SELECT XMLTRANSFORM('a', 'b') => No match found for function signature XMLTRANSFORM
           SELECT (Book, Qty) IN (SELECT Book, Qty FROM Trades) FROM Trades => works only in WHERE or HAVING, as a condition that every row must meet. Use EXISTS or NOT EXISTS.
           SELECT Id FROM Trades WHERE Id = 1 OR (Book, Qty) IN (SELECT Book, Qty FROM Trades) => Use EXISTS or NOT EXISTS.
+          SELECT Id FROM Trades JOIN Controls USING (Book) WHERE Day > CURRENT_DATE => Column 'Day' is ambiguous
           SELECT * FROM metadata.TABLES => There is no table
           """)
   void refuses(String sql, String message) {
