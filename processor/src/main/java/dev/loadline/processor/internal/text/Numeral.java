@@ -15,6 +15,12 @@ final class Numeral {
   /** So many digits always fit a long, and one more always fits an unsigned one. */
   private static final int LONG_DIGITS = 18;
 
+  /** From so many digits on, a spreadsheet writes a number rounded, with an exponent. */
+  private static final int SPREADSHEET_DIGITS = 12;
+
+  private static final String ROUNDED =
+      "it looks rounded by a spreadsheet, so export it again with all its digits";
+
   private static final int HUGE_EXPONENT = 100_000;
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 2).toArray();
@@ -32,6 +38,7 @@ final class Numeral {
   private int textFrom;
   private int textLength;
   private int markAt;
+  private boolean rounded;
 
   boolean hasMark() {
     return markAt >= 0;
@@ -50,6 +57,9 @@ final class Numeral {
     if (Long.compareUnsigned(magnitude, negative ? max + 1 : max) > 0) {
       return "it is out of range";
     }
+    if (rounded) {
+      return ROUNDED;
+    }
     out.integer(negative ? -magnitude : magnitude);
     return null;
   }
@@ -62,6 +72,9 @@ final class Numeral {
     }
     if (digits + padding > type.precision()) {
       return "it has too many digits";
+    }
+    if (rounded) {
+      return ROUNDED;
     }
     if (digits + padding <= LONG_DIGITS) {
       out.integer((negative ? -significand : significand) * POWERS_OF_TEN[padding]);
@@ -134,6 +147,12 @@ final class Numeral {
     if (digits == 0) {
       exponent = 0;
     }
+    rounded =
+        at < to
+            && chars[at + 1] == '+'
+            && (markAt < 0 ? at : markAt) == start + 1
+            && digits + exponent >= SPREADSHEET_DIGITS
+            && digits + exponent > count;
     return true;
   }
 

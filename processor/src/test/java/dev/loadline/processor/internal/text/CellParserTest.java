@@ -28,6 +28,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CellParserTest {
 
+  @Test
+  void aDoubleTakesWhatASpreadsheetRounded() {
+    assertThat(read(DOUBLE, "1.23457E+15")).isEqualTo(1.23457e15);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -38,6 +43,12 @@ class CellParserTest {
           int           | ' +007\t'                     | 7
           int           | 12.0                          | 12
           int           | 1.5e3                         | 1500
+          int           | 1e3                           | 1000
+          int           | 1.0e2                         | 100
+          long          | 1.5E+6                        | 1500000
+          long          | 1.5E+10                       | 15000000000
+          long          | 2e12                          | 2000000000000
+          long          | 1.23456789010E+11             | 123456789010
           int           | -2147483648                   | -2147483648
           long          | -9223372036854775808          | -9223372036854775808
           long          | 9223372036854775807           | 9223372036854775807
@@ -109,6 +120,11 @@ class CellParserTest {
           int          | 2147483648           | an int: it is out of range
           long         | 9223372036854775808  | a long: it is out of range
           long         | 18446744073709551617 | a long: it is out of range
+          long         | 1.23457E+15          | a long: it looks rounded by a spreadsheet, so export it again with all its digits
+          long         | -1,23457E+11         | a long: it looks rounded by a spreadsheet, so export it again with all its digits
+          long         | 1E+12                | a long: it looks rounded by a spreadsheet, so export it again with all its digits
+          long         | 1.23457e+15          | a long: it looks rounded by a spreadsheet, so export it again with all its digits
+          decimal(20,2) | 1.23457E+15          | a decimal(20,2): it looks rounded by a spreadsheet, so export it again with all its digits
           int          | 1.5                  | an int: it has a fraction
           int          | +                    | an int
           double       | 1d                   | a double
