@@ -205,6 +205,49 @@ class CsvDialectsTest extends OnOneTable {
   }
 
   @Test
+  void everyRowOfTotalsAtTheEndIsCaught() {
+    columns = "TradeId string, Book string";
+    String text = "TradeId,Book\na,FX\n---,---\nTotal,1\nGrand total,1\n===,===\n";
+    maxRejects = 2;
+
+    assertThat(load(text).rejects())
+        .containsExactly(
+            "t.csv:4: It looks like a row of totals, so set totalsRow to skip or load.",
+            "t.csv:5: It looks like a row of totals, so set totalsRow to skip or load.");
+    source.totalsRow(TotalsRow.SKIP);
+    assertThat(rows(text)).containsExactly("a|FX");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"---,---", "====", "-------,--", "____,"})
+  void aRuleUnderTheHeaderIsSkipped(String rule) {
+    columns = "TradeId string, Book string";
+    Loaded loaded = load("TradeId,Book\n" + rule + "\na,FX\nb,---\n");
+
+    assertThat(loaded.rows()).containsExactly("a|FX", "b|---");
+    assertThat(loaded.notes()).containsExactly("Skipped the rule on line 2.");
+  }
+
+  @Test
+  void aRuleAmongTheRowsIsABadRowUnlessQuoted() {
+    columns = "TradeId string, Book string";
+    maxRejects = 1;
+    Loaded loaded = load("TradeId,Book\n-,-\n===,===\n\"---\",---\n");
+
+    assertThat(loaded.rows()).containsExactlyInAnyOrder("-|-", "---|---");
+    assertThat(loaded.rejects())
+        .containsExactly("t.csv:3: It looks like a drawn line, so remove it, or quote its cells.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a\r\n\032", "a\032", "\"a\"\032", "a\n\032\r\n"})
+  void aFinalCtrlZIsDropped(String end) {
+    columns = "Name string";
+
+    assertThat(rows("Name\n====\nb\032c\n" + end)).containsExactly("a", "b\032c");
+  }
+
+  @Test
   void aFileOfOneColumnKeepsItsValuesWhole() {
     columns = "Name string";
 

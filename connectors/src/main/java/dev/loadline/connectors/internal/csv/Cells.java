@@ -15,6 +15,9 @@ final class Cells {
   /** The cell still has doubled quotes or escapes in it. */
   static final int ESCAPED = 2;
 
+  private static final String RULE = "-=_+";
+  private static final int SHORTEST_RULE = 3;
+
   private char[] chars = new char[0];
   private int[] starts = new int[16];
   private int[] ends = new int[16];
@@ -104,6 +107,32 @@ final class Cells {
       }
     }
     return false;
+  }
+
+  /** Whether the row is only a Ctrl-Z. */
+  boolean isEndMark() {
+    return count == 1 && length(0) == 1 && !isQuoted(0) && initial(0) == EndMarkReader.END_MARK;
+  }
+
+  /** Whether it is a drawn line, in one cell or across all columns. Lone dashes may be values. */
+  boolean isRule(int columns) {
+    if (RULE.indexOf(initial(0)) < 0) {
+      return false;
+    }
+    int used = used();
+    int longest = 0;
+    for (int cell = 0; cell < used; cell++) {
+      if (isQuoted(cell) || length(cell) == 0) {
+        return false;
+      }
+      for (int at = starts[cell]; at < ends[cell]; at++) {
+        if (chars[at] != ' ' && RULE.indexOf(chars[at]) < 0) {
+          return false;
+        }
+      }
+      longest = Math.max(longest, length(cell));
+    }
+    return longest >= SHORTEST_RULE && (used == 1 || used >= columns);
   }
 
   /** Cells that outlast the next row. */

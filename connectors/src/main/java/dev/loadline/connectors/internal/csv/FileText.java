@@ -51,8 +51,9 @@ final class FileText {
     return new FileText(new UnmarkedReader(bytes), false);
   }
 
+  /** Call it once. */
   Reader reader() {
-    return reader;
+    return new EndMarkReader(reader);
   }
 
   /** What was assumed. Ask once all the text has been read. */

@@ -6,12 +6,18 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.source.Records;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /** One pass over a file whose layout is known: first its header, then its rows. */
 final class TableScanner {
 
-  private static final String[] TOTALS = {"total", "totals", "grand total", "sum"};
+  private static final String[] TOTALS = {"total", "totals", "subtotal", "grand total", "sum"};
+  private static final int LONGEST_FOOTER = 10;
+
+  /** A row that is part of the footer, unless an ordinary row follows. */
+  private record Held(Cells cells, long line) {}
 
   private final FileText text;
   private final CsvOptions options;
@@ -60,25 +66,47 @@ final class TableScanner {
   long readInto(Records records) throws IOException {
     long count = 0;
     boolean more = next(fields.size() == 1);
-    for (; more; count++) {
-      long line = rows.line();
-      if (!mayBeTotals()) {
-        give(cells, line, records);
-        more = next(fields.size() == 1);
-        continue;
-      }
-      Cells held = cells.copy();
-      more = next(false);
-      if (more) {
-        give(held, line, records);
-      } else if (options.totalsRow() == TotalsRow.SKIP) {
-        records.note("Skipped the totals on line " + line + ".");
-        break;
+    if (more && options.header() && cells.isRule(fields.size())) {
+      records.note("Skipped the rule on line " + rows.line() + ".");
+      more = next(fields.size() == 1);
+    }
+    Deque<Held> footer = new ArrayDeque<>();
+    for (; more; more = next(fields.size() == 1), count++) {
+      if (mayBeTotals() || isRule(cells)) {
+        footer.add(new Held(cells.copy(), rows.line()));
+        release(footer, LONGEST_FOOTER, records);
       } else {
-        records.reject(line, "it looks like a row of totals, so set totalsRow to skip or load");
+        release(footer, 0, records);
+        give(cells, rows.line(), records);
+      }
+    }
+    for (Held row : footer) {
+      boolean rule = isRule(row.cells());
+      if (rule || options.totalsRow() == TotalsRow.SKIP) {
+        records.note("Skipped the %s on line %s.".formatted(rule ? "rule" : "totals", row.line()));
+        count--;
+      } else {
+        records.reject(
+            row.line(), "it looks like a row of totals, so set totalsRow to skip or load");
       }
     }
     return count;
+  }
+
+  private void release(Deque<Held> footer, int kept, Records records) {
+    while (footer.size() > kept) {
+      Held row = footer.remove();
+      if (isRule(row.cells())) {
+        records.reject(row.line(), "it looks like a drawn line, so remove it, or quote its cells");
+      } else {
+        give(row.cells(), row.line(), records);
+      }
+    }
+  }
+
+  /** Among the rows of one column, dashes could as well be a value. */
+  private boolean isRule(Cells row) {
+    return fields.size() > 1 && row.isRule(fields.size());
   }
 
   private boolean mayBeTotals() {
@@ -107,7 +135,7 @@ final class TableScanner {
   private boolean next(boolean oneColumn) throws IOException {
     try {
       while (rows.next()) {
-        if (cells.used() > 0 || (oneColumn && cells.isQuoted(0))) {
+        if ((cells.used() > 0 && !cells.isEndMark()) || (oneColumn && cells.isQuoted(0))) {
           return true;
         }
       }
