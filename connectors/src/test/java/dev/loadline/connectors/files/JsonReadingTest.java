@@ -192,6 +192,21 @@ class JsonReadingTest {
   }
 
   @Test
+  void aSecondSpellingOfAFieldIsNotLoadedAsNull() throws IOException {
+    JsonSource source =
+        json("{'Id':1,'TradeId':5,'trade_id':0}\n{'Id':2,'trade_id':6}\n{'Id':3,'trade_id':null}");
+    Loaded optional =
+        Loaded.from(source.build(), c -> {}, t -> t.optionalColumns("TradeId"), "TradeId int");
+
+    for (Loaded loaded : List.of(optional, Loaded.from(source.absentAsNull(), "TradeId int"))) {
+      assertThat(loaded.rows).containsExactly("1|5", "3|null");
+      assertThat(loaded.rejects)
+          .containsExactly(
+              "t.json:2: TradeId is spelt \"trade_id\" here, and \"TradeId\" in other records. Use one spelling in the whole file.");
+    }
+  }
+
+  @Test
   void aFilterDoesNotSeeAnAbsentFieldAsNull() throws IOException {
     Loaded loaded =
         Loaded.from(

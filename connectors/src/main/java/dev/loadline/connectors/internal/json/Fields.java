@@ -4,6 +4,7 @@ import dev.loadline.store.internal.value.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -18,10 +19,12 @@ final class Fields {
   private final int placeCount;
   private final List<String> keys;
   private final List<String> names;
+  private final Set<String> askedKeys;
   private final Map<Place, int[]> below = new HashMap<>();
 
-  Fields(Place root, List<Place> places, Map<String, String> namesByKey) {
+  Fields(Place root, List<Place> places, Map<String, String> namesByKey, Set<String> askedKeys) {
     this.root = root;
+    this.askedKeys = askedKeys;
     placeCount = places.size();
     keys = List.copyOf(namesByKey.keySet());
     names = List.copyOf(namesByKey.values());
@@ -45,6 +48,11 @@ final class Fields {
 
   List<String> names() {
     return names;
+  }
+
+  /** Whether the topic mentions the field by this very name. */
+  boolean isAsked(int field) {
+    return askedKeys.contains(keys.get(field));
   }
 
   /** The fields whose paths lead through the place. */

@@ -8,6 +8,7 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class RecordReader implements Layout.Visitor {
   private final boolean absentAsNull;
   private final FieldUse[] uses;
   private final int[] required;
+  private final List<Misspelling> misspellings;
 
   /** For each place, the number of the last record that had it. */
   private final long[] visitedIn;
@@ -31,6 +33,9 @@ final class RecordReader implements Layout.Visitor {
 
   /** For each field, the number of the last record that had a null on the way to it. */
   private final long[] emptiedIn;
+
+  /** For each field, read or not, the number of the last record that had more than a null there. */
+  private final long[] filledIn;
 
   private double[] numbers = new double[16];
   private long count;
@@ -46,6 +51,8 @@ final class RecordReader implements Layout.Visitor {
     visitedIn = new long[fields.placeCount()];
     givenIn = new long[size];
     emptiedIn = new long[size];
+    filledIn = new long[size];
+    misspellings = Misspelling.among(fields, uses);
   }
 
   /** How many records there were, rejected ones included. */
@@ -78,6 +85,11 @@ final class RecordReader implements Layout.Visitor {
         records.unfit(field, MISSING);
       }
     }
+    for (Misspelling pair : misspellings) {
+      if (givenIn[pair.field()] != count && filledIn[pair.other()] == count) {
+        records.unfit(pair.field(), pair.problem());
+      }
+    }
     records.endRecord(line);
   }
 
@@ -98,6 +110,9 @@ final class RecordReader implements Layout.Visitor {
 
   private void value(JsonParser parser, Place place) throws IOException {
     boolean read = claim(place);
+    if (place.field != Fields.NONE && !parser.hasToken(JsonToken.VALUE_NULL)) {
+      filledIn[place.field] = count;
+    }
     switch (parser.currentToken()) {
       case START_OBJECT -> {
         if (read) {

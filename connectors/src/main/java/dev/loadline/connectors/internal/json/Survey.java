@@ -42,7 +42,7 @@ final class Survey implements Layout.Visitor {
         askedBelow(place).forEach(names::putIfAbsent);
       }
     }
-    return new Fields(root, places, names);
+    return new Fields(root, places, names, askedByKey.keySet());
   }
 
   @Override
