@@ -202,7 +202,7 @@ class JsonReadingTest {
       assertThat(loaded.rows).containsExactly("1|5", "3|null");
       assertThat(loaded.rejects)
           .containsExactly(
-              "t.json:2: TradeId is spelt \"trade_id\" here, and \"TradeId\" in other records. Use one spelling in the whole file.");
+              "t.json:2: TradeId is spelt \"trade_id\" here, and \"TradeId\" in other records. Use one spelling throughout.");
     }
   }
 

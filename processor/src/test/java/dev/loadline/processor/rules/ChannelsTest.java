@@ -178,6 +178,21 @@ class ChannelsTest extends OnTestLoader {
   }
 
   @Test
+  void aSecondSpellingOfAnOptionalColumnIsNotLoadedAsNull() {
+    start(
+        tables()
+            .addTopic(
+                Topic.named("lenient", Source.inline())
+                    .into("Trades")
+                    .optionalColumns("Pv")
+                    .build()));
+    Row loose = Row.of("Day", MON, "Id", "b", "Book", "EQ", "p_v", 2);
+
+    assertThat(failure(ErrorCode.BAD_VALUE, Command.load("lenient").rows(trade(MON, "a"), loose)))
+        .contains("Pv is spelt \"p_v\" here, and \"Pv\" in other records.");
+  }
+
+  @Test
   void extraColumnsCanBeRefused() {
     start(
         tables()

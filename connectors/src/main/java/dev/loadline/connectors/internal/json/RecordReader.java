@@ -2,6 +2,7 @@ package dev.loadline.connectors.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.loadline.processor.internal.fetch.Misspelling;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
 import dev.loadline.store.ColumnType;
@@ -52,7 +53,7 @@ final class RecordReader implements Layout.Visitor {
     givenIn = new long[size];
     emptiedIn = new long[size];
     filledIn = new long[size];
-    misspellings = Misspelling.among(fields, uses);
+    misspellings = Misspelling.among(fields.names(), uses, fields::isAsked);
   }
 
   /** How many records there were, rejected ones included. */

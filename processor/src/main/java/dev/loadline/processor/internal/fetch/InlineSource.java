@@ -1,14 +1,17 @@
 package dev.loadline.processor.internal.fetch;
 
 import dev.loadline.processor.source.Fetch;
+import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.value.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The rows that come in a command. Their fields are all the names that any of them has. */
 public enum InlineSource implements Source {
@@ -31,10 +34,25 @@ public enum InlineSource implements Source {
     Map<String, Integer> fields = new LinkedHashMap<>();
     rows.forEach(row -> row.columns().forEach(name -> fields.putIfAbsent(name, fields.size())));
     Records records = fetch.open(fields.keySet().toArray(String[]::new));
+    List<String> names = List.copyOf(fields.keySet());
+    List<String> asked = fetch.askedFields().stream().map(Names::fold).toList();
+    List<Misspelling> misspellings =
+        Misspelling.among(
+            names,
+            IntStream.range(0, names.size()).mapToObj(records::use).toArray(FieldUse[]::new),
+            field -> asked.contains(Names.fold(names.get(field))));
     long number = 0;
     for (Row row : rows) {
       for (String name : row.columns()) {
         records.value(Objects.requireNonNull(fields.get(name)), row.get(name));
+      }
+      for (Misspelling pair : misspellings) {
+        String other = names.get(pair.other());
+        if (!row.columns().contains(names.get(pair.field()))
+            && row.columns().contains(other)
+            && !row.isNull(other)) {
+          records.unfit(pair.field(), pair.problem());
+        }
       }
       records.endRecord(++number);
     }
