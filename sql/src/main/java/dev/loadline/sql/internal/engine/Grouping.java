@@ -52,25 +52,10 @@ final class Grouping implements Node {
   @Override
   public boolean push(Run run, Sink sink) {
     try (Memory.Share memory = run.newShare()) {
-      List<Map<Object, Group>> groups = new ArrayList<>();
-      for (ImmutableBitSet set : sets) {
-        groups.add(new LinkedHashMap<>());
-        if (set.isEmpty()) {
-          groupOf(new Object[keyColumns.length], groups.getLast(), run, memory);
-        }
-      }
-      run.drain(
-          input,
-          row -> {
-            for (int i = 0; i < sets.size(); i++) {
-              add(
-                  row,
-                  groupOf(key(row, sets.get(i)), groups.get(i), run, memory),
-                  run.evaluation());
-            }
-          });
+      List<Groups<Group>> groups = sets.stream().map(set -> groupsOf(set, run, memory)).toList();
+      run.drain(input, row -> groups.forEach(set -> add(row, set.of(row), run.evaluation())));
       for (int i = 0; i < sets.size(); i++) {
-        for (Group group : groups.get(i).values()) {
+        for (Group group : groups.get(i).all()) {
           run.evaluation().startRow();
           if (!sink.accept(result(group, sets.get(i)))) {
             return false;
@@ -81,25 +66,20 @@ final class Grouping implements Node {
     }
   }
 
-  private @Nullable Object[] key(@Nullable Object[] row, ImmutableBitSet set) {
-    @Nullable Object[] key = new Object[keyColumns.length];
-    for (int i = 0; i < key.length; i++) {
-      key[i] = set.get(keyColumns[i]) ? Ordering.representative(row[keyColumns[i]]) : null;
+  private Groups<Group> groupsOf(ImmutableBitSet set, Run run, Memory.Share memory) {
+    Groups<Group> groups =
+        new Groups<>(
+            Arrays.stream(keyColumns).map(column -> set.get(column) ? column : Groups.LEFT_OUT).toArray(),
+            key -> {
+              memory.hold(key);
+              memory.hold((calls.size() + 1L) * BYTES_PER_ACCUMULATOR);
+              return new Group(key, calls.stream().map(call -> call.factory.create(memory, run.evaluation())).toList());
+            });
+    if (set.isEmpty()) {
+      // The grand total is there even when no row is.
+      groups.of(Rows.NONE);
     }
-    return key;
-  }
-
-  private Group groupOf(
-      @Nullable Object[] key, Map<Object, Group> groups, Run run, Memory.Share memory) {
-    return groups.computeIfAbsent(
-        Rows.key(key),
-        absent -> {
-          memory.hold(key);
-          memory.hold((calls.size() + 1L) * BYTES_PER_ACCUMULATOR);
-          return new Group(
-              key,
-              calls.stream().map(call -> call.factory.create(memory, run.evaluation())).toList());
-        });
+    return groups;
   }
 
   private void add(@Nullable Object[] row, Group group, Evaluation evaluation) {

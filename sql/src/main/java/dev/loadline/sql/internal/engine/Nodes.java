@@ -105,7 +105,7 @@ public final class Nodes {
 
   private Node scan(TableScan scan, ImmutableBitSet needed, List<RexNode> conditions) {
     Table table = tableOf(scan);
-    return new Scan(table, needed, new Pushdown(table, conditions, scalars));
+    return new Scan(table, table.columnNames(), needed, new Pushdown(table, conditions, scalars));
   }
 
   boolean isPartitionColumn(RelNode step, RexNode expression) {
@@ -133,6 +133,11 @@ public final class Nodes {
   }
 
   private Node project(Project project, ImmutableBitSet needed) {
+    if (project.isMapping() && project.getInput() instanceof TableScan scan && !Statement.isRecursive(scan.getTable())) {
+      Table table = tableOf(scan);
+      List<String> picked = project.getProjects().stream().map(column -> table.columnNames().get(((RexInputRef) column).getIndex())).toList();
+      return new Scan(table, picked, needed, new Pushdown(table, List.of(), scalars));
+    }
     RexBuilder rex = project.getCluster().getRexBuilder();
     List<RexNode> expressions = new ArrayList<>();
     for (RexNode expression : project.getProjects()) {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Rows {
 
   /** The row for expressions that read no column. */
-  static final @Nullable Object[] NONE = {};
+  @SuppressWarnings("MutablePublicArray")
+public static final @Nullable Object[] NONE = {};
 
   private Rows() {}
 
@@ -29,7 +30,7 @@ public final class Rows {
   }
 
   /** Equal for rows of the same types that are not distinct. */
-  public static Object key(@Nullable Object[] row) {
+  static Object key(@Nullable Object[] row) {
     @Nullable Object[] key = new Object[row.length];
     for (int i = 0; i < key.length; i++) {
       key[i] = Ordering.hashable(row[i]);
@@ -79,32 +80,5 @@ public final class Rows {
     return key.direction.isDescending()
         ? Ordering.compare(right, left)
         : Ordering.compare(left, right);
-  }
-
-  /** It is comparable, so that a hash map stays fast, and stoppable, when hashes collide. */
-  private static final class Key implements Comparable<Key> {
-    private final @Nullable Object[] values;
-
-    Key(@Nullable Object[] values) {
-      this.values = values;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && Arrays.equals(values, key.values);
-    }
-
-    @Override
-    public int hashCode() {
-      return Arrays.hashCode(values);
-    }
-
-    @Override
-    public int compareTo(Key other) {
-      return Arrays.compare(
-          values,
-          other.values,
-          (a, b) -> a instanceof List || b instanceof List ? 0 : Ordering.compare(a, b));
-    }
   }
 }

@@ -1,4 +1,5 @@
 package dev.loadline.sql.internal.engine;
+import java.util.List;
 
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
@@ -13,9 +14,10 @@ final class Scan implements Node {
   private final int[] needed;
   private final Pushdown pushdown;
 
-  Scan(Table table, ImmutableBitSet needed, Pushdown pushdown) {
+  /** Its rows have these columns of the table's, of which those at the needed places are filled. */
+Scan(Table table, List<String> columns, ImmutableBitSet needed, Pushdown pushdown) {
     this.table = table.name();
-    this.columns = table.columnNames().toArray(String[]::new);
+    this.columns = columns.toArray(String[]::new);
     this.needed = needed.toArray();
     this.pushdown = pushdown;
   }

@@ -52,7 +52,7 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
     plan = Nodes.compile(statement);
     slicing = slicing(statement, dataset);
     slicing.locality.requireFitsSegments(dataset);
-    totals = GroupTotals.of(statement, target);
+    totals = GroupTotals.of(statement, target, slicing.locality);
     state = new State(name, statement, fingerprint() + "\n" + strategy() + "\n" + slicing.column);
   }
 

@@ -1,4 +1,5 @@
 package dev.loadline.sql.internal.trigger;
+import dev.loadline.sql.internal.engine.Groups;
 
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.dialect.Statement;
@@ -49,8 +50,7 @@ final class GroupTotals {
   }
 
   /** Empty for a statement that is no summation. */
-  static Optional<GroupTotals> of(Statement statement, Target target) {
-    return Summation.of(statement)
+  static Optional<GroupTotals> of(Statement statement, Target target, Locality locality) { return Summation.of(statement, locality.whole().isEmpty())
         .map(
             summation ->
                 new GroupTotals(summation, statement.tables().keySet().iterator().next(), target));
@@ -81,20 +81,16 @@ final class GroupTotals {
     Function<String, Query> rows = work.within(work.transaction()::query);
     Run run = work.firing.newRun(rows);
     try (Memory.Share memory = run.newShare()) {
-      Map<Object, Summation.Group> groups = new LinkedHashMap<>();
-      if (summation.hasOneGroup()) {
-        groups.put(Rows.key(new Object[0]), summation.emptyGroup(new Object[0]));
-      }
-      summation.add(run, 1, groups, memory);
+      Groups<Summation.Group> groups = summation.newGroups(work.slice, memory);
+summation.add(run, 1, groups);
       work.page.clear();
       work.page.setInputRows(rows.apply(input).count());
-      groups.values().forEach(group -> remember(group, work.page));
+      groups.all().forEach(group -> remember(group, work.page));
       target.replace(
           work.transaction(),
           work.results,
           result ->
-              groups
-                  .values()
+              groups.all()
                   .forEach(group -> summation.result(group, run.evaluation()).ifPresent(result)));
     }
   }
@@ -105,13 +101,13 @@ final class GroupTotals {
     Function<String, Query> added = work.within(transaction::added);
     Run run = work.firing.newRun(added);
     try (Memory.Share memory = run.newShare()) {
-      Map<Object, Summation.Group> changes = new LinkedHashMap<>();
-      summation.add(work.firing.newRun(removed), -1, changes, memory);
-      summation.add(run, 1, changes, memory);
+      Groups<Summation.Group> changes = summation.newGroups(work.slice, memory);
+      summation.add(work.firing.newRun(removed), -1, changes);
+      summation.add(run, 1, changes);
       work.page.setInputRows(
           rowsBefore + added.apply(input).count() - removed.apply(input).count());
       // All old rows go before any new one comes, since a key may pass from one group to another.
-      for (Summation.Group change : changes.values()) {
+      for (Summation.Group change : changes.all()) {
         Summation.Group before = summation.emptyGroup(change.key);
         work.page.group(change.keyText()).ifPresent(before::add);
         summation
@@ -120,7 +116,7 @@ final class GroupTotals {
                 old -> transaction.delete(target.table().name(), target.keyOf(target.row(old))));
         change.add(before.totalsText());
       }
-      for (Summation.Group after : changes.values()) {
+      for (Summation.Group after : changes.all()) {
         remember(after, work.page);
         summation
             .result(after, run.evaluation())

@@ -1,4 +1,7 @@
 package dev.loadline.sql.internal.trigger;
+import dev.loadline.sql.internal.engine.Groups;
+import java.util.stream.IntStream;
+import java.util.OptionalInt;
 
 import dev.loadline.sql.internal.dialect.Statement;
 import dev.loadline.sql.internal.engine.Memory;
@@ -83,18 +86,25 @@ final class Summation {
 
   private final Node input;
   private final int[] keyColumns;
+
+/** The place in the key of a column that is the same throughout a slice, and so is not read. */
+private final OptionalInt partitionKey;
+
   private final List<AggregateCall> calls;
   private final int[][] argumentColumns;
   private final List<Finish> finishes = new ArrayList<>();
 
-  private Summation(Statement statement, Aggregate aggregate, List<RelNode> above) {
-    input =
-        Nodes.compile(
-            statement,
-            aggregate.getInput(),
-            ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
+  private Summation(Statement statement, Aggregate aggregate, List<RelNode> above, boolean byPartition) {
     keyColumns = aggregate.getGroupSet().toArray();
+    partitionKey =
+        IntStream.range(0, keyColumns.length)
+            .filter(i -> byPartition && Locality.of(statement, aggregate, i).whole().isEmpty())
+            .findFirst();
+    partitionKey.ifPresent(i -> keyColumns[i] = Groups.LEFT_OUT);
     calls = aggregate.getAggCallList();
+    ImmutableBitSet.Builder needed = ImmutableBitSet.builder().addAll(RelOptUtil.getAllFields2(ImmutableBitSet.of(), calls));
+    Arrays.stream(keyColumns).filter(column -> column != Groups.LEFT_OUT).forEach(needed::set);
+    input = Nodes.compile(statement, aggregate.getInput(), needed.build());
     argumentColumns =
         calls.stream()
             .map(call -> call.getArgList().stream().mapToInt(i -> i).toArray())
@@ -111,8 +121,8 @@ final class Summation {
     }
   }
 
-  /** Empty for a statement of any other shape. */
-  static Optional<Summation> of(Statement statement) {
+  /** Empty for a statement of any other shape. With {@code byPartition}, each slice is one. */
+static Optional<Summation> of(Statement statement, boolean byPartition) {
     List<RelNode> above = new ArrayList<>();
     RelNode step = statement.plan();
     for (; worksRowByRow(step); step = step.getInput(0)) {
@@ -123,7 +133,7 @@ final class Summation {
             && aggregate.getAggCallList().stream().allMatch(Summation::isInvertible)
             && Statement.steps(aggregate.getInput())
                 .allMatch(below -> below instanceof TableScan || worksRowByRow(below))
-        ? Optional.of(new Summation(statement, aggregate, above))
+        ? Optional.of(new Summation(statement, aggregate, above, byPartition))
         : Optional.empty();
   }
 
@@ -138,30 +148,40 @@ final class Summation {
     return INVERTIBLE.contains(call.getAggregation().getKind()) && !call.isDistinct();
   }
 
-  /** Without GROUP BY there is one group, which is there even when it has no rows. */
-  boolean hasOneGroup() {
-    return keyColumns.length == 0;
-  }
-
   Group emptyGroup(@Nullable Object[] key) {
     return new Group(key, calls.stream().map(call -> new Total()).toList());
   }
 
+  /** The slice's groups so far. Without GROUP BY there is one, even when it has no rows. */
+  Groups<Group> newGroups(Slice slice, Memory.Share memory) {
+    Groups<Group> groups =
+        new Groups<>(
+            keyColumns,
+            key -> {
+              partitionKey.ifPresent(i -> key[i] = ((Slice.Partitions) slice).values().getFirst());
+              memory.hold(key);
+              memory.hold((calls.size() + 1L) * BYTES_PER_TOTAL);
+              return emptyGroup(key);
+            });
+    if (keyColumns.length == 0) {
+      groups.of(Rows.NONE);
+    }
+    return groups;
+  }
+
   /** Adds the run's rows to their groups for a sign of 1, and takes them out for -1. */
-  void add(Run run, int sign, Map<Object, Group> groups, Memory.Share memory) {
+  void add(Run run, int sign, Groups<Group> groups) {
+    List<@Nullable Object[]> arguments = calls.stream().<@Nullable Object[]>map(call -> new Object[call.getArgList().size()]).toList();
     run.execute(
         input,
         row -> {
-          @Nullable Object[] key = pick(row, keyColumns);
-          Group group = groups.computeIfAbsent(Rows.key(key), absent -> newGroup(key, memory));
+          Group group = groups.of(row);
           group.rows += sign;
           for (int i = 0; i < argumentColumns.length; i++) {
             AggregateCall call = calls.get(i);
             if (!call.hasFilter() || Objects.equals(row[call.filterArg], true)) {
-              group
-                  .totals
-                  .get(i)
-                  .add(call.getAggregation().getKind(), pick(row, argumentColumns[i]), sign);
+              pick(row, argumentColumns[i], arguments.get(i));
+              group.totals.get(i).add(call.getAggregation().getKind(), arguments.get(i), sign);
             }
           }
         });
@@ -169,7 +189,7 @@ final class Summation {
 
   /** The statement's row for a group that has all its rows, unless it has none. */
   Optional<@Nullable Object[]> result(Group group, Evaluation evaluation) {
-    if (group.rows == 0 && !hasOneGroup()) {
+    if (group.rows == 0 && keyColumns.length > 0) {
       return Optional.empty();
     }
     evaluation.startRow();
@@ -191,17 +211,9 @@ final class Summation {
     return Optional.of(row);
   }
 
-  private Group newGroup(@Nullable Object[] key, Memory.Share memory) {
-    memory.hold(key);
-    memory.hold((calls.size() + 1L) * BYTES_PER_TOTAL);
-    return emptyGroup(Arrays.stream(key).map(Ordering::representative).toArray());
-  }
-
-  private static @Nullable Object[] pick(@Nullable Object[] row, int[] columns) {
-    @Nullable Object[] values = new Object[columns.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = row[columns[i]];
+  private static void pick(@Nullable Object[] row, int[] columns, @Nullable Object[] into) {
+    for (int i = 0; i < columns.length; i++) {
+      into[i] = row[columns[i]];
     }
-    return values;
   }
 }
