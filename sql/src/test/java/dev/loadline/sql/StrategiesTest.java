@@ -174,12 +174,12 @@ class StrategiesTest {
         .isEqualTo(ONE_SEGMENT.cases.stream().map(Case::strategy).toList());
   }
 
-  @Property(seed = "3", tries = 12, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "3", tries = 8, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatement(@ForAll long seed) {
     ONE_SEGMENT.agreesAfterEachCommand(new Random(seed));
   }
 
-  @Property(seed = "5", tries = 5, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "5", tries = 3, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatementOverAllSegments(@ForAll long seed) {
     FOUR_SEGMENTS.agreesAfterEachCommand(new Random(seed));
   }

@@ -1,4 +1,11 @@
 package dev.loadline.app.internal.config;
+import java.util.ArrayList;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.io.File;
+import java.lang.reflect.Method;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -52,6 +59,25 @@ class SqlTriggersTest extends InFolder {
             problem -> assertThat(problem).startsWith("6: ").contains("into"),
             problem ->
                 assertThat(problem).isEqualTo("7: This into goes only with sql, not with assert."));
+  }
+
+  @Test
+  void aDatasetWithoutSqlNeedsNoCalcite() throws Exception {
+    List<URL> others = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!entry.contains("calcite")) {
+        others.add(Path.of(entry).toUri().toURL());
+      }
+    }
+    try (URLClassLoader without = new URLClassLoader(others.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Method read = without.loadClass(DatasetFile.class.getName()).getMethod("read", Path.class, Map.class);
+
+      write(START + "triggers: {days: {distinct: {from: Trades, into: Days}}}");
+      assertThat(read.invoke(null, file(), environment)).isNotNull();
+
+      write(START + "triggers: {days: {sql: SELECT Day FROM Trades, into: Days}}");
+      assertThatThrownBy(() -> read.invoke(null, file(), environment)).hasStackTraceContaining("calcite");
+    }
   }
 
   @Test
