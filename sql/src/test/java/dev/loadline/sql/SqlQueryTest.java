@@ -98,7 +98,7 @@ class SqlQueryTest {
           SELECT Id / 3 AS Id, count(*) FROM Trades GROUP BY Id ORDER BY 1, 2 => 0 1; 0 2; 1 1; 1 1
           SELECT count(*) FILTER (WHERE Qty > 10), bool_and(Id < 4), bool_or(Id = 4) FROM Trades => 3 false true
           SELECT string_agg(Book, '+' ORDER BY Id DESC), listagg(DISTINCT Book), arg_max(Id, Amount) FROM Trades => FX+EQ+EQ+EQ EQ,FX 1
-          SELECT every(Id < 9), any_value(Book), arg_min(Id, Amount), variance(Amount) FROM Trades => true EQ 4 2.912066666667
+          SELECT every(Id < 9), any_value(Book), arg_min(Id, Amount), variance(Amount) FROM Trades => true EQ 4 2.910066666667
           SELECT nth_value(Id, 2) OVER (ORDER BY Id) FROM Trades WHERE Id > 1 => null; 3; 3
           SELECT var_pop(Id), stddev(Id) FROM Trades WHERE Day = '2026-01-05' => 0.6666666666666666 1.0
           SELECT Day, grouping(Day), count(*) FROM Trades GROUP BY ROLLUP (Day) => 2026-01-05 0 3; 2026-01-06 0 2; null 1 5

@@ -1,13 +1,10 @@
 package dev.loadline.sql.internal.engine;
 
 import dev.loadline.sql.internal.scalar.Evaluation;
-import dev.loadline.sql.internal.scalar.Ordering;
 import dev.loadline.sql.internal.scalar.Scalar;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -69,11 +66,17 @@ final class Grouping implements Node {
   private Groups<Group> groupsOf(ImmutableBitSet set, Run run, Memory.Share memory) {
     Groups<Group> groups =
         new Groups<>(
-            Arrays.stream(keyColumns).map(column -> set.get(column) ? column : Groups.LEFT_OUT).toArray(),
+            Arrays.stream(keyColumns)
+                .map(column -> set.get(column) ? column : Groups.LEFT_OUT)
+                .toArray(),
             key -> {
               memory.hold(key);
               memory.hold((calls.size() + 1L) * BYTES_PER_ACCUMULATOR);
-              return new Group(key, calls.stream().map(call -> call.factory.create(memory, run.evaluation())).toList());
+              return new Group(
+                  key,
+                  calls.stream()
+                      .map(call -> call.factory.create(memory, run.evaluation()))
+                      .toList());
             });
     if (set.isEmpty()) {
       // The grand total is there even when no row is.

@@ -1,10 +1,11 @@
 package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.internal.scalar.Ordering;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.loadline.sql.internal.scalar.Ordering;
 
 /** Finds each row's group without making an object, and keeps the groups in their first order. */
 public final class Groups<G> {

@@ -1,31 +1,33 @@
 package dev.loadline.sql.internal.engine;
+
+import dev.loadline.sql.internal.scalar.Ordering;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.loadline.sql.internal.scalar.Ordering;
-  /** Hashable values. It is comparable, so that a hash map stays fast when hashes collide. */
-  final class Key implements Comparable<Key> {
-    private final @Nullable Object[] values;
 
-    Key(@Nullable Object[] values) {
-      this.values = values;
-    }
+/** Hashable values. It is comparable, so that a hash map stays fast when hashes collide. */
+final class Key implements Comparable<Key> {
+  private final @Nullable Object[] values;
 
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && Arrays.equals(values, key.values);
-    }
-
-    @Override
-    public int hashCode() {
-      return Arrays.hashCode(values);
-    }
-
-    @Override
-    public int compareTo(Key other) {
-      return Arrays.compare(
-          values,
-          other.values,
-          (a, b) -> a instanceof List || b instanceof List ? 0 : Ordering.compare(a, b));
-    }
+  Key(@Nullable Object[] values) {
+    this.values = values;
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key && Arrays.equals(values, key.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(values);
+  }
+
+  @Override
+  public int compareTo(Key other) {
+    return Arrays.compare(
+        values,
+        other.values,
+        (a, b) -> a instanceof List || b instanceof List ? 0 : Ordering.compare(a, b));
+  }
+}

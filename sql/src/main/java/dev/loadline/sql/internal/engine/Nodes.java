@@ -133,9 +133,14 @@ public final class Nodes {
   }
 
   private Node project(Project project, ImmutableBitSet needed) {
-    if (project.isMapping() && project.getInput() instanceof TableScan scan && !Statement.isRecursive(scan.getTable())) {
+    if (project.isMapping()
+        && project.getInput() instanceof TableScan scan
+        && !Statement.isRecursive(scan.getTable())) {
       Table table = tableOf(scan);
-      List<String> picked = project.getProjects().stream().map(column -> table.columnNames().get(((RexInputRef) column).getIndex())).toList();
+      List<String> picked =
+          project.getProjects().stream()
+              .map(column -> table.columnNames().get(((RexInputRef) column).getIndex()))
+              .toList();
       return new Scan(table, picked, needed, new Pushdown(table, List.of(), scalars));
     }
     RexBuilder rex = project.getCluster().getRexBuilder();

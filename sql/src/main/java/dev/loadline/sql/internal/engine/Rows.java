@@ -16,7 +16,7 @@ public final class Rows {
 
   /** The row for expressions that read no column. */
   @SuppressWarnings("MutablePublicArray")
-public static final @Nullable Object[] NONE = {};
+  public static final @Nullable Object[] NONE = {};
 
   private Rows() {}
 

@@ -1,8 +1,8 @@
 package dev.loadline.sql.internal.engine;
-import java.util.List;
 
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ final class Scan implements Node {
   private final Pushdown pushdown;
 
   /** Its rows have these columns of the table's, of which those at the needed places are filled. */
-Scan(Table table, List<String> columns, ImmutableBitSet needed, Pushdown pushdown) {
+  Scan(Table table, List<String> columns, ImmutableBitSet needed, Pushdown pushdown) {
     this.table = table.name();
     this.columns = columns.toArray(String[]::new);
     this.needed = needed.toArray();

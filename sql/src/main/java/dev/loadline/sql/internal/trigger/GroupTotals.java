@@ -1,16 +1,13 @@
 package dev.loadline.sql.internal.trigger;
-import dev.loadline.sql.internal.engine.Groups;
 
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.dialect.Statement;
+import dev.loadline.sql.internal.engine.Groups;
 import dev.loadline.sql.internal.engine.Memory;
-import dev.loadline.sql.internal.engine.Rows;
 import dev.loadline.sql.internal.engine.Run;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -50,7 +47,8 @@ final class GroupTotals {
   }
 
   /** Empty for a statement that is no summation. */
-  static Optional<GroupTotals> of(Statement statement, Target target, Locality locality) { return Summation.of(statement, locality.whole().isEmpty())
+  static Optional<GroupTotals> of(Statement statement, Target target, Locality locality) {
+    return Summation.of(statement, locality.whole().isEmpty())
         .map(
             summation ->
                 new GroupTotals(summation, statement.tables().keySet().iterator().next(), target));
@@ -82,7 +80,7 @@ final class GroupTotals {
     Run run = work.firing.newRun(rows);
     try (Memory.Share memory = run.newShare()) {
       Groups<Summation.Group> groups = summation.newGroups(work.slice, memory);
-summation.add(run, 1, groups);
+      summation.add(run, 1, groups);
       work.page.clear();
       work.page.setInputRows(rows.apply(input).count());
       groups.all().forEach(group -> remember(group, work.page));
@@ -90,7 +88,8 @@ summation.add(run, 1, groups);
           work.transaction(),
           work.results,
           result ->
-              groups.all()
+              groups
+                  .all()
                   .forEach(group -> summation.result(group, run.evaluation()).ifPresent(result)));
     }
   }

@@ -1,9 +1,7 @@
 package dev.loadline.sql.internal.trigger;
-import dev.loadline.sql.internal.engine.Groups;
-import java.util.stream.IntStream;
-import java.util.OptionalInt;
 
 import dev.loadline.sql.internal.dialect.Statement;
+import dev.loadline.sql.internal.engine.Groups;
 import dev.loadline.sql.internal.engine.Memory;
 import dev.loadline.sql.internal.engine.Node;
 import dev.loadline.sql.internal.engine.Nodes;
@@ -19,11 +17,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -87,14 +86,15 @@ final class Summation {
   private final Node input;
   private final int[] keyColumns;
 
-/** The place in the key of a column that is the same throughout a slice, and so is not read. */
-private final OptionalInt partitionKey;
+  /** The place in the key of a column that is the same throughout a slice, and so is not read. */
+  private final OptionalInt partitionKey;
 
   private final List<AggregateCall> calls;
   private final int[][] argumentColumns;
   private final List<Finish> finishes = new ArrayList<>();
 
-  private Summation(Statement statement, Aggregate aggregate, List<RelNode> above, boolean byPartition) {
+  private Summation(
+      Statement statement, Aggregate aggregate, List<RelNode> above, boolean byPartition) {
     keyColumns = aggregate.getGroupSet().toArray();
     partitionKey =
         IntStream.range(0, keyColumns.length)
@@ -102,7 +102,8 @@ private final OptionalInt partitionKey;
             .findFirst();
     partitionKey.ifPresent(i -> keyColumns[i] = Groups.LEFT_OUT);
     calls = aggregate.getAggCallList();
-    ImmutableBitSet.Builder needed = ImmutableBitSet.builder().addAll(RelOptUtil.getAllFields2(ImmutableBitSet.of(), calls));
+    ImmutableBitSet.Builder needed =
+        ImmutableBitSet.builder().addAll(RelOptUtil.getAllFields2(ImmutableBitSet.of(), calls));
     Arrays.stream(keyColumns).filter(column -> column != Groups.LEFT_OUT).forEach(needed::set);
     input = Nodes.compile(statement, aggregate.getInput(), needed.build());
     argumentColumns =
@@ -122,7 +123,7 @@ private final OptionalInt partitionKey;
   }
 
   /** Empty for a statement of any other shape. With {@code byPartition}, each slice is one. */
-static Optional<Summation> of(Statement statement, boolean byPartition) {
+  static Optional<Summation> of(Statement statement, boolean byPartition) {
     List<RelNode> above = new ArrayList<>();
     RelNode step = statement.plan();
     for (; worksRowByRow(step); step = step.getInput(0)) {
@@ -171,7 +172,10 @@ static Optional<Summation> of(Statement statement, boolean byPartition) {
 
   /** Adds the run's rows to their groups for a sign of 1, and takes them out for -1. */
   void add(Run run, int sign, Groups<Group> groups) {
-    List<@Nullable Object[]> arguments = calls.stream().<@Nullable Object[]>map(call -> new Object[call.getArgList().size()]).toList();
+    List<@Nullable Object[]> arguments =
+        calls.stream()
+            .<@Nullable Object[]>map(call -> new Object[call.getArgList().size()])
+            .toList();
     run.execute(
         input,
         row -> {
