@@ -1,21 +1,21 @@
 package dev.loadline.app.internal.config;
-import java.util.ArrayList;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.io.File;
-import java.lang.reflect.Method;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.testkit.TestLoader;
+import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -69,14 +69,17 @@ class SqlTriggersTest extends InFolder {
         others.add(Path.of(entry).toUri().toURL());
       }
     }
-    try (URLClassLoader without = new URLClassLoader(others.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      Method read = without.loadClass(DatasetFile.class.getName()).getMethod("read", Path.class, Map.class);
+    try (URLClassLoader without =
+        new URLClassLoader(others.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Method read =
+          without.loadClass(DatasetFile.class.getName()).getMethod("read", Path.class, Map.class);
 
       write(START + "triggers: {days: {distinct: {from: Trades, into: Days}}}");
       assertThat(read.invoke(null, file(), environment)).isNotNull();
 
       write(START + "triggers: {days: {sql: SELECT Day FROM Trades, into: Days}}");
-      assertThatThrownBy(() -> read.invoke(null, file(), environment)).hasStackTraceContaining("calcite");
+      assertThatThrownBy(() -> read.invoke(null, file(), environment))
+          .hasStackTraceContaining("calcite");
     }
   }
 
