@@ -32,6 +32,9 @@ public final class RowSorter implements AutoCloseable {
 
   private static final int RESERVATION_BYTES = 1 << 20;
 
+  /** Sorted rows lie all over the arena. Fetching several at once overlaps their cache misses. */
+  private static final int READ_AHEAD = 64;
+
   /** Where a row came from: its record's number in the load, and the line in its source. */
   public record Origin(int record, int line) {}
 
@@ -126,11 +129,20 @@ public final class RowSorter implements AutoCloseable {
   private Entries sortedArena() {
     int[] addresses = RadixSort.sort(arena);
     return new Entries() {
+      private final Entry[] ahead = new Entry[Math.min(READ_AHEAD, addresses.length)];
       private int index;
 
       @Override
       public @Nullable Entry next() {
-        return index < addresses.length ? arena.get(addresses[index++]) : null;
+        if (index == addresses.length) {
+          return null;
+        }
+        if (index % READ_AHEAD == 0) {
+          for (int i = 0; i < READ_AHEAD && index + i < addresses.length; i++) {
+            ahead[i] = arena.get(addresses[index + i]);
+          }
+        }
+        return ahead[index++ % READ_AHEAD];
       }
     };
   }
