@@ -129,7 +129,7 @@ final class Calls implements SqlRexConvertletTable {
 
   /** Calcite would take a text column for a number, and fail only on the first row. */
   private static void requireHarmless(SqlNode operand, RelDataType from, RelDataType to) {
-    if (from.getFamily() != to.getFamily()
+    if (!from.getFamily().equals(to.getFamily())
         && !(SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to))
         && !(operand instanceof SqlCharStringLiteral)
         && !SqlTypeUtil.isNull(from)

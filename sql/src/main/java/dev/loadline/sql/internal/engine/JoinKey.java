@@ -66,7 +66,7 @@ public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
 
   /** The type in which both sides can be hashed, if there is one. */
   @Nullable RelDataType commonType(RelDataTypeFactory types) {
-    return left.getType().getFamily() == right.getType().getFamily()
+    return left.getType().getFamily().equals(right.getType().getFamily())
         ? types.leastRestrictive(List.of(left.getType(), right.getType()))
         : null;
   }

@@ -24,7 +24,7 @@ record Pairing(JoinRelType type, int rightWidth) {
               matched[0] = true;
               return sink.accept(joined);
             });
-    return matched[0] || !type.generatesNullsOnRight()
+    return (matched[0] || !type.generatesNullsOnRight())
         ? wantsMore
         : sink.accept(Arrays.copyOf(left, left.length + rightWidth));
   }

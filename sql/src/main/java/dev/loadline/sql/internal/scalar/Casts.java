@@ -5,6 +5,7 @@ import dev.loadline.sql.internal.dialect.Types;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.BadValueException;
 import dev.loadline.store.internal.value.Values;
+import java.time.temporal.ChronoField;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
@@ -157,7 +158,7 @@ public final class Casts {
 
   private static LocalDateTime cut(LocalDateTime time, int places) {
     int step = (int) Math.pow(10, Types.NANOSECONDS - places);
-    return time.minusNanos(time.getNano() % step);
+    return time.minusNanos(time.getLong(ChronoField.NANO_OF_SECOND) % step);
   }
 
   private static String within(String text, int length) {

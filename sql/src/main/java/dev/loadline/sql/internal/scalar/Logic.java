@@ -57,7 +57,7 @@ final class Logic {
     RelDataType first = call.getOperands().getFirst().getType();
     for (RexNode operand : call.getOperands()) {
       RelDataType other = operand.getType();
-      if (first.getFamily() != other.getFamily()
+      if (!first.getFamily().equals(other.getFamily())
           && !SqlTypeUtil.isNull(first)
           && !SqlTypeUtil.isNull(other)
           && !(SqlTypeUtil.isDatetime(first) && SqlTypeUtil.isDatetime(other))
@@ -94,7 +94,7 @@ final class Logic {
     return (row, evaluation) -> {
       Object left = operands.get(0).evaluate(row, evaluation);
       Object right = operands.get(1).evaluate(row, evaluation);
-      return left == null || right == null ? null : holds.test(Ordering.compare(left, right));
+      return (left == null || right == null) ? null : holds.test(Ordering.compare(left, right));
     };
   }
 

@@ -158,7 +158,7 @@ final class Trace {
       ImmutableBitSet left = Lineage.carried(key.left());
       ImmutableBitSet right = Lineage.carried(key.right());
       boolean fits =
-          onLeft.isEmpty() || onRight.isEmpty()
+          (onLeft.isEmpty() || onRight.isEmpty())
               ? Lineage.agree(join.getLeft(), onLeft, left)
                   || Lineage.agree(join.getRight(), onRight, right)
               : left.equals(onLeft) && right.equals(onRight);
