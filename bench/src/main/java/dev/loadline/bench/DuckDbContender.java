@@ -38,8 +38,9 @@ final class DuckDbContender implements Contender {
         'Currency': 'VARCHAR', 'Notional': 'DECIMAL(18,2)', 'Pv': 'DOUBLE', 'Quantity': 'INTEGER'})
       """;
   private static final List<String> DERIVE =
-      List.of("INSERT INTO Availability SELECT DISTINCT AsOfDate FROM Trades WHERE AsOfDate = ?",
-      """
+      List.of(
+          "INSERT INTO Availability SELECT DISTINCT AsOfDate FROM Trades WHERE AsOfDate = ?",
+          """
       INSERT INTO BookTotals SELECT AsOfDate, Book, count(*), sum(Notional)
       FROM Trades WHERE AsOfDate = ? GROUP BY AsOfDate, Book
       """);
@@ -84,7 +85,8 @@ final class DuckDbContender implements Contender {
 
   @Override
   public Holdings holdings(LocalDate day) throws SQLException {
-    return new Holdings(digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
+    return new Holdings(
+        digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
   }
 
   @Override

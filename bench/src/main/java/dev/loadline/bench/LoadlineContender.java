@@ -108,7 +108,8 @@ final class LoadlineContender implements Contender {
 
   @Override
   public Holdings holdings(LocalDate day) throws IOException {
-    return new Holdings(digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
+    return new Holdings(
+        digest("Trades", day), digest("Availability", day), digest("BookTotals", day));
   }
 
   @Override

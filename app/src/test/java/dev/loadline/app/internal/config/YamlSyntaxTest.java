@@ -42,7 +42,10 @@ class YamlSyntaxTest extends InFolder {
           .containsExactly(
               "5: This line has a no-break space, as text copied from a web page does. Type a plain space in its place.");
     }
-    assertThat(read("name: a\ntables: {T: {columns: {a\u00a0b: int}, key: a\u00a0b}}").dataset().tables())
+    assertThat(
+            read("name: a\ntables: {T: {columns: {a\u00a0b: int}, key: a\u00a0b}}")
+                .dataset()
+                .tables())
         .singleElement()
         .returns(List.of("a\u00a0b"), table -> table.key());
   }

@@ -49,7 +49,9 @@ final class KeptAnswers {
   }
 
   private List<Part> partsOfTheSameCommand(History.Kept one) {
-    return parts.stream().filter(part -> part.kept.fingerprint().equals(one.fingerprint())).toList();
+    return parts.stream()
+        .filter(part -> part.kept.fingerprint().equals(one.fingerprint()))
+        .toList();
   }
 
   private boolean areFinal(List<Part> found) {

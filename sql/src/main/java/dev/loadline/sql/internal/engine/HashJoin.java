@@ -76,8 +76,7 @@ final class HashJoin implements Node {
             }
           });
       return left.push(run, row -> pairing.push(row, to -> matches(row, byKey, run, to), sink))
-          && (!pairing.type().generatesNullsOnLeft()
-              || run.pushAll(unmatched(all).toList(), sink));
+          && (!pairing.type().generatesNullsOnLeft() || run.pushAll(unmatched(all).toList(), sink));
     }
   }
 
