@@ -140,8 +140,9 @@ class OddCommandsTest extends OnSteppedNode {
   }
 
   private void command(String operation, String fields, String value) {
-    String start = "{'id':'c%s','operation':'%s','topics':['t'],";
-    records.add(json(start.formatted(records.size(), operation) + fields + "}", value));
+    String start =
+        "{'id':'c%s','operation':'%s','topics':['t'],".formatted(records.size(), operation);
+    records.add(json(start + fields + "}", value));
   }
 
   private static byte[] json(String template, String value) {

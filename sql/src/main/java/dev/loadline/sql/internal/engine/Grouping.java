@@ -22,6 +22,7 @@ final class Grouping implements Node {
 
   private static final int BYTES_PER_ACCUMULATOR = 160;
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Group(@Nullable Object[] key, List<Accumulator> accumulators) {}
 
   /** An aggregate function's arguments, followed by the keys of its WITHIN GROUP. */
