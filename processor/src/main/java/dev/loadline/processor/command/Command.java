@@ -34,6 +34,16 @@ public final class Command {
     return of(OperationType.REBUILD, List.of(topics));
   }
 
+  /** See {@link #point}. */
+  public static Builder replayFrom(String point) {
+    return of(OperationType.REPLAY, List.of()).point(point);
+  }
+
+  /** See {@link #point}. It needs a scope, or {@code all}. */
+  public static Builder restoreTo(String point) {
+    return of(OperationType.RESTORE, List.of()).point(point);
+  }
+
   /** What makes resending safe. Without one, the command's position on the stream is its id. */
   public Optional<String> id() {
     return Optional.ofNullable(fields.id);
@@ -93,6 +103,19 @@ public final class Command {
     return Optional.ofNullable(fields.reason);
   }
 
+  /**
+   * Where a replay starts, or what a restore goes back to: just before a token, a command id or a
+   * time, or {@code start}.
+   */
+  public Optional<String> point() {
+    return Optional.ofNullable(fields.point);
+  }
+
+  /** The watch that sent the command, or that it pauses or resumes. */
+  public Optional<String> watch() {
+    return Optional.ofNullable(fields.watch);
+  }
+
   /** Collects a command's fields. Each is described at its getter in {@link Command}. */
   public static final class Builder {
 
@@ -109,6 +132,8 @@ public final class Command {
     private Expect expect = Expect.NOTHING;
     private @Nullable String actor;
     private @Nullable String reason;
+    private @Nullable String point;
+    private @Nullable String watch;
 
     private Builder(OperationType operation, List<String> topics) {
       this.operation = operation;
@@ -179,6 +204,16 @@ public final class Command {
       return this;
     }
 
+    public Builder point(String point) {
+      this.point = point;
+      return this;
+    }
+
+    public Builder watch(String watch) {
+      this.watch = watch;
+      return this;
+    }
+
     public Command build() {
       Builder copy = new Builder(operation, topics);
       copy.id = id;
@@ -192,6 +227,8 @@ public final class Command {
       copy.expect = expect;
       copy.actor = actor;
       copy.reason = reason;
+      copy.point = point;
+      copy.watch = watch;
       return new Command(copy);
     }
   }

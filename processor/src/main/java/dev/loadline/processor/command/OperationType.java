@@ -9,7 +9,20 @@ public enum OperationType {
   /** Removes the rows that the channels' unload conditions select. */
   UNLOAD,
   /** Fetches nothing, and runs the triggers that the topics would fire. */
-  REBUILD;
+  REBUILD,
+  /** Derives everything again from a point in the journal, with today's triggers. */
+  REPLAY,
+  /** Puts rows back as they were at a point in the journal. */
+  RESTORE,
+  /** Stops a watch from sending commands. */
+  PAUSE,
+  /** Lets a paused watch go on. */
+  RESUME;
+
+  /** Whether its command names topics. Sources, channels and triggers see only these four. */
+  public boolean takesTopics() {
+    return fetches() || this == UNLOAD || this == REBUILD;
+  }
 
   public boolean fetches() {
     return this == LOAD || this == REPLACE;

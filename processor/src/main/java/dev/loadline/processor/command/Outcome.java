@@ -50,7 +50,9 @@ public record Outcome(
       Scope scope,
       boolean dryRun,
       @Nullable String actor,
-      @Nullable String reason) {}
+      @Nullable String reason,
+      @Nullable String point,
+      @Nullable String watch) {}
 
   /** Rows that the steps upserted and removed. */
   public record TableCounts(long written, long deleted) {}

@@ -98,6 +98,7 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "count"));
     routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
+    routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));
     routes.exception(HttpResponseException.class, Problem::respond);

@@ -1,5 +1,7 @@
 package dev.loadline.app.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
@@ -7,6 +9,7 @@ import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 
 /** How the node and its segments are doing. */
@@ -31,6 +34,13 @@ final class StatusRoutes {
           }
           json.writeEndArray();
         });
+  }
+
+  void metrics(Exchange exchange) throws IOException {
+    byte[] text = node.metrics().getBytes(UTF_8);
+    try (OutputStream body = exchange.stream("text/plain; version=0.0.4; charset=utf-8")) {
+      body.write(text);
+    }
   }
 
   void live(Exchange exchange) throws IOException {

@@ -12,6 +12,8 @@ import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -28,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +50,9 @@ public final class Node implements AutoCloseable {
   private final KafkaDataset kafka;
   private final Loader loader;
   private final List<SegmentThread> segments;
+  private final PrometheusMeterRegistry meters =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final List<Service> services = new ArrayList<>();
   private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
   private volatile boolean stopping;
 
@@ -70,6 +76,13 @@ public final class Node implements AutoCloseable {
         new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms);
     loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
     segments = loader.workers().stream().map(SegmentThread::start).toList();
+  }
+
+  /** Starts a service, which from then on counts toward health and closes with the node. */
+  @SuppressWarnings("UnusedMethod")
+  private <S extends Service> S start(String name, S service) {
+    services.add(parts.add(name, service));
+    return service;
   }
 
   /**
@@ -145,12 +158,21 @@ public final class Node implements AutoCloseable {
   public List<String> troubles() {
     return stopping
         ? List.of("The node is stopping.")
-        : segments().stream().flatMap(status -> trouble(status).stream()).toList();
+        : Stream.concat(
+                segments().stream().flatMap(status -> trouble(status).stream()),
+                services.stream().flatMap(service -> service.troubles().stream()))
+            .toList();
   }
 
   /** False once a thread has died, which only a restart cures. */
   public boolean isAlive() {
-    return segments.stream().noneMatch(SegmentThread::isDead);
+    return segments.stream().noneMatch(SegmentThread::isDead)
+        && services.stream().allMatch(Service::isAlive);
+  }
+
+  /** The node's metrics, in Prometheus's text format. */
+  public String metrics() {
+    return meters.scrape();
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalRecord;
+import dev.loadline.processor.internal.port.JournalTail;
 import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -12,14 +13,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one segment's journal up to the high watermark that it had at the start. The last stable
- * offset would not do: it stays before a committed transaction until that has its marker.
+ * Reads one segment's journal up to its high watermark. The last stable offset would not do: it
+ * stays before a committed transaction until that has its marker.
  */
-final class JournalReader implements JournalClaim.Reader {
+final class JournalReader implements JournalClaim.Reader, JournalTail {
 
   private final KafkaTopic topic;
   private final int segment;
-  private final long end;
   private final TopicReader reader;
   private @Nullable JournalRecord upcoming;
 
@@ -28,15 +28,22 @@ final class JournalReader implements JournalClaim.Reader {
     StreamToken from = StreamToken.START.advancedTo(segment, fromOffset);
     this.topic = topic;
     this.segment = segment;
-    this.end = extents.get(segment).end();
     this.reader = new TopicReader(topic, extents, from, partition -> partition == segment);
+  }
+
+  @Override
+  public boolean isReady() {
+    if (upcoming == null) {
+      upcoming = reader.next().map(JournalReader::journalRecord).orElse(null);
+    }
+    return upcoming != null;
   }
 
   @Override
   public boolean hasNext() {
     Duration deadline = topic.cluster().deadline();
     long movedAtNanos = System.nanoTime();
-    while (upcoming == null && offset() < end) {
+    while (upcoming == null && reader.lag() > 0) {
       long before = offset();
       Optional<ConsumerRecord<byte[], byte[]>> record = reader.next();
       if (record.isPresent()) {
@@ -56,10 +63,27 @@ final class JournalReader implements JournalClaim.Reader {
   public JournalRecord next() {
     JournalRecord record = hasNext() ? upcoming : null;
     if (record == null) {
-      throw new NoSuchElementException("The journal ends at offset " + end + ".");
+      throw new NoSuchElementException("The journal ends at offset " + offset() + ".");
     }
     upcoming = null;
     return record;
+  }
+
+  @Override
+  public long lag() {
+    return reader.lag() + (upcoming == null ? 0 : 1);
+  }
+
+  @Override
+  public void await(Duration limit) {
+    if (upcoming == null) {
+      reader.await(limit);
+    }
+  }
+
+  @Override
+  public void wakeUp() {
+    reader.wakeUp();
   }
 
   @Override
@@ -85,7 +109,7 @@ final class JournalReader implements JournalClaim.Reader {
                 + " kafka-transactions.sh.")
             .formatted(
                 topic.name(),
-                new StreamPosition(segment, end),
+                new StreamPosition(segment, offset() + reader.lag()),
                 new StreamPosition(segment, offset())));
   }
 }

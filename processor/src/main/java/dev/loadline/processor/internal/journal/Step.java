@@ -15,7 +15,13 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
   public enum Kind {
     UNLOAD('U'),
     LOAD('L'),
-    TRIGGER('T');
+    TRIGGER('T'),
+    /** The rows that a restore put back. To a later replay it is a topic's step. */
+    RESTORE('R'),
+    /** The difference that a replay made. To a later replay it is nothing. */
+    REPLAY('P'),
+    /** What a watch has loaded, or that it is paused. Neither replay nor restore takes it back. */
+    LEDGER('W');
 
     final char code;
 

@@ -8,6 +8,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.store.Row;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -67,7 +68,11 @@ public final class CommandJson {
         json -> {
           optional(json, "id", command.id().orElse(null));
           field(json, "operation", command.operation().name());
-          field(json, "topics", command.topics());
+          if (command.operation().takesTopics() || !command.topics().isEmpty()) {
+            field(json, "topics", command.topics());
+          }
+          optional(json, pointField(command.operation()), command.point().orElse(null));
+          optional(json, "watch", command.watch().orElse(null));
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());
@@ -81,6 +86,10 @@ public final class CommandJson {
             writeRows(json, command.rows().get());
           }
         });
+  }
+
+  static String pointField(OperationType operation) {
+    return operation == OperationType.RESTORE ? "to" : "from";
   }
 
   private static void writeExpect(JsonGenerator json, Expect expect) throws IOException {

@@ -33,7 +33,14 @@ final class CommandReader {
           "maxRejects",
           "expect",
           "actor",
-          "reason");
+          "reason",
+          "watch");
+  private static final List<String> REPLAY_FIELDS =
+      List.of("id", "operation", "from", "dryRun", "actor", "reason");
+  private static final List<String> RESTORE_FIELDS =
+      List.of("id", "operation", "to", "scope", "all", "dryRun", "actor", "reason");
+  private static final List<String> WATCH_FIELDS =
+      List.of("id", "operation", "watch", "actor", "reason");
   private static final int LONGEST_ID = 256;
   private static final int LONGEST_ACTOR = 256;
   private static final int LONGEST_REASON = 2000;
@@ -55,9 +62,8 @@ final class CommandReader {
 
   /** Everything but the scope, whose mistakes have a code of their own. */
   Command.Builder withoutScope() {
-    json.allowOnly(FIELDS);
     Command.Builder command =
-        Command.of(operation(), someTexts("topics", "Name a topic or an alias."))
+        operationAndSubject()
             .dryRun(json.flag("dryRun"))
             .all(json.flag("all"))
             .allowEmpty(json.flag("allowEmpty"));
@@ -71,10 +77,36 @@ final class CommandReader {
         case "expect" -> command.expect(expect(json.object(field)));
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
         case "reason" -> command.reason(shortText(field, LONGEST_REASON));
+        case "watch" -> command.watch(shortText(field, LONGEST_ID));
         default -> {}
       }
     }
     return command;
+  }
+
+  private Command.Builder operationAndSubject() {
+    if (!json.has("operation")) {
+      json.allowOnly(FIELDS);
+    }
+    OperationType operation = operation();
+    return switch (operation) {
+      case LOAD, REPLACE, UNLOAD, REBUILD -> {
+        json.allowOnly(FIELDS);
+        yield Command.of(operation, someTexts("topics", "Name a topic or an alias."));
+      }
+      case REPLAY -> {
+        json.allowOnly(REPLAY_FIELDS);
+        yield Command.replayFrom(shortText("from", LONGEST_ID));
+      }
+      case RESTORE -> {
+        json.allowOnly(RESTORE_FIELDS);
+        yield Command.restoreTo(shortText("to", LONGEST_ID));
+      }
+      case PAUSE, RESUME -> {
+        json.allowOnly(WATCH_FIELDS);
+        yield Command.of(operation, List.of()).watch(shortText("watch", LONGEST_ID));
+      }
+    };
   }
 
   private String id() {

@@ -111,6 +111,8 @@ public final class OutcomeJson {
     optional(json, "dryRun", request.dryRun());
     optional(json, "actor", request.actor());
     optional(json, "reason", request.reason());
+    optional(json, CommandJson.pointField(request.operation()), request.point());
+    optional(json, "watch", request.watch());
   }
 
   private static void omitted(JsonGenerator json, Outcome.Omitted omitted) throws IOException {

@@ -58,7 +58,9 @@ final class OutcomeReader {
                     ScopeJson.read(json),
                     json.flag("dryRun"),
                     json.textOrNull("actor"),
-                    json.textOrNull("reason")))
+                    json.textOrNull("reason"),
+                    json.textOrNull(CommandJson.pointField(operation)),
+                    json.textOrNull("watch")))
         .orElse(null);
   }
 

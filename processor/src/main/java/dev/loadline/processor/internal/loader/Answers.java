@@ -148,7 +148,9 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
         command.scope(),
         command.dryRun(),
         command.actor().orElse(null),
-        command.reason().orElse(null));
+        command.reason().orElse(null),
+        command.point().orElse(null),
+        command.watch().orElse(null));
   }
 
   private static Outcome repeated(Outcome first, Arrival arrival, StreamToken token) {

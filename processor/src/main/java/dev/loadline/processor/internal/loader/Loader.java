@@ -14,6 +14,7 @@ import dev.loadline.processor.internal.tracking.Component;
 import dev.loadline.processor.internal.tracking.Processor;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerSettings;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.rocks.Snapshot;
@@ -87,6 +88,16 @@ public final class Loader implements AutoCloseable {
   /** One for each segment, in order. */
   public List<SegmentWorker> workers() {
     return List.copyOf(workers);
+  }
+
+  /** Whether this node holds the segment's claim, and has recovered it. */
+  public boolean owns(int segment) {
+    return workers.get(segment).status().state() == WorkerStatus.State.RUNNING;
+  }
+
+  /** This node's store of the segment, once it holds every published outcome's rows. */
+  public SegmentView view(int segment, Duration patience) {
+    return gates.get(segment).enter(patience);
   }
 
   /** What the segment is busy with, if anything. It never waits. */

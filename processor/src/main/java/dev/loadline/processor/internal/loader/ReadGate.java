@@ -3,7 +3,6 @@ package dev.loadline.processor.internal.loader;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.rocks.Snapshot;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -17,9 +16,6 @@ import java.util.concurrent.TimeoutException;
  * next claim. A reader waits only for the commit that was under way when it came.
  */
 final class ReadGate {
-
-  /** A snapshot, with the layouts that it is read in. */
-  record Admission(Snapshot snapshot, Catalog catalog) {}
 
   private record Serving(SegmentStore store, Catalog catalog) {}
 
@@ -47,10 +43,10 @@ final class ReadGate {
     serving.completeExceptionally(new IllegalStateException("the node has stopped."));
   }
 
-  Admission enter(Duration patience) {
+  SegmentView enter(Duration patience) {
     try {
       Serving now = serving.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-      return new Admission(now.store.snapshot(), now.catalog);
+      return new SegmentView(now.store.snapshot(), now.catalog);
     } catch (TimeoutException e) {
       throw new SegmentUnavailableException(
           segment,

@@ -30,7 +30,7 @@ public final class Reading implements Tables, AutoCloseable {
   private final List<ReadGate> gates;
   private final Duration patience;
   private final Tables tables;
-  private final Map<Integer, ReadGate.Admission> admissions = new HashMap<>();
+  private final Map<Integer, SegmentView> admissions = new HashMap<>();
   private boolean closed;
 
   Reading(Catalog catalog, Router router, List<ReadGate> gates, Duration patience) {
@@ -57,7 +57,7 @@ public final class Reading implements Tables, AutoCloseable {
     admissions.values().forEach(admission -> admission.snapshot().close());
   }
 
-  private synchronized ReadGate.Admission segment(int id) {
+  private synchronized SegmentView segment(int id) {
     if (closed) {
       throw new IllegalStateException("This read has been closed, and its queries with it.");
     }
@@ -84,7 +84,7 @@ public final class Reading implements Tables, AutoCloseable {
     @Override
     public Layers layers(Partition partition) {
       TableLayout wanted = catalog.layout(partition.table());
-      ReadGate.Admission owner =
+      SegmentView owner =
           segment(gates.size() == 1 ? 0 : router.segmentOf(wanted.valueOf(partition)));
       TableLayout stored = owner.catalog().layout(wanted.table().name());
       Layers layers = owner.snapshot().layers(new Partition(stored.id(), partition.cell()));

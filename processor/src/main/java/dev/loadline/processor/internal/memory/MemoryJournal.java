@@ -4,13 +4,18 @@ import dev.loadline.processor.internal.port.CommitResult;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalRecord;
+import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** A journal that fences as Kafka's does, and like it leaves a gap in offsets after each commit. */
 public final class MemoryJournal implements Journal {
@@ -29,8 +34,31 @@ public final class MemoryJournal implements Journal {
     return new Claim(log, ++log.epoch);
   }
 
+  @Override
+  public StreamIdentity identity() {
+    return identity;
+  }
+
+  @Override
+  public synchronized JournalTail follow(int segment, long fromOffset) {
+    requireReadable(logOf(segment), fromOffset);
+    return new Tail(logOf(segment), fromOffset);
+  }
+
+  @Override
+  public synchronized long oldest(int segment) {
+    return logOf(segment).start;
+  }
+
+  @Override
+  public synchronized void trim(int segment, long beforeOffset) {
+    Log log = logOf(segment);
+    log.start = Math.max(log.start, beforeOffset);
+    log.records.headMap(log.start).clear();
+  }
+
   public synchronized List<JournalRecord> records(int segment) {
-    return List.copyOf(logOf(segment).records);
+    return List.copyOf(logOf(segment).records.values());
   }
 
   /** The outcomes of all segments in the order of their commits, less the first {@code seen}. */
@@ -47,11 +75,24 @@ public final class MemoryJournal implements Journal {
   }
 
   private synchronized List<JournalRecord> recordsFrom(Log log, long offset) {
+    requireReadable(log, offset);
+    return List.copyOf(log.records.tailMap(offset).values());
+  }
+
+  private synchronized Optional<JournalRecord> firstFrom(Log log, long offset) {
+    requireReadable(log, offset);
+    return Optional.ofNullable(log.records.ceilingEntry(offset)).map(Map.Entry::getValue);
+  }
+
+  private static void requireReadable(Log log, long offset) {
     if (offset > log.end) {
       throw new IllegalStateException(
           "The journal ends at offset %s, before %s.".formatted(log.end, offset));
     }
-    return log.records.stream().filter(record -> record.offset() >= offset).toList();
+    if (offset < log.start) {
+      throw new IllegalStateException(
+          "The journal starts at offset %s, after %s.".formatted(log.start, offset));
+    }
   }
 
   private synchronized CommitResult append(
@@ -60,13 +101,14 @@ public final class MemoryJournal implements Journal {
     if (claim.epoch != log.epoch) {
       return new CommitResult.Fenced();
     }
-    records.forEach(bytes -> log.records.add(new JournalRecord(log.end++, bytes)));
+    records.forEach(bytes -> log.records.put(log.end, new JournalRecord(log.end++, bytes)));
     published.addAll(outcomes);
     return new CommitResult.Committed(log.end++);
   }
 
   private static final class Log {
-    final List<JournalRecord> records = new ArrayList<>();
+    final NavigableMap<Long, JournalRecord> records = new TreeMap<>();
+    long start;
     long end;
     long epoch;
   }
@@ -97,6 +139,51 @@ public final class MemoryJournal implements Journal {
       records.sendTo(sent::add);
       return append(this, sent, outcomes);
     }
+
+    @Override
+    public void close() {}
+  }
+
+  /** Nothing arrives while a single-threaded test waits, so it never waits. */
+  private final class Tail implements JournalTail {
+
+    private final Log log;
+    private long offset;
+
+    Tail(Log log, long offset) {
+      this.log = log;
+      this.offset = offset;
+    }
+
+    @Override
+    public boolean isReady() {
+      return hasNext();
+    }
+
+    @Override
+    public boolean hasNext() {
+      return firstFrom(log, offset).isPresent();
+    }
+
+    @Override
+    public JournalRecord next() {
+      JournalRecord record = firstFrom(log, offset).orElseThrow();
+      offset = record.offset() + 1;
+      return record;
+    }
+
+    @Override
+    public long lag() {
+      synchronized (MemoryJournal.this) {
+        return hasNext() ? log.end - offset : 0;
+      }
+    }
+
+    @Override
+    public void await(Duration limit) {}
+
+    @Override
+    public void wakeUp() {}
 
     @Override
     public void close() {}

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Router {
 
   private static final int LONGEST_NUMBER = 1000;
-  private static final Set<String> SPANNING_OPERATIONS = Set.of("UNLOAD", "REBUILD");
+  private static final Set<String> SPANNING_OPERATIONS =
+      Set.of("UNLOAD", "REBUILD", "REPLAY", "RESTORE", "PAUSE", "RESUME");
   private static final Route FIRST = Route.to(0);
 
   private final List<Segment> segments;

@@ -39,7 +39,8 @@ class OutcomeJsonTest {
   @Test
   void everyPartIsReadBack() {
     Scope scope = Scope.of("A", true).with("B", new Scope.Range(1L, null, null, 5L));
-    outcome.command = new Outcome.Request(OperationType.LOAD, List.of("t"), scope, true, "a", "b");
+    outcome.command =
+        new Outcome.Request(OperationType.LOAD, List.of("t"), scope, true, "a", "b", null, null);
     outcome.duplicate = true;
     outcome.diff = Map.of("Trades", new Outcome.TableDiff(1, 2, 3, 4));
     outcome.sources = List.of(TestOutcome.source("a.csv", List.of("x", "y")));

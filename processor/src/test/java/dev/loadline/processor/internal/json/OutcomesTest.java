@@ -45,7 +45,8 @@ class OutcomesTest {
     outcome.sources = nCopies(3, TestOutcome.source(huge, nCopies(30, huge)));
     outcome.errors = nCopies(50, new LoadError(ErrorCode.BAD_VALUE, huge, huge, 7L, huge, huge));
     outcome.command =
-        new Outcome.Request(OperationType.LOAD, nCopies(9, huge), Scope.EMPTY, false, null, null);
+        new Outcome.Request(
+            OperationType.LOAD, nCopies(9, huge), Scope.EMPTY, false, null, null, null, null);
 
     Outcome capped = Outcomes.capped(outcome.build());
 

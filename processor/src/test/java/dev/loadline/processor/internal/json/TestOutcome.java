@@ -17,7 +17,14 @@ final class TestOutcome {
   String token = "0:42";
   Outcome.Request command =
       new Outcome.Request(
-          OperationType.REPLACE, List.of("eod"), Scope.of("Day", "2026-01-05"), false, null, null);
+          OperationType.REPLACE,
+          List.of("eod"),
+          Scope.of("Day", "2026-01-05"),
+          false,
+          null,
+          null,
+          null,
+          null);
   Map<String, Outcome.TableCounts> tables = Map.of("Trades", new Outcome.TableCounts(10, 9));
   Map<String, Outcome.TableDiff> diff;
   List<Outcome.SourceCounts> sources = List.of();

@@ -101,6 +101,8 @@ class JournalContentTest extends OnSteppedNode {
                 Scope.of("Day", "2026-01-05"),
                 false,
                 null,
+                null,
+                null,
                 null));
     assertThat(commits().getLast().token()).hasToString("0:2");
   }

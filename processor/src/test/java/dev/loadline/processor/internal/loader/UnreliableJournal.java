@@ -7,6 +7,7 @@ import dev.loadline.processor.internal.port.CommitResult;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalRecord;
+import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.source.Records;
@@ -45,6 +46,26 @@ final class UnreliableJournal implements Journal {
   @Override
   public JournalClaim claim(int segment) {
     return new MeddledClaim(real.claim(segment));
+  }
+
+  @Override
+  public StreamIdentity identity() {
+    return real.identity();
+  }
+
+  @Override
+  public JournalTail follow(int segment, long fromOffset) {
+    return real.follow(segment, fromOffset);
+  }
+
+  @Override
+  public long oldest(int segment) {
+    return real.oldest(segment);
+  }
+
+  @Override
+  public void trim(int segment, long beforeOffset) {
+    real.trim(segment, beforeOffset);
   }
 
   private final class MeddledClaim implements JournalClaim {

@@ -1,0 +1,16 @@
+package dev.loadline.app.internal.node;
+
+import java.util.List;
+
+/** Work that a node does beside its loader, on threads of its own. It closes before the loader. */
+public interface Service extends AutoCloseable {
+
+  /** A sentence for each thing that is not working. Never waits. */
+  List<String> troubles();
+
+  /** False once a thread has died, which only a restart cures. */
+  boolean isAlive();
+
+  @Override
+  void close();
+}
