@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.processor.internal.text.Misspelling;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;

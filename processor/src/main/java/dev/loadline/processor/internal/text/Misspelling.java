@@ -1,4 +1,4 @@
-package dev.loadline.processor.internal.fetch;
+package dev.loadline.processor.internal.text;
 
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.store.internal.value.Names;
