@@ -76,17 +76,18 @@ class CommandStreamIT extends DatasetOnBroker {
   }
 
   @Test
-  void anOpenTransactionShowsAsLagRatherThanAsCaughtUp() {
+  void anOpenTransactionShowsAsBlockedRatherThanAsCaughtUp() {
     EventStream stream = open(connect(1), "0:0");
     Producer<String, String> slow = closeLater(kafka.openTransaction(commands, "first"));
     kafka.send(commands, 0, "second");
 
-    readUntil(stream, () -> stream.lag() == 2);
+    readUntil(stream, () -> stream.lag() == 2 && stream.isBlocked());
     assertThat(events).isEmpty();
 
     slow.commitTransaction();
     readUntil(stream, () -> events.size() == 2);
     assertThat(values()).containsExactly("first", "second");
+    assertThat(stream.isBlocked()).isFalse();
   }
 
   @Test

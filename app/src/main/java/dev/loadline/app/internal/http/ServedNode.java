@@ -33,6 +33,7 @@ public final class ServedNode implements AutoCloseable {
       node.close();
       throw e;
     }
+    node.advertise(api.url());
     var address = new NodeFile(api.url(), id, settings.dataset().name(), datasetFile);
     ServedNode served = new ServedNode(node, api, address);
     try {

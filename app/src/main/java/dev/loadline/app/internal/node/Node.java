@@ -14,12 +14,12 @@ import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -29,17 +29,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Runs all segments of a dataset. Thread-safe. */
+/** Runs a dataset's segments, or its share of them. Thread-safe. */
 public final class Node implements AutoCloseable {
-
-  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-  private static final Duration RELEASE_LIMIT = Duration.ofSeconds(30);
 
   /** How long committed outcomes get to reach those who wait for them, once segments stop. */
   private static final Duration LAST_OUTCOMES_LIMIT = Duration.ofSeconds(1);
@@ -49,7 +43,7 @@ public final class Node implements AutoCloseable {
   private final String bootstrapServers;
   private final KafkaDataset kafka;
   private final Loader loader;
-  private final List<SegmentThread> segments;
+  private final Segments segments;
   private final PrometheusMeterRegistry meters =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<Service> services = new ArrayList<>();
@@ -75,7 +69,7 @@ public final class Node implements AutoCloseable {
     var ports =
         new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms);
     loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
-    segments = loader.workers().stream().map(SegmentThread::start).toList();
+    segments = new Segments(settings, folder, kafka, loader);
   }
 
   /** Starts a service, which from then on counts toward health and closes with the node. */
@@ -142,16 +136,26 @@ public final class Node implements AutoCloseable {
 
   /** Completes once each segment runs, or keeps failing. */
   public CompletableFuture<List<WorkerStatus>> recovered() {
-    return whenAll(SegmentThread::recovered);
+    return segments.recovered();
   }
 
   /** Completes once each segment has run the commands on the stream, or keeps failing. */
   public CompletableFuture<List<WorkerStatus>> caughtUp() {
-    return whenAll(SegmentThread::caughtUp);
+    return segments.caughtUp();
   }
 
+  public Owners owners() {
+    return segments.owners();
+  }
+
+  /** Tells the other nodes where this one's HTTP API answers. */
+  public void advertise(URI url) {
+    segments.advertise(url);
+  }
+
+  /** The segments that this node runs. */
   public List<WorkerStatus> segments() {
-    return segments.stream().map(SegmentThread::status).toList();
+    return segments.statuses();
   }
 
   /** A sentence for each reason not to use this node now; none when it is ready. */
@@ -159,15 +163,14 @@ public final class Node implements AutoCloseable {
     return stopping
         ? List.of("The node is stopping.")
         : Stream.concat(
-                segments().stream().flatMap(status -> trouble(status).stream()),
+                segments.troubles().stream(),
                 services.stream().flatMap(service -> service.troubles().stream()))
             .toList();
   }
 
   /** False once a thread has died, which only a restart cures. */
   public boolean isAlive() {
-    return segments.stream().noneMatch(SegmentThread::isDead)
-        && services.stream().allMatch(Service::isAlive);
+    return segments.isAlive() && services.stream().allMatch(Service::isAlive);
   }
 
   /** The node's metrics, in Prometheus's text format. */
@@ -219,9 +222,10 @@ public final class Node implements AutoCloseable {
       return;
     }
     stopping = true;
-    segments.forEach(SegmentThread::requestStop);
-    Deadline released = Deadline.after(RELEASE_LIMIT);
-    segments.forEach(segment -> awaitRelease(segment, released));
+    if (!segments.release()) {
+      // The store stays open, since a busy segment may still use it.
+      parts.abandon(loader);
+    }
     Deadline answered = Deadline.after(LAST_OUTCOMES_LIMIT);
     waiting.forEach(submission -> answered.await(submission.ended()));
     waiting.forEach(Submission::close);
@@ -232,37 +236,5 @@ public final class Node implements AutoCloseable {
   public synchronized void close() {
     drain();
     parts.close();
-  }
-
-  private void awaitRelease(SegmentThread segment, Deadline deadline) {
-    boolean ended = deadline.await(segment.ended());
-    WorkerStatus status = segment.status();
-    if (ended) {
-      Object token = Objects.requireNonNullElse(status.storedToken(), "unknown");
-      LOG.info("Segment {} is released, with the stored token {}.", status.segment(), token);
-    } else {
-      // The store stays open, since the thread may still use it.
-      parts.abandon(loader);
-      LOG.warn(
-          "Segment {} is still busy after {} s. What it has not committed runs at the next start.",
-          status.segment(),
-          RELEASE_LIMIT.toSeconds());
-    }
-  }
-
-  private CompletableFuture<List<WorkerStatus>> whenAll(
-      Function<SegmentThread, CompletableFuture<WorkerStatus>> milestone) {
-    List<CompletableFuture<WorkerStatus>> each = segments.stream().map(milestone).toList();
-    return CompletableFuture.allOf(each.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> each.stream().map(CompletableFuture::resultNow).toList());
-  }
-
-  private static Optional<String> trouble(WorkerStatus status) {
-    if (status.fault() != null) {
-      return Optional.of("Segment " + status.segment() + " has a fault: " + status.fault());
-    }
-    return status.state() == WorkerStatus.State.RUNNING
-        ? Optional.empty()
-        : Optional.of("Segment " + status.segment() + " is recovering.");
   }
 }

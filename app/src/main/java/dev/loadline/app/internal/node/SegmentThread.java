@@ -43,7 +43,8 @@ final class SegmentThread {
   WorkerStatus status() {
     WorkerStatus last = worker.status();
     return isDead()
-        ? new WorkerStatus(last.segment(), State.FAILED, last.storedToken(), last.lag(), death)
+        ? new WorkerStatus(
+            last.segment(), State.FAILED, last.storedToken(), last.lag(), false, death)
         : last;
   }
 

@@ -11,4 +11,5 @@ public record Workings(
     KafkaDataset kafka,
     LoaderPorts ports,
     Loader loader,
+    Owners owners,
     MeterRegistry meters) {}

@@ -73,6 +73,11 @@ record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity) implements 
     }
 
     @Override
+    public boolean isBlocked() {
+      return reader.isBlocked();
+    }
+
+    @Override
     public void await(Duration limit) {
       reader.await(limit);
     }

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -48,6 +49,11 @@ final class TopicReader implements AutoCloseable {
 
   private StreamToken position;
   private StreamToken end;
+
+  /** The end as of the last inspection, which every fetch since then could have reached. */
+  private StreamToken inspectedEnd = StreamToken.START;
+
+  private boolean blocked;
   private int knownPartitions;
   private long inspectedAtNanos;
   private @Nullable CompletableFuture<List<Extent>> inspection;
@@ -100,6 +106,11 @@ final class TopicReader implements AutoCloseable {
     return lag;
   }
 
+  /** Whether the records that are left have stood behind an open transaction for a while. */
+  boolean isBlocked() {
+    return blocked;
+  }
+
   /** Waits until {@link #next} may have news, {@link #wakeUp} is called, or the limit passes. */
   void await(Duration limit) {
     if (wakeUps.drainPermits() > 0) {
@@ -135,12 +146,20 @@ final class TopicReader implements AutoCloseable {
       fetched = fetched.advancedTo(partition, offset);
       end = end.advancedTo(partition, offset + consumer.currentLag(next.getKey()).orElse(0));
     }
-    if (metadata.takeUpdate()
-        || System.nanoTime() - inspectedAtNanos >= INSPECTION_INTERVAL.toNanos()) {
+    boolean due = System.nanoTime() - inspectedAtNanos >= INSPECTION_INTERVAL.toNanos();
+    blocked = records.nextOffsets().isEmpty() && (due ? isHeldBack() : blocked);
+    if (metadata.takeUpdate() || due) {
       CompletableFuture<List<Extent>> started = topic.inspect();
       var unused = started.whenComplete((extents, failure) -> signal());
       inspection = started;
     }
+  }
+
+  /** The consumer's own lag counts only up to the oldest open transaction. */
+  private boolean isHeldBack() {
+    return consumer.assignment().stream()
+        .filter(at -> fetched.nextOffset(at.partition()) < inspectedEnd.nextOffset(at.partition()))
+        .anyMatch(at -> consumer.currentLag(at).equals(OptionalLong.of(0)));
   }
 
   private ConsumerRecords<byte[], byte[]> poll(Duration limit) {
@@ -175,6 +194,7 @@ final class TopicReader implements AutoCloseable {
     for (int number : all) {
       end = end.advancedTo(number, extents.get(number).end());
     }
+    inspectedEnd = end;
     if (added.length > 0) {
       consumer.assign(IntStream.of(all).mapToObj(topic::partition).toList());
     }

@@ -105,6 +105,10 @@ final class ClaimedSegment {
     return reader.lag();
   }
 
+  boolean isBlocked() {
+    return stream.isBlocked();
+  }
+
   /** Whether this claim has itself stored a token that covers the position. */
   boolean hasAdvancedTo(TrackingToken position) {
     return hasStored && isStored(position);

@@ -22,6 +22,11 @@ public interface EventStream extends AutoCloseable {
   /** How many offsets lie between {@link #position} and the stream's end, as last seen. */
   long lag();
 
+  /** Whether what is left to read waits behind a writer's unfinished transaction. */
+  default boolean isBlocked() {
+    return false;
+  }
+
   /** Waits until an event may be at hand, {@link #wakeUp} is called, or the limit passes. */
   void await(Duration limit);
 

@@ -43,7 +43,7 @@ public final class SegmentWorker {
     this.clock = clock;
     String subject = "Segment " + segment.getSegmentId() + " of " + processor.name();
     this.recovery = new Recovery(subject, settings, clock);
-    this.status = new WorkerStatus(segment.getSegmentId(), State.CLAIMING, null, 0, null);
+    this.status = new WorkerStatus(segment.getSegmentId(), State.CLAIMING, null, 0, false, null);
   }
 
   /** Does one bounded piece of work: a claim, or a batch and then any pending checkpoint. */
@@ -164,6 +164,9 @@ public final class SegmentWorker {
   }
 
   private void publish(State state) {
-    status = new WorkerStatus(segment.getSegmentId(), state, storedToken, lag, recovery.fault());
+    boolean blocked = claimed != null && claimed.isBlocked();
+    status =
+        new WorkerStatus(
+            segment.getSegmentId(), state, storedToken, lag, blocked, recovery.fault());
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param storedToken null until the first claim
  * @param lag the offsets still to read, as last seen
+ * @param blocked whether those offsets wait behind a producer's open transaction
  * @param fault the last failure with its causes. It stays through new claims until the segment has
  *     recovered, so health should go by it and not by the state.
  */
@@ -16,6 +17,7 @@ public record WorkerStatus(
     State state,
     @Nullable TrackingToken storedToken,
     long lag,
+    boolean blocked,
     @Nullable String fault) {
 
   /** Where a worker stands with its claim. */

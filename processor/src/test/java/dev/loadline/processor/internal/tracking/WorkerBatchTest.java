@@ -22,7 +22,8 @@ class WorkerBatchTest extends WorkerFixture {
 
     assertThat(worker.step()).isEqualTo(Progress.BUSY);
 
-    assertThat(worker.status()).isEqualTo(new WorkerStatus(1, State.RUNNING, at(1), 0, null));
+    assertThat(worker.status())
+        .isEqualTo(new WorkerStatus(1, State.RUNNING, at(1), 0, false, null));
     assertThat(worker.step()).isEqualTo(Progress.IDLE);
   }
 

@@ -41,7 +41,8 @@ class WorkerFailureTest extends WorkerFixture {
     process();
 
     assertThat(component.calls).endsWith("claimed 0:1", "b", "bad", "c", "checkpoint 0:4");
-    assertThat(worker.status()).isEqualTo(new WorkerStatus(1, State.RUNNING, at(4), 0, null));
+    assertThat(worker.status())
+        .isEqualTo(new WorkerStatus(1, State.RUNNING, at(4), 0, false, null));
   }
 
   @ParameterizedTest

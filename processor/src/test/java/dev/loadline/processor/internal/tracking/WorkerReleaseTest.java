@@ -24,7 +24,8 @@ class WorkerReleaseTest extends WorkerFixture {
 
     assertThat(component.calls).endsWith("c", "released 0:3");
     assertThat(log.history).containsExactly("claim 0:0", "store 0:2", "close");
-    assertThat(worker.status()).isEqualTo(new WorkerStatus(1, State.RELEASED, at(2), 0, null));
+    assertThat(worker.status())
+        .isEqualTo(new WorkerStatus(1, State.RELEASED, at(2), 0, false, null));
   }
 
   @Test
