@@ -3,6 +3,7 @@ package dev.loadline.app.internal.node;
 import dev.loadline.app.internal.broker.BrokerStartException;
 import dev.loadline.app.internal.broker.EmbeddedBroker;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
+import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
@@ -70,10 +71,10 @@ public final class Node implements AutoCloseable {
         new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms);
     loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
     segments = new Segments(settings, folder, kafka, loader);
+    start("standing", new StandingWatch(loader.standing()));
   }
 
   /** Starts a service, which from then on counts toward health and closes with the node. */
-  @SuppressWarnings("UnusedMethod")
   private <S extends Service> S start(String name, S service) {
     services.add(parts.add(name, service));
     return service;
@@ -88,7 +89,10 @@ public final class Node implements AutoCloseable {
     Parts parts = new Parts();
     try {
       return new Node(settings, parts);
-    } catch (BrokerStartException | KafkaSetupException | DatasetException e) {
+    } catch (BrokerStartException
+        | KafkaSetupException
+        | KafkaFaultException
+        | DatasetException e) {
       parts.close();
       throw new NodeStartException(String.valueOf(e.getMessage()), e);
     } catch (RuntimeException | Error e) {

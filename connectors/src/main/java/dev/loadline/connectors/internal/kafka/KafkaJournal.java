@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.kafka;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.time.Duration;
 import java.util.Map;
@@ -30,6 +31,11 @@ record KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layou
       producer.close(Duration.ZERO);
       throw cluster.fault("claim segment " + segment + " of " + topic.name(), e);
     }
+  }
+
+  @Override
+  public SchemaLog schemas() {
+    return KafkaSchemaLog.find(topic.cluster(), layout.names());
   }
 
   @Override

@@ -36,6 +36,7 @@ record TopicLayout(TopicNames names, int segments) {
     return List.of(
         topic(names.commands(), 1, kept),
         topic(names.journal(), segments, kept),
+        topic(names.schemas(), 1, kept),
         topic(names.outcomes(), 1, roomy));
   }
 
@@ -50,6 +51,8 @@ record TopicLayout(TopicNames names, int segments) {
                     + " %2$d, or give the dataset a new name.")
                 .formatted(topic.name(), topic.partitions(), segments));
       }
+    }
+    if (topic.name().equals(names.journal()) || topic.name().equals(names.schemas())) {
       for (String limit : List.of(RETENTION_MS_CONFIG, RETENTION_BYTES_CONFIG)) {
         if (topic.number(limit, -1) >= 0) {
           objections.add(objection(topic, limit, "Kafka would delete part of the journal", "-1"));

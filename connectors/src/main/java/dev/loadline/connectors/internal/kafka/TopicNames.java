@@ -23,6 +23,10 @@ record TopicNames(String dataset) {
     return dataset + ".journal";
   }
 
+  String schemas() {
+    return dataset + ".schemas";
+  }
+
   String outcomes() {
     return dataset + ".outcomes";
   }

@@ -10,6 +10,7 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
 import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Component;
 import dev.loadline.processor.internal.tracking.Processor;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
@@ -39,6 +40,7 @@ public final class Loader implements AutoCloseable {
   private final Path storeFolder;
   private final Stores stores;
   private final Router router;
+  private final Standing standing;
   private final List<ReadGate> gates = new ArrayList<>();
   private final List<SegmentWorker> workers = new ArrayList<>();
   private final List<Activity> activities = new ArrayList<>();
@@ -51,6 +53,7 @@ public final class Loader implements AutoCloseable {
     this.ports = ports;
     storeFolder = dataDir.resolve("store");
     router = new Router(dataset);
+    standing = new Standing(dataset, ports.journal().schemas());
     catalog = Schema.NONE.evolveTo(dataset).catalog();
     stores = new Stores(dataDir.resolve("native"), limits, ports.tasks());
   }
@@ -76,13 +79,19 @@ public final class Loader implements AutoCloseable {
       StoreLimits limits) {
     Loader loader = new Loader(dataset.definition(), ports, dataDir, limits);
     try {
-      loader.requireFitsStoredData();
+      loader.router.segments().forEach(each -> loader.requireFitsStore(each.getSegmentId()));
+      loader.standing.declare(dataDir);
     } catch (RuntimeException e) {
       loader.close();
       throw e;
     }
     loader.router.segments().forEach(segment -> loader.addWorker(segment, Set.copyOf(skip)));
     return loader;
+  }
+
+  /** Whether this node's dataset is the newest. */
+  public Standing standing() {
+    return standing;
   }
 
   /** One for each segment, in order. */
@@ -133,10 +142,10 @@ public final class Loader implements AutoCloseable {
     stores.close();
   }
 
-  private void requireFitsStoredData() {
-    if (Files.isDirectory(folderOf(0))) {
-      try (SegmentStore first = openStore(0)) {
-        catalog = first.schema().evolveTo(dataset).catalog();
+  private void requireFitsStore(int segment) {
+    if (Files.isDirectory(folderOf(segment))) {
+      try (SegmentStore store = openStore(segment)) {
+        catalog = store.schema().evolveTo(dataset).catalog();
       } catch (StoreException e) {
         // The segment's claim meets the same fault, and shows it in health.
       }
@@ -162,8 +171,9 @@ public final class Loader implements AutoCloseable {
         new SegmentLoader(
             answers,
             () -> {
+              standing.requireNewest();
               LoaderClaim claim =
-                  new LoaderClaim(answers, ports, openStore(id), gate, folderOf(id));
+                  new LoaderClaim(answers, ports, standing, openStore(id), gate, folderOf(id));
               catalog = claim.catalog();
               return claim;
             });

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Claim;
 import dev.loadline.processor.internal.tracking.EventStream;
 import dev.loadline.store.internal.codec.Catalog;
@@ -29,6 +30,7 @@ final class LoaderClaim implements Claim {
   private final Answers answers;
   private final SegmentStore store;
   private final ReadGate gate;
+  private final Standing standing;
   private final Closer resources = new Closer();
   private final RunningMark running;
   private final Committer committer;
@@ -39,10 +41,17 @@ final class LoaderClaim implements Claim {
   private StreamToken answered;
 
   /** Takes over the store, and closes it when the claim ends or cannot begin. */
-  LoaderClaim(Answers answers, LoaderPorts ports, SegmentStore store, ReadGate gate, Path folder) {
+  LoaderClaim(
+      Answers answers,
+      LoaderPorts ports,
+      Standing standing,
+      SegmentStore store,
+      ReadGate gate,
+      Path folder) {
     this.answers = answers;
     this.store = resources.add(store);
     this.gate = gate;
+    this.standing = standing;
     int segment = answers.workplace().segment();
     try {
       JournalClaim journal = resources.add(ports.journal().claim(segment));
@@ -87,6 +96,7 @@ final class LoaderClaim implements Claim {
 
   /** Answers a command on top of those that await their commit. */
   Answers.Given answer(Arrival arrival, StreamToken token) {
+    standing.requireFitToAnswer(arrival.parsed());
     if (group == null) {
       group = new Group(store, catalog);
     }
@@ -174,6 +184,7 @@ final class LoaderClaim implements Claim {
   private Catalog evolveSchema() {
     Schema schema = store.schema().evolveTo(answers.workplace().dataset());
     if (schema.version() != store.schema().version()) {
+      standing.requireNewest();
       committer.commit(
           List.of(new JournalEntry.SchemaChange(store.place().entry(), schema)),
           List.of(),

@@ -6,6 +6,7 @@ import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalRecord;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ public final class MemoryJournal implements Journal {
   private final Map<Integer, Log> logs = new HashMap<>();
   private final List<PublishedOutcome> published = new ArrayList<>();
 
+  private final SchemaLog schemas = new MemorySchemaLog();
+
   public MemoryJournal(String name) {
     identity = new StreamIdentity("memory", name);
   }
@@ -32,6 +35,11 @@ public final class MemoryJournal implements Journal {
   public synchronized JournalClaim claim(int segment) {
     Log log = logOf(segment);
     return new Claim(log, ++log.epoch);
+  }
+
+  @Override
+  public SchemaLog schemas() {
+    return schemas;
   }
 
   @Override

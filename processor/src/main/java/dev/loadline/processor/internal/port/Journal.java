@@ -8,6 +8,9 @@ public interface Journal {
 
   StreamIdentity identity();
 
+  /** What nodes have declared, which no segment's newest schema is ahead of. */
+  SchemaLog schemas();
+
   /** Follows the segment's committed records from an offset on. It fences nobody. */
   JournalTail follow(int segment, long fromOffset);
 

@@ -91,18 +91,6 @@ class SchemaEvolutionTest extends OnSteppedNode {
   }
 
   @Test
-  void aNodeWhoseDatasetIsBehindTheJournalDoesNotClaim() {
-    node.start(trading(with("Desk")));
-    node.loseStore();
-    node.send(load(trade(MON, "a")));
-
-    node.start(trading());
-
-    assertThat(node.fault()).contains("column Trades.Desk is stored, but not declared");
-    assertThat(node.outcomes()).isEmpty();
-  }
-
-  @Test
   void segmentsThatNumberTheirTablesAndColumnsDifferentlyReadAsOne() {
     Table notes =
         Table.named("Notes").column("Day", ColumnType.DATE).key("Day").partitionBy("Day").build();

@@ -9,6 +9,7 @@ import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalRecord;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.source.Records;
 import java.io.IOException;
@@ -46,6 +47,11 @@ final class UnreliableJournal implements Journal {
   @Override
   public JournalClaim claim(int segment) {
     return new MeddledClaim(real.claim(segment));
+  }
+
+  @Override
+  public SchemaLog schemas() {
+    return real.schemas();
   }
 
   @Override

@@ -1,0 +1,70 @@
+package dev.loadline.app.internal.node;
+
+import dev.loadline.processor.internal.standing.Standing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a node's {@link Standing} fresh. To be behind is no trouble, or a rolling restart that
+ * waits for ready nodes would stall.
+ */
+final class StandingWatch implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(StandingWatch.class);
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+
+  private final Standing standing;
+  private final Thread thread;
+  private volatile List<String> troubles = List.of();
+
+  StandingWatch(Standing standing) {
+    this.standing = standing;
+    thread = Thread.ofPlatform().daemon().name("loadline-standing").unstarted(this::watch);
+    thread.start();
+  }
+
+  @Override
+  public List<String> troubles() {
+    return troubles;
+  }
+
+  @Override
+  public boolean isAlive() {
+    return thread.isAlive();
+  }
+
+  @Override
+  public void close() {
+    thread.interrupt();
+  }
+
+  private void watch() {
+    Optional<String> told = Optional.empty();
+    try {
+      while (true) {
+        Thread.sleep(PAUSE);
+        refresh();
+        Optional<String> behind = standing.behind();
+        if (!behind.equals(told)) {
+          behind.ifPresentOrElse(
+              reason -> LOG.warn("{} Restart it with the newest dataset.", reason),
+              () -> LOG.info("This node's dataset is the newest again."));
+          told = behind;
+        }
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void refresh() {
+    try {
+      standing.refresh();
+      troubles = List.of();
+    } catch (RuntimeException e) {
+      troubles = List.of("The newest dataset is unknown: " + e.getMessage());
+    }
+  }
+}

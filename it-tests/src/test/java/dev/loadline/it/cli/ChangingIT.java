@@ -1,0 +1,43 @@
+package dev.loadline.it.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.it.fixture.Call;
+import dev.loadline.it.fixture.NodeProcess;
+import dev.loadline.it.fixture.Program;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ChangingIT {
+  private static final String PRICES =
+      """
+      name: prices
+      tables:
+        Prices: {columns: {Symbol: string, Price: %s}, key: [Symbol]}
+      topics:
+        ticks: {inline: {}, table: Prices}
+      """;
+
+  @Test
+  void aNewNodeThatWouldMisreadRowsIsRefusedWhileTheOwnerRunsOn(@TempDir Path folder) {
+    Program program = Program.in(folder);
+    program.write("loadline.yaml", PRICES.formatted("double"));
+    try (NodeProcess owner = program.startNode()) {
+      String kafka = "kafka: {bootstrap.servers: '%s'}\n".formatted(owner.bootstrapServers());
+      program.write("new/loadline.yaml", kafka + PRICES.formatted("string"));
+
+      Call.Result refused = program.run("run", "-c", "new/loadline.yaml", "--http-port", "0");
+
+      assertThat(refused.status()).isEqualTo(2);
+      assertThat(refused.err())
+          .contains("the type of Prices.Price is stored as double, but declared as string");
+      owner.post(
+          "/v1/commands?wait=60s",
+          """
+          {"operation": "LOAD", "topics": ["ticks"], "rows": [{"Symbol": "A", "Price": 1.5}]}""");
+      assertThat(owner.rows("Prices", "Symbol", "Price")).containsExactly("A 1.5");
+      assertThat(owner.process().err()).doesNotContain("has claimed the segment");
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.loadline.processor.internal.standing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.journal.JournalException;
+import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.SchemaJson;
+import dev.loadline.processor.internal.port.JournalRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * What the nodes of a dataset must agree on. Of two declarations with one number, the first counts.
+ *
+ * <pre>
+ * {"format": 1, "number": 3, "schema": {...}, "topics": {"trades": "trades", "eod": "fixes,trades"}}
+ * </pre>
+ *
+ * @param topics each name that a command may request, with the topics that it stands for
+ */
+record Declaration(long number, Schema schema, Map<String, String> topics) {
+  static final Declaration NONE = new Declaration(0, Schema.NONE, Map.of());
+
+  private static final int FORMAT = 1;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** Throws a {@link DatasetException} if the dataset would lose or misread stored rows. */
+  Declaration followedBy(Definition dataset) {
+    SortedMap<String, String> requestable = new TreeMap<>();
+    for (String name : dataset.requestableNames()) {
+      requestable.put(
+          name,
+          dataset.resolve(List.of(name)).stream()
+              .map(Topic::name)
+              .sorted()
+              .collect(Collectors.joining(",")));
+    }
+    return new Declaration(number + 1, schema.evolveTo(dataset), requestable);
+  }
+
+  /** What the dataset has otherwise than this, such as "trigger totals"; nothing if they agree. */
+  List<String> differencesFrom(Definition dataset) {
+    Declaration other;
+    try {
+      other = followedBy(dataset);
+    } catch (DatasetException doesNotFit) {
+      return List.of("its tables");
+    }
+    List<String> differences = differing("trigger", schema.triggers(), other.schema.triggers());
+    if (differences.isEmpty() && other.schema.version() != schema.version()) {
+      differences.add("its tables");
+    }
+    differences.addAll(differing("topic", topics, other.topics));
+    return differences;
+  }
+
+  String toJson() {
+    ObjectNode root = JSON.createObjectNode().put("format", FORMAT).put("number", number);
+    root.putRawValue("schema", new RawValue(SchemaJson.write(schema)));
+    topics.forEach(root.putObject("topics")::put);
+    return root.toString();
+  }
+
+  static Declaration read(JournalRecord record, String dataset) {
+    try {
+      JsonNode root = JSON.readTree(record.bytes());
+      int format = root.required("format").asInt();
+      if (format != FORMAT) {
+        throw new DatasetException(
+            "Dataset %s was declared in format %s, but this Loadline reads format %s. Run the newer Loadline that wrote it."
+                .formatted(dataset, format, FORMAT));
+      }
+      SortedMap<String, String> topics = new TreeMap<>();
+      root.required("topics").forEachEntry((name, text) -> topics.put(name, text.asText()));
+      Schema schema = SchemaJson.read(root.required("schema").toString());
+      return new Declaration(root.required("number").asLong(), schema, topics);
+    } catch (IOException | IllegalArgumentException | JournalException e) {
+      throw new DatasetException(
+          "The record at offset %s of %s.schemas was not written by Loadline. Stop the nodes, delete that Kafka topic, and start a node with the newest dataset first."
+              .formatted(record.offset(), dataset));
+    }
+  }
+
+  private static List<String> differing(
+      String kind, Map<String, String> ours, Map<String, String> theirs) {
+    TreeSet<String> names = new TreeSet<>(ours.keySet());
+    names.addAll(theirs.keySet());
+    return names.stream()
+        .filter(name -> !Objects.equals(ours.get(name), theirs.get(name)))
+        .map(name -> kind + " " + name)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+}

@@ -1,0 +1,199 @@
+package dev.loadline.processor.internal.loader;
+
+import static dev.loadline.processor.rules.Trading.MON;
+import static dev.loadline.processor.rules.Trading.TUE;
+import static dev.loadline.processor.rules.Trading.day;
+import static dev.loadline.processor.rules.Trading.inline;
+import static dev.loadline.processor.rules.Trading.tables;
+import static dev.loadline.processor.rules.Trading.trade;
+import static dev.loadline.processor.rules.Trading.tradesTable;
+import static dev.loadline.processor.rules.Trading.trading;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.trigger.DataOperationTrigger;
+import dev.loadline.store.ColumnType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two nodes on one journal, whose datasets differ. */
+class RollingRestartTest extends OnSteppedNode {
+  private static final String BEHIND =
+      "This node is behind: another has since started with a dataset risk that differs in ";
+
+  private SteppedNode other;
+
+  @BeforeEach
+  void createOther(@TempDir Path folder) {
+    other = new SteppedNode(folder);
+    other.journal.real = node.journal.real;
+    other.commands = node.commands;
+  }
+
+  @AfterEach
+  void closeOther() {
+    other.close();
+  }
+
+  @Test
+  void aNodeWithoutAStoreIsRefusedAtStartAndFencesNobody() {
+    node.start(trading());
+    node.run(load(trade(MON, "a")));
+    node.journal.trim(0, node.journal.real.records(0).getLast().offset() + 1);
+
+    assertThatThrownBy(() -> other.open(trading(tradesTable().key("Id", "Day"))))
+        .isInstanceOf(DatasetException.class)
+        .hasMessageContaining(
+            "the key of Trades is stored as [Day, Id], but declared as [Id, Day]");
+
+    assertThat(node.run(load(trade(MON, "b"))).failed()).isFalse();
+    assertThat(other.storeFolder()).doesNotExist();
+    assertThat(node.journal.schemas().readFrom(0)).hasSize(1);
+  }
+
+  @Test
+  void theStoreOfAnySegmentRefusesWhatDoesNotFitIt() {
+    node.start(trading(tradesTable().column("Desk", ColumnType.INT)).segments(2));
+    node.kill();
+    SteppedNode.delete(node.storeFolder().resolve("segment-0"));
+    node.journal.real = new MemoryJournal("undeclared");
+
+    assertThatThrownBy(() -> node.open(trading().segments(2)))
+        .hasMessageContaining("column Trades.Desk is stored, but not declared");
+  }
+
+  @Test
+  void aNodeThatIsBehindOnlyInItsTriggersNeitherClaimsNorFences() {
+    node.open(withoutTriggers());
+    other.start(withDays());
+
+    node.settle();
+
+    assertThat(node.fault())
+        .contains(BEHIND + "trigger days. It leaves the segment to other nodes.");
+    assertThat(other.run(load(trade(MON, "a"))).failed()).isFalse();
+    assertThat(other.rows("Days")).containsExactly(day(MON));
+  }
+
+  @Test
+  void aNodeThatFallsBehindWhileItClaimsDoesNotWriteItsSchemaBack() {
+    other.start(withDays());
+    other.kill();
+    node.open(withoutTriggers());
+    node.journal.damage = records -> other.open(trading());
+    int records = node.journal.real.records(0).size();
+
+    node.settle();
+
+    assertThat(node.fault()).contains(BEHIND + "trigger days, trigger totals.");
+    assertThat(node.journal.real.records(0)).hasSize(records);
+  }
+
+  @Test
+  void anOldNodeThatRestartsUnchangedTakesNobodyBackUntilAUserSaysSo() throws IOException {
+    node.start(withoutTriggers());
+    node.kill();
+    other.start(withDays());
+    Path lastRun = node.storeFolder().resolveSibling("declared.json");
+
+    assertThatThrownBy(node::reopen)
+        .isInstanceOf(DatasetException.class)
+        .hasMessage(
+            BEHIND
+                + "trigger days. Nothing was changed. Start this node with the newest dataset. To take all nodes back to this one, delete %s and start again.",
+            lastRun);
+    other.loader.standing().refresh();
+    assertThat(other.loader.standing().behind()).isEmpty();
+
+    Files.delete(lastRun);
+    node.restart();
+    other.loader.standing().refresh();
+    assertThat(node.fault()).isNull();
+    assertThat(other.loader.standing().behind()).hasValue(BEHIND + "trigger days.");
+  }
+
+  @Test
+  void goingBackToAnEarlierDatasetBringsTheNodesThatStillHaveItUpToDate() {
+    node.open(withoutTriggers());
+    other.start(withDays());
+    other.run(load(trade(MON, "a")));
+    node.settle();
+    assertThat(node.loader.standing().behind()).isPresent();
+
+    other.open(withoutTriggers());
+    node.retry();
+    node.run(load(trade(TUE, "b")));
+
+    assertThat(node.loader.standing().behind()).isEmpty();
+    assertThat(node.rows("Days")).containsExactly(day(MON));
+  }
+
+  @Test
+  void aCommandForANewTopicWaitsForANodeThatKnowsIt() {
+    node.start(trading());
+    other.open(trading().addTopic(inline("fixes", "Trades")));
+
+    StreamPosition sent = node.send(Command.load("fixes").rows(trade(MON, "a")));
+    node.settle();
+    assertThat(node.partsFor(sent)).isEmpty();
+    assertThat(node.fault()).contains(BEHIND + "topic fixes.");
+
+    other.settle();
+    assertThat(other.answerTo(sent).failed()).isFalse();
+    assertThat(other.run(Command.load("nowhere")).failed()).isTrue();
+  }
+
+  @Test
+  void nodesWithTheSameDatasetDeclareItOnce() {
+    node.start(trading());
+    other.open(trading());
+    node.restart();
+
+    assertThat(node.journal.schemas().readFrom(0)).hasSize(1);
+  }
+
+  @Test
+  void aDeclarationThatLostARaceCountsForNothing() {
+    node.start(withoutTriggers());
+    other.journal.real = new MemoryJournal("elsewhere");
+    other.open(withDays());
+    node.journal.schemas().append(other.journal.schemas().readFrom(0).getFirst().bytes());
+
+    node.loader.standing().refresh();
+
+    assertThat(node.loader.standing().behind()).isEmpty();
+  }
+
+  @Test
+  void aNewerFormatAndAStrangersRecordAreRefused() {
+    node.journal.schemas().append("{\"format\": 2}".getBytes(UTF_8));
+    assertThatThrownBy(() -> node.open(trading()))
+        .hasMessage(
+            "Dataset risk was declared in format 2, but this Loadline reads format 1. Run the newer Loadline that wrote it.");
+
+    other.journal.real = new MemoryJournal("elsewhere");
+    other.journal.schemas().append("hello".getBytes(UTF_8));
+    assertThatThrownBy(() -> other.open(trading()))
+        .hasMessageStartingWith(
+            "The record at offset 0 of risk.schemas was not written by Loadline.");
+  }
+
+  private static DatasetBuilder withoutTriggers() {
+    return tables(tradesTable()).addTopic(inline("trades", "Trades"));
+  }
+
+  private static DatasetBuilder withDays() {
+    return withoutTriggers().addTrigger("days", DataOperationTrigger.distinct("Trades", "Days"));
+  }
+}
