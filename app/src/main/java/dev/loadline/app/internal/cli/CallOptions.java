@@ -1,9 +1,12 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.store.internal.value.Names;
+import dev.loadline.app.internal.config.ConfigException;
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.protocol.Credentials;
+import dev.loadline.app.internal.protocol.Tls;
 import java.net.URI;
-import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -28,22 +31,28 @@ final class CallOptions extends FormatOptions {
 
   Connection connect(Console console) {
     return url == null
-        ? new NodeFinder(dataset, timeout, console).connect()
-        : RunningNode.connect(NodeClient.at(url, timeout), console);
+        ? new NodeFinder(dataset, credentials(console), timeout, console).connect()
+        : RunningNode.connect(NodeClient.at(url, credentials(console), timeout), console);
   }
 
-  static URI parseUrl(String text) {
-    if (text.matches("https?://[^?#]+")) {
-      try {
-        URI url = new URI(text).parseServerAuthority();
-        if (url.getHost() != null && url.getPort() <= Port.HIGHEST) {
-          return url;
-        }
-      } catch (URISyntaxException e) {
-        // The example below says more than the parser's message.
-      }
+  private Credentials credentials(Console console) {
+    try {
+      Credentials credentials = stated(console).overriddenBy(console.environment());
+      var unused = credentials.trust().map(Tls::trusting);
+      return credentials;
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
     }
-    throw new IllegalArgumentException(
-        Names.quote(text) + " is not a node's address. Write one such as http://127.0.0.1:8470.");
+  }
+
+  /** A call by address needs no dataset file. Any other finds the file's fault when it needs it. */
+  private Credentials stated(Console console) {
+    try {
+      return Files.exists(dataset.file)
+          ? DatasetFile.credentials(dataset.file, console.environment())
+          : Credentials.NONE;
+    } catch (ConfigException unreadable) {
+      return Credentials.NONE;
+    }
   }
 }

@@ -6,6 +6,7 @@ import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.logging.Logs;
 import dev.loadline.app.internal.node.NodeStartException;
 import dev.loadline.app.internal.output.Format;
+import dev.loadline.app.internal.protocol.NodeUrl;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.store.internal.value.Names;
@@ -81,7 +82,7 @@ final class Cli {
             .setUsageHelpWidth(HELP_WIDTH)
             .setUsageHelpLongOptionsMaxWidth(24)
             .registerConverter(Format.class, converter(Format::parse))
-            .registerConverter(URI.class, converter(CallOptions::parseUrl))
+            .registerConverter(URI.class, converter(NodeUrl::parse))
             .registerConverter(Duration.class, converter(WaitSyntax::parse))
             .registerConverter(StreamPosition.class, converter(StreamPosition::parse))
             .registerConverter(Port.class, converter(Port::parse));

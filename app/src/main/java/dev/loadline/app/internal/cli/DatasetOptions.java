@@ -3,6 +3,7 @@ package dev.loadline.app.internal.cli;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.checkpoint.StreamPosition;
 import java.nio.file.Path;
 import java.util.Set;
@@ -43,6 +44,11 @@ final class DatasetOptions {
 
   int httpPortOr(int otherwise) {
     return httpPort == null ? otherwise : httpPort.number();
+  }
+
+  HttpSettings http(DatasetFile dataset) {
+    HttpSettings stated = dataset.http().orElse(HttpSettings.DEFAULT);
+    return stated.withPort(httpPortOr(stated.port()));
   }
 
   NodeSettings settings(

@@ -10,6 +10,7 @@ import dev.loadline.app.internal.node.Deadline;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.output.Output;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -70,7 +71,11 @@ final class DemoVerb implements Verb {
     public List<WorkerStatus> startNode() {
       NodeSettings settings =
           options.settings(options.read(console), 0, Set.of(), Lifetime.LASTING);
-      served = ServedNode.start(settings, options.absoluteFile(), options.httpPortOr(0));
+      served =
+          ServedNode.start(
+              settings,
+              options.absoluteFile(),
+              HttpSettings.DEFAULT.withPort(options.httpPortOr(0)));
       Deadline.after(RECOVERY_LIMIT).await(served.node().recovered());
       return served().node().segments();
     }

@@ -6,6 +6,7 @@ import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.node.DataFolder;
 import dev.loadline.app.internal.node.Deadline;
 import dev.loadline.app.internal.node.FolderInUseException;
+import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.store.internal.value.Names;
@@ -23,10 +24,12 @@ final class NodeFinder {
   private static final int QUIET_ATTEMPTS = 100;
 
   private final DatasetOptions options;
+  private final Credentials credentials;
   private final Duration timeout;
   private final Console console;
 
-  NodeFinder(DatasetOptions options, Duration timeout, Console console) {
+  NodeFinder(DatasetOptions options, Credentials credentials, Duration timeout, Console console) {
+    this.credentials = credentials;
     this.options = options;
     this.timeout = timeout;
     this.console = console;
@@ -54,9 +57,11 @@ final class NodeFinder {
   }
 
   private Optional<Connection> findRunning(Path folder) {
-    Optional<NodeFile> node = NodeFile.read(folder).filter(NodeClient::answers);
+    Optional<NodeFile> node =
+        NodeFile.read(folder).filter(named -> NodeClient.answers(named, credentials));
     node.ifPresent(found -> checkDataset(found, folder));
-    return node.map(found -> RunningNode.connect(NodeClient.of(found, timeout), console));
+    return node.map(
+        found -> RunningNode.connect(NodeClient.of(found, credentials, timeout), console));
   }
 
   /** Two dataset files in one folder share the default data folder. */

@@ -66,8 +66,7 @@ final class RunVerb implements Verb {
     Deadline deadline = Deadline.after(FOLDER_LIMIT);
     for (int attempt = 1; !stop.isDone(); attempt++) {
       try {
-        return ServedNode.start(
-            settings, options.absoluteFile(), options.httpPortOr(file.httpPort()));
+        return ServedNode.start(settings, options.absoluteFile(), options.http(file));
       } catch (FolderInUseException e) {
         if (!e.worthWaiting() || !deadline.pause()) {
           throw e;

@@ -2,10 +2,12 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.node.Deadline;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.time.Duration;
@@ -19,18 +21,19 @@ final class TemporaryNode implements Connection {
   private final Duration timeout;
   private final boolean caughtUp;
 
-  private TemporaryNode(ServedNode served, Duration timeout, boolean caughtUp) {
+  private TemporaryNode(ServedNode served, NodeClient client, Duration timeout, boolean caughtUp) {
     this.served = served;
-    this.client = NodeClient.of(served.address(), timeout);
+    this.client = client;
     this.timeout = timeout;
     this.caughtUp = caughtUp;
   }
 
   /** Returns once the node has run the commands that were already on the stream. */
   static Connection start(DatasetOptions options, Duration timeout, Console console) {
-    NodeSettings settings =
-        options.settings(options.read(console), 0, Set.of(), Lifetime.TEMPORARY);
-    ServedNode served = ServedNode.start(settings, options.absoluteFile(), options.httpPortOr(0));
+    DatasetFile file = options.read(console);
+    NodeSettings settings = options.settings(file, 0, Set.of(), Lifetime.TEMPORARY);
+    HttpSettings http = options.http(file).onLoopback(options.httpPortOr(0));
+    ServedNode served = ServedNode.start(settings, options.absoluteFile(), http);
     var unused =
         StopSignal.listen(console)
             .thenRun(
@@ -40,7 +43,8 @@ final class TemporaryNode implements Connection {
                   System.exit(ExitStatus.NO_ANSWER.code());
                 });
     boolean caughtUp = Deadline.after(timeout).await(served.node().caughtUp());
-    return new TemporaryNode(served, timeout, caughtUp);
+    NodeClient client = NodeClient.of(served.address(), http.credentials(), timeout);
+    return new TemporaryNode(served, client, timeout, caughtUp);
   }
 
   @Override

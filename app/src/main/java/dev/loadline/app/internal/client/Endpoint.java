@@ -1,25 +1,48 @@
 package dev.loadline.app.internal.client;
 
+import dev.loadline.app.internal.protocol.BearerToken;
+import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.app.internal.protocol.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Requests to one node. They use {@link HttpURLConnection}, since the JDK's newer client sets up
  * TLS whether it is needed or not, which would be most of a short call's time.
- *
- * @param nodeId null if any node at the address will do
  */
-record Endpoint(URI url, @Nullable String nodeId) {
+final class Endpoint {
 
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
   private static final int QUERY_FAILED = 422;
+
+  private final URI url;
+  private final @Nullable String nodeId;
+  private final Optional<BearerToken> token;
+  private final Optional<SSLSocketFactory> trust;
+
+  /** With no {@code nodeId}, any node at the address will do. */
+  Endpoint(URI url, @Nullable String nodeId, Credentials credentials) {
+    this.url = url;
+    this.nodeId = nodeId;
+    token = credentials.token();
+    trust = credentials.trust().map(file -> Tls.trusting(file).getSocketFactory());
+  }
+
+  URI url() {
+    return url;
+  }
 
   /** A connection whose response has a status of success. */
   HttpURLConnection get(String target, Duration readLimit) throws IOException {
@@ -46,7 +69,11 @@ record Endpoint(URI url, @Nullable String nodeId) {
   boolean isThere() {
     try {
       HttpURLConnection connection = open("/health/live", CONNECT_LIMIT);
+      connection.connect();
       return nodeId != null && nodeId.equals(connection.getHeaderField(Protocol.NODE_HEADER));
+    } catch (SSLException e) {
+      requireTrusted(e);
+      return false;
     } catch (IOException | IllegalArgumentException e) {
       return false;
     }
@@ -58,6 +85,10 @@ record Endpoint(URI url, @Nullable String nodeId) {
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) CONNECT_LIMIT.toMillis());
     connection.setReadTimeout((int) readLimit.toMillis());
+    token.ifPresent(shown -> connection.setRequestProperty("Authorization", shown.authorization()));
+    if (connection instanceof HttpsURLConnection secure) {
+      trust.ifPresent(secure::setSSLSocketFactory);
+    }
     if (nodeId != null) {
       connection.setRequestProperty(Protocol.NODE_HEADER, nodeId);
     }
@@ -68,6 +99,7 @@ record Endpoint(URI url, @Nullable String nodeId) {
     try {
       connection.connect();
     } catch (IOException e) {
+      requireTrusted(e);
       throw new NoAnswerException(
           "No node answers at %s (%s). Check the address, and that the node runs."
               .formatted(url, e.getMessage()),
@@ -75,8 +107,27 @@ record Endpoint(URI url, @Nullable String nodeId) {
     }
   }
 
+  private void requireTrusted(IOException failure) {
+    if (failure.getCause() instanceof CertificateException cause) {
+      throw new RefusedException(
+          0,
+          "The certificate of %s is not trusted (%s). Nothing was sent.\nCall the name that it is for, and name the file of its authority in http.tls.trust or %s."
+              .formatted(url, cause.getMessage(), Credentials.TRUST_VARIABLE));
+    }
+  }
+
   private HttpURLConnection checked(HttpURLConnection connection) throws IOException {
     int status = connection.getResponseCode();
+    // The JDK drops the body of this answer to a streamed request.
+    if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+      throw new RefusedException(
+          status,
+          "The node at %s %s. Nothing was done.\nSet %s, or the variables of http.tokens in the dataset file."
+              .formatted(
+                  url,
+                  token.isEmpty() ? "needs a bearer token" : "does not know the bearer token",
+                  Credentials.TOKEN_VARIABLE));
+    }
     if (connection.getHeaderField(Protocol.NODE_HEADER) == null
         && !"application/problem+json".equals(connection.getContentType())) {
       throw new RefusedException(0, url + " is not a Loadline node. Check the address.");

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.QueryLimits;
@@ -49,17 +50,17 @@ public final class NodeClient {
   }
 
   /** For whichever node has the address. The timeout holds for each answer. */
-  public static NodeClient at(URI url, Duration timeout) {
-    return new NodeClient(new Endpoint(url, null), timeout);
+  public static NodeClient at(URI url, Credentials credentials, Duration timeout) {
+    return new NodeClient(new Endpoint(url, null, credentials), timeout);
   }
 
   /** For the node that the file names, and no other. */
-  public static NodeClient of(NodeFile node, Duration timeout) {
-    return new NodeClient(new Endpoint(node.url(), node.id()), timeout);
+  public static NodeClient of(NodeFile node, Credentials credentials, Duration timeout) {
+    return new NodeClient(new Endpoint(node.url(), node.id(), credentials), timeout);
   }
 
-  public static boolean answers(NodeFile node) {
-    return new Endpoint(node.url(), node.id()).isThere();
+  public static boolean answers(NodeFile node, Credentials credentials) {
+    return new Endpoint(node.url(), node.id(), credentials).isThere();
   }
 
   public URI url() {

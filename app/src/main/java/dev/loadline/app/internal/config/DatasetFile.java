@@ -1,5 +1,7 @@
 package dev.loadline.app.internal.config;
 
+import dev.loadline.app.internal.protocol.Credentials;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.processor.dataset.Dataset;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.function.Function;
  * A dataset file, read and checked. Its paths are absolute.
  *
  * @param kafka the client properties of an external broker; empty for the embedded one
+ * @param http empty if the file does not mention it
  * @param warnings what is allowed but likely a mistake, each as {@code loadline.yaml:12: ...}
  */
 public record DatasetFile(
@@ -18,7 +21,7 @@ public record DatasetFile(
     Dataset dataset,
     Path dataDir,
     Optional<Map<String, String>> kafka,
-    int httpPort,
+    Optional<HttpSettings> http,
     List<String> warnings) {
 
   /** What it takes to find a dataset's running node. */
@@ -41,6 +44,15 @@ public record DatasetFile(
    */
   public static Location locate(Path file, Map<String, String> environment) {
     return read(file, environment, DatasetReader::location);
+  }
+
+  /**
+   * Reads only what a caller shows to a node and trusts, as far as the environment fills it.
+   *
+   * @throws ConfigException if the file is not YAML
+   */
+  public static Credentials credentials(Path file, Map<String, String> environment) {
+    return read(file, environment, DatasetReader::credentials);
   }
 
   private static <T> T read(

@@ -1,5 +1,7 @@
 package dev.loadline.app.internal.config;
 
+import dev.loadline.app.internal.protocol.Credentials;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.store.internal.value.Names;
@@ -13,8 +15,6 @@ import java.util.Optional;
 final class DatasetReader {
 
   private static final String DEFAULT_DATA_DIR = ".loadline";
-  private static final int DEFAULT_PORT = 8470;
-  private static final int HIGHEST_PORT = 65_535;
   private static final List<String> KEYS =
       List.of(
           "name",
@@ -47,16 +47,20 @@ final class DatasetReader {
     return new DatasetFile.Location(dataDir(), embeddedBroker);
   }
 
+  Credentials credentials() {
+    return root.find("http").map(new HttpReader(folder)::credentials).orElse(Credentials.NONE);
+  }
+
   DatasetFile datasetFile() {
     Section top = new Section(root, KEYS);
     Path dataDir = dataDir();
     Optional<Map<String, String>> kafka = top.optional("kafka", KafkaReader::read);
-    int port = top.optional("http", DatasetReader::port).orElse(DEFAULT_PORT);
+    Optional<HttpSettings> http = top.optional("http", new HttpReader(folder)::read);
     // A missing name has been reported. Its stand-in lets the rest of the file be checked.
     String name = root.read(whole -> top.required("name").text()).orElse("unnamed");
     Draft draft = new Draft(root, Dataset.named(name).inFolder(folder));
     Dataset dataset = dataset(top, draft).orElseThrow(problems::exception);
-    return new DatasetFile(file, dataset, dataDir, kafka, port, warnings(draft, dataset));
+    return new DatasetFile(file, dataset, dataDir, kafka, http, warnings(draft, dataset));
   }
 
   private Optional<Dataset> dataset(Section top, Draft draft) {
@@ -94,12 +98,6 @@ final class DatasetReader {
       throw path.wrongText("a folder");
     }
     return folder.resolve(path.text()).normalize();
-  }
-
-  private static int port(Setting http) {
-    return http.section("port")
-        .optional("port", port -> (int) port.whole(0, HIGHEST_PORT))
-        .orElse(DEFAULT_PORT);
   }
 
   private List<String> warnings(Draft draft, Dataset dataset) {

@@ -55,6 +55,10 @@ final class Exchange {
     }
   }
 
+  Context context() {
+    return context;
+  }
+
   String pathParameter(String name) {
     return context.pathParam(name);
   }

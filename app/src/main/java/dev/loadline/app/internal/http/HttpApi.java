@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.http;
 
 import dev.loadline.app.internal.node.Node;
-import dev.loadline.app.internal.node.NodeStartException;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.Protocol;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
@@ -9,66 +9,45 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.eclipse.jetty.http.UriCompliance;
-import org.eclipse.jetty.http.UriCompliance.Violation;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
 
 /** The server and its routes. */
 final class HttpApi implements AutoCloseable {
 
-  private static final String HOST = "127.0.0.1";
-  private static final int MAX_HEADER_BYTES = 64 * 1024;
-
-  /** How long a client may neither read nor write. It leaves time to page through rows. */
-  private static final Duration IDLE_LIMIT = Duration.ofMinutes(10);
-
   private static final Duration LAST_RESPONSES_LIMIT = Duration.ofSeconds(2);
-
-  /** Ids and table names are any text, and no path here leads to a file. */
-  private static final UriCompliance ANY_TEXT_IN_PATHS =
-      UriCompliance.DEFAULT.with(
-          "ANY_TEXT_IN_PATHS",
-          Violation.AMBIGUOUS_EMPTY_SEGMENT,
-          Violation.AMBIGUOUS_PATH_ENCODING,
-          Violation.AMBIGUOUS_PATH_PARAMETER,
-          Violation.AMBIGUOUS_PATH_SEGMENT,
-          Violation.AMBIGUOUS_PATH_SEPARATOR,
-          Violation.SUSPICIOUS_PATH_CHARACTERS);
 
   /** Each request holds the read lock, so the write lock is free when none is in progress. */
   private final ReadWriteLock requests = new ReentrantReadWriteLock();
 
+  private final Listener listener;
   private final Javalin server;
 
-  HttpApi(Node node, String nodeId, int port) {
+  HttpApi(Node node, String nodeId, Listener listener) {
+    this.listener = listener;
     server =
         Javalin.create(
             config -> {
-              configure(config, port);
-              addRoutes(config.routes, node, nodeId);
+              configure(config);
+              addGuards(config.routes, nodeId, listener.settings());
+              addRoutes(config.routes, node);
             });
     try {
       server.start();
     } catch (JavalinException e) {
-      throw new NodeStartException(
-          ("HTTP cannot listen on port %s: %s. Stop what uses the port, or choose another with"
-                  + " --http-port; 0 picks a free one.")
-              .formatted(port, rootCause(e).getMessage()),
-          e);
+      throw listener.cannotListen(e);
     }
   }
 
   URI url() {
-    return URI.create("http://" + HOST + ":" + server.port());
+    return listener.localUrl(server.port());
+  }
+
+  URI advertisedUrl() {
+    return listener.advertisedUrl(server.port());
   }
 
   /** Gives responses in progress a moment, and then cuts them off. */
@@ -84,12 +63,16 @@ final class HttpApi implements AutoCloseable {
     server.stop();
   }
 
-  private void addRoutes(RoutesConfig routes, Node node, String nodeId) {
+  private static void addGuards(RoutesConfig routes, String nodeId, HttpSettings settings) {
+    routes.before(context -> context.header(Protocol.NODE_HEADER, nodeId));
+    routes.before(new LocalGuard(nodeId, settings));
+    routes.before(new TokenGuard(settings.tokens()));
+  }
+
+  private void addRoutes(RoutesConfig routes, Node node) {
     CommandRoutes commands = new CommandRoutes(node);
     TableRoutes tables = new TableRoutes(node);
     StatusRoutes status = new StatusRoutes(node);
-    routes.before(context -> context.header(Protocol.NODE_HEADER, nodeId));
-    routes.before(new LocalGuard(nodeId));
     routes.post("/v1/commands", route(commands::submit, "wait"));
     routes.post("/v1/batches", route(commands::submitBatch, "wait"));
     routes.get("/v1/commands", route(commands::findByParameter, "id"));
@@ -118,7 +101,7 @@ final class HttpApi implements AutoCloseable {
     };
   }
 
-  private static void configure(JavalinConfig config, int port) {
+  private void configure(JavalinConfig config) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -126,24 +109,6 @@ final class HttpApi implements AutoCloseable {
     config.jetty.modifyServer(jetty -> jetty.setErrorHandler(new Problem.ForJetty()));
     config.jetty.modifyServletContextHandler(
         servlets -> servlets.getServletHandler().setDecodeAmbiguousURIs(true));
-    config.jetty.addConnector((jetty, http) -> connector(jetty, http, port));
-  }
-
-  private static ServerConnector connector(Server jetty, HttpConfiguration http, int port) {
-    http.setUriCompliance(ANY_TEXT_IN_PATHS);
-    http.setRequestHeaderSize(MAX_HEADER_BYTES);
-    ServerConnector connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
-    connector.setHost(HOST);
-    connector.setPort(port);
-    connector.setIdleTimeout(IDLE_LIMIT.toMillis());
-    return connector;
-  }
-
-  private static Throwable rootCause(Throwable failure) {
-    return failure.getCause() == null ? failure : rootCause(failure.getCause());
-  }
-
-  private interface Route {
-    void handle(Exchange exchange) throws IOException;
+    config.jetty.addConnector(listener::connector);
   }
 }

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.NodeFile;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -22,18 +23,19 @@ public final class ServedNode implements AutoCloseable {
   }
 
   /** Returns once the API answers, which it does while the segments still recover. */
-  public static ServedNode start(NodeSettings settings, Path datasetFile, int httpPort) {
+  public static ServedNode start(NodeSettings settings, Path datasetFile, HttpSettings http) {
+    Listener listener = new Listener(http);
     Node node = Node.start(settings);
     String id = UUID.randomUUID().toString();
     HttpApi api;
     try {
       NodeFile.delete(settings.dataDir());
-      api = new HttpApi(node, id, httpPort);
+      api = new HttpApi(node, id, listener);
     } catch (RuntimeException e) {
       node.close();
       throw e;
     }
-    node.advertise(api.url());
+    node.advertise(api.advertisedUrl());
     var address = new NodeFile(api.url(), id, settings.dataset().name(), datasetFile);
     ServedNode served = new ServedNode(node, api, address);
     try {

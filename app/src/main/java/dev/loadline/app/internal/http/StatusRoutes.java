@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.Role;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import io.javalin.http.HttpStatus;
@@ -53,7 +54,11 @@ final class StatusRoutes {
 
   private static void health(Exchange exchange, List<String> troubles) throws IOException {
     if (!troubles.isEmpty()) {
-      throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, String.join("\n", troubles));
+      throw new Problem(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          TokenGuard.roleOf(exchange.context()).includes(Role.READ)
+              ? String.join("\n", troubles)
+              : "The node is not healthy. A request with a bearer token is told why.");
     }
     exchange.respond(json -> json.writeStringField("status", "UP"));
   }

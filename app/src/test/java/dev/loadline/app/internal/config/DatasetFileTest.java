@@ -33,7 +33,7 @@ class DatasetFileTest extends InFolder {
     assertThat(read.dataset().segments()).isEqualTo(1);
     assertThat(read.dataDir()).isEqualTo(folder.resolve(".loadline"));
     assertThat(read.kafka()).isEmpty();
-    assertThat(read.httpPort()).isEqualTo(8470);
+    assertThat(read.http()).isEmpty();
     assertThat(read.warnings()).isEmpty();
   }
 
@@ -53,7 +53,7 @@ class DatasetFileTest extends InFolder {
     assertThat(read.dataset().segments()).isEqualTo(4);
     assertThat(read.dataset().definition().idRetention()).isEqualTo(Duration.ofHours(2));
     assertThat(read.dataDir()).isEqualTo(folder.resolveSibling("state"));
-    assertThat(read.httpPort()).isZero();
+    assertThat(read.http().orElseThrow().port()).isZero();
     assertThat(read.kafka())
         .contains(Map.of("bootstrap.servers", "localhost:9092", "linger.ms", "5"));
   }

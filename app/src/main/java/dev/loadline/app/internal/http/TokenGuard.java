@@ -1,0 +1,81 @@
+package dev.loadline.app.internal.http;
+
+import dev.loadline.app.internal.protocol.BearerToken;
+import dev.loadline.app.internal.protocol.Role;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Refuses requests whose bearer token does not allow them. A GET reads and all else writes, so a
+ * new route is guarded unasked. The exceptions are exact paths, which no other spelling matches.
+ */
+final class TokenGuard implements Handler {
+
+  private static final String ROLE = Role.class.getName();
+  private static final Set<String> PROBES = Set.of("/health/live", "/health/ready");
+  private static final Set<String> POSTS_THAT_READ = Set.of("/v1/sql");
+
+  private final Map<Role, List<BearerToken>> tokens;
+
+  TokenGuard(Map<Role, List<BearerToken>> tokens) {
+    this.tokens = tokens;
+  }
+
+  static Role roleOf(Context context) {
+    return Objects.requireNonNullElse(context.<Role>attribute(ROLE), Role.ANONYMOUS);
+  }
+
+  static void require(Context context, Role needed) {
+    Role role = roleOf(context);
+    if (role.includes(needed)) {
+      return;
+    }
+    if (role == Role.ANONYMOUS) {
+      context.header("WWW-Authenticate", "Bearer");
+      throw new Problem(
+          HttpStatus.UNAUTHORIZED,
+          "The request has no bearer token that this node knows. Nothing was done."
+              + " Send the header Authorization: Bearer TOKEN.");
+    }
+    throw new Problem(
+        HttpStatus.FORBIDDEN,
+        "This needs a %s token, and the request has a %s token. Nothing was done."
+            .formatted(name(needed), name(role)));
+  }
+
+  @Override
+  public void handle(Context context) {
+    context.attribute(
+        ROLE, shownBy(Objects.requireNonNullElse(context.header("Authorization"), "")));
+    require(context, neededFor(context));
+  }
+
+  /** Compares with every token, so that the time does not tell which one matched. */
+  private Role shownBy(String authorization) {
+    Role shown = tokens.isEmpty() ? Role.NODE : Role.ANONYMOUS;
+    for (Role role : Role.values()) {
+      for (BearerToken token : tokens.getOrDefault(role, List.of())) {
+        shown = token.isShownBy(authorization) ? role : shown;
+      }
+    }
+    return shown == Role.WRITE && !tokens.containsKey(Role.NODE) ? Role.NODE : shown;
+  }
+
+  private static Role neededFor(Context context) {
+    String path = context.req().getRequestURI();
+    return switch (context.req().getMethod()) {
+      case "GET", "HEAD" -> PROBES.contains(path) ? Role.ANONYMOUS : Role.READ;
+      default -> POSTS_THAT_READ.contains(path) ? Role.READ : Role.WRITE;
+    };
+  }
+
+  private static String name(Role role) {
+    return role.name().toLowerCase(Locale.ROOT);
+  }
+}

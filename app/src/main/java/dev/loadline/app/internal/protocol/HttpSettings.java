@@ -1,0 +1,65 @@
+package dev.loadline.app.internal.protocol;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Where a node listens, and for whom.
+ *
+ * @param advertisedUrl where the other nodes find this one, if not at its host and port
+ * @param tokens each role's, of which the first is the one to show; empty if callers need none
+ * @param trust the certificates that vouch for nodes, in place of the JDK's
+ */
+public record HttpSettings(
+    String host,
+    int port,
+    Optional<URI> advertisedUrl,
+    Map<Role, List<BearerToken>> tokens,
+    Optional<KeyFile> keyStore,
+    Optional<Path> trust) {
+
+  public static final HttpSettings DEFAULT =
+      new HttpSettings(
+          "127.0.0.1", 8470, Optional.empty(), Map.of(), Optional.empty(), Optional.empty());
+
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|::1|\\[::1]");
+
+  /** A node's private key and certificate. */
+  public record KeyFile(Path file, String password) {
+
+    @Override
+    public String toString() {
+      return file.toString();
+    }
+  }
+
+  /** Goes by the text alone, since what a name resolves to can change. */
+  public static boolean isLoopback(String host) {
+    return LOOPBACK.matcher(host).matches();
+  }
+
+  public HttpSettings withPort(int other) {
+    return new HttpSettings(host, other, advertisedUrl, tokens, keyStore, trust);
+  }
+
+  /** For a node that only its own process calls. It still asks others for a token. */
+  public HttpSettings onLoopback(int other) {
+    return new HttpSettings(
+        DEFAULT.host, other, Optional.empty(), tokens, Optional.empty(), Optional.empty());
+  }
+
+  /** What this node shows to others, and what it trusts. */
+  public Credentials credentials() {
+    return new Credentials(
+        Optional.ofNullable(tokens.get(Role.NODE))
+            .or(() -> Optional.ofNullable(tokens.get(Role.WRITE)))
+            .or(() -> Optional.ofNullable(tokens.get(Role.READ)))
+            .map(List::getFirst),
+        trust);
+  }
+}
