@@ -35,6 +35,7 @@ public final class DatasetBuilder {
   private Path folder = Path.of("").toAbsolutePath();
   private int segments = 1;
   private Duration idRetention = Duration.ofDays(30);
+  private @Nullable Snapshots snapshots;
 
   DatasetBuilder(String name) {
     this.name = name;
@@ -68,6 +69,12 @@ public final class DatasetBuilder {
   /** Sets how long outcomes are kept, and so how long a resent id is recognised. */
   public DatasetBuilder rememberIdsFor(Duration time) {
     idRetention = time;
+    return this;
+  }
+
+  /** Has snapshots taken. Without them, the journal is never trimmed. */
+  public DatasetBuilder snapshots(Snapshots policy) {
+    snapshots = policy;
     return this;
   }
 
@@ -146,6 +153,7 @@ public final class DatasetBuilder {
             name,
             segments,
             idRetention,
+            snapshots,
             tables,
             topics,
             aliases,

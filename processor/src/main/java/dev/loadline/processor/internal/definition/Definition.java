@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.definition;
 
+import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.TopicBatches;
 import dev.loadline.processor.trigger.RowTrigger;
@@ -25,6 +26,7 @@ public record Definition(
     String name,
     int segments,
     Duration idRetention,
+    @Nullable Snapshots snapshots,
     Map<String, Table> tables,
     Map<String, Topic> topics,
     Map<String, List<String>> aliases,
@@ -62,6 +64,7 @@ public record Definition(
         name,
         segments,
         idRetention,
+        snapshots,
         tables,
         topics,
         aliases,

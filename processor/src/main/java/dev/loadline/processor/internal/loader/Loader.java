@@ -5,10 +5,10 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
-import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.recovery.SegmentStores;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Component;
@@ -16,18 +16,13 @@ import dev.loadline.processor.internal.tracking.Processor;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerSettings;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
-import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StoreLimits;
-import dev.loadline.store.internal.rocks.Stores;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
@@ -37,25 +32,21 @@ public final class Loader implements AutoCloseable {
 
   private final Definition dataset;
   private final LoaderPorts ports;
-  private final Path storeFolder;
-  private final Stores stores;
+  private final SegmentStores stores;
   private final Router router;
   private final Standing standing;
   private final List<ReadGate> gates = new ArrayList<>();
   private final List<SegmentWorker> workers = new ArrayList<>();
   private final List<Activity> activities = new ArrayList<>();
-  private final Map<Integer, SegmentStore> newestStores = new HashMap<>();
   private volatile Catalog catalog;
-  private boolean closed;
 
   private Loader(Definition dataset, LoaderPorts ports, Path dataDir, StoreLimits limits) {
     this.dataset = dataset;
     this.ports = ports;
-    storeFolder = dataDir.resolve("store");
     router = new Router(dataset);
     standing = new Standing(dataset, ports.journal().schemas());
     catalog = Schema.NONE.evolveTo(dataset).catalog();
-    stores = new Stores(dataDir.resolve("native"), limits, ports.tasks());
+    stores = new SegmentStores(dataset, ports.journal(), dataDir, limits, ports.tasks());
   }
 
   /**
@@ -99,6 +90,10 @@ public final class Loader implements AutoCloseable {
     return List.copyOf(workers);
   }
 
+  public SegmentStores stores() {
+    return stores;
+  }
+
   /** Whether this node holds the segment's claim, and has recovered it. */
   public boolean owns(int segment) {
     return workers.get(segment).status().state() == WorkerStatus.State.RUNNING;
@@ -136,20 +131,12 @@ public final class Loader implements AutoCloseable {
   /** Release the workers first. One that is still in a step can commit nothing to its store. */
   @Override
   public synchronized void close() {
-    closed = true;
     gates.forEach(ReadGate::shutForGood);
-    newestStores.values().forEach(SegmentStore::close);
     stores.close();
   }
 
   private void requireFitsStore(int segment) {
-    if (Files.isDirectory(folderOf(segment))) {
-      try (SegmentStore store = openStore(segment)) {
-        catalog = store.schema().evolveTo(dataset).catalog();
-      } catch (StoreException e) {
-        // The segment's claim meets the same fault, and shows it in health.
-      }
-    }
+    stores.storedSchema(segment).ifPresent(stored -> catalog = stored.evolveTo(dataset).catalog());
   }
 
   private void addWorker(Segment segment, Set<StreamPosition> skip) {
@@ -173,7 +160,8 @@ public final class Loader implements AutoCloseable {
             () -> {
               standing.requireNewest();
               LoaderClaim claim =
-                  new LoaderClaim(answers, ports, standing, openStore(id), gate, folderOf(id));
+                  new LoaderClaim(
+                      answers, ports, standing, stores.open(id), gate, stores.folderOf(id));
               catalog = claim.catalog();
               return claim;
             });
@@ -182,19 +170,5 @@ public final class Loader implements AutoCloseable {
     gates.add(gate);
     activities.add(answers.workplace().activity());
     workers.add(new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock()));
-  }
-
-  /** Each claim opens its store anew, since RocksDB stays failed after a full disk. */
-  private synchronized SegmentStore openStore(int segment) {
-    if (closed) {
-      throw new IllegalStateException("The loader has been closed.");
-    }
-    SegmentStore store = new SegmentStore(stores.open(folderOf(segment)), dataset.idRetention());
-    newestStores.put(segment, store);
-    return store;
-  }
-
-  private Path folderOf(int segment) {
-    return storeFolder.resolve("segment-" + segment);
   }
 }

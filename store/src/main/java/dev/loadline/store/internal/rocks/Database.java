@@ -100,6 +100,7 @@ final class Database implements AutoCloseable {
               handles);
     } catch (RocksDBException e) {
       owned.forEach(AbstractNativeReference::close);
+      DamageMark.leaveIfCorrupt(folder, e);
       throw new StoreException("Could not open the store in " + folder + ": " + e.getMessage(), e);
     }
     snapshots = new OpenSnapshots(db);
@@ -127,6 +128,7 @@ final class Database implements AutoCloseable {
       requireOpen();
       return call.on(db);
     } catch (RocksDBException e) {
+      DamageMark.leaveIfCorrupt(folder, e);
       throw new StoreException("The store in " + folder + " failed: " + e.getMessage(), e);
     } finally {
       use.readLock().unlock();

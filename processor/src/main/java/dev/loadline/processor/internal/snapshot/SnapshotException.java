@@ -1,0 +1,15 @@
+package dev.loadline.processor.internal.snapshot;
+
+/** A snapshot that cannot be written, read or trusted. */
+public final class SnapshotException extends RuntimeException {
+
+  private static final long serialVersionUID = 1;
+
+  public SnapshotException(String message) {
+    super(message);
+  }
+
+  public SnapshotException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}
