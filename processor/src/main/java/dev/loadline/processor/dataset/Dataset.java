@@ -2,15 +2,21 @@ package dev.loadline.processor.dataset;
 
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.projection.Projection;
 import dev.loadline.store.Table;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A checked configuration, ready to run. */
 public final class Dataset {
 
   private final Definition definition;
+  private final Map<String, Projection> projections;
 
-  Dataset(Definition definition) {
+  Dataset(Definition definition, Map<String, Projection> projections) {
+    this.projections = Collections.unmodifiableMap(new LinkedHashMap<>(projections));
     this.definition = definition;
   }
 
@@ -37,6 +43,10 @@ public final class Dataset {
 
   public List<String> triggerNames() {
     return List.copyOf(definition.triggers().keySet());
+  }
+
+  public Map<String, Projection> projections() {
+    return projections;
   }
 
   /** What is allowed but will fail some commands, such as a cycle among topics and triggers. */

@@ -3,6 +3,8 @@ package dev.loadline.processor.dataset;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.DefinitionCheck;
 import dev.loadline.processor.internal.definition.NamedTrigger;
+import dev.loadline.processor.internal.feed.Projections;
+import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
@@ -30,6 +32,7 @@ public final class DatasetBuilder {
   private final Map<String, List<String>> aliases = new LinkedHashMap<>();
   private final Map<String, NamedTrigger> triggers = new LinkedHashMap<>();
   private final Map<String, RowTrigger> rowTriggers = new LinkedHashMap<>();
+  private final Map<String, Projection> projections = new LinkedHashMap<>();
   private final List<Definition.Ordering> orderings = new ArrayList<>();
   private @Nullable TopicBatches batches;
   private Path folder = Path.of("").toAbsolutePath();
@@ -142,6 +145,11 @@ public final class DatasetBuilder {
     return this;
   }
 
+  /** Has handlers follow the change feed. Their tokens are stored under the name. */
+  public DatasetBuilder addProjection(String projection, Projection handlers) {
+    return add(projections, "projections", projection, handlers);
+  }
+
   /** The tables that were added so far. */
   public List<Table> tables() {
     return List.copyOf(tables.values());
@@ -161,7 +169,9 @@ public final class DatasetBuilder {
             rowTriggers,
             orderings,
             batches);
-    return new Dataset(DefinitionCheck.check(definition));
+    Definition checked = DefinitionCheck.check(definition);
+    Projections.check(projections.keySet(), tables.values());
+    return new Dataset(checked, projections);
   }
 
   private NamedTrigger existingTrigger(String trigger) {

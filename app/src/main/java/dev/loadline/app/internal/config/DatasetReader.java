@@ -27,7 +27,8 @@ final class DatasetReader {
           "channels",
           "topics",
           "aliases",
-          "triggers");
+          "triggers",
+          "projections");
 
   private final Path file;
   private final Path folder;
@@ -85,6 +86,7 @@ final class DatasetReader {
     draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);
     draft.readParts("aliases", alias -> dataset.addAlias(alias.key(), alias.names()));
     draft.readParts("triggers", new TriggerReader(draft, plugins)::read);
+    draft.readParts("projections", new ProjectionReader(draft, plugins)::read);
   }
 
   private Path dataDir() {

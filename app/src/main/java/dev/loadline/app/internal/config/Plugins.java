@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
@@ -88,13 +89,21 @@ final class Plugins {
     }
   }
 
-  /** A new trigger of the named class, or an {@link IllegalArgumentException} that says why not. */
   DataOperationTrigger trigger(String className) {
+    return create("trigger", className, DataOperationTrigger.class, Plugins::checked);
+  }
+
+  Object handler(String className) {
+    return create("handler", className, Object.class, handler -> handler);
+  }
+
+  /** A new object of the named class, or an {@link IllegalArgumentException} that says why not. */
+  private <T> T create(String role, String className, Class<T> wanted, UnaryOperator<T> check) {
     String quoted = Names.quote(className);
     try {
       Class<?> type = Class.forName(className, false, loader);
-      if (DataOperationTrigger.class.isAssignableFrom(type)) {
-        return checked(type.asSubclass(DataOperationTrigger.class).getConstructor().newInstance());
+      if (wanted.isAssignableFrom(type)) {
+        return check.apply(type.asSubclass(wanted).getConstructor().newInstance());
       }
     } catch (ClassNotFoundException e) {
       throw new IllegalArgumentException(
@@ -109,14 +118,11 @@ final class Plugins {
               .formatted(quoted),
           e);
     } catch (InvocationTargetException | LinkageError | RuntimeException e) {
-      throw new IllegalArgumentException("The trigger " + quoted + " failed: " + describe(e), e);
+      throw new IllegalArgumentException(
+          "The " + role + " " + quoted + " failed: " + describe(e), e);
     }
     throw new IllegalArgumentException(
-        "The class "
-            + quoted
-            + " does not implement "
-            + DataOperationTrigger.class.getName()
-            + ".");
+        "The class " + quoted + " does not implement " + wanted.getName() + ".");
   }
 
   /** Asks for the trigger's tables while a failure can still be put down to its class. */

@@ -11,13 +11,15 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
 /**
  * An entry's bytes, in {@link Fields}. A list is [count:4] and then its elements.
  *
  * <pre>
- * schema:  S [sequence:8][schema JSON:text]
+ * schema:  S [sequence:8][schema JSON:text][list of [table:4][run]]
  * answer:  A [sequence:8][id:text][id use:1][fingerprint:text][time][outcome:bytes][steps:list]
  * step:    [kind:1][name:text][list of [table:4][condition:text]][changes:list]
  * change:  [D or W][table:4][partition:bytes][run, if W][has old rows:1][run, if so]
@@ -37,8 +39,14 @@ final class EntryCodec {
     out.writeByte(entry instanceof JournalEntry.Answer ? ANSWER : SCHEMA);
     out.writeLong(entry.sequence());
     switch (entry) {
-      case JournalEntry.SchemaChange change ->
-          Fields.writeText(out, SchemaJson.write(change.schema()));
+      case JournalEntry.SchemaChange change -> {
+        Fields.writeText(out, SchemaJson.write(change.schema()));
+        out.writeInt(change.restated().size());
+        for (var table : change.restated().entrySet()) {
+          out.writeInt(table.getKey());
+          write(out, table.getValue());
+        }
+      }
       case JournalEntry.Answer answer -> {
         Fields.writeText(out, answer.id());
         out.writeByte(answer.idUse().code);
@@ -94,7 +102,9 @@ final class EntryCodec {
   static JournalEntry read(int type, DataInputStream in, Scratch scratch) throws IOException {
     long sequence = in.readLong();
     return switch (type) {
-      case SCHEMA -> new JournalEntry.SchemaChange(sequence, SchemaJson.read(Fields.readText(in)));
+      case SCHEMA ->
+          new JournalEntry.SchemaChange(
+              sequence, SchemaJson.read(Fields.readText(in)), readRestated(in, scratch));
       case ANSWER ->
           new JournalEntry.Answer(
               sequence,
@@ -106,6 +116,15 @@ final class EntryCodec {
               list(in, steps -> readStep(steps, scratch)));
       default -> throw unknown(type);
     };
+  }
+
+  private static SortedMap<Integer, Run> readRestated(DataInputStream in, Scratch scratch)
+      throws IOException {
+    SortedMap<Integer, Run> tables = new TreeMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      tables.put(in.readInt(), readRun(in, scratch));
+    }
+    return tables;
   }
 
   private static Step readStep(DataInputStream in, Scratch scratch) throws IOException {

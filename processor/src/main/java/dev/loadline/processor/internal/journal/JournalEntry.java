@@ -1,15 +1,22 @@
 package dev.loadline.processor.internal.journal;
 
+import dev.loadline.store.internal.layer.Run;
 import java.time.Instant;
 import java.util.List;
+import java.util.SortedMap;
 
 /** One thing that happened to a segment. Entries are numbered from 0, with no gap. */
 public sealed interface JournalEntry {
 
   long sequence();
 
-  /** The schema that the entries after it are written in. */
-  record SchemaChange(long sequence, Schema schema) implements JournalEntry {}
+  /**
+   * The schema that the entries after it are written in.
+   *
+   * @param restated for the change feed, the rows of each table that begins to publish, by its id
+   */
+  record SchemaChange(long sequence, Schema schema, SortedMap<Integer, Run> restated)
+      implements JournalEntry {}
 
   /**
    * One command's answer and effect.

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.internal.feed.Restatement;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.JournalEntry;
@@ -12,6 +13,8 @@ import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Claim;
 import dev.loadline.processor.internal.tracking.EventStream;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
@@ -185,10 +188,12 @@ final class LoaderClaim implements Claim {
     Schema schema = store.schema().evolveTo(answers.workplace().dataset());
     if (schema.version() != store.schema().version()) {
       standing.requireNewest();
-      committer.commit(
-          List.of(new JournalEntry.SchemaChange(store.place().entry(), schema)),
-          List.of(),
-          committed());
+      try (Snapshot now = store.snapshot();
+          Scratch scratch = store.scratch()) {
+        JournalEntry change =
+            Restatement.schemaChange(store.place().entry(), store.schema(), schema, now, scratch);
+        committer.commit(List.of(change), List.of(), committed());
+      }
     }
     return schema.catalog();
   }

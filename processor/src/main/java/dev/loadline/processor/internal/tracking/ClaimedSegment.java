@@ -93,6 +93,10 @@ final class ClaimedSegment {
     agreement.release(storedPosition());
   }
 
+  void requestCheckpoint() {
+    trigger.requestCheckpoint();
+  }
+
   TrackingToken storedToken() {
     return storedToken;
   }

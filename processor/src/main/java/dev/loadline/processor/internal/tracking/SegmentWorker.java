@@ -95,6 +95,13 @@ public final class SegmentWorker {
     publish(State.RELEASED);
   }
 
+  /** Has the next step checkpoint all that the components were given. */
+  public void requestCheckpoint() {
+    if (claimed != null) {
+      claimed.requestCheckpoint();
+    }
+  }
+
   public WorkerStatus status() {
     return status;
   }
