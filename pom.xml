@@ -26,6 +26,7 @@
     <module>sql</module>
     <module>app</module>
     <module>examples/plugin</module>
+    <module>deploy</module>
     <module>it-tests</module>
     <module>bench</module>
   </modules>
@@ -33,6 +34,8 @@
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Modules that are no library set this, and so get no sources and no Javadoc either. -->
+    <maven.install.skip>false</maven.install.skip>
     <kafka.version>4.4.0</kafka.version>
     <!-- RocksDB and LZ4 load native code and use Unsafe, which newer JDKs warn of. -->
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Xmx1g</test.jvm.flags>
@@ -294,6 +297,40 @@
             </goals>
             <configuration>
               <version>[21,)</version>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>reference,syntax</doclint>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
           </execution>
         </executions>

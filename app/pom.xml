@@ -13,6 +13,19 @@
   <description>The program: dataset file, command line, HTTP and the embedded broker.</description>
 
   <dependencies>
+    <!-- What every call needs comes first, since the JVM opens the libraries in this order. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.loadline</groupId>
       <artifactId>loadline-connectors</artifactId>
@@ -58,14 +71,6 @@
       <artifactId>log4j-to-slf4j</artifactId>
       <version>2.25.5</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

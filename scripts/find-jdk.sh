@@ -1,4 +1,4 @@
-# Sourced by ./loadline and .ci/run. Works with bash 3.2, as macOS has it.
+# Sourced by the launchers and .ci/run. Works with bash 3.2, as macOS has it.
 
 # Prints the path with every symbolic link at its end followed.
 follow_links() {
@@ -16,7 +16,7 @@ follow_links() {
 # Exports JAVA_HOME if the folder holds a JDK 21 or later. It starts no JVM.
 try_jdk() {
   local line pattern='^JAVA_VERSION="([0-9]+)'
-  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+  [ -x "$1/bin/$needed" ] && [ -r "$1/release" ] || return 1
   while IFS= read -r line || [ -n "$line" ]; do
     if [[ $line =~ $pattern ]] && [ "${BASH_REMATCH[1]}" -ge 21 ]; then
       export JAVA_HOME=$1
@@ -26,9 +26,9 @@ try_jdk() {
   return 1
 }
 
-# Exports JAVA_HOME, or says what to install and fails.
+# Exports JAVA_HOME, or says what to install and fails. `find_jdk java` takes a bare runtime too.
 find_jdk() {
-  local java home
+  local needed=${1:-javac} java home
   [ -n "${JAVA_HOME:-}" ] && try_jdk "$JAVA_HOME" && return
   if java=$(command -v java); then
     home=$(follow_links "$java")

@@ -55,7 +55,8 @@ public final class SqlQuery {
   /**
    * Hands each row over as it is found, on the calling thread. Passing a limit is a {@link
    * SqlException}, which may come after some rows. Interrupting the thread ends the run with a
-   * {@link CancellationException}. What {@code tables} and {@code rows} throw passes unchanged.
+   * {@link java.util.concurrent.CancellationException}. What {@code tables} and {@code rows} throw
+   * passes unchanged.
    *
    * @param now what CURRENT_TIMESTAMP and its like give
    */

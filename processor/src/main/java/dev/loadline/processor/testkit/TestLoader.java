@@ -64,12 +64,12 @@ public final class TestLoader implements Tables, AutoCloseable {
     ThreadFactory threads = Thread.ofPlatform().daemon().name("loadline-test-", 1).factory();
     ports =
         new LoaderPorts(
-            commands,
-            journal,
-            this::time,
-            Executors.newCachedThreadPool(threads),
-            Executors.newSingleThreadScheduledExecutor(threads),
-            topic -> supplied.getOrDefault(topic.name(), topic.source()));
+                commands,
+                journal,
+                this::time,
+                Executors.newCachedThreadPool(threads),
+                Executors.newSingleThreadScheduledExecutor(threads))
+            .withSources(topic -> supplied.getOrDefault(topic.name(), topic.source()));
   }
 
   /** Starts with empty tables. */

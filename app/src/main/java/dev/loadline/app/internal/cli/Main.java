@@ -13,6 +13,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.exit(run(arguments).code());
+  }
+
+  static ExitStatus run(String... arguments) {
     Locale.setDefault(Locale.ROOT);
     // No option has one of these types, and picocli's converters for them are slow to load.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
@@ -28,6 +32,6 @@ public final class Main {
             errors,
             System.getenv(),
             Output.kindOf("/dev/stderr") == Output.Kind.TERMINAL);
-    System.exit(new Cli(console).run(arguments).code());
+    return new Cli(console).run(arguments);
   }
 }

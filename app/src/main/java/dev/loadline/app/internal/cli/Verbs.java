@@ -30,9 +30,17 @@ final class Verbs {
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
           new Entry("sql", "Runs a SQL query on the tables.", () -> new SqlVerb()),
-          new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()));
+          new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()),
+          new Entry(
+              "completion",
+              "Prints shell completion for bash and zsh.",
+              () -> new CompletionVerb()));
 
   private Verbs() {}
+
+  static List<Entry> all() {
+    return ALL;
+  }
 
   static Entry named(String name) {
     return ALL.stream()
@@ -53,7 +61,7 @@ final class Verbs {
     """
         .formatted(
             ALL.stream()
-                .map(entry -> "  %-9s%s".formatted(entry.name(), entry.summary()))
+                .map(entry -> "  %-12s%s".formatted(entry.name(), entry.summary()))
                 .collect(Collectors.joining("\n")));
   }
 

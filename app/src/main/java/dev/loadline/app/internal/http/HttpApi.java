@@ -72,18 +72,22 @@ final class HttpApi implements AutoCloseable {
   private void addRoutes(RoutesConfig routes, Node node) {
     CommandRoutes commands = new CommandRoutes(node);
     TableRoutes tables = new TableRoutes(node);
+    DatasetRoutes dataset = new DatasetRoutes(node);
     StatusRoutes status = new StatusRoutes(node);
     routes.post("/v1/commands", route(commands::submit, "wait"));
     routes.post("/v1/batches", route(commands::submitBatch, "wait"));
     routes.get("/v1/commands", route(commands::findByParameter, "id"));
     routes.get("/v1/commands/<id>", route(commands::findByPath));
+    routes.get("/v1/dataset", route(dataset::describe));
+    routes.get("/v1/tables/{name}/dates", route(dataset::dates));
     routes.get("/v1/tables", route(tables::list));
-    routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "count"));
+    routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "page", "count"));
     routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));
+    ConsoleFiles.addTo(routes);
     routes.exception(HttpResponseException.class, Problem::respond);
     routes.exception(Exception.class, Problem::respond);
   }

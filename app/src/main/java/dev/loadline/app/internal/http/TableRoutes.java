@@ -6,6 +6,7 @@ import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.json.ValueJson;
 import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
@@ -44,12 +45,17 @@ final class TableRoutes {
   }
 
   void rows(Exchange exchange) throws IOException {
-    Table table = table(exchange.pathParameter("name"));
+    Table table = table(tables, exchange.pathParameter("name"));
     Scope where = ScopeSyntax.parse(exchange.parameters("where"));
     long limit = exchange.parameter("limit").map(TableRoutes::limit).orElse(Long.MAX_VALUE);
+    Condition page =
+        exchange
+            .parameter("page")
+            .map(mark -> PageMark.rowsAfter(table, mark))
+            .orElse(Condition.all());
     boolean count = exchange.parameter("count").map(TableRoutes::truth).orElse(false);
     try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
-      Query query = reading.query(table.name()).where(where.condition(where.keys()));
+      Query query = reading.query(table.name()).where(where.condition(where.keys())).where(page);
       if (count) {
         exchange.respond(json -> json.writeNumberField("count", Math.min(limit, query.count())));
       } else {
@@ -58,7 +64,7 @@ final class TableRoutes {
     }
   }
 
-  private Table table(String name) {
+  static Table table(Map<String, Table> tables, String name) {
     Table table = tables.get(name);
     if (table == null) {
       throw new Problem(
@@ -72,10 +78,15 @@ final class TableRoutes {
       throws IOException {
     RowsJson.writeColumns(json, table.columns());
     json.writeArrayFieldStart("rows");
+    Row last = null;
     for (long written = 0; written < limit && rows.hasNext(); written++) {
-      RowsJson.writeRow(json, table.columns(), rows.next());
+      last = rows.next();
+      RowsJson.writeRow(json, table.columns(), last);
     }
     json.writeEndArray();
+    if (last != null && rows.hasNext()) {
+      json.writeStringField("next", PageMark.after(table, last));
+    }
   }
 
   static long limit(String text) {

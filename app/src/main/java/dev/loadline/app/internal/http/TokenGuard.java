@@ -70,7 +70,8 @@ final class TokenGuard implements Handler {
   private static Role neededFor(Context context) {
     String path = context.req().getRequestURI();
     return switch (context.req().getMethod()) {
-      case "GET", "HEAD" -> PROBES.contains(path) ? Role.ANONYMOUS : Role.READ;
+      case "GET", "HEAD" ->
+          PROBES.contains(path) || ConsoleFiles.has(path) ? Role.ANONYMOUS : Role.READ;
       default -> POSTS_THAT_READ.contains(path) ? Role.READ : Role.WRITE;
     };
   }

@@ -4,15 +4,17 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
+import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.store.internal.value.Names;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Map;
 
 /** An event as one line, with control characters escaped so that no data can forge another. */
 final class LogLine extends LayoutBase<ILoggingEvent> {
 
-  private static final DateTimeFormatter TIME =
+  static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
@@ -28,11 +30,12 @@ final class LogLine extends LayoutBase<ILoggingEvent> {
     String origin =
         detailed ? "[" + event.getThreadName() + "] " + event.getLoggerName() + " " : "";
     String line =
-        "%s %-5s %s%s"
+        "%s %-5s %s%s%s"
             .formatted(
                 TIME.format(event.getInstant()),
                 event.getLevel(),
                 origin,
+                operation(event.getMDCPropertyMap()),
                 event.getFormattedMessage());
     StringBuilder text = new StringBuilder(Names.printable(line));
     IThrowableProxy thrown = event.getThrowableProxy();
@@ -44,5 +47,12 @@ final class LogLine extends LayoutBase<ILoggingEvent> {
       text.append(Names.printable(" (" + thrown.getClassName() + ": " + thrown.getMessage() + ")"));
     }
     return text.append('\n').toString();
+  }
+
+  private static String operation(Map<String, String> context) {
+    String command = context.get(LogContext.COMMAND);
+    return command == null
+        ? ""
+        : "[segment %s, command %s] ".formatted(context.get(LogContext.SEGMENT), command);
   }
 }

@@ -51,7 +51,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setContext(context);
     encoder.setCharset(UTF_8);
-    encoder.setLayout(new LogLine(Logs.showsStackTraces()));
+    encoder.setLayout(Logs.areJson() ? new JsonLogLine() : new LogLine(Logs.showsStackTraces()));
     encoder.start();
     ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
     appender.setContext(context);

@@ -34,6 +34,10 @@ public final class Logs {
     return detail().compareTo(Detail.DEBUG) >= 0;
   }
 
+  static boolean areJson() {
+    return "json".equalsIgnoreCase(System.getenv("LOADLINE_LOG_FORMAT"));
+  }
+
   static Detail detail() {
     return switch (System.getenv().getOrDefault("LOADLINE_LOG", "").toLowerCase(Locale.ROOT)) {
       case "off" -> Detail.NOTHING;

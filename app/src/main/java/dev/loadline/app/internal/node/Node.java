@@ -2,6 +2,8 @@ package dev.loadline.app.internal.node;
 
 import dev.loadline.app.internal.broker.BrokerStartException;
 import dev.loadline.app.internal.broker.EmbeddedBroker;
+import dev.loadline.app.internal.monitor.NodeMeters;
+import dev.loadline.app.internal.monitor.OperationMonitor;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
@@ -13,8 +15,6 @@ import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -45,8 +45,7 @@ public final class Node implements AutoCloseable {
   private final KafkaDataset kafka;
   private final Loader loader;
   private final Segments segments;
-  private final PrometheusMeterRegistry meters =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
   private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
   private volatile boolean stopping;
@@ -67,10 +66,15 @@ public final class Node implements AutoCloseable {
     kafka =
         parts.add("Kafka client", KafkaDataset.connect(dataset.name(), dataset.segments(), client));
     folder.belongTo(dataset.name());
+    meters = parts.add("metrics", new NodeMeters(dataset.name(), folder.path()));
     var ports =
-        new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms);
+        new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms)
+            .withMonitor(new OperationMonitor(meters.registry()));
     loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
     segments = new Segments(settings, folder, kafka, loader);
+    meters.showStores(loader.stores()::figures);
+    meters.showSegments(dataset.segments(), segments::statuses);
+    meters.showReadiness(() -> troubles().isEmpty());
     start("standing", new StandingWatch(loader.standing()));
   }
 

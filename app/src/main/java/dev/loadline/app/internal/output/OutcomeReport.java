@@ -46,7 +46,8 @@ public final class OutcomeReport {
     return remarks;
   }
 
-  private void addHeadline() {
+  /** The status and what was asked, on one line. */
+  public static String headline(Outcome outcome) {
     List<String> parts = new ArrayList<>(List.of(outcome.status().name()));
     Outcome.Request command = outcome.command();
     if (command != null) {
@@ -56,7 +57,12 @@ public final class OutcomeReport {
       }
     }
     parts.add("(id " + outcome.id() + ", token " + outcome.token() + ")");
-    lines.add(String.join("  ", parts));
+    return String.join("  ", parts);
+  }
+
+  private void addHeadline() {
+    Outcome.Request command = outcome.command();
+    lines.add(headline(outcome));
     if (outcome.duplicate()) {
       lines.add(INDENT + "A duplicate: it did not run again, and this is its first outcome.");
     } else if (command != null && command.dryRun()) {

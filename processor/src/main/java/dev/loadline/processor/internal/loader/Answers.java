@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 record Answers(Workplace workplace, Set<StreamPosition> skipped) {
 
   /** How a command was answered. {@code ran} says that its time tells of its request's pace. */
-  record Given(boolean ran, boolean failed) {}
+  record Given(Outcome outcome, boolean ran) {}
 
   /** False for a command that is repeated, skipped, or refused for its form, topics or scope. */
   boolean needsRun(Arrival arrival, Group group) {
@@ -67,7 +67,7 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
         new JournalEntry.Answer(group.nextSequence(), id, idUse, fingerprint, time, json, steps),
         new PublishedOutcome(id, capped.omitted() == null ? json : OutcomeJson.write(capped)));
     boolean ran = earlier.isEmpty() && (!outcome.failed() || isRunnable(arrival));
-    return new Given(ran, outcome.failed());
+    return new Given(outcome, ran);
   }
 
   private static Optional<History.Kept> earlierAnswer(Arrival arrival, Instant now, Group group) {

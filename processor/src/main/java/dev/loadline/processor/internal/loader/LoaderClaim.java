@@ -1,12 +1,14 @@
 package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.feed.Restatement;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
+import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.standing.Standing;
@@ -16,6 +18,9 @@ import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.rocks.Snapshot;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +36,7 @@ final class LoaderClaim implements Claim {
   private static final Logger LOG = LoggerFactory.getLogger(LoaderClaim.class);
 
   private final Answers answers;
+  private final LoaderPorts ports;
   private final SegmentStore store;
   private final ReadGate gate;
   private final Standing standing;
@@ -40,6 +46,7 @@ final class LoaderClaim implements Claim {
   private final Catalog catalog;
   private final StreamToken from;
   private final EventStream events;
+  private final List<Outcome> uncommitted = new ArrayList<>();
   private @Nullable Group group;
   private StreamToken answered;
 
@@ -52,6 +59,7 @@ final class LoaderClaim implements Claim {
       ReadGate gate,
       Path folder) {
     this.answers = answers;
+    this.ports = ports;
     this.store = resources.add(store);
     this.gate = gate;
     this.standing = standing;
@@ -86,6 +94,7 @@ final class LoaderClaim implements Claim {
                     position,
                     position));
     gate.open(store, catalog);
+    ports.monitor().claimed(segment);
   }
 
   Catalog catalog() {
@@ -105,8 +114,9 @@ final class LoaderClaim implements Claim {
     }
     running.set(arrival.position());
     activity().begin(arrival.id());
-    try {
+    try (var unused = new LogContext(segment(), arrival.id())) {
       Answers.Given given = answers.answer(arrival, token, group);
+      uncommitted.add(given.outcome());
       answered = token;
       return given;
     } finally {
@@ -124,13 +134,17 @@ final class LoaderClaim implements Claim {
       if (pending != null) {
         running.clear();
         activity().enter(Activity.Phase.COMMITTING, "");
+        Instant start = ports.clock().instant();
         gate.shut();
         committer.commit(pending.entries(), pending.outcomes(), token);
         gate.open(store, catalog);
+        Duration took = Duration.between(start, ports.clock().instant());
+        ports.monitor().committed(segment(), List.copyOf(uncommitted), took);
       } else if (!token.equals(committed())) {
         committer.commit(List.of(), List.of(), token);
       }
     } finally {
+      uncommitted.clear();
       activity().rest();
     }
     return token;
@@ -167,6 +181,10 @@ final class LoaderClaim implements Claim {
       group = null;
     }
     resources.close();
+  }
+
+  private int segment() {
+    return answers.workplace().segment();
   }
 
   private Activity activity() {

@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.loader;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.port.Monitor;
 import dev.loadline.processor.source.Source;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
@@ -22,15 +23,24 @@ public record LoaderPorts(
     InstantSource clock,
     ExecutorService tasks,
     ScheduledExecutorService alarms,
-    Function<Topic, Source> sources) {
+    Function<Topic, Source> sources,
+    Monitor monitor) {
 
-  /** With each topic fetched from its own source. */
+  /** With each topic fetched from its own source, and no monitor. */
   public LoaderPorts(
       CommandStream commands,
       Journal journal,
       InstantSource clock,
       ExecutorService tasks,
       ScheduledExecutorService alarms) {
-    this(commands, journal, clock, tasks, alarms, Topic::source);
+    this(commands, journal, clock, tasks, alarms, Topic::source, Monitor.NONE);
+  }
+
+  public LoaderPorts withSources(Function<Topic, Source> others) {
+    return new LoaderPorts(commands, journal, clock, tasks, alarms, others, monitor);
+  }
+
+  public LoaderPorts withMonitor(Monitor other) {
+    return new LoaderPorts(commands, journal, clock, tasks, alarms, sources, other);
   }
 }

@@ -110,7 +110,8 @@ final class SegmentLoader implements Claims, Selector, EventHandler, Checkpointi
     long start = answers.workplace().clock().millis();
     Answers.Given given = claim().answer(arrival, token);
     if (given.ran() && arrival.parsed() instanceof ParsedCommand.Valid valid) {
-      pace.noteRun(valid.command(), given.failed(), answers.workplace().clock().millis() - start);
+      pace.noteRun(
+          valid.command(), given.outcome().failed(), answers.workplace().clock().millis() - start);
     }
   }
 

@@ -30,7 +30,7 @@ final class BatchFetch {
     try {
       // The first runs on this thread, and so starts last.
       for (int i = topics.size() - 1; i >= 0; i--) {
-        Executor executor = i == 0 ? Runnable::run : workplace.fetchers();
+        Executor executor = i == 0 ? Runnable::run : fetchers(workplace, around);
         Topic topic = topics.get(i);
         TopicFetch fetch = fetches.get(i);
         running.addFirst(
@@ -44,6 +44,19 @@ final class BatchFetch {
       fetches.forEach(TopicFetch::cancel);
       running.forEach(fetch -> fetch.handle((result, failure) -> true).join());
     }
+  }
+
+  private static Executor fetchers(Workplace workplace, Surroundings around) {
+    return fetch ->
+        workplace
+            .fetchers()
+            .execute(
+                () -> {
+                  try (var unused =
+                      new LogContext(workplace.segment(), around.context().commandId())) {
+                    fetch.run();
+                  }
+                });
   }
 
   private static Fetched timed(Topic topic, TopicFetch fetch, Workplace workplace) {

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.snapshot.Shelf;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.rocks.DamageMark;
+import dev.loadline.store.internal.rocks.StoreFigures;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import dev.loadline.store.internal.rocks.Stores;
 import java.nio.file.Files;
@@ -46,6 +47,10 @@ public final class SegmentStores implements AutoCloseable {
     } catch (StoreException e) {
       LOG.warn("{}", e.getMessage());
     }
+  }
+
+  public StoreFigures figures() {
+    return folders.stores().figures();
   }
 
   public Path folderOf(int segment) {

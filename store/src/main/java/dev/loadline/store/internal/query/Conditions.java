@@ -91,6 +91,9 @@ public final class Conditions {
     }
   }
 
+  /** The row's key comes after this one, given as a value for each key column. */
+  public record After(List<Object> key) implements Condition {}
+
   /** Every part holds. */
   public record And(List<Condition> parts) implements Condition {
     @Override

@@ -10,6 +10,7 @@ import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.value.Values;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class Filter {
   private final List<Predicate<Row>> rowTests = new ArrayList<>();
   private final Map<Integer, Object> fixedValues = new HashMap<>();
   private @Nullable List<Object> listedPartitions;
+  private byte[] earliest = Layers.START;
 
   /**
    * Throws an {@link IllegalArgumentException} for an unknown column or a value of another type.
@@ -40,6 +42,12 @@ public final class Filter {
     // A caller's own test sees only the rows that the other parts leave.
     parts.sort(Comparator.comparing(part -> part instanceof Conditions.Matching));
     for (Condition part : parts) {
+      if (part instanceof Conditions.After(List<Object> key)) {
+        // No key starts with another, so this stands before every later one.
+        byte[] last = layout.key(key.toArray());
+        earliest = Arrays.copyOf(last, last.length + 1);
+        continue;
+      }
       boolean onPartition = readsOnlyThePartitionColumn(part);
       (onPartition ? partitionTests : rowTests).add(bind(part));
       if (part instanceof Conditions.In(String column, List<Object> values)) {
@@ -65,15 +73,15 @@ public final class Filter {
 
   /** Whether every row of those partitions matches. */
   public boolean takesWholePartitions() {
-    return rowTests.isEmpty();
+    return rowTests.isEmpty() && earliest.length == 0;
   }
 
   /** The partition's matching rows. {@code guard} runs before each row that is looked at. */
   public Entries rows(Partition partition, Layers layers, Runnable guard) {
     byte[] prefix = keyPrefix(partition);
-    // With the deletions, so that the walk ends at the prefix's end, not at the next row that is
-    // left.
-    Entries entries = layers.entries(prefix);
+    // With the deletions, so that the walk ends at the prefix's end and not at a later row.
+    Entries entries =
+        layers.entries(Arrays.compareUnsigned(prefix, earliest) < 0 ? earliest : prefix);
     return () -> {
       while (true) {
         guard.run();

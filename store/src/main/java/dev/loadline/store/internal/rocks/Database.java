@@ -160,6 +160,19 @@ final class Database implements AutoCloseable {
     return blockFileOptions;
   }
 
+  /** A RocksDB property summed over the column families; 0 once this is closed. */
+  long total(String property) {
+    try {
+      return call(open -> open.getAggregatedLongProperty(property));
+    } catch (StoreException closedOrFailed) {
+      return 0;
+    }
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
   void write(WriteBatch batch) {
     run(open -> open.write(unsynced, batch));
   }

@@ -5,6 +5,8 @@ import dev.loadline.store.internal.layer.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import org.rocksdb.Cache;
 import org.rocksdb.LRUCache;
@@ -25,6 +27,7 @@ public final class Stores implements AutoCloseable {
   final StoreLimits limits;
   final BlockCache blockCache;
   final Executor background;
+  private final List<Database> databases = new CopyOnWriteArrayList<>();
   private boolean closed;
 
   /**
@@ -56,13 +59,37 @@ public final class Stores implements AutoCloseable {
     if (closed) {
       throw new StoreException("Could not open the store in " + folder + ": the node is stopping.");
     }
-    return Store.open(folder, this);
+    Store store = Store.open(folder, this);
+    databases.removeIf(Database::isClosed);
+    databases.add(store.database());
+    return store;
+  }
+
+  /** It does not wait for a store that is being opened. */
+  public StoreFigures figures() {
+    return new StoreFigures(
+        cacheUsage(),
+        total("rocksdb.cur-size-all-mem-tables"),
+        total("rocksdb.total-sst-files-size"),
+        total("rocksdb.estimate-pending-compaction-bytes"));
+  }
+
+  private long cacheUsage() {
+    synchronized (nativeCache) {
+      return nativeCache.isOwningHandle() ? nativeCache.getUsage() : 0;
+    }
+  }
+
+  private long total(String property) {
+    return databases.stream().mapToLong(database -> database.total(property)).sum();
   }
 
   @Override
   public synchronized void close() {
     closed = true;
     writeBuffers.close();
-    nativeCache.close();
+    synchronized (nativeCache) {
+      nativeCache.close();
+    }
   }
 }

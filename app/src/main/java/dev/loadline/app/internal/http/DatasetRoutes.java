@@ -1,0 +1,130 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.definition.NamedTrigger;
+import dev.loadline.processor.internal.json.ValueJson;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.store.Aggregate;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.Names;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How the dataset's parts connect, and which dates its tables hold. */
+final class DatasetRoutes {
+
+  private final Node node;
+  private final Definition dataset;
+
+  DatasetRoutes(Node node) {
+    this.node = node;
+    this.dataset = node.settings().dataset().definition();
+  }
+
+  void describe(Exchange exchange) throws IOException {
+    exchange.respond(
+        json -> {
+          json.writeStringField("name", dataset.name());
+          json.writeNumberField("segments", dataset.segments());
+          json.writeArrayFieldStart("tables");
+          for (Table table : dataset.tables().values()) {
+            begin(json, table.name());
+            json.writeStringField("dateColumn", dateColumn(table).orElse(null));
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+          json.writeArrayFieldStart("topics");
+          for (Topic topic : dataset.topics().values()) {
+            begin(json, topic.name());
+            writeTables(json, "tables", topic.tables());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+          json.writeArrayFieldStart("triggers");
+          for (NamedTrigger trigger : dataset.triggers().values()) {
+            begin(json, trigger.name());
+            writeTables(json, "inputs", trigger.inputs());
+            writeTables(json, "outputs", trigger.outputs());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  void dates(Exchange exchange) throws IOException {
+    Table table = TableRoutes.table(dataset.tables(), exchange.pathParameter("name"));
+    String column =
+        dateColumn(table)
+            .orElseThrow(
+                () ->
+                    new Problem(
+                        HttpStatus.NOT_FOUND,
+                        "The table " + Names.quote(table.name()) + " has no date in its key."));
+    Map<Object, Long> rowsByDate;
+    try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
+      rowsByDate = countByDate(reading.query(table.name()), table, column);
+    }
+    exchange.respond(
+        json -> {
+          json.writeStringField("column", column);
+          json.writeArrayFieldStart("dates");
+          for (Map.Entry<Object, Long> date : rowsByDate.entrySet()) {
+            json.writeStartObject();
+            json.writeStringField("date", date.getKey().toString());
+            json.writeNumberField("rows", date.getValue());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  /** A partition knows its number of rows, so only other tables are scanned. */
+  private static Map<Object, Long> countByDate(Query rows, Table table, String column) {
+    boolean partitioned = table.partitionBy().equals(Optional.of(column));
+    String count = column + " rows";
+    Map<Object, Long> counts = new LinkedHashMap<>();
+    for (Row group :
+        partitioned
+            ? rows.distinct(column)
+            : rows.aggregate(List.of(column), Aggregate.count().as(count))) {
+      Object date = Objects.requireNonNull(group.get(column));
+      counts.put(
+          date,
+          partitioned
+              ? rows.where(column, date).count()
+              : (Long) Objects.requireNonNull(group.get(count)));
+    }
+    return counts;
+  }
+
+  private static Optional<String> dateColumn(Table table) {
+    return Stream.concat(table.partitionBy().stream(), table.key().stream())
+        .filter(name -> table.column(name).type().equals(ColumnType.DATE))
+        .findFirst();
+  }
+
+  private static void begin(JsonGenerator json, String name) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", name);
+  }
+
+  /** In the order of declaration, and without the tables in which triggers keep their state. */
+  private void writeTables(JsonGenerator json, String field, Collection<String> tables)
+      throws IOException {
+    json.writeFieldName(field);
+    ValueJson.write(json, dataset.tables().keySet().stream().filter(tables::contains).toList());
+  }
+}

@@ -1,0 +1,119 @@
+package dev.loadline.app.internal.monitor;
+
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import dev.loadline.store.internal.rocks.StoreFigures;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.DiskSpaceMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's metrics. Gauges are read when they are scraped. */
+public final class NodeMeters implements AutoCloseable {
+
+  private final PrometheusMeterRegistry meters =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Path dataDir;
+  private @Nullable JvmGcMetrics collections;
+
+  public NodeMeters(String dataset, Path dataDir) {
+    this.dataDir = dataDir;
+    meters.config().commonTags("dataset", dataset);
+  }
+
+  public MeterRegistry registry() {
+    return meters;
+  }
+
+  public void showReadiness(BooleanSupplier ready) {
+    Gauge.builder("loadline.ready", () -> ready.getAsBoolean() ? 1 : 0).register(meters);
+  }
+
+  /** A segment that is another node's shows zeros here, so sums over all nodes are right. */
+  public void showSegments(int count, Supplier<List<WorkerStatus>> statuses) {
+    IntStream.range(0, count)
+        .forEach(
+            segment -> {
+              show("loadline.segment.owned", segment, statuses, one -> isRunning(one) ? 1 : 0);
+              show(
+                  "loadline.segment.faulty", segment, statuses, one -> one.fault() == null ? 0 : 1);
+              show(
+                  "loadline.segment.lag", segment, statuses, one -> isRunning(one) ? one.lag() : 0);
+            });
+  }
+
+  public void showStores(Supplier<StoreFigures> figures) {
+    show("loadline.rocksdb.cache", figures, StoreFigures::cache);
+    show("loadline.rocksdb.write.buffers", figures, StoreFigures::writeBuffers);
+    show("loadline.rocksdb.files", figures, StoreFigures::files);
+    show("loadline.rocksdb.pending.compaction", figures, StoreFigures::pendingCompaction);
+  }
+
+  /** In Prometheus's text format. */
+  public String scrape() {
+    showProcess();
+    return meters.scrape();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (collections != null) {
+      collections.close();
+    }
+    meters.close();
+  }
+
+  /** Left until the first scrape, since the JVM's management beans would slow every start. */
+  private synchronized void showProcess() {
+    if (collections == null) {
+      collections = new JvmGcMetrics();
+      List.of(
+              collections,
+              new JvmMemoryMetrics(),
+              new JvmThreadMetrics(),
+              new ProcessorMetrics(),
+              new UptimeMetrics(),
+              new FileDescriptorMetrics(),
+              new DiskSpaceMetrics(dataDir.toFile()))
+          .forEach(binder -> binder.bindTo(meters));
+    }
+  }
+
+  private void show(
+      String name,
+      int segment,
+      Supplier<List<WorkerStatus>> statuses,
+      ToLongFunction<WorkerStatus> value) {
+    Gauge.builder(
+            name,
+            () ->
+                statuses.get().stream()
+                    .filter(one -> one.segment() == segment)
+                    .mapToLong(value)
+                    .sum())
+        .tag("segment", Integer.toString(segment))
+        .register(meters);
+  }
+
+  private void show(
+      String name, Supplier<StoreFigures> figures, ToLongFunction<StoreFigures> value) {
+    Gauge.builder(name, () -> value.applyAsLong(figures.get())).baseUnit("bytes").register(meters);
+  }
+
+  private static boolean isRunning(WorkerStatus status) {
+    return status.state() == WorkerStatus.State.RUNNING;
+  }
+}
