@@ -40,6 +40,8 @@ public enum ErrorCode {
   TRIGGER_TIMED_OUT,
   /** An assertion found rows. */
   ASSERTION_FAILED,
+  /** A replay or a restore names a point that is unknown, in the future, or out of reach. */
+  BAD_POINT,
   /** An operator told the node to skip the command. */
   SKIPPED,
   /** A code from a later release than the one that reads the outcome. */

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.cli;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import java.io.File;
@@ -85,15 +86,23 @@ final class OperationVerb implements Verb {
             .dryRun(dryRun)
             .all(all)
             .allowEmpty(allowEmpty);
-    try {
-      command.scope(ScopeSyntax.parse(scope));
-    } catch (IllegalArgumentException e) {
-      throw new UsageException("--scope: " + e.getMessage());
-    }
+    command.scope(scopeOf(scope));
     Optional.ofNullable(id).ifPresent(command::id);
     Optional.ofNullable(maxRejects).ifPresent(command::maxRejects);
     Optional.ofNullable(actor).ifPresent(command::actor);
     Optional.ofNullable(reason).ifPresent(command::reason);
+    return checked(command);
+  }
+
+  static Scope scopeOf(List<String> terms) {
+    try {
+      return ScopeSyntax.parse(terms);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--scope: " + e.getMessage());
+    }
+  }
+
+  static byte[] checked(Command.Builder command) {
     byte[] json = CommandJson.write(command.build());
     if (CommandJson.read(json) instanceof ParsedCommand.Invalid invalid) {
       throw new UsageException(invalid.error().message());

@@ -26,6 +26,13 @@ final class Verbs {
           operation("replace", OperationType.REPLACE, "Unloads and loads, in one transaction."),
           operation("unload", OperationType.UNLOAD, "Removes the topics' rows in a scope."),
           operation("rebuild", OperationType.REBUILD, "Runs the triggers that topics would fire."),
+          new Entry(
+              "replay",
+              "Derives everything again, with today's triggers.",
+              () -> new RewindVerb.Replay()),
+          new Entry(
+              "restore", "Puts rows back as they were at a point.", () -> new RewindVerb.Restore()),
+          new Entry("history", "Lists past outcomes, newest first.", () -> new HistoryVerb()),
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),

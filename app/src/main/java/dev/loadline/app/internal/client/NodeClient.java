@@ -8,6 +8,7 @@ import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.QueryLimits;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.operation.Activity.Phase;
 import dev.loadline.processor.internal.operation.Activity.Progress;
@@ -23,6 +24,8 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -99,6 +102,30 @@ public final class NodeClient {
       return OutcomeJson.read(get("/v1/commands?id=" + encode(id)));
     } catch (RefusedException e) {
       throw e.isNotFound() ? new NoAnswerException(String.valueOf(e.getMessage())) : e;
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  /** Empty if the node knows no whole answer to the id. */
+  public Optional<Outcome> findOutcome(String id) {
+    try {
+      return Optional.of(OutcomeJson.read(get("/v1/commands?id=" + encode(id))));
+    } catch (RefusedException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  public HistoryPage history(Map<String, List<String>> parameters) {
+    StringJoiner target = new StringJoiner("&", "/v1/history?", "");
+    parameters.forEach((name, values) -> values.forEach(v -> target.add(name + "=" + encode(v))));
+    try {
+      return HistoryPages.parse(get(target.toString()));
     } catch (IOException e) {
       throw lost(e, "Ask again.");
     }

@@ -80,6 +80,7 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/commands/<id>", route(commands::findByPath));
     routes.get("/v1/dataset", route(dataset::describe));
     routes.get("/v1/tables/{name}/dates", route(dataset::dates));
+    routes.get("/v1/history", route(new HistoryRoute(node)::page, HistoryRoute.parameters()));
     routes.get("/v1/tables", route(tables::list));
     routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "page", "count"));
     routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));

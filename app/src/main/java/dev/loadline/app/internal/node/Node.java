@@ -10,6 +10,7 @@ import dev.loadline.connectors.internal.kafka.KafkaSetupException;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.Reading;
@@ -214,6 +215,11 @@ public final class Node implements AutoCloseable {
   /** See {@link Loader#read}. */
   public Reading read(Duration patience) {
     return loader.read(patience);
+  }
+
+  /** See {@link Loader#history}. */
+  public HistoryPage history(HistoryPage.Selection selection, Duration patience) {
+    return loader.history(selection, patience);
   }
 
   /** See {@link Loader#outcome}. */

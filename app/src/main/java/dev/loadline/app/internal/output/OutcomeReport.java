@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.output;
 
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Outcome.SourceCounts;
 import dev.loadline.store.internal.value.Names;
@@ -51,13 +52,23 @@ public final class OutcomeReport {
     List<String> parts = new ArrayList<>(List.of(outcome.status().name()));
     Outcome.Request command = outcome.command();
     if (command != null) {
-      parts.add(command.operation() + " " + Names.list(command.topics()));
+      parts.add((command.operation() + " " + subject(command)).strip());
       if (!command.scope().keys().isEmpty()) {
         parts.add(command.scope().toString());
       }
     }
     parts.add("(id " + outcome.id() + ", token " + outcome.token() + ")");
     return String.join("  ", parts);
+  }
+
+  /** What the command names: its topics, its point or its watch. */
+  static String subject(Outcome.Request command) {
+    if (command.point() != null) {
+      return (command.operation() == OperationType.REPLAY ? "from " : "to ") + command.point();
+    }
+    return command.topics().isEmpty()
+        ? Objects.requireNonNullElse(command.watch(), "")
+        : Names.list(command.topics());
   }
 
   private void addHeadline() {

@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.output;
 
+import dev.loadline.processor.internal.operation.Activity.Phase;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
@@ -30,12 +31,14 @@ public final class ProgressLine {
       double share = Math.min(1, (double) progress.bytesRead() / progress.totalBytes());
       int full = (int) (share * BAR_CELLS);
       counts.add(
-          "[%s%s] %3d%% of %s"
+          "[%s%s] %3d%%%s"
               .formatted(
                   "#".repeat(full),
                   "-".repeat(BAR_CELLS - full),
                   (int) (share * 100),
-                  size(progress.totalBytes())));
+                  progress.phase() == Phase.REWINDING || progress.phase() == Phase.REPLAYING
+                      ? ""
+                      : " of " + size(progress.totalBytes())));
     }
     if (progress.rows() > 0) {
       counts.add(String.format(Locale.ROOT, "%,d rows", progress.rows()));

@@ -22,5 +22,7 @@ public final class Protocol {
   /** The status of a command that is on the stream and has no outcome yet. */
   public static final String PENDING = "PENDING";
 
+  public static final int MOST_OUTCOMES_A_PAGE = 1000;
+
   private Protocol() {}
 }

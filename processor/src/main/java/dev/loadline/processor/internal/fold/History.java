@@ -79,7 +79,8 @@ public record History(Snapshot store) {
     return store.note(idKey(id)).map(value -> ByteBuffer.wrap(value).getLong());
   }
 
-  private Optional<Kept> at(long entry) {
+  /** The answer that is the journal entry with this number. */
+  public Optional<Kept> at(long entry) {
     Fields.Decoder<Kept> decoder =
         in ->
             new Kept(

@@ -114,6 +114,11 @@ public final class SegmentStore implements AutoCloseable {
         changes.addAll(dropsOfRetiredTables(change.schema()));
       }
     }
+    return stage(changes);
+  }
+
+  /** For a temporary store, whose rows may part from the journal's. */
+  public StagedWrite stage(List<Change> changes) {
     return store.stage(schema.version(), changes);
   }
 

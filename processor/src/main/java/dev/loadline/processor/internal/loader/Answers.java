@@ -20,6 +20,9 @@ import dev.loadline.processor.internal.operation.Operation;
 import dev.loadline.processor.internal.operation.Workplace;
 import dev.loadline.processor.internal.plan.Planner;
 import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.recovery.Past;
+import dev.loadline.processor.internal.replay.Order;
+import dev.loadline.processor.internal.replay.Timeline;
 import dev.loadline.processor.internal.request.Request;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
@@ -27,10 +30,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
-record Answers(Workplace workplace, Set<StreamPosition> skipped) {
+record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> past) {
 
   /** How a command was answered. {@code ran} says that its time tells of its request's pace. */
   record Given(Outcome outcome, boolean ran) {}
@@ -54,7 +58,7 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
     if (earlier.isPresent() && earlier.get().fingerprint().equals(fingerprint)) {
       outcome = repeated(OutcomeJson.read(earlier.get().outcome()), arrival, token);
     } else {
-      Effect effect = effectOf(arrival, earlier, time, group);
+      Effect effect = effectOf(arrival, earlier, token, time, group);
       steps = effect.steps();
       outcome = outcome(arrival, token, time, effect);
     }
@@ -78,11 +82,16 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
   private boolean isRunnable(Arrival arrival) {
     return arrival.parsed() instanceof ParsedCommand.Valid valid
         && !skipped.contains(arrival.position())
-        && Request.fitsTopicsAndScope(valid.command(), workplace.dataset());
+        && (valid.command().point().isPresent()
+            || Request.fitsTopicsAndScope(valid.command(), workplace.dataset()));
   }
 
   private Effect effectOf(
-      Arrival arrival, Optional<History.Kept> earlier, Instant time, Group group) {
+      Arrival arrival,
+      Optional<History.Kept> earlier,
+      StreamToken token,
+      Instant time,
+      Group group) {
     return switch (arrival.parsed()) {
       case ParsedCommand.Invalid invalid -> Effect.failure(List.of(invalid.error()));
       case ParsedCommand.Valid ignored when earlier.isPresent() ->
@@ -95,12 +104,19 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped) {
               ErrorCode.SKIPPED,
               "An operator skipped this command with --skip %s. Nothing was changed."
                   .formatted(arrival.position()));
-      case ParsedCommand.Valid valid -> run(valid.command(), arrival.id(), time, group);
+      case ParsedCommand.Valid valid -> run(valid.command(), arrival, token, time, group);
     };
   }
 
-  private Effect run(Command command, String id, Instant time, Group group) {
+  private Effect run(
+      Command command, Arrival arrival, StreamToken token, Instant time, Group group) {
+    String id = arrival.id();
     try {
+      if (command.point().isPresent()) {
+        return new Order(command, id, arrival.parts(), token, time)
+            .run(
+                workplace, new Timeline(past, group.store(), group.entries()), group.transaction());
+      }
       Request request = Request.check(command, workplace.dataset());
       return new Operation(workplace, request, id, time, group.transaction())
           .run(Planner.plan(workplace.dataset(), request.topics()));

@@ -69,6 +69,10 @@ final class Group implements AutoCloseable {
     outcomes.add(outcome);
   }
 
+  SegmentStore store() {
+    return store;
+  }
+
   List<JournalEntry> entries() {
     return entries;
   }

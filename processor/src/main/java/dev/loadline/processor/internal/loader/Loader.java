@@ -5,6 +5,8 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.history.Excerpt;
+import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
@@ -128,6 +130,17 @@ public final class Loader implements AutoCloseable {
     return answers.outcome();
   }
 
+  /** A page of the kept outcomes of all segments. */
+  public HistoryPage history(HistoryPage.Selection selection, Duration patience) {
+    Excerpt.Source source =
+        (segment, beforeEntry) -> {
+          try (SegmentView view = view(segment, patience)) {
+            return Excerpt.of(view.snapshot(), beforeEntry);
+          }
+        };
+    return HistoryPage.read(source, gates.size(), selection);
+  }
+
   /** Release the workers first. One that is still in a step can commit nothing to its store. */
   @Override
   public synchronized void close() {
@@ -153,7 +166,8 @@ public final class Loader implements AutoCloseable {
                 ports.alarms(),
                 ports.sources(),
                 new Activity()),
-            skip);
+            skip,
+            () -> stores.past(id));
     SegmentLoader loader =
         new SegmentLoader(
             answers,

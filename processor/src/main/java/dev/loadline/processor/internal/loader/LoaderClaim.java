@@ -11,6 +11,7 @@ import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.replay.Backfill;
 import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Claim;
 import dev.loadline.processor.internal.tracking.EventStream;
@@ -208,9 +209,12 @@ final class LoaderClaim implements Claim {
       standing.requireNewest();
       try (Snapshot now = store.snapshot();
           Scratch scratch = store.scratch()) {
-        JournalEntry change =
+        JournalEntry.SchemaChange change =
             Restatement.schemaChange(store.place().entry(), store.schema(), schema, now, scratch);
-        committer.commit(List.of(change), List.of(), committed());
+        committer.commit(
+            Backfill.entries(answers.workplace(), store, change, now, scratch),
+            List.of(),
+            committed());
       }
     }
     return schema.catalog();

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.internal.fetch.FetchProgress;
 import dev.loadline.processor.internal.fetch.TopicFetch;
+import dev.loadline.store.internal.codec.Catalog;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,6 +18,11 @@ public final class Activity {
     /** The sources have been read, and their rows are sorted and written. */
     SORTING,
     TRIGGERS,
+    /** A replay or a restore rebuilds the state at its point. */
+    REWINDING,
+    REPLAYING,
+    /** The rebuilt state is compared with the present. */
+    COMPARING,
     COMMITTING
   }
 
@@ -24,7 +30,8 @@ public final class Activity {
    * One moment of an operation. The counts are those of the batch of topics that is being read.
    *
    * @param subject the file, topic or trigger; empty while committing
-   * @param totalBytes 0 unless each of the batch's sources knows its size
+   * @param totalBytes 0 unless each of the batch's sources knows its size. While the journal is
+   *     read, this and {@code bytesRead} count its offsets
    */
   public record Progress(
       String id, Phase phase, String subject, long rows, long bytesRead, long totalBytes) {}
@@ -44,6 +51,16 @@ public final class Activity {
   public void enter(Phase phase, String subject) {
     Progress progress = new Progress(id, phase, subject, 0, 0, 0);
     current = () -> progress;
+  }
+
+  /** Tells how far a walk through the journal is. */
+  public void advance(Phase phase, long rows, long offsetsRead, long offsets) {
+    Progress progress = new Progress(id, phase, "", rows, offsetsRead, offsets);
+    current = () -> progress;
+  }
+
+  public void compare(String table) {
+    enter(Phase.COMPARING, Catalog.isHidden(table) ? "" : table);
   }
 
   public void rest() {

@@ -6,10 +6,8 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
-import dev.loadline.processor.internal.definition.Churn;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.fetch.Surroundings;
 import dev.loadline.processor.internal.journal.ConditionJson;
@@ -19,13 +17,9 @@ import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.request.UnloadRules;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.internal.trigger.RowTriggerRun;
-import dev.loadline.processor.internal.trigger.TriggerRun;
 import dev.loadline.store.Condition;
-import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
-import dev.loadline.store.internal.value.Names;
-import dev.loadline.store.internal.value.Values;
 import dev.loadline.store.internal.view.Change;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,16 +31,6 @@ import java.util.TreeSet;
 
 /** One command's execution: all of its unloading, then its plan's stages. */
 public final class Operation {
-
-  private record Context(
-      String commandId,
-      OperationType operationType,
-      List<String> topics,
-      Scope scope,
-      Instant time,
-      List<String> files,
-      Churn churn)
-      implements OperationContext, Churn.Source {}
 
   private record Timed(String kind, String name) {}
 
@@ -140,39 +124,11 @@ public final class Operation {
     workplace.activity().enter(Activity.Phase.TRIGGERS, trigger.name());
     long start = workplace.clock().millis();
     log.touch(new TreeSet<>(trigger.outputs()));
-    List<Change> changes =
-        TriggerRun.changesOf(trigger, transaction, context(), workplace.alarms());
-    if (trigger.outputs().stream().anyMatch(workplace.dataset().rowTriggers()::containsKey)) {
-      // A row that keeps its old stamp is no change after all.
-      StoreTransaction stamped = transaction.nested();
-      RowTriggerRun rowTriggers = rowTriggers();
-      changes.forEach(change -> stamped.apply(rowTriggers.edited(change)));
-      changes = stamped.netChanges();
-    }
-    for (Change change : changes) {
-      requireInSegment(trigger, change);
-      log.apply(change);
-    }
+    new TriggerStep(workplace, transaction, trigger)
+        .changes(context(), workplace.dataset().rowTriggers())
+        .forEach(log::apply);
     log.endStep(Step.Kind.TRIGGER, trigger.name(), List.of());
     millis.put(new Timed("trigger", trigger.name()), workplace.clock().millis() - start);
-  }
-
-  private void requireInSegment(NamedTrigger trigger, Change change) {
-    TableLayout table = transaction.catalog().layout(change.partition().table());
-    if (workplace.dataset().segments() == 1 || Catalog.isHidden(table.table().name())) {
-      return;
-    }
-    Object value = table.valueOf(change.partition());
-    if (workplace.router().segmentOf(value) != workplace.segment()) {
-      throw new LoadException(
-          ErrorCode.OUT_OF_SCOPE,
-          "Trigger %s wrote a row of %s with %s %s, which belongs to another segment. Nothing was changed. Keep the value of the rows that it reads, or use segments: 1."
-              .formatted(
-                  trigger.name(),
-                  table.table(),
-                  table.table().partitionBy().orElseThrow(),
-                  Names.quote(Values.text(value))));
-    }
   }
 
   private RowTriggerRun rowTriggers() {
@@ -182,7 +138,7 @@ public final class Operation {
   private OperationContext context() {
     List<String> files =
         sources.stream().map(Outcome.SourceCounts::file).filter(Objects::nonNull).toList();
-    return new Context(
+    return new RunContext(
         id, request.command().operation(), request.topicNames(), request.scope(), time, files, log);
   }
 

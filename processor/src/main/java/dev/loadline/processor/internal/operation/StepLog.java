@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Applies steps' changes to the operation's transaction, and keeps their record and counts. */
-final class StepLog implements Churn {
+public final class StepLog implements Churn {
 
   private static final Outcome.TableCounts NOTHING = new Outcome.TableCounts(0, 0);
 
@@ -27,16 +27,16 @@ final class StepLog implements Churn {
   private final Map<Partition, Long> touched = new HashMap<>();
   private List<Step.Applied> applied = new ArrayList<>();
 
-  StepLog(StoreTransaction transaction) {
+  public StepLog(StoreTransaction transaction) {
     this.transaction = transaction;
   }
 
   /** Lists the tables in the outcome, even if no row of theirs changes. */
-  void touch(Collection<String> names) {
+  public void touch(Collection<String> names) {
     names.forEach(table -> tables.putIfAbsent(table, NOTHING));
   }
 
-  void apply(Change change) {
+  public void apply(Change change) {
     TableLayout table = transaction.catalog().layout(change.partition().table());
     long written = change instanceof Change.Write write ? write.entries().rows() : 0;
     if (!Catalog.isHidden(table.table().name())) {
@@ -54,7 +54,7 @@ final class StepLog implements Churn {
   }
 
   /** Makes a step of the changes that were applied since the last one. */
-  void endStep(Step.Kind kind, String name, List<Step.Unloading> conditions) {
+  public void endStep(Step.Kind kind, String name, List<Step.Unloading> conditions) {
     steps.add(new Step(kind, name, conditions, applied));
     applied = new ArrayList<>();
   }
@@ -70,16 +70,16 @@ final class StepLog implements Churn {
     return touched.getOrDefault(transaction.catalog().layout(table).partitionFor(partition), 0L);
   }
 
-  List<Step> steps() {
+  public List<Step> steps() {
     return steps;
   }
 
-  Map<String, Outcome.TableCounts> tables() {
+  public Map<String, Outcome.TableCounts> tables() {
     return tables;
   }
 
   /** The net change of each touched table. It reads every row that was written or removed. */
-  Map<String, Outcome.TableDiff> diff() {
+  public Map<String, Outcome.TableDiff> diff() {
     Map<String, Outcome.TableDiff> diffs = new LinkedHashMap<>();
     tables.keySet().forEach(table -> diffs.put(table, diff(transaction.catalog().layout(table))));
     return diffs;

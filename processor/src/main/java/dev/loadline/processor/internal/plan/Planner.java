@@ -10,6 +10,7 @@ import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.plan.Dependencies.Step;
 import dev.loadline.processor.internal.request.UserCode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -33,23 +34,30 @@ public final class Planner {
   private final List<NamedTrigger> triggers;
   private final Dependencies dependencies = new Dependencies();
 
-  private Planner(Definition dataset, List<Topic> topics) {
+  private Planner(Definition dataset, List<Topic> topics, List<NamedTrigger> triggers) {
     this.dataset = dataset;
     this.topics = new ArrayList<>(topics);
-    this.triggers = firedBy(topics);
+    this.triggers = triggers;
+    triggers.forEach(this::orderAfterItsWriters);
+    triggers.forEach(this::orderAsDeclared);
   }
 
   /** The plan for topics in their order of declaration, or a {@link LoadException}. */
   public static Plan plan(Definition dataset, List<Topic> topics) {
-    Planner planner = new Planner(dataset, topics);
-    planner.triggers.forEach(planner::orderAfterItsWriters);
-    planner.triggers.forEach(planner::orderAsDeclared);
+    Planner planner = new Planner(dataset, topics, firedBy(dataset, tablesOf(topics), List.of()));
     if (dataset.batches() == null) {
       dataset.orderings().forEach(planner::orderTopics);
     } else {
       planner.orderTopicsIn(dataset.batches());
     }
     return planner.alternate();
+  }
+
+  /** In order, the named triggers, and all that they or these tables fire. */
+  public static List<NamedTrigger> triggers(
+      Definition dataset, Collection<String> tables, Collection<String> named) {
+    return new Planner(dataset, List.of(), firedBy(dataset, tables, named))
+        .alternate().stages().stream().map(stage -> ((Plan.Fire) stage).trigger()).toList();
   }
 
   /** Leaving topics out only drops dependencies, so planning them all finds any cycle there is. */
@@ -63,14 +71,23 @@ public final class Planner {
     }
   }
 
+  private static List<String> tablesOf(List<Topic> topics) {
+    return topics.stream().flatMap(topic -> topic.tables().stream()).toList();
+  }
+
   private List<NamedTrigger> firedBy(List<Topic> requested) {
-    Set<String> touched = new HashSet<>();
-    requested.forEach(topic -> touched.addAll(topic.tables()));
+    return firedBy(dataset, tablesOf(requested), List.of());
+  }
+
+  private static List<NamedTrigger> firedBy(
+      Definition dataset, Collection<String> tables, Collection<String> named) {
+    Set<String> touched = new HashSet<>(tables);
     List<NamedTrigger> fired = new ArrayList<>();
     for (int before = -1; before < fired.size(); ) {
       before = fired.size();
       for (NamedTrigger trigger : dataset.triggers().values()) {
-        if (!Collections.disjoint(trigger.inputs(), touched) && !fired.contains(trigger)) {
+        if ((named.contains(trigger.name()) || !Collections.disjoint(trigger.inputs(), touched))
+            && !fired.contains(trigger)) {
           fired.add(trigger);
           touched.addAll(trigger.outputs());
         }

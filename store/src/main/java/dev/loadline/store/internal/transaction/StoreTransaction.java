@@ -63,6 +63,11 @@ public final class StoreTransaction {
     return new ViewTables(catalog, overlay, guard);
   }
 
+  /** The rows with this transaction's writes. */
+  public View view() {
+    return overlay;
+  }
+
   /** The tables as they were when it began. */
   public Tables before() {
     return new ViewTables(catalog, overlay.base());

@@ -6,6 +6,18 @@ import java.util.List;
 
 /** One state of all tables. */
 public interface View {
+  View EMPTY =
+      new View() {
+        @Override
+        public List<Partition> partitions(int table) {
+          return List.of();
+        }
+
+        @Override
+        public Layers layers(Partition partition) {
+          return Layers.NONE;
+        }
+      };
 
   /** The table's partitions in order. Some may have no rows left. */
   List<Partition> partitions(int table);

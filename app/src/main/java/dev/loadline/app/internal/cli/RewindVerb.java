@@ -1,0 +1,122 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.Reply;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.store.internal.value.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code replay} and {@code restore}: one command that goes back to a point. */
+abstract sealed class RewindVerb implements Verb {
+  private static final String POINT =
+      "just before this: a command's id or position, a token, a time such as"
+          + " 2026-01-05T18:00:00Z, or start.";
+
+  @Option(names = "--id", paramLabel = "ID", description = "Makes the command safe to send again.")
+  @Nullable String id;
+
+  @Option(names = "--dry-run", description = "Reports what would change, and commits nothing.")
+  boolean dryRun;
+
+  @Option(names = "--actor", paramLabel = "NAME", description = "Who asks; kept in the outcome.")
+  @Nullable String actor;
+
+  @Option(names = "--reason", paramLabel = "TEXT", description = "Why; kept in the outcome.")
+  @Nullable String reason;
+
+  @Mixin CallOptions call = new CallOptions();
+
+  /** {@code replay --from T}. */
+  static final class Replay extends RewindVerb {
+    @Option(names = "--from", paramLabel = "T", required = true, description = "Starts " + POINT)
+    String from = "";
+
+    @Override
+    Command.Builder command() {
+      return Command.replayFrom(from);
+    }
+  }
+
+  /** {@code restore --to T}. */
+  static final class Restore extends RewindVerb {
+    @Option(
+        names = "--to",
+        paramLabel = "T",
+        required = true,
+        description = "Goes back to " + POINT)
+    String to = "";
+
+    @Option(
+        names = "--scope",
+        paramLabel = "K=V",
+        description = "A repeated key makes a list; 'K<V', 'K>=V' and so on make a range.")
+    List<String> scope = new ArrayList<>();
+
+    @Option(names = "--all", description = "Puts back every row of every table.")
+    boolean all;
+
+    @Override
+    Command.Builder command() {
+      return Command.restoreTo(to).scope(OperationVerb.scopeOf(scope)).all(all);
+    }
+  }
+
+  abstract Command.Builder command();
+
+  @Override
+  public ExitStatus run(Console console) {
+    Command.Builder command = command().dryRun(dryRun);
+    Optional.ofNullable(id).ifPresent(command::id);
+    Optional.ofNullable(actor).ifPresent(command::actor);
+    Optional.ofNullable(reason).ifPresent(command::reason);
+    String point = command.build().point().orElseThrow();
+    byte[] json = OperationVerb.checked(command);
+    try (Connection connection = call.connect(console)) {
+      NodeClient node = connection.client();
+      if (Point.parse(point).isEmpty() && node.status().segments().size() > 1) {
+        json = OperationVerb.checked(command.point(positionOf(point, node)));
+      }
+      Replies replies = new Replies(call.format, console);
+      try (ProgressBar bar = ProgressBar.following(node, console)) {
+        node.send(
+            List.of(json),
+            bar.clearingFor(replies.andThen(reply -> advise(reply, point, console))));
+      }
+      return replies.finish();
+    }
+  }
+
+  /** Only some segments know an id, but all know a position. */
+  private static String positionOf(String id, NodeClient node) {
+    return node.findOutcome(id)
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "%s is not the id of a command that has been answered. Nothing was sent. Give an id, a position or a token from loadline history, a time such as 2026-01-05T18:00:00Z, or start."
+                        .formatted(Names.quote(id))))
+        .position();
+  }
+
+  /** The likely mistake behind a restore that finds nothing to do is a bad load's own token. */
+  private static void advise(Reply reply, String point, Console console) {
+    if (reply instanceof Reply.Answered(Outcome outcome)
+        && !outcome.failed()
+        && outcome.command() != null
+        && outcome.command().operation() == OperationType.RESTORE
+        && Point.parse(point).orElse(null) instanceof Point.Before
+        && outcome.tables().values().stream()
+            .allMatch(rows -> rows.written() + rows.deleted() == 0)) {
+      console.say(
+          "No row differs from what it was at %s. An outcome's token stands just after its command: to undo that command, give its id or its position."
+              .formatted(point));
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.loadline.processor.internal.replay;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.StreamToken;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+
+/** A moment between two of a segment's answers. */
+public sealed interface Point {
+
+  /**
+   * Whether an answer comes after the point.
+   *
+   * @param token the segment's, just after the answer
+   */
+  boolean precedes(StreamToken token, Instant time);
+
+  /** Before everything. */
+  record Start() implements Point {
+    @Override
+    public boolean precedes(StreamToken token, Instant time) {
+      return true;
+    }
+  }
+
+  /**
+   * Just before the commands at these positions. A token is the positions of the next commands, so
+   * the two forms are one. A partition that is not named does not count.
+   */
+  record Before(List<StreamPosition> next) implements Point {
+    @Override
+    public boolean precedes(StreamToken token, Instant time) {
+      return next.stream().anyMatch(at -> token.nextOffset(at.partition()) > at.offset());
+    }
+  }
+
+  /** Just before the first operation that began at this time or later. */
+  record Time(Instant at) implements Point {
+    @Override
+    public boolean precedes(StreamToken token, Instant time) {
+      return !time.isBefore(at);
+    }
+  }
+
+  /** Empty for a text that can only be a command's id. */
+  static Optional<Point> parse(String text) {
+    if (text.equals("start")) {
+      return Optional.of(new Start());
+    }
+    List<String> parts = List.of(text.split(",", -1));
+    if (parts.stream().allMatch(StreamPosition::isPosition)) {
+      return Optional.of(new Before(parts.stream().map(StreamPosition::parse).toList()));
+    }
+    try {
+      return Optional.of(new Time(OffsetDateTime.parse(text).toInstant()));
+    } catch (DateTimeParseException noTime) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.loadline.processor.internal.replay;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.definition.NamedTrigger;
+import dev.loadline.processor.internal.journal.ConditionJson;
+import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.processor.internal.operation.RunContext;
+import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.plan.Plan;
+import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.View;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One recorded operation, run again: its topics' steps as journalled, and today's triggers. */
+final class Reenactment {
+  private final Recorded recorded;
+  private final Outcome.Request asked;
+  private final Definition dataset;
+  private final Catalog catalog;
+  private final Divergence divergence;
+  private final Work work;
+  private final Deque<Step> loads;
+  private final List<String> files = new ArrayList<>();
+
+  /** The recorded steps that wrote derived rows, and that no trigger has been compared with. */
+  private final Map<String, Step> derived = new HashMap<>();
+
+  /** The tables that a restore has put back, which its triggers do not change. */
+  private final Set<Integer> restored = new HashSet<>();
+
+  private Reenactment(
+      Recorded recorded,
+      Outcome.Request asked,
+      Definition dataset,
+      Work work,
+      Divergence divergence) {
+    this.recorded = recorded;
+    this.asked = asked;
+    this.dataset = dataset;
+    this.work = work;
+    this.divergence = divergence;
+    catalog = work.transaction().catalog();
+    loads = new ArrayDeque<>(recorded.steps(Step.Kind.LOAD));
+    Stream.concat(
+            recorded.steps(Step.Kind.TRIGGER).stream(),
+            recorded.steps(Step.Kind.RESTORE).stream().skip(1))
+        .forEach(step -> derived.put(step.name(), step));
+  }
+
+  /** What the operation changes in this state; nothing for a replay, or one that did not commit. */
+  static List<Change> changesOf(
+      Recorded recorded, Workplace workplace, StoreTransaction state, Divergence divergence) {
+    Outcome.Request asked = recorded.committed().orElse(null);
+    if (asked == null
+        || !(asked.operation().takesTopics() || asked.operation() == OperationType.RESTORE)) {
+      return List.of();
+    }
+    Work work = new Work(workplace, state);
+    try {
+      new Reenactment(recorded, asked, workplace.dataset(), work, divergence).run();
+    } catch (LoadException e) {
+      throw failure(recorded.outcome(), e);
+    }
+    return work.log().steps().stream().flatMap(step -> Recorded.changes(step).stream()).toList();
+  }
+
+  private void run() {
+    if (asked.operation() == OperationType.RESTORE) {
+      restore();
+    } else if (Backfill.isOne(asked)) {
+      Planner.triggers(dataset, List.of(), Set.copyOf(derived.keySet())).forEach(this::fire);
+    } else {
+      recorded.steps(Step.Kind.UNLOAD).forEach(this::unload);
+      loadAndFire();
+    }
+    derived.values().forEach(removed -> divergence.note(Recorded.changes(removed), List.of()));
+  }
+
+  /** The recorded topics may have gone since, or feed other tables. Then they all load first. */
+  private void loadAndFire() {
+    List<Topic> topics =
+        dataset.topics().values().stream().filter(t -> asked.topics().contains(t.name())).toList();
+    Set<String> touched = new HashSet<>();
+    topics.forEach(topic -> touched.addAll(topic.tables()));
+    boolean changed = touched.addAll(recordedTopicTables());
+    if (changed || topics.size() < asked.topics().size()) {
+      loadThrough(asked.topics());
+      Planner.triggers(dataset, touched, List.of()).forEach(this::fire);
+      return;
+    }
+    for (Plan.Stage stage : Planner.plan(dataset, topics).stages()) {
+      switch (stage) {
+        case Plan.Fire(NamedTrigger trigger) -> fire(trigger);
+        case Plan.Batch(List<Topic> batch) -> loadThrough(batch.stream().map(Topic::name).toList());
+      }
+    }
+  }
+
+  private List<String> recordedTopicTables() {
+    return Stream.concat(recorded.steps(Step.Kind.UNLOAD).stream(), loads.stream())
+        .flatMap(step -> step.changes().stream())
+        .map(applied -> catalog.layout(applied.change().partition().table()).table().name())
+        .toList();
+  }
+
+  /** Keeps to the recorded order, which decided between rows with one key. */
+  private void loadThrough(List<String> topics) {
+    while (loads.stream().anyMatch(step -> topics.contains(step.name()))) {
+      Step load = loads.removeFirst();
+      work.step(Step.Kind.LOAD, load.name(), Recorded.changes(load));
+      recorded.outcome().sources().stream()
+          .filter(source -> source.topic().equals(load.name()))
+          .map(Outcome.SourceCounts::file)
+          .filter(Objects::nonNull)
+          .forEach(files::add);
+    }
+  }
+
+  /**
+   * Conditions select anew, since triggers may have left other rows than they did then. Code is not
+   * in the journal, so where a condition had any, the rows go that went then.
+   */
+  private void unload(Step step) {
+    for (Step.Unloading unloading : step.conditions()) {
+      TableLayout table = catalog.layout(unloading.table());
+      ConditionJson.read(unloading.condition())
+          .map(condition -> work.transaction().removalOf(table, condition, () -> {}))
+          .orElseGet(
+              () ->
+                  Recorded.changes(step).stream()
+                      .filter(change -> change.partition().table() == table.id())
+                      .toList())
+          .forEach(work.log()::apply);
+    }
+    work.log().endStep(Step.Kind.UNLOAD, step.name(), step.conditions());
+  }
+
+  /** Derived rows that it put back are still right if their trigger has done the same so far. */
+  private void restore() {
+    Step loaded = recorded.steps().getFirst();
+    work.step(Step.Kind.RESTORE, loaded.name(), Recorded.changes(loaded));
+    loaded.conditions().forEach(table -> restored.add(table.table()));
+    List<String> touched = restored.stream().map(id -> catalog.layout(id).table().name()).toList();
+    for (NamedTrigger trigger : Planner.triggers(dataset, touched, List.of())) {
+      Step step = derived.get(trigger.name());
+      if (step != null && step.kind() == Step.Kind.RESTORE && standsAsRecorded(trigger, step)) {
+        work.step(Step.Kind.RESTORE, trigger.name(), Recorded.changes(step));
+        derived.remove(trigger.name());
+      } else {
+        fire(trigger);
+      }
+    }
+  }
+
+  private boolean standsAsRecorded(NamedTrigger trigger, Step step) {
+    List<TableLayout> own = work.tablesOf(trigger);
+    return Stream.concat(own.stream(), trigger.inputs().stream().map(catalog::layout))
+            .noneMatch(divergence::affects)
+        && Recorded.changes(step).stream()
+            .allMatch(change -> own.contains(catalog.layout(change.partition().table())));
+  }
+
+  private void fire(NamedTrigger trigger) {
+    if (trigger.outputs().isEmpty()) {
+      return;
+    }
+    Step step = derived.remove(trigger.name());
+    List<Change> then = step == null ? List.of() : Recorded.changes(step);
+    StoreTransaction known =
+        new StoreTransaction(catalog, View.EMPTY, work.transaction().scratch());
+    then.forEach(known::apply);
+    divergence.note(
+        then,
+        work.fire(trigger, context(), KnownStamps.of(dataset, known.tables(() -> {})), restored));
+  }
+
+  private OperationContext context() {
+    Outcome outcome = recorded.outcome();
+    if (asked.operation() == OperationType.RESTORE) {
+      return Restore.context(
+          outcome.id(), outcome.time(), RestoreScope.recorded(asked.scope(), dataset), work);
+    }
+    return new RunContext(
+        outcome.id(),
+        asked.operation(),
+        asked.topics(),
+        typedScope(),
+        outcome.time(),
+        List.copyOf(files),
+        work.log());
+  }
+
+  private Scope typedScope() {
+    try {
+      Command command = Command.of(asked.operation(), asked.topics()).scope(asked.scope()).build();
+      return Request.toRead(command, dataset).scope();
+    } catch (LoadException topicsHaveChanged) {
+      return RestoreScope.recorded(asked.scope(), dataset).scope();
+    }
+  }
+
+  private static LoadException failure(Outcome at, LoadException cause) {
+    List<LoadError> errors = new ArrayList<>(cause.errors());
+    errors.add(
+        LoadError.of(
+            errors.getFirst().code(),
+            "That happened while replaying the command %s of %s. Fix the trigger, or replay from %s, just after that command."
+                .formatted(Names.quote(at.id()), at.time(), at.token())));
+    return new LoadException(errors);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.loadline.processor.internal.replay;
+
+import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.operation.Activity;
+import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.recovery.Past;
+import dev.loadline.processor.internal.recovery.TemporaryStore;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.Snapshot;
+import dev.loadline.store.internal.rocks.StagedWrite;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.view.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A temporary store that walks through the journal, one commit in memory at a time. Up to the point
+ * it takes each answer as it was recorded.
+ */
+final class Rewind implements AutoCloseable {
+
+  /** Works out what an operation after the point changes, in a transaction nested in this one. */
+  interface Rerun {
+    List<Change> changes(Recorded operation, StoreTransaction state);
+  }
+
+  private final Timeline timeline;
+  private final Past past;
+  private final Point point;
+  private final Catalog catalog;
+  private final Activity activity;
+  private final TemporaryStore base;
+  private Schema schemaThen;
+  private Schema newestSchema;
+  private boolean passed;
+  private long rows;
+
+  /** Throws a {@link LoadException} if the point is out of reach. */
+  Rewind(Order order, Timeline timeline, Catalog catalog, Activity activity) {
+    this.timeline = timeline;
+    this.catalog = catalog;
+    this.activity = activity;
+    point = order.point(timeline);
+    activity.enter(Activity.Phase.REWINDING, "");
+    past = timeline.past().get();
+    try {
+      base =
+          past.openNewest(snapshot -> !point.precedes(snapshot.token(), snapshot.taken()))
+              .orElseThrow(
+                  () ->
+                      order.refusal(
+                          "is out of reach, since the journal has been trimmed",
+                          past.snapshots().stream()
+                              .findFirst()
+                              .map(
+                                  oldest ->
+                                      "The oldest snapshot has the token %s, and was taken at %s. Choose that token, or a later point."
+                                          .formatted(oldest.token(), oldest.taken()))
+                              .orElse("Bring the snapshot folder back from a backup.")));
+    } catch (RuntimeException | Error e) {
+      past.close();
+      throw e;
+    }
+    schemaThen = base.store().schema();
+    newestSchema = schemaThen;
+  }
+
+  /** Walks to the point. Call this or {@link #rerunToTheEnd}, once. */
+  void stopAtThePoint() {
+    walk(null);
+  }
+
+  void rerunToTheEnd(Rerun rerun) {
+    walk(rerun);
+  }
+
+  /** The schema under which the rows at the point were written. */
+  Schema schemaThen() {
+    return schemaThen;
+  }
+
+  Snapshot snapshot() {
+    return base.store().snapshot();
+  }
+
+  @Override
+  public void close() {
+    try (past) {
+      base.close();
+    }
+  }
+
+  private void walk(@Nullable Rerun rerun) {
+    Place from = base.store().place();
+    Place end = timeline.store().place();
+    try (JournalTail records = past.follow(from)) {
+      CommitReader commits = new CommitReader(records, from);
+      while (commits.place().record() < end.record()) {
+        activity.advance(
+            passed ? Activity.Phase.REPLAYING : Activity.Phase.REWINDING,
+            rows,
+            commits.place().offset() - from.offset(),
+            end.offset() - from.offset());
+        take(scratch -> commits.next(scratch).entries(), rerun);
+        if (passed && rerun == null) {
+          return;
+        }
+      }
+    }
+    take(scratch -> timeline.unconfirmed(), rerun);
+  }
+
+  private void take(Function<Scratch, List<JournalEntry>> commit, @Nullable Rerun rerun) {
+    try (Scratch scratch = base.store().scratch();
+        Snapshot before = snapshot()) {
+      StoreTransaction state = new StoreTransaction(catalog, before, scratch);
+      List<Change> all = new ArrayList<>();
+      try {
+        for (JournalEntry entry : commit.apply(scratch)) {
+          List<Change> changes = changesOf(entry, state, rerun);
+          changes.forEach(state::apply);
+          all.addAll(changes);
+        }
+      } finally {
+        // Users' code may have swallowed a fault of this store, or been blamed for it.
+        before.requireSound();
+        scratch.requireSound();
+      }
+      write(all);
+    }
+  }
+
+  private List<Change> changesOf(
+      JournalEntry entry, StoreTransaction state, @Nullable Rerun rerun) {
+    return switch (entry) {
+      case JournalEntry.SchemaChange change -> {
+        // A later schema counts from its first answer, which may be the backfill that it needs.
+        newestSchema = change.schema();
+        schemaThen = schemaThen.version() == 0 ? newestSchema : schemaThen;
+        yield List.of();
+      }
+      case JournalEntry.Answer answer -> {
+        Recorded operation = Recorded.of(answer);
+        passed = passed || operation.comesAfter(point);
+        if (passed) {
+          yield rerun == null ? List.of() : rerun.changes(operation, state);
+        }
+        schemaThen = newestSchema;
+        yield answer.steps().stream().flatMap(step -> Recorded.changes(step).stream()).toList();
+      }
+    };
+  }
+
+  private void write(List<Change> changes) {
+    if (!changes.isEmpty()) {
+      try (StagedWrite write = base.store().stage(changes)) {
+        write.commit(List.of());
+      }
+    }
+    for (Change change : changes) {
+      rows += change instanceof Change.Write write ? write.entries().rows() : 0;
+    }
+  }
+}
