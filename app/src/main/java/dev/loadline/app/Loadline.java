@@ -91,6 +91,19 @@ public final class Loadline implements AutoCloseable {
     }
   }
 
+  /** Takes a snapshot of each segment that this node owns, and throws if one fails. */
+  public void snapshot() {
+    node.snapshots().owned().forEach(segment -> segment.take());
+  }
+
+  /** Checks this node's segments as {@code loadline verify} does: a text for each problem. */
+  public List<String> verify() {
+    return node.snapshots().verify().stream()
+        .flatMap(segment -> segment.findings().stream())
+        .map(finding -> String.join("\n", finding.lines()))
+        .toList();
+  }
+
   /** Where other producers find the dataset's Kafka. */
   public String bootstrapServers() {
     return node.bootstrapServers();

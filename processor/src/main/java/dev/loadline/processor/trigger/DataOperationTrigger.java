@@ -27,6 +27,14 @@ public interface DataOperationTrigger {
   /** Any exception fails the operation, and leaves nothing of it behind. */
   void run(Transaction transaction, OperationContext context) throws Exception;
 
+  /**
+   * Whether a {@code REBUILD} derives all of its outputs from its inputs alone, whatever the scope
+   * and the time. If so, {@code verify} runs it beside the loads, and compares.
+   */
+  default boolean isRebuilding() {
+    return false;
+  }
+
   /** Changes when the trigger's logic does. The journal records it. */
   default String fingerprint() {
     return getClass().getName();

@@ -22,6 +22,7 @@ record BrokerSettings(Path log, int clientPort, int controllerPort) {
     durability(settings);
     quickStartAndStop(settings);
     smallFootprint(settings);
+    promptTrimming(settings);
     settings.replaceAll((name, value) -> value.toString());
     return settings;
   }
@@ -62,9 +63,16 @@ record BrokerSettings(Path log, int clientPort, int controllerPort) {
     settings.put("broker.session.timeout.ms", 2_000);
     settings.put("broker.heartbeat.interval.ms", 100);
     // After a kill, the last segment of each log is read again; these two are at every start.
-    settings.put("log.segment.bytes", 64 * MIB);
+    settings.put("log.segment.bytes", 32 * MIB);
     settings.put("transaction.state.log.segment.bytes", 4 * MIB);
     settings.put("offsets.topic.segment.bytes", 4 * MIB);
+  }
+
+  /** Trimmed records leave the disk a whole file at a time, by default after six minutes. */
+  private static void promptTrimming(Properties settings) {
+    settings.put("log.initial.task.delay.ms", 1_000);
+    settings.put("log.retention.check.interval.ms", 2_000);
+    settings.put("log.segment.delete.delay.ms", 1_000);
   }
 
   private static void smallFootprint(Properties settings) {

@@ -37,6 +37,14 @@ final class Verbs {
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
           new Entry("sql", "Runs a SQL query on the tables.", () -> new SqlVerb()),
+          new Entry(
+              "snapshot",
+              "Takes snapshots of the stores, or lists them.",
+              () -> new SnapshotVerb()),
+          new Entry(
+              "verify",
+              "Checks the tables against the journal and triggers.",
+              () -> new VerifyVerb()),
           new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()),
           new Entry(
               "completion",

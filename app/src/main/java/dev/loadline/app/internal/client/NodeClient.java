@@ -212,6 +212,29 @@ public final class NodeClient {
         : new Reply.Answered(OutcomeJson.read(line));
   }
 
+  /** Makes something of a route's JSON object. */
+  interface Reader<T> {
+    T read(Fields answer) throws IOException;
+  }
+
+  <T> T ask(String target, Reader<T> reader) {
+    try {
+      return reader.read(Fields.parse(get(target)));
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  /** Posts with no body, for work that is safe to do twice. */
+  <T> T order(String target, Reader<T> reader) {
+    try (InputStream body =
+        endpoint.post(target, "application/json", new byte[0], readLimit()).getInputStream()) {
+      return reader.read(Fields.parse(body.readAllBytes()));
+    } catch (IOException e) {
+      throw lost(e, "It may still be at work. Try again, with a longer --timeout.");
+    }
+  }
+
   private byte[] get(String target) throws IOException {
     try (InputStream body = endpoint.get(target, readLimit()).getInputStream()) {
       return body.readAllBytes();

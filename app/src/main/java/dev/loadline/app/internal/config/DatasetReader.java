@@ -23,6 +23,7 @@ final class DatasetReader {
           "kafka",
           "http",
           "rememberIds",
+          "snapshots",
           "tables",
           "channels",
           "topics",
@@ -81,6 +82,8 @@ final class DatasetReader {
     DatasetBuilder dataset = draft.builder();
     top.ifPresent("segments", count -> dataset.segments(count.whole()));
     top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
+    top.ifPresent(
+        "snapshots", policy -> dataset.snapshots(SnapshotsReader.read(policy, this::inFolder)));
     draft.readParts("tables", new TableReader(draft)::read);
     draft.readParts("channels", channels::readNamed);
     draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);

@@ -85,6 +85,10 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "page", "count"));
     routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
+    SnapshotRoutes snapshots = new SnapshotRoutes(node.snapshots());
+    routes.get("/v1/snapshots", route(snapshots::list));
+    routes.post("/v1/snapshots", route(snapshots::take));
+    routes.post("/v1/verify", route(new VerifyRoute(node.snapshots())::verify));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));

@@ -46,6 +46,7 @@ public final class Node implements AutoCloseable {
   private final KafkaDataset kafka;
   private final Loader loader;
   private final Segments segments;
+  private final SnapshotService snapshots;
   private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
   private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
@@ -77,6 +78,10 @@ public final class Node implements AutoCloseable {
     meters.showSegments(dataset.segments(), segments::statuses);
     meters.showReadiness(() -> troubles().isEmpty());
     start("standing", new StandingWatch(loader.standing()));
+    Workings workings =
+        new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
+    long needed = dataset.projections().isEmpty() ? Long.MAX_VALUE : 0;
+    snapshots = start("snapshots", new SnapshotService(workings, segment -> needed));
   }
 
   /** Starts a service, which from then on counts toward health and closes with the node. */
@@ -136,6 +141,10 @@ public final class Node implements AutoCloseable {
 
   public NodeSettings settings() {
     return settings;
+  }
+
+  public SnapshotService snapshots() {
+    return snapshots;
   }
 
   /** Where producers find the dataset's Kafka. */

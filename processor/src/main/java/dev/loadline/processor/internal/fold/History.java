@@ -79,7 +79,7 @@ public record History(Snapshot store) {
     return store.note(idKey(id)).map(value -> ByteBuffer.wrap(value).getLong());
   }
 
-  /** The answer that is the journal entry with this number. */
+  /** The answer in this entry of the journal, if it is one and is still kept. */
   public Optional<Kept> at(long entry) {
     Fields.Decoder<Kept> decoder =
         in ->

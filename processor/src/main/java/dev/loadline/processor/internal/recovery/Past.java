@@ -76,6 +76,11 @@ public final class Past implements AutoCloseable {
     return open(empty().or(() -> unpackFirst(snapshots)).orElseThrow(this::nothingToStartFrom));
   }
 
+  /** An empty store, wherever the journal starts. */
+  public TemporaryStore openBlank() {
+    return open(folders.newTemporary());
+  }
+
   @Override
   public void close() {
     hold.close();

@@ -95,6 +95,11 @@ public final class SegmentStores implements AutoCloseable {
     return new Past(folders, journal, segment, shelf(segment), holds.get(segment));
   }
 
+  /** Runs the removal unless somebody has the segment's past open, and says whether it did. */
+  public boolean unlessPastIsHeld(int segment, Runnable removal) {
+    return holds.get(segment).runIfFree(removal);
+  }
+
   /** Empty if the dataset takes no snapshots. */
   public Optional<Shelf> shelf(int segment) {
     return Optional.ofNullable(dataset.snapshots())
@@ -107,10 +112,6 @@ public final class SegmentStores implements AutoCloseable {
     closed = true;
     newest.values().forEach(SegmentStore::close);
     folders.stores().close();
-  }
-
-  Holds holds(int segment) {
-    return holds.get(segment);
   }
 
   private Optional<SegmentStore> openUnlessDamaged(int segment) {

@@ -69,6 +69,11 @@ public record DistinctTrigger(String from, String into, boolean byPartition)
   }
 
   @Override
+  public boolean isRebuilding() {
+    return true;
+  }
+
+  @Override
   public String fingerprint() {
     return "distinct from " + from + " into " + into;
   }

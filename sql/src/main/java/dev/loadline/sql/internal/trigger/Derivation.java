@@ -175,6 +175,11 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
   }
 
   @Override
+  public boolean isRebuilding() {
+    return true;
+  }
+
+  @Override
   public String fingerprint() {
     return "sql into " + target.table() + ": " + text;
   }

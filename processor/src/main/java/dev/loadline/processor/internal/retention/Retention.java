@@ -1,0 +1,117 @@
+package dev.loadline.processor.internal.retention;
+
+import dev.loadline.processor.dataset.Snapshots;
+import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.recovery.SegmentStores;
+import dev.loadline.processor.internal.snapshot.Shelf;
+import dev.loadline.processor.internal.snapshot.SnapshotException;
+import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Removes one segment's older snapshots, and then trims its journal. In that order a kill leaves no
+ * snapshot that the journal does not go on from. A decision stays right however late it is carried
+ * out, since snapshots and projections only move on.
+ */
+final class Retention {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+
+  private final Snapshots policy;
+  private final SegmentStores stores;
+  private final Journal journal;
+  private final IntToLongFunction oldestNeeded;
+  private final int segment;
+  private @Nullable Path readBack;
+
+  Retention(
+      Snapshots policy,
+      SegmentStores stores,
+      Journal journal,
+      IntToLongFunction oldestNeeded,
+      int segment) {
+    this.policy = policy;
+    this.stores = stores;
+    this.journal = journal;
+    this.oldestNeeded = oldestNeeded;
+    this.segment = segment;
+  }
+
+  /** False if somebody still needs what would go, so that this is worth doing again. */
+  boolean apply() {
+    Shelf shelf = stores.shelf(segment).orElseThrow();
+    Shelf.Contents contents = shelf.contents();
+    List<StoredSnapshot> kept = keptAmong(contents.snapshots());
+    if (kept.isEmpty()) {
+      return true;
+    }
+    return stores.unlessPastIsHeld(segment, () -> prune(shelf, contents, kept))
+        && (!policy.trimsJournal() || trim(kept.getFirst(), contents));
+  }
+
+  /** A later edition of one place stands in for the damaged one before it. */
+  private List<StoredSnapshot> keptAmong(List<StoredSnapshot> snapshots) {
+    NavigableMap<Long, StoredSnapshot> byOffset = new TreeMap<>();
+    snapshots.forEach(snapshot -> byOffset.put(snapshot.place().offset(), snapshot));
+    return byOffset.values().stream().skip(Math.max(0, byOffset.size() - policy.kept())).toList();
+  }
+
+  /** What is not understood is left alone. What is damaged stays to be seen, until it is old. */
+  private static void prune(Shelf shelf, Shelf.Contents contents, List<StoredSnapshot> kept) {
+    contents.snapshots().stream()
+        .filter(snapshot -> !kept.contains(snapshot))
+        .forEach(snapshot -> shelf.remove(snapshot.folder()));
+    contents.unusable().stream()
+        .filter(unusable -> unusable.isDamaged() && isSuperseded(unusable.offset(), kept))
+        .forEach(unusable -> shelf.remove(unusable.folder()));
+  }
+
+  private static boolean isSuperseded(long offset, List<StoredSnapshot> kept) {
+    return offset < kept.getFirst().place().offset()
+        || kept.stream().anyMatch(snapshot -> snapshot.place().offset() == offset);
+  }
+
+  private boolean trim(StoredSnapshot oldest, Shelf.Contents contents) {
+    long wanted = oldest.place().offset();
+    long before = Math.min(wanted, oldestNeeded.applyAsLong(segment));
+    long start = journal.oldest(segment);
+    if (before <= start) {
+      return wanted <= start;
+    }
+    for (Shelf.Unusable unknown : contents.unusable()) {
+      if (!unknown.isDamaged() && unknown.offset() < before) {
+        throw notTrimmed(unknown.reason() + " Remove it, if no node needs it.");
+      }
+    }
+    requireSound(oldest);
+    return stores.unlessPastIsHeld(segment, () -> trimBefore(before)) && before == wanted;
+  }
+
+  private void requireSound(StoredSnapshot snapshot) {
+    if (!snapshot.folder().equals(readBack)) {
+      snapshot
+          .damage()
+          .ifPresent(
+              damage -> {
+                throw notTrimmed(damage + " Remove it, or wait until newer ones replace it.");
+              });
+      readBack = snapshot.folder();
+    }
+  }
+
+  private void trimBefore(long offset) {
+    journal.trim(segment, offset);
+    LOG.debug("Segment {}'s journal is trimmed before offset {}.", segment, offset);
+  }
+
+  private SnapshotException notTrimmed(String why) {
+    return new SnapshotException("Segment " + segment + "'s journal was not trimmed. " + why);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.loadline.processor.internal.retention;
+
+import dev.loadline.processor.dataset.Snapshots;
+import dev.loadline.processor.internal.fold.Folded;
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.loader.Loader;
+import dev.loadline.processor.internal.loader.LoaderPorts;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.snapshot.Shelf;
+import dev.loadline.processor.internal.snapshot.SnapshotException;
+import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.processor.internal.tracking.FaultText;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes one segment's snapshots, on demand and when they are due, and applies retention. It reads
+ * the store as any reader does, so loads never wait for it. Thread-safe.
+ */
+public final class Snapshotter {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Snapshotter.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration AFTER_FAULT = Duration.ofMinutes(1);
+  private static final Duration WHILE_NEEDED = Duration.ofSeconds(5);
+
+  private final Snapshots policy;
+  private final Loader loader;
+  private final InstantSource clock;
+  private final int segment;
+  private final Retention retention;
+
+  /** Null until the schedule has been read from the folder, for this spell of ownership. */
+  private @Nullable Instant snapshotDue;
+
+  private Instant retentionDue = Instant.MIN;
+  private volatile @Nullable Instant confirmed;
+  private volatile @Nullable String snapshotFault;
+  private volatile @Nullable String retentionFault;
+
+  /**
+   * Does nothing until it is stepped or asked.
+   *
+   * @param oldestNeeded for a segment, the journal's offset from which projections still need it; 0
+   *     while that is unknown
+   */
+  public Snapshotter(
+      Snapshots policy,
+      Loader loader,
+      LoaderPorts ports,
+      IntToLongFunction oldestNeeded,
+      int segment) {
+    this.policy = policy;
+    this.loader = loader;
+    this.segment = segment;
+    clock = ports.clock();
+    retention = new Retention(policy, loader.stores(), ports.journal(), oldestNeeded, segment);
+  }
+
+  public int segment() {
+    return segment;
+  }
+
+  /** Does what is due, if this node owns the segment. What fails shows in {@link #faults}. */
+  public synchronized void step() {
+    if (!loader.owns(segment)) {
+      snapshotDue = null;
+      retentionDue = Instant.MIN;
+      return;
+    }
+    try {
+      if (snapshotDue == null) {
+        snapshotDue = firstDue();
+      }
+      if (!clock.instant().isBefore(snapshotDue)) {
+        write();
+      }
+    } catch (RuntimeException e) {
+      noteFailure(e);
+    }
+    if (!clock.instant().isBefore(retentionDue)) {
+      retain();
+    }
+  }
+
+  /**
+   * Returns once a sound snapshot holds every outcome so far.
+   *
+   * @throws SnapshotException if there is none
+   */
+  public synchronized Shelf.Taken take() {
+    try {
+      Shelf.Taken taken = write();
+      retain();
+      return taken;
+    } catch (RuntimeException e) {
+      throw new SnapshotException(noteFailure(e), e);
+    }
+  }
+
+  public Shelf.Contents contents() {
+    return shelf().contents();
+  }
+
+  /** Why the last snapshot failed, and why the last retention did. Never waits. */
+  public List<String> faults() {
+    return Stream.of(Optional.ofNullable(snapshotFault), Optional.ofNullable(retentionFault))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** When a snapshot was last known to hold all of the store. Never waits. */
+  public Optional<Instant> confirmed() {
+    return Optional.ofNullable(confirmed);
+  }
+
+  private Instant firstDue() {
+    Instant now = clock.instant();
+    Optional<Instant> newest =
+        contents().snapshots().stream().map(StoredSnapshot::taken).max(Comparator.naturalOrder());
+    // Another node's clock may be ahead of this one's.
+    confirmed = newest.map(taken -> taken.isAfter(now) ? now : taken).orElse(null);
+    snapshotFault = null;
+    return policy
+        .interval()
+        .map(interval -> confirmed().map(taken -> taken.plus(interval)).orElse(now))
+        .orElse(Instant.MAX);
+  }
+
+  private Shelf.Taken write() {
+    try (SegmentView view = loader.view(segment, PATIENCE)) {
+      Instant now = clock.instant();
+      Folded folded = SegmentStore.foldedIn(view.snapshot()).orElseThrow();
+      Shelf.Taken taken = shelf().take(view.snapshot(), folded, now);
+      if (taken.writtenBytes() > 0) {
+        LOG.info(
+            "Segment {} has a snapshot at token {}, of {} bytes, {} of them new.",
+            segment,
+            folded.token(),
+            taken.snapshot().bytes(),
+            taken.writtenBytes());
+      }
+      confirmed = now;
+      snapshotFault = null;
+      snapshotDue = policy.interval().map(clock.instant()::plus).orElse(Instant.MAX);
+      retentionDue = Instant.MIN;
+      return taken;
+    }
+  }
+
+  private String noteFailure(RuntimeException failure) {
+    String fault = "Segment " + segment + "'s snapshot failed. " + FaultText.of(failure);
+    LOG.warn("{}", fault);
+    snapshotFault = fault;
+    snapshotDue =
+        policy
+            .interval()
+            .map(interval -> interval.compareTo(AFTER_FAULT) < 0 ? interval : AFTER_FAULT)
+            .map(clock.instant()::plus)
+            .orElse(Instant.MAX);
+    return fault;
+  }
+
+  private void retain() {
+    try {
+      retentionDue = retention.apply() ? Instant.MAX : clock.instant().plus(WHILE_NEEDED);
+      retentionFault = null;
+    } catch (RuntimeException e) {
+      String fault = FaultText.of(e);
+      if (!fault.equals(retentionFault)) {
+        LOG.warn("{}", fault);
+      }
+      retentionFault = fault;
+      retentionDue = clock.instant().plus(AFTER_FAULT);
+    }
+  }
+
+  private Shelf shelf() {
+    return loader.stores().shelf(segment).orElseThrow();
+  }
+}
