@@ -58,6 +58,7 @@ class ModulesIT {
             "..processor.internal.tracking",
             "..processor.internal.json",
             "..processor.internal.text",
+            "..processor.internal.watch",
             // Only StoreException, which a source must let pass, and never blame on its command.
             "..store.internal",
             "..store.internal.value");

@@ -1,6 +1,7 @@
 package dev.loadline.processor.command;
 
 import dev.loadline.store.Row;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +117,16 @@ public final class Command {
     return Optional.ofNullable(fields.watch);
   }
 
+  /** From a watch: a file that has changed after this time was not among those that it saw. */
+  public Optional<Instant> asOf() {
+    return Optional.ofNullable(fields.asOf);
+  }
+
+  /** From a watch that is past its deadline: what it lacks. The command only reports that. */
+  public List<String> missing() {
+    return fields.missing;
+  }
+
   /** Collects a command's fields. Each is described at its getter in {@link Command}. */
   public static final class Builder {
 
@@ -134,6 +145,8 @@ public final class Command {
     private @Nullable String reason;
     private @Nullable String point;
     private @Nullable String watch;
+    private @Nullable Instant asOf;
+    private List<String> missing = List.of();
 
     private Builder(OperationType operation, List<String> topics) {
       this.operation = operation;
@@ -214,6 +227,16 @@ public final class Command {
       return this;
     }
 
+    public Builder asOf(Instant asOf) {
+      this.asOf = asOf;
+      return this;
+    }
+
+    public Builder missing(List<String> missing) {
+      this.missing = List.copyOf(missing);
+      return this;
+    }
+
     public Command build() {
       Builder copy = new Builder(operation, topics);
       copy.id = id;
@@ -229,6 +252,8 @@ public final class Command {
       copy.reason = reason;
       copy.point = point;
       copy.watch = watch;
+      copy.asOf = asOf;
+      copy.missing = missing;
       return new Command(copy);
     }
   }

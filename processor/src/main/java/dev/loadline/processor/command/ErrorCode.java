@@ -42,6 +42,13 @@ public enum ErrorCode {
   ASSERTION_FAILED,
   /** A replay or a restore names a point that is unknown, in the future, or out of reach. */
   BAD_POINT,
+  UNKNOWN_WATCH,
+  /** The command's watch was paused before the command ran. */
+  WATCH_PAUSED,
+  /**
+   * A watch's {@code deadline} has passed, and a delivery is still incomplete. Nothing was read.
+   */
+  DEADLINE_MISSED,
   /** An operator told the node to skip the command. */
   SKIPPED,
   /** A code from a later release than the one that reads the outcome. */

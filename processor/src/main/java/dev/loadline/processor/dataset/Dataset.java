@@ -2,12 +2,14 @@ package dev.loadline.processor.dataset;
 
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.internal.watch.WatchCheck;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.store.Table;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A checked configuration, ready to run. */
 public final class Dataset {
@@ -51,7 +53,9 @@ public final class Dataset {
 
   /** What is allowed but will fail some commands, such as a cycle among topics and triggers. */
   public List<DatasetException.Problem> warnings() {
-    return Planner.cycleWarnings(definition);
+    return Stream.of(Planner.cycleWarnings(definition), WatchCheck.warnings(definition))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** For Loadline's own modules. Not part of the public API. */

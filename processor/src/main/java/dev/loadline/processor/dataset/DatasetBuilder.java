@@ -33,6 +33,8 @@ public final class DatasetBuilder {
   private final Map<String, NamedTrigger> triggers = new LinkedHashMap<>();
   private final Map<String, RowTrigger> rowTriggers = new LinkedHashMap<>();
   private final Map<String, Projection> projections = new LinkedHashMap<>();
+  private final Map<String, Watch> watches = new LinkedHashMap<>();
+  private final Map<String, Retention> retentions = new LinkedHashMap<>();
   private final List<Definition.Ordering> orderings = new ArrayList<>();
   private @Nullable TopicBatches batches;
   private Path folder = Path.of("").toAbsolutePath();
@@ -150,6 +152,14 @@ public final class DatasetBuilder {
     return add(projections, "projections", projection, handlers);
   }
 
+  public DatasetBuilder addWatch(Watch watch) {
+    return add(watches, "watches", watch.name(), watch);
+  }
+
+  public DatasetBuilder addRetention(Retention rule) {
+    return add(retentions, "retention", rule.name(), rule);
+  }
+
   /** The tables that were added so far. */
   public List<Table> tables() {
     return List.copyOf(tables.values());
@@ -167,6 +177,8 @@ public final class DatasetBuilder {
             aliases,
             triggers,
             rowTriggers,
+            watches,
+            retentions,
             orderings,
             batches);
     Definition checked = DefinitionCheck.check(definition);

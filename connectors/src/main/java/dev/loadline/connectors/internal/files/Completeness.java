@@ -21,12 +21,12 @@ final class Completeness {
 
   private static final int MOST_ERRORS = 20;
 
-  private final Path baseFolder;
+  private final Site site;
   private final Requirements requirements;
   private final Function<String, ColumnType> types;
 
-  Completeness(Path baseFolder, Requirements requirements, Function<String, ColumnType> types) {
-    this.baseFolder = baseFolder;
+  Completeness(Site site, Requirements requirements, Function<String, ColumnType> types) {
+    this.site = site;
     this.requirements = requirements;
     this.types = types;
   }
@@ -35,7 +35,7 @@ final class Completeness {
   Predicate<Path> signals() {
     Predicate<Path> any = path -> false;
     for (PathPattern pattern : requirements.signals()) {
-      Folder folder = new Folder(baseFolder, pattern);
+      Folder folder = new Folder(site.base(), pattern);
       ScopedPattern open = new ScopedPattern(pattern, types, Scope.EMPTY);
       Function<Path, String> below = path -> String.join("/", folder.namesOf(path));
       any =
@@ -71,7 +71,7 @@ final class Completeness {
       for (Scope scope : scopes) {
         for (FoundFile manifest : find("The manifest", pattern, scope, errors)) {
           entries.addAll(
-              new Manifest(manifest).compare(topic.folder(), topic.matching(scope), errors));
+              new Manifest(manifest, site).compare(topic.folder(), topic.matching(scope), errors));
         }
       }
       if (errors.isEmpty()) {
@@ -101,13 +101,13 @@ final class Completeness {
       errors.add(
           LoadError.of(
               ErrorCode.INCOMPLETE,
-              what + " " + scoped + " is missing. Send the command again once it is there."));
+              what + " " + scoped + " is missing." + FileErrors.ONCE_IT_IS_THERE));
     }
     return found;
   }
 
   private List<FoundFile> find(ScopedPattern scoped) {
-    return Search.find(baseFolder, scoped, path -> false);
+    return site.find(scoped, path -> false);
   }
 
   /** The files' distinct values for the pattern's placeholders. */

@@ -43,7 +43,7 @@ final class DiskInput implements FileInput {
     AtomicBoolean cancelled = new AtomicBoolean();
     fetch.onCancel(() -> cancelled.set(true));
     return text(
-        new FilterInputStream(Files.newInputStream(file.path())) {
+        new FilterInputStream(Files.newInputStream(file.location())) {
           @Override
           public int read(byte[] into, int offset, int length) throws IOException {
             if (cancelled.get()) {
@@ -61,7 +61,7 @@ final class DiskInput implements FileInput {
 
   @Override
   public Path path() {
-    return file.path();
+    return file.location();
   }
 
   @Override
@@ -76,7 +76,7 @@ final class DiskInput implements FileInput {
         rest.transferTo(OutputStream.nullOutputStream());
       }
     }
-    return "crc32c:%08x".formatted(checksum.getValue());
+    return FoundFile.textOf(checksum);
   }
 
   /** Counts the whole file as read. */
@@ -89,7 +89,7 @@ final class DiskInput implements FileInput {
   }
 
   private InputStream summing() throws IOException {
-    InputStream stored = Files.newInputStream(file.path());
+    InputStream stored = Files.newInputStream(file.location());
     long unused = stored.skip(summed);
     // The buffer hides every method but the one that counts.
     return new BufferedInputStream(

@@ -6,11 +6,15 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** Errors about one file or folder. Their messages begin with its name. */
 final class FileErrors {
+
+  /** Ends the errors about what has not come yet. */
+  static final String ONCE_IT_IS_THERE = " Send the command again once it is there.";
 
   private FileErrors() {}
 
@@ -26,19 +30,32 @@ final class FileErrors {
   }
 
   static LoadException unreadable(String name, IOException cause) {
-    String reason =
-        switch (cause) {
-          case AccessDeniedException denied -> "permission denied";
-          case NoSuchFileException gone -> "it is gone, or is a link to nothing";
-          case FileSystemException other when other.getReason() != null -> other.getReason();
-          default -> cause.toString();
-        };
-    String rest =
+    return causedBy(
+        cause,
+        name,
         cause instanceof BadContentException
             ? String.valueOf(cause.getMessage())
-            : "cannot be read: " + Names.printable(reason) + ".";
+            : "cannot be read: " + reason(cause) + ".");
+  }
+
+  static LoadException unwritable(String name, String what, IOException cause) {
+    return causedBy(cause, name, what + ": " + reason(cause) + ".");
+  }
+
+  private static LoadException causedBy(IOException cause, String name, String rest) {
     LoadException error = of(ErrorCode.SOURCE_FAILED, name, rest);
     error.initCause(cause);
     return error;
+  }
+
+  private static String reason(IOException cause) {
+    return Names.printable(
+        switch (cause) {
+          case AccessDeniedException denied -> "permission denied";
+          case NoSuchFileException gone -> "it is gone, or is a link to nothing";
+          case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
+          case FileSystemException other when other.getReason() != null -> other.getReason();
+          default -> cause.toString();
+        });
   }
 }

@@ -1,6 +1,8 @@
 package dev.loadline.connectors.internal.files;
 
 import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.watch.Intake;
+import dev.loadline.processor.internal.watch.Watchable;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -9,24 +11,33 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The files that a path pattern matches, read in one format. */
-public final class FileSource implements Source {
+public final class FileSource implements Source, Watchable {
 
   private final Path baseFolder;
   private final PathPattern path;
   private final Requirements requirements;
   private final FileFormat format;
   private final Map<String, ColumnType> placeholders = new LinkedHashMap<>();
+
+  /** Fetches share it, so that no file goes to the archive between being found and being read. */
+  private final ReadWriteLock moves = new ReentrantReadWriteLock();
 
   public FileSource(
       Path baseFolder, PathPattern path, Requirements requirements, FileFormat format) {
@@ -50,28 +61,79 @@ public final class FileSource implements Source {
 
   @Override
   public void fetch(Fetch fetch) {
+    Optional<Intake> intake =
+        fetch instanceof Intake.Carrier carrier ? carrier.intake() : Optional.empty();
+    moves.readLock().lock();
+    try {
+      fetch(fetch, intake.orElse(null));
+    } finally {
+      moves.readLock().unlock();
+    }
+  }
+
+  private void fetch(Fetch fetch, @Nullable Intake intake) {
     Scope scope = fetch.operation().scope();
-    Completeness completeness = new Completeness(baseFolder, requirements, fetch::typeOf);
+    boolean replaces = fetch.operation().operationType().unloads();
+    Site site = new Site(baseFolder, intake == null ? Optional.empty() : intake.archive());
+    if (replaces && intake != null && intake.hasArchived()) {
+      site.checkArchive();
+    }
+    Completeness completeness = new Completeness(site, requirements, fetch::typeOf);
     TopicFiles topic =
         new TopicFiles(
-            baseFolder, new ScopedPattern(path, fetch::typeOf, scope), completeness.signals());
+            replaces ? site : site.leavingArchive(),
+            new ScopedPattern(path, fetch::typeOf, scope),
+            completeness.signals());
     topic.checkFolder();
     boolean named = !fetch.files().isEmpty();
-    List<FoundFile> files = named ? topic.named(fetch.files()) : topic.matching();
+    List<FoundFile> found = named ? topic.named(fetch.files()) : topic.matching();
+    List<FoundFile> files = intake == null ? found : News.among(found, intake, replaces, named);
+    if (intake != null && intake.takesOnlyNews() && files.isEmpty()) {
+      return;
+    }
     if (!named && !fetch.optional()) {
       topic.checkCovered(files);
     }
     List<Manifest.Entry> promised = completeness.check(topic, files, named ? null : scope);
     if (!named && !requirements.all().isEmpty()) {
-      checkNoneCameSince(files, topic);
+      checkNoneCameSince(found, topic);
     }
-    readAll(files, promised, fetch);
+    Map<FoundFile, String> checksums = readAll(files, promised, fetch, site);
+    if (intake != null) {
+      checksums.forEach((file, checksum) -> News.record(file, checksum, intake));
+    }
+  }
+
+  @Override
+  public List<Existing> existing(
+      Function<String, ColumnType> types,
+      Optional<Path> archive,
+      Instant time,
+      Predicate<Map<String, Object>> wanted) {
+    return landing(types, archive).existing(time, wanted);
+  }
+
+  @Override
+  public boolean liesIn(Path folder) {
+    return new Folder(baseFolder, path)
+        .root()
+        .startsWith(baseFolder.toAbsolutePath().resolve(folder).normalize());
+  }
+
+  /** The files as a watch sees them. */
+  public Landing landing(Function<String, ColumnType> types, Optional<Path> archive) {
+    return new Landing(
+        new Site(baseFolder, archive),
+        new ScopedPattern(path, types, Scope.EMPTY),
+        requirements,
+        moves.writeLock());
   }
 
   /** The files that the path matches now, whatever its placeholders' values. */
   public List<Path> matches(Function<String, ColumnType> types) {
     TopicFiles topic =
-        new TopicFiles(baseFolder, new ScopedPattern(path, types, Scope.EMPTY), signal -> false);
+        new TopicFiles(
+            new Site(baseFolder), new ScopedPattern(path, types, Scope.EMPTY), signal -> false);
     return topic.matching().stream().map(FoundFile::path).toList();
   }
 
@@ -79,8 +141,9 @@ public final class FileSource implements Source {
   public Source sampling(List<Path> samples) {
     return fetch -> {
       ScopedPattern scoped = new ScopedPattern(path, fetch::typeOf, fetch.operation().scope());
-      TopicFiles topic = new TopicFiles(baseFolder, scoped, signal -> false);
-      readAll(samples.stream().distinct().map(topic::sample).toList(), List.of(), fetch);
+      Site site = new Site(baseFolder);
+      TopicFiles topic = new TopicFiles(site, scoped, signal -> false);
+      readAll(samples.stream().distinct().map(topic::sample).toList(), List.of(), fetch, site);
     };
   }
 
@@ -94,7 +157,9 @@ public final class FileSource implements Source {
     }
   }
 
-  private void readAll(List<FoundFile> files, List<Manifest.Entry> promised, Fetch fetch) {
+  /** Returns each file's checksum. */
+  private Map<FoundFile, String> readAll(
+      List<FoundFile> files, List<Manifest.Entry> promised, Fetch fetch, Site site) {
     Map<Path, List<Manifest.Entry>> uncounted =
         promised.stream()
             .collect(
@@ -104,11 +169,14 @@ public final class FileSource implements Source {
     promised.forEach(entry -> all.put(entry.file().path(), entry.file()));
     files.forEach(file -> all.put(file.path(), file));
     ByteCount count = new ByteCount(fetch, all.values());
+    Map<FoundFile, String> checksums = new HashMap<>();
     for (FoundFile file : files) {
-      read(
-          new DiskInput(file, count, fetch),
-          uncounted.getOrDefault(file.path(), List.of()),
-          header -> fetch.open(header.inFile(file.name(), file.values())));
+      String checksum =
+          read(
+              new DiskInput(file, count, fetch),
+              uncounted.getOrDefault(file.path(), List.of()),
+              header -> fetch.open(header.inFile(file.name(), file.values())));
+      checksums.put(file, checksum);
       uncounted.remove(file.path());
     }
     for (List<Manifest.Entry> entries : uncounted.values()) {
@@ -117,16 +185,18 @@ public final class FileSource implements Source {
           entries,
           header -> new DiscardedRecords());
     }
-    fetch.beforeCommit(() -> checkUnchanged(files, promised));
+    fetch.beforeCommit(() -> checkUnchanged(files, promised, site));
+    return checksums;
   }
 
   /** The files must all have stood still together, or they may be of two deliveries. */
-  private static void checkUnchanged(List<FoundFile> files, List<Manifest.Entry> promised) {
-    files.forEach(FoundFile::checkUnchanged);
+  private static void checkUnchanged(
+      List<FoundFile> files, List<Manifest.Entry> promised, Site site) {
+    files.forEach(site::checkUnchangedOrArchived);
     promised.stream().map(Manifest.Entry::manifest).distinct().forEach(FoundFile::checkUnchanged);
   }
 
-  private void read(
+  private String read(
       DiskInput input, List<Manifest.Entry> promised, Function<Header, Records> open) {
     FoundFile file = input.file();
     FileFormat.Content content;
@@ -143,8 +213,12 @@ public final class FileSource implements Source {
     }
     file.checkUnchanged();
     promised.forEach(entry -> entry.checkCount(content.count()));
+    if (file.isArchived()) {
+      content.records().note("It was read from the archive.");
+    }
     content.records().end(checksum);
     input.finish();
+    return checksum;
   }
 
   /** A format in a required pattern makes a date of a placeholder that has none in the path. */

@@ -10,7 +10,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +31,13 @@ final class Folder {
     this.base = baseFolder.toAbsolutePath().normalize();
     this.root = base.resolve(pattern.prefix()).normalize();
     this.absolute = Path.of(pattern.prefix()).isAbsolute();
+  }
+
+  /** The same folder at another place. */
+  Folder(Folder original, Path root) {
+    this.base = original.base;
+    this.root = root;
+    this.absolute = original.absolute;
   }
 
   Path base() {
@@ -71,17 +77,20 @@ final class Folder {
   }
 
   boolean isFolder(Path path) {
-    return attributes(path).filter(BasicFileAttributes::isDirectory).isPresent();
+    return stat(path).filter(Stat::isFolder).isPresent();
   }
 
   /** Empty if there is nothing at the path, or a folder. */
   Optional<FoundFile> file(Path path, Map<String, Object> values) {
-    Optional<BasicFileAttributes> found = attributes(path).filter(file -> !file.isDirectory());
-    if (found.filter(file -> !file.isRegularFile()).isPresent()) {
+    return stat(path).filter(found -> !found.isFolder()).map(found -> file(path, values, found));
+  }
+
+  FoundFile file(Path path, Map<String, Object> values, Stat found) {
+    if (!found.isFile()) {
       throw FileErrors.of(
           ErrorCode.SOURCE_FAILED, nameOf(path), "is a pipe or a device, not a regular file.");
     }
-    return found.map(file -> new FoundFile(path, nameOf(path), values, FoundFile.Stamp.of(file)));
+    return new FoundFile(path, nameOf(path), values, found.stamp(), path);
   }
 
   List<Path> list(Path folder) {
@@ -120,9 +129,9 @@ final class Folder {
     }
   }
 
-  private Optional<BasicFileAttributes> attributes(Path path) {
+  Optional<Stat> stat(Path path) {
     try {
-      return Optional.of(Files.readAttributes(path, BasicFileAttributes.class));
+      return Optional.of(Stat.of(path));
     } catch (IOException e) {
       if (e instanceof NoSuchFileException && !Files.isSymbolicLink(path)) {
         return Optional.empty();

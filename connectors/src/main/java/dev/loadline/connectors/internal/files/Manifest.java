@@ -25,6 +25,7 @@ final class Manifest {
   private static final long MOST_BYTES = 16_000_000;
 
   private final FoundFile source;
+  private final Site site;
 
   /** A listed file that is there. */
   record Entry(FoundFile file, long rows, FoundFile manifest) {
@@ -40,7 +41,8 @@ final class Manifest {
     }
   }
 
-  Manifest(FoundFile source) {
+  Manifest(FoundFile source, Site site) {
+    this.site = site;
     this.source = source;
   }
 
@@ -50,8 +52,7 @@ final class Manifest {
     List<Entry> entries = new ArrayList<>();
     listed.forEach(
         (path, rows) ->
-            folder
-                .file(path, Map.of())
+            site.file(folder, path)
                 .ifPresentOrElse(
                     file -> entries.add(new Entry(file, rows, source)),
                     () -> errors.add(missing(folder.nameOf(path)))));
@@ -68,8 +69,8 @@ final class Manifest {
   private LoadError missing(String name) {
     return incomplete(
         name,
-        "is listed in %s, but is missing. Send the command again once it is there."
-            .formatted(Names.quote(source.name())));
+        "is listed in %s, but is missing.%s"
+            .formatted(Names.quote(source.name()), FileErrors.ONCE_IT_IS_THERE));
   }
 
   private static LoadError incomplete(String name, String rest) {
@@ -102,8 +103,8 @@ final class Manifest {
   private Path locate(Folder folder, String name) {
     Path beside = Folder.resolve(source.path().resolveSibling("."), name);
     Path fromBase = Folder.resolve(folder.base(), name);
-    boolean besideFits = beside.startsWith(folder.root()) && Files.exists(beside);
-    boolean baseFits = fromBase.startsWith(folder.root()) && Files.exists(fromBase);
+    boolean besideFits = beside.startsWith(folder.root()) && site.has(beside);
+    boolean baseFits = fromBase.startsWith(folder.root()) && site.has(fromBase);
     Path path = !besideFits && (baseFits || !beside.startsWith(folder.root())) ? fromBase : beside;
     folder.checkInside(path, ErrorCode.INCOMPLETE);
     return path;
@@ -114,7 +115,7 @@ final class Manifest {
       throw FileErrors.of(
           ErrorCode.INCOMPLETE, source.name(), "passes the limit of 16 MB for a manifest.");
     }
-    try (InputStream bytes = Files.newInputStream(source.path());
+    try (InputStream bytes = Files.newInputStream(source.location());
         CsvReader<CsvRecord> csv =
             CsvReader.builder()
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)

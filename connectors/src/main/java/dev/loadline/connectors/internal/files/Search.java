@@ -27,8 +27,8 @@ final class Search {
   }
 
   /** In name order. Finds none if the fixed folder is missing. */
-  static List<FoundFile> find(Path baseFolder, ScopedPattern scoped, Predicate<Path> ignored) {
-    Search search = new Search(new Folder(baseFolder, scoped.pattern()), scoped, ignored);
+  static List<FoundFile> find(Folder folder, ScopedPattern scoped, Predicate<Path> ignored) {
+    Search search = new Search(folder, scoped, ignored);
     if (search.folder.exists()) {
       search.walk(search.folder.root(), 0);
     }
@@ -91,7 +91,7 @@ final class Search {
 
   private void add(FoundFile file) {
     // A path without open parts is the operator's own choice, wherever its link leads.
-    if (!scoped.pattern().namesOneFile()) {
+    if (!scoped.pattern().namesOneFile() && Files.isSymbolicLink(file.path())) {
       folder.checkInside(file.path(), ErrorCode.SOURCE_FAILED);
     }
     FoundFile other = found.put(file.name(), file);

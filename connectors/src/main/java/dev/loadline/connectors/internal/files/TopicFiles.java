@@ -16,13 +16,15 @@ import java.util.function.Predicate;
 /** Chooses a topic's files for one scope. Lists are in name order. */
 final class TopicFiles {
 
+  private final Site site;
   private final Folder folder;
   private final ScopedPattern scoped;
   private final Predicate<Path> isSignal;
 
   /** Signals are markers and manifests, which are never data. */
-  TopicFiles(Path baseFolder, ScopedPattern scoped, Predicate<Path> isSignal) {
-    this.folder = new Folder(baseFolder, scoped.pattern());
+  TopicFiles(Site site, ScopedPattern scoped, Predicate<Path> isSignal) {
+    this.site = site;
+    this.folder = new Folder(site.base(), scoped.pattern());
     this.scoped = scoped;
     this.isSignal = isSignal;
   }
@@ -45,7 +47,7 @@ final class TopicFiles {
   }
 
   List<FoundFile> matching(Scope scope) {
-    return Search.find(folder.base(), scoped.with(scope), isSignal);
+    return site.find(scoped.with(scope), isSignal);
   }
 
   /** The files that a command names. */
@@ -93,7 +95,7 @@ final class TopicFiles {
                           || found.values().stream().anyMatch(value -> !(value instanceof String)))
               .orElse(Map.of());
     }
-    return new FoundFile(path, name, values, file.stamp());
+    return new FoundFile(path, name, values, file.stamp(), path);
   }
 
   /** Fails unless there is a file for each combination of the values that the scope lists. */
@@ -142,7 +144,7 @@ final class TopicFiles {
           ErrorCode.BAD_SCOPE, name, "is the topic's marker or manifest, and holds no rows.");
     }
     Map<String, Object> values = valuesOf(folder.namesOf(path), name, inScope, anywhere);
-    return new FoundFile(path, name, completed(values, name), file.stamp());
+    return new FoundFile(path, name, completed(values, name), file.stamp(), path);
   }
 
   private static Map<String, Object> valuesOf(

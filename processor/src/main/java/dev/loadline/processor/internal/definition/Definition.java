@@ -1,8 +1,10 @@
 package dev.loadline.processor.internal.definition;
 
+import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.TopicBatches;
+import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
@@ -32,6 +34,8 @@ public record Definition(
     Map<String, List<String>> aliases,
     Map<String, NamedTrigger> triggers,
     Map<String, RowTrigger> rowTriggers,
+    Map<String, Watch> watches,
+    Map<String, Retention> retentions,
     List<Ordering> orderings,
     @Nullable TopicBatches batches) {
 
@@ -44,6 +48,8 @@ public record Definition(
     aliases = ordered(aliases);
     triggers = ordered(triggers);
     rowTriggers = ordered(rowTriggers);
+    watches = ordered(watches);
+    retentions = ordered(retentions);
     orderings = List.copyOf(orderings);
   }
 
@@ -70,6 +76,8 @@ public record Definition(
         aliases,
         others,
         rowTriggers,
+        watches,
+        retentions,
         orderings,
         batches);
   }

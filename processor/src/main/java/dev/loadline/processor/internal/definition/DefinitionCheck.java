@@ -5,6 +5,7 @@ import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.dataset.DatasetException.Problem;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.watch.WatchCheck;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
@@ -55,6 +56,9 @@ public final class DefinitionCheck {
       }
     }
     dataset.rowTriggers().forEach(check::rowTrigger);
+    if (check.problems.isEmpty()) {
+      check.problems.addAll(WatchCheck.problems(dataset));
+    }
     if (!check.problems.isEmpty()) {
       throw new DatasetException(check.problems);
     }

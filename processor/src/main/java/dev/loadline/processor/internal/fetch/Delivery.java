@@ -2,8 +2,10 @@ package dev.loadline.processor.internal.fetch;
 
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.watch.Intake;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What one topic's fetch produced: sorted rows that are not written yet, and their account.
@@ -14,4 +16,5 @@ public record Delivery(
     List<Change.Write> writes,
     List<Outcome.SourceCounts> sources,
     List<LoadError> rejects,
-    Runnable lastCheck) {}
+    Runnable lastCheck,
+    Optional<Intake> intake) {}

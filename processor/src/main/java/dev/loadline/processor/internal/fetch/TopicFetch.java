@@ -11,6 +11,7 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.internal.text.SourceParsers;
+import dev.loadline.processor.internal.watch.Intake;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -35,7 +36,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches one topic for one operation. It reads the transaction, and writes nothing to it. */
-public final class TopicFetch implements Fetch, InlineSource.Carrier {
+public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Carrier {
 
   private record Context(OperationContext operation, Tables tables, Optional<String> file)
       implements ChannelContext {}
@@ -45,6 +46,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
   private final Source origin;
   private final Account account;
   private final @Nullable Tap tap;
+  private final Optional<Intake> intake;
   private final List<Runnable> lastChecks = new ArrayList<>();
   private final Map<String, RowSorter> sorters = new LinkedHashMap<>();
   private @Nullable SourceRecords current;
@@ -67,6 +69,11 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     this.origin = origin;
     this.topic = topic;
     account = new Account(around.request().command().maxRejects().orElse(topic.maxRejects()), tap);
+    Tables stored = around.transaction().before();
+    intake =
+        tap == null
+            ? Intake.of(around.dataset(), around.request(), topic, stored)
+            : Optional.empty();
   }
 
   /** The topic's rows, or a {@link LoadException}. */
@@ -75,8 +82,12 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
       read();
       List<Change.Write> writes = sort();
       Delivery delivery =
-          new Delivery(writes, account.counts(), account.rejects(), this::runLastChecks);
-      Completeness.check(around.request(), topic, delivery.sources());
+          new Delivery(writes, account.counts(), account.rejects(), this::runLastChecks, intake);
+      boolean hasNoNews =
+          delivery.sources().isEmpty() && intake.filter(Intake::takesOnlyNews).isPresent();
+      if (!hasNoNews) {
+        Completeness.check(around.request(), topic, delivery.sources());
+      }
       return delivery;
     } finally {
       over = true;
@@ -305,6 +316,11 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier {
     return Request.typesOf(placeholder, topic, around.dataset()).stream()
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException(placeholder + " is no placeholder."));
+  }
+
+  @Override
+  public Optional<Intake> intake() {
+    return intake;
   }
 
   @Override

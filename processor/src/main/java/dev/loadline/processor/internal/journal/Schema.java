@@ -2,6 +2,8 @@ package dev.loadline.processor.internal.journal;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.watch.Ledger;
+import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +54,12 @@ public record Schema(int segments, Catalog catalog, Map<String, String> triggers
     dataset
         .triggers()
         .forEach((name, trigger) -> fingerprints.put(name, trigger.logic().fingerprint()));
-    return new Schema(
-        dataset.segments(), catalog.evolve(dataset.storedTables(), version), fingerprints);
+    List<Table> tables = new ArrayList<>(dataset.storedTables());
+    // The ledger outlives its watches, so that a watch that comes back loads nothing again.
+    if (!dataset.watches().isEmpty()
+        || catalog.layouts().stream().anyMatch(layout -> Ledger.holds(layout.table().name()))) {
+      tables.addAll(Ledger.TABLES);
+    }
+    return new Schema(dataset.segments(), catalog.evolve(tables, version), fingerprints);
   }
 }

@@ -13,6 +13,7 @@ import dev.loadline.store.Row;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,8 @@ public final class CommandJson {
           }
           optional(json, pointField(command.operation()), command.point().orElse(null));
           optional(json, "watch", command.watch().orElse(null));
+          optional(json, "asOf", command.asOf().map(Instant::toString).orElse(null));
+          optional(json, "missing", command.missing());
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());

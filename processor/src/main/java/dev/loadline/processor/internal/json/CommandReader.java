@@ -8,6 +8,8 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.value.MapRow;
 import dev.loadline.store.internal.value.Names;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,13 +36,15 @@ final class CommandReader {
           "expect",
           "actor",
           "reason",
-          "watch");
+          "watch",
+          "asOf",
+          "missing");
   private static final List<String> REPLAY_FIELDS =
       List.of("id", "operation", "from", "dryRun", "actor", "reason");
   private static final List<String> RESTORE_FIELDS =
       List.of("id", "operation", "to", "scope", "all", "dryRun", "actor", "reason");
   private static final List<String> WATCH_FIELDS =
-      List.of("id", "operation", "watch", "actor", "reason");
+      List.of("id", "operation", "watch", "asOf", "actor", "reason");
   private static final int LONGEST_ID = 256;
   private static final int LONGEST_ACTOR = 256;
   private static final int LONGEST_REASON = 2000;
@@ -78,6 +82,8 @@ final class CommandReader {
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
         case "reason" -> command.reason(shortText(field, LONGEST_REASON));
         case "watch" -> command.watch(shortText(field, LONGEST_ID));
+        case "asOf" -> command.asOf(instant(field));
+        case "missing" -> command.missing(json.texts(field));
         default -> {}
       }
     }
@@ -156,6 +162,14 @@ final class CommandReader {
     } catch (IllegalArgumentException noPercentage) {
       throw expect.wrong(
           "maxShrink", "a percentage from \"0%\" to \"100%\"", expect.fields().get("maxShrink"));
+    }
+  }
+
+  private Instant instant(String field) {
+    try {
+      return Instant.parse(json.text(field));
+    } catch (DateTimeParseException e) {
+      throw json.wrong(field, "a time such as \"2026-01-05T18:00:00Z\"", json.text(field));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.fold.History;
@@ -24,6 +25,7 @@ import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.replay.Order;
 import dev.loadline.processor.internal.replay.Timeline;
 import dev.loadline.processor.internal.request.Request;
+import dev.loadline.processor.internal.watch.WatchSwitch;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -116,6 +118,10 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
         return new Order(command, id, arrival.parts(), token, time)
             .run(
                 workplace, new Timeline(past, group.store(), group.entries()), group.transaction());
+      }
+      if (command.operation() == OperationType.PAUSE
+          || command.operation() == OperationType.RESUME) {
+        return WatchSwitch.run(workplace, command, group.transaction());
       }
       Request request = Request.check(command, workplace.dataset());
       return new Operation(workplace, request, id, time, group.transaction())

@@ -17,6 +17,9 @@ import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.request.UnloadRules;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.internal.trigger.RowTriggerRun;
+import dev.loadline.processor.internal.trigger.TriggerRun;
+import dev.loadline.processor.internal.watch.Intake;
+import dev.loadline.processor.internal.watch.WatchedLoad;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
@@ -27,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** One command's execution: all of its unloading, then its plan's stages. */
@@ -43,6 +47,7 @@ public final class Operation {
   private final List<Outcome.SourceCounts> sources = new ArrayList<>();
   private final List<LoadError> rejects = new ArrayList<>();
   private final List<Runnable> lastChecks = new ArrayList<>();
+  private final List<Intake> intakes = new ArrayList<>();
   private final Map<Timed, Long> millis = new LinkedHashMap<>();
 
   /** It works in a transaction of its own, nested in {@code base}. */
@@ -60,6 +65,7 @@ public final class Operation {
    * Throws a {@link LoadException} for the command's faults, and anything else for the machine's.
    */
   public Effect run(Plan plan) {
+    Optional<WatchedLoad> watched = WatchedLoad.admit(workplace.dataset(), request, transaction);
     OperationType type = request.command().operation();
     List<Topic> topics = plan.topics();
     topics.forEach(topic -> log.touch(topic.tables()));
@@ -78,6 +84,7 @@ public final class Operation {
         case Plan.Batch ignored -> {}
       }
     }
+    watched.ifPresent(load -> log.add(load.ledgerStep(intakes, workplace.clock().instant())));
     Effect effect = effect();
     lastChecks.forEach(Runnable::run);
     return effect;
@@ -111,6 +118,7 @@ public final class Operation {
       sources.addAll(fetched.delivery().sources());
       rejects.addAll(fetched.delivery().rejects());
       lastChecks.add(fetched.delivery().lastCheck());
+      fetched.delivery().intake().ifPresent(intakes::add);
       RowTriggerRun rowTriggers = rowTriggers();
       fetched.delivery().writes().forEach(write -> log.apply(rowTriggers.edited(write)));
       log.endStep(Step.Kind.LOAD, fetched.topic().name(), List.of());

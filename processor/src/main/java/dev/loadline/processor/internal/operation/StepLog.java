@@ -59,6 +59,11 @@ public final class StepLog implements Churn {
     applied = new ArrayList<>();
   }
 
+  /** Adds a last step, whose changes nothing in the operation reads. */
+  void add(Step step) {
+    steps.add(step);
+  }
+
   @Override
   public long rowsTouched(String table) {
     Outcome.TableCounts counts = tables.getOrDefault(table, NOTHING);

@@ -1,0 +1,125 @@
+package dev.loadline.connectors.internal.files;
+
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.store.internal.value.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a topic's files are: under the base folder, and then in its watch's archive, if it has one.
+ * A file that has arrived hides the archived one of its name.
+ */
+final class Site {
+  private final Path base;
+  private final @Nullable Path archive;
+  private final boolean searchesArchive;
+
+  Site(Path baseFolder) {
+    this(baseFolder, Optional.empty());
+  }
+
+  Site(Path baseFolder, Optional<Path> archive) {
+    this(baseFolder, archive, true);
+  }
+
+  private Site(Path baseFolder, Optional<Path> archive, boolean searchesArchive) {
+    base = baseFolder.toAbsolutePath().normalize();
+    this.archive = archive.map(folder -> base.resolve(folder).normalize()).orElse(null);
+    this.searchesArchive = searchesArchive && archive.isPresent();
+  }
+
+  Path base() {
+    return base;
+  }
+
+  Optional<Path> archive() {
+    return Optional.ofNullable(archive);
+  }
+
+  /** A site that finds only files that are not archived yet. */
+  Site leavingArchive() {
+    return new Site(base, archive(), false);
+  }
+
+  /** The archive may lie inside the topic's folder, where patterns must pass over it. */
+  boolean isInArchive(Path path) {
+    return archive != null && path.startsWith(archive);
+  }
+
+  /** The archive repeats a path from the base folder on, or else from the file system's root. */
+  Path archived(Path path) {
+    Path start = path.startsWith(base) ? base : Objects.requireNonNull(path.getRoot());
+    return archive().orElseThrow().resolve(start.relativize(path));
+  }
+
+  void checkArchive() {
+    if (archive != null && !Files.isDirectory(archive)) {
+      throw FileErrors.of(
+          ErrorCode.NO_FILES,
+          archive.toString(),
+          "is the archive, and is missing. See if it is mounted, or create it to go on without its files.");
+    }
+  }
+
+  /** In name order. The archive comes second, so that a file on its way there is not missed. */
+  List<FoundFile> find(ScopedPattern scoped, Predicate<Path> ignored) {
+    Folder folder = new Folder(base, scoped.pattern());
+    List<FoundFile> arrived = Search.find(folder, scoped, ignored.or(this::isInArchive));
+    if (!searchesArchive) {
+      return arrived;
+    }
+    Folder kept = new Folder(folder, archived(folder.root()));
+    SortedMap<String, FoundFile> all = new TreeMap<>(Values::compare);
+    for (FoundFile file : Search.find(kept, scoped, path -> false)) {
+      Path path = folder.root().resolve(kept.root().relativize(file.path()));
+      if (!ignored.test(path) && !Archiving.isOlderVersion(path)) {
+        all.put(folder.nameOf(path), asArrived(file, folder, path));
+      }
+    }
+    arrived.forEach(file -> all.put(file.name(), file));
+    return List.copyOf(all.values());
+  }
+
+  Optional<FoundFile> file(Folder folder, Path path) {
+    Optional<FoundFile> arrived = folder.file(path, Map.of());
+    return arrived.isPresent() || !searchesArchive
+        ? arrived
+        : folder.file(archived(path), Map.of()).map(file -> asArrived(file, folder, path));
+  }
+
+  boolean has(Path path) {
+    return Files.exists(path) || (searchesArchive && Files.exists(archived(path)));
+  }
+
+  /** A file that an earlier operation loaded may leave for the archive while this one runs. */
+  void checkUnchangedOrArchived(FoundFile file) {
+    if (!file.isUnchanged() && !hasLeftForArchive(file)) {
+      throw FileErrors.changed(file.name());
+    }
+  }
+
+  private boolean hasLeftForArchive(FoundFile file) {
+    try {
+      return archive != null
+          && !file.isArchived()
+          && Files.notExists(file.path())
+          && file.mayHaveBecome(Stat.of(archived(file.path())).stamp());
+    } catch (IOException notThere) {
+      return false;
+    }
+  }
+
+  private static FoundFile asArrived(FoundFile archived, Folder folder, Path path) {
+    return new FoundFile(
+        path, folder.nameOf(path), archived.values(), archived.stamp(), archived.location());
+  }
+}

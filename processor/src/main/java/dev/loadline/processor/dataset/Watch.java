@@ -1,0 +1,141 @@
+package dev.loadline.processor.dataset;
+
+import dev.loadline.processor.command.OperationType;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the files that arrive for some topics into commands, one for each scope. */
+public final class Watch {
+  private static final Duration USUAL_QUIET = Duration.ofSeconds(2);
+  private static final Duration USUAL_MAX_WAIT = Duration.ofMinutes(10);
+
+  private final String name;
+  private final List<String> topics;
+  private final OperationType operation;
+  private final boolean includeExisting;
+  private final Duration waitAfterLastChange;
+  private final Duration maxWait;
+  private final Duration minInterval;
+  private final @Nullable Duration deadline;
+  private final @Nullable Path archive;
+
+  private Watch(Builder builder) {
+    name = builder.name;
+    topics = builder.topics;
+    operation = builder.operation;
+    includeExisting = builder.includeExisting;
+    waitAfterLastChange = builder.waitAfterLastChange;
+    maxWait = builder.maxWait != null ? builder.maxWait : USUAL_MAX_WAIT.plus(waitAfterLastChange);
+    minInterval = builder.minInterval;
+    deadline = builder.deadline;
+    archive = builder.archive;
+  }
+
+  /** Starts a watch over topics or aliases. What it has loaded is remembered under its name. */
+  public static Builder named(String name, String... topics) {
+    return new Builder(name, List.of(topics));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public List<String> topics() {
+    return topics;
+  }
+
+  public OperationType operation() {
+    return operation;
+  }
+
+  public boolean includeExisting() {
+    return includeExisting;
+  }
+
+  public Duration waitAfterLastChange() {
+    return waitAfterLastChange;
+  }
+
+  public Duration maxWait() {
+    return maxWait;
+  }
+
+  public Duration minInterval() {
+    return minInterval;
+  }
+
+  public Optional<Duration> deadline() {
+    return Optional.ofNullable(deadline);
+  }
+
+  public Optional<Path> archive() {
+    return Optional.ofNullable(archive);
+  }
+
+  /** Collects a watch. */
+  public static final class Builder {
+    private final String name;
+    private final List<String> topics;
+    private OperationType operation = OperationType.REPLACE;
+    private boolean includeExisting = true;
+    private Duration waitAfterLastChange = USUAL_QUIET;
+    private @Nullable Duration maxWait;
+    private Duration minInterval = Duration.ZERO;
+    private @Nullable Duration deadline;
+    private @Nullable Path archive;
+
+    private Builder(String name, List<String> topics) {
+      this.name = name;
+      this.topics = topics;
+    }
+
+    /** {@code REPLACE}, the default, reads all of a scope's files; {@code LOAD} only the news. */
+    public Builder operation(OperationType type) {
+      operation = type;
+      return this;
+    }
+
+    /** Whether the files that are there at the watch's first start are loaded. They are. */
+    public Builder includeExisting(boolean include) {
+      includeExisting = include;
+      return this;
+    }
+
+    /** How long a scope's files must have been quiet: 2 seconds, unless it is set. */
+    public Builder waitAfterLastChange(Duration quiet) {
+      waitAfterLastChange = quiet;
+      return this;
+    }
+
+    /** Bounds the wait for quiet: at 10 minutes more than the quiet period, unless it is set. */
+    public Builder maxWait(Duration longest) {
+      maxWait = longest;
+      return this;
+    }
+
+    /** The least time from the end of one operation for a scope to the start of the next. */
+    public Builder minInterval(Duration shortest) {
+      minInterval = shortest;
+      return this;
+    }
+
+    /** Reports what a scope still lacks this long after its first file. */
+    public Builder deadline(Duration afterFirstFile) {
+      deadline = afterFirstFile;
+      return this;
+    }
+
+    /** Moves files here once they are loaded. A relative path starts at the topic's base folder. */
+    public Builder archive(Path folder) {
+      archive = folder;
+      return this;
+    }
+
+    public Watch build() {
+      return new Watch(this);
+    }
+  }
+}

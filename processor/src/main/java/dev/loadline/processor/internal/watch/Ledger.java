@@ -1,0 +1,122 @@
+package dev.loadline.processor.internal.watch;
+
+import static dev.loadline.store.ColumnType.BOOLEAN;
+import static dev.loadline.store.ColumnType.INSTANT;
+import static dev.loadline.store.ColumnType.LONG;
+import static dev.loadline.store.ColumnType.STRING;
+
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import dev.loadline.store.Tables;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What one watch has done in one segment. It lies in hidden tables, which only {@link LedgerEdit}
+ * writes, and which stay when the dataset no longer has a watch.
+ */
+public record Ledger(Tables tables, String watch) {
+  private static final String PREFIX = "#hidden watch ";
+
+  static final Table WATCHES =
+      Table.named(PREFIX + "states")
+          .column("Watch", STRING)
+          .column("Started", BOOLEAN)
+          .column("Archiving", BOOLEAN)
+          .column("Paused", BOOLEAN)
+          .column("Resumes", LONG)
+          .key("Watch")
+          .build();
+  static final Table SCOPES =
+      Table.named(PREFIX + "scopes")
+          .column("Watch", STRING)
+          .column("Scope", STRING)
+          .column("Version", LONG)
+          .column("Ended", INSTANT)
+          .key("Watch", "Scope")
+          .build();
+  static final Table FILES =
+      Table.named(PREFIX + "files")
+          .column("Watch", STRING)
+          .column("Scope", STRING)
+          .column("Topic", STRING)
+          .column("File", STRING)
+          .column("Size", LONG)
+          .column("Modified", LONG)
+          .column("Changed", LONG)
+          .column("Inode", LONG)
+          .column("Checksum", STRING)
+          .column("Loaded", BOOLEAN)
+          .key("Watch", "Scope", "Topic", "File")
+          .build();
+
+  public static final List<Table> TABLES = List.of(WATCHES, SCOPES, FILES);
+
+  /**
+   * The watch as a whole.
+   *
+   * @param started whether it is settled which files were there before it
+   * @param archiving whether files may have gone to its archive
+   */
+  public record State(boolean started, boolean archiving, boolean paused, long resumes) {
+    public static final State NEW = new State(false, false, false, 0);
+  }
+
+  /** How many operations have committed for a scope, and when the last one ended. */
+  public record Version(long number, Instant ended) {
+    public static final Version NONE = new Version(0, Instant.EPOCH);
+  }
+
+  /** A file as it was last read. One that is not {@code loaded} was there before the watch. */
+  public record Entry(FileStamp stamp, String checksum, boolean loaded) {}
+
+  public static boolean holds(String table) {
+    return table.startsWith(PREFIX);
+  }
+
+  public State state() {
+    return tables
+        .find(WATCHES.name(), watch)
+        .map(
+            row ->
+                new State(
+                    row.getBoolean("Started"),
+                    row.getBoolean("Archiving"),
+                    row.getBoolean("Paused"),
+                    row.getLong("Resumes")))
+        .orElse(State.NEW);
+  }
+
+  public Version version(WatchScope scope) {
+    return tables
+        .find(SCOPES.name(), watch, scope.key())
+        .map(row -> new Version(row.getLong("Version"), row.getInstant("Ended")))
+        .orElse(Version.NONE);
+  }
+
+  public Optional<Entry> entry(WatchScope scope, String topic, String file) {
+    return tables.find(FILES.name(), watch, scope.key(), topic, file).map(Ledger::entryOf);
+  }
+
+  Stream<String> files(WatchScope scope, String topic) {
+    return tables
+        .query(FILES.name())
+        .where("Watch", watch)
+        .where("Scope", scope.key())
+        .where("Topic", topic)
+        .stream()
+        .map(row -> row.getString("File"));
+  }
+
+  private static Entry entryOf(Row row) {
+    FileStamp stamp =
+        new FileStamp(
+            row.getLong("Size"),
+            row.getLong("Modified"),
+            row.getLong("Changed"),
+            row.getLong("Inode"));
+    return new Entry(stamp, row.getString("Checksum"), row.getBoolean("Loaded"));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.loadline.processor.internal.watch;
+
+import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Changes to one watch's {@link Ledger}, which become a step of an operation. */
+final class LedgerEdit {
+  private final StoreTransaction edits;
+  private final String watch;
+
+  /** It leaves {@code base} as it is. */
+  LedgerEdit(StoreTransaction base, String watch) {
+    this.edits = base.nested();
+    this.watch = watch;
+  }
+
+  void put(Ledger.State state) {
+    put(Ledger.WATCHES, watch, state.started(), state.archiving(), state.paused(), state.resumes());
+  }
+
+  void put(WatchScope scope, Ledger.Version version) {
+    put(Ledger.SCOPES, watch, scope.key(), version.number(), version.ended());
+  }
+
+  void put(WatchScope scope, String topic, String file, Ledger.Entry entry) {
+    FileStamp stamp = entry.stamp();
+    put(
+        Ledger.FILES,
+        watch,
+        scope.key(),
+        topic,
+        file,
+        stamp.size(),
+        stamp.modified(),
+        stamp.changed(),
+        stamp.inode(),
+        entry.checksum(),
+        entry.loaded());
+  }
+
+  void remove(WatchScope scope, String topic, String file) {
+    edits.delete(edits.catalog().layout(Ledger.FILES.name()), watch, scope.key(), topic, file);
+  }
+
+  Step step() {
+    List<Step.Applied> changes =
+        edits.netChanges().stream().map(change -> new Step.Applied(change, null)).toList();
+    return new Step(Step.Kind.LEDGER, watch, List.of(), changes);
+  }
+
+  private void put(Table table, Object... cells) {
+    Map<String, Object> row = new HashMap<>();
+    for (int i = 0; i < cells.length; i++) {
+      row.put(table.columns().get(i).name(), cells[i]);
+    }
+    edits.upsert(edits.catalog().layout(table.name()), Row.from(row));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.loadline.processor.internal.watch;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.request.Request;
+import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.value.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/** What a watch comes to in its dataset: whose files it follows, and how they fall into scopes. */
+public final class WatchPlan {
+  private final Definition dataset;
+  private final Watch watch;
+  private final Router router;
+  private final List<Topic> watched;
+  private final List<String> keys;
+
+  public WatchPlan(Definition dataset, Watch watch) {
+    this.dataset = dataset;
+    this.watch = watch;
+    router = new Router(dataset);
+    List<Topic> ofFiles = topics().stream().filter(t -> t.source() instanceof Watchable).toList();
+    List<Topic> scoped =
+        ofFiles.stream().filter(topic -> !topic.source().placeholders().isEmpty()).toList();
+    watched = scoped.isEmpty() ? ofFiles : scoped;
+    keys =
+        watched.stream()
+            .flatMap(topic -> topic.source().placeholders().keySet().stream())
+            .distinct()
+            .filter(key -> watched.stream().allMatch(topic -> canNarrow(key, topic)))
+            .sorted()
+            .toList();
+  }
+
+  public Watch watch() {
+    return watch;
+  }
+
+  public int segments() {
+    return dataset.segments();
+  }
+
+  /** The topics whose files make it fire. Its other topics are fetched whole, each time. */
+  public List<Topic> watched() {
+    return watched;
+  }
+
+  /** The types of the topic's placeholders. */
+  public Function<String, ColumnType> typesIn(Topic topic) {
+    return key -> Request.typesOf(key, topic, dataset).iterator().next();
+  }
+
+  /** The scope of a file whose path has these values. */
+  public WatchScope scopeOf(Map<String, Object> pathValues) {
+    Scope scope = Scope.EMPTY;
+    StringJoiner name = new StringJoiner("/");
+    for (String key : keys) {
+      Object value = Objects.requireNonNull(pathValues.get(key), key);
+      scope = scope.with(key, new Scope.AnyOf(List.of(value)));
+      name.add(key + "=" + Values.text(value));
+    }
+    int segment =
+        dataset
+            .routingColumn()
+            .map(column -> pathValues.get(column.name()))
+            .map(router::segmentOf)
+            .orElse(0);
+    return new WatchScope(scope, name.toString(), segment);
+  }
+
+  /** Without keys, the one scope is all of the topics' files, and so all of their rows. */
+  public Command.Builder command(WatchScope scope) {
+    return Command.of(watch.operation(), watch.topics())
+        .watch(watch.name())
+        .scope(scope.values())
+        .all(keys.isEmpty());
+  }
+
+  List<Topic> topics() {
+    return dataset.resolve(watch.topics());
+  }
+
+  List<String> keys() {
+    return keys;
+  }
+
+  /** A replace that is narrowed by a key that is no column would remove more than it reloads. */
+  private boolean canNarrow(String key, Topic topic) {
+    return topic.source().placeholders().containsKey(key)
+        && (watch.operation() != OperationType.REPLACE
+            || topic.channels().stream()
+                .allMatch(
+                    channel ->
+                        channel.unload().filter(own -> own != Unload.Rows.SCOPE).isPresent()
+                            || dataset.table(channel.table()).findColumn(key).isPresent()));
+  }
+}

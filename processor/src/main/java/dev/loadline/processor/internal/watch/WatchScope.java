@@ -1,0 +1,10 @@
+package dev.loadline.processor.internal.watch;
+
+import dev.loadline.processor.command.Scope;
+
+/**
+ * One of a watch's scopes, with one value for each key.
+ *
+ * @param key its name in the ledger, such as {@code AsOfDate=2026-01-05/Book=FX}
+ */
+public record WatchScope(Scope values, String key, int segment) {}

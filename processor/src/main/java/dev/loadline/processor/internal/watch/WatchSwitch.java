@@ -1,0 +1,51 @@
+package dev.loadline.processor.internal.watch;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.operation.Effect;
+import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs {@code PAUSE} and {@code RESUME}. A {@code RESUME} with {@code asOf} is the first start of a
+ * watch that leaves existing files alone: it enters them in the ledger, once, and ends no pause.
+ */
+public final class WatchSwitch {
+  private WatchSwitch() {}
+
+  public static Effect run(Workplace workplace, Command command, StoreTransaction base) {
+    WatchPlan plan = WatchedLoad.planOf(workplace.dataset(), command.watch().orElseThrow());
+    String name = plan.watch().name();
+    Ledger.State was = new Ledger(base.tables(() -> {}), name).state();
+    LedgerEdit edit = new LedgerEdit(base, name);
+    if (command.operation() == OperationType.PAUSE) {
+      edit.put(new Ledger.State(was.started(), was.archiving(), true, was.resumes()));
+    } else if (command.asOf().isEmpty()) {
+      edit.put(new Ledger.State(was.started(), was.archiving(), false, was.resumes() + 1));
+    } else if (!was.started() && !plan.watch().includeExisting()) {
+      enterExisting(plan, workplace.segment(), command.asOf().get(), edit);
+      edit.put(new Ledger.State(true, was.archiving(), was.paused(), was.resumes()));
+    }
+    return new Effect(
+        Outcome.Status.OK, List.of(edit.step()), Map.of(), null, List.of(), List.of(), List.of());
+  }
+
+  private static void enterExisting(WatchPlan plan, int segment, Instant time, LedgerEdit edit) {
+    for (Topic topic : plan.watched()) {
+      ((Watchable) topic.source())
+          .existing(
+              plan.typesIn(topic),
+              plan.watch().archive(),
+              time,
+              values -> plan.scopeOf(values).segment() == segment)
+          .forEach(
+              file ->
+                  edit.put(plan.scopeOf(file.values()), topic.name(), file.name(), file.entry()));
+    }
+  }
+}
