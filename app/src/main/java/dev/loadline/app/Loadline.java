@@ -4,6 +4,8 @@ import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.Freshness;
+import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.connectors.client.LoadlineClient;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
@@ -23,8 +25,6 @@ import java.util.function.Function;
  * cannot.
  */
 public final class Loadline implements AutoCloseable {
-
-  private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
 
   private final Node node;
   private final LoadlineClient client;
@@ -86,7 +86,7 @@ public final class Loadline implements AutoCloseable {
    * usable after the reader returns; queries and cursors do not.
    */
   public <T> T read(Function<Tables, T> reader) {
-    try (Reading tables = node.read(READ_PATIENCE)) {
+    try (Reading tables = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
       return reader.apply(tables);
     }
   }

@@ -32,6 +32,8 @@ final class QueryVerb implements Verb {
   @Option(names = "--count", description = "Prints only the number of rows.")
   boolean count;
 
+  @Mixin ReadOptions read = new ReadOptions();
+
   @Mixin CallOptions call = new CallOptions();
 
   @Override
@@ -64,7 +66,10 @@ final class QueryVerb implements Verb {
       throw new UsageException("--limit is a number of rows, 0 or more, and not " + limit + ".");
     }
     return new NodeClient.Selection(
-        table, where, limit == null ? OptionalLong.empty() : OptionalLong.of(limit));
+        table,
+        where,
+        limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
+        read.freshness());
   }
 
   static void print(RowStream rows, Format format, Output output) {

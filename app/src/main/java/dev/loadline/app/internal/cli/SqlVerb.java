@@ -6,6 +6,7 @@ import dev.loadline.app.internal.client.QueryFailedException;
 import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.client.RowStream;
 import dev.loadline.app.internal.output.Text;
+import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.QueryLimits;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,14 +32,17 @@ final class SqlVerb implements Verb {
       description = "A query with more rows fails. Default: 1000000")
   long maxRows = QueryLimits.DEFAULT.rows();
 
+  @Mixin ReadOptions read = new ReadOptions();
+
   @Mixin CallOptions call = new CallOptions();
 
   @Override
   public ExitStatus run(Console console) {
     QueryLimits limits = limits();
+    Freshness freshness = read.freshness();
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
-        RowStream rows = connection.client().sql(sql, limits)) {
+        RowStream rows = connection.client().sql(sql, limits, freshness)) {
       QueryVerb.print(rows, call.format, console.out());
       console.out().flush();
       return ExitStatus.DONE;

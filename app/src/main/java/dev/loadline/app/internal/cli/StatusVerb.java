@@ -11,6 +11,7 @@ import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,10 +20,22 @@ import picocli.CommandLine.Parameters;
 final class StatusVerb implements Verb {
 
   private static final List<String> COLUMNS =
-      List.of("segment", "state", "token", "lag", "fault", "bootstrapServers", "running");
+      List.of(
+          "segment",
+          "state",
+          "token",
+          "lag",
+          "fault",
+          "bootstrapServers",
+          "running",
+          "owner",
+          "standbys");
 
   /** People get the other columns as sentences. */
-  private static final int TABLE_COLUMNS = 4;
+  private static final List<String> COLUMNS_ALONE = COLUMNS.subList(0, 4);
+
+  private static final List<String> COLUMNS_SHARED =
+      List.of("segment", "state", "token", "lag", "owner", "standbys");
 
   @Parameters(arity = "0..1", paramLabel = "ID", description = "Shows this command's outcome.")
   @Nullable String id;
@@ -47,11 +60,14 @@ final class StatusVerb implements Verb {
     List<String> faults = node.faults();
     if (call.format == Format.TABLE) {
       Text.lines(heading(node, connection)).forEach(output::line);
-      printRows(node, TABLE_COLUMNS, output);
+      printRows(node, node.isShared() ? COLUMNS_SHARED : COLUMNS_ALONE, output);
+      if (node.isShared()) {
+        node.nodes().forEach(peer -> output.line(describe(peer)));
+      }
       node.running().forEach(running -> output.line("Running " + describe(running)));
       faults.forEach(fault -> Text.lines(fault).forEach(output::line));
     } else {
-      printRows(node, COLUMNS.size(), output);
+      printRows(node, COLUMNS, output);
     }
     output.flush();
     return faults.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
@@ -59,6 +75,11 @@ final class StatusVerb implements Verb {
 
   private static String describe(Progress running) {
     return Names.printable(running.id()) + ": " + ProgressLine.of(running, Integer.MAX_VALUE);
+  }
+
+  private static String describe(NodeStatus.Peer node) {
+    return Names.printable(
+        "Node " + node.name() + (node.url() == null ? ": no HTTP" : ": HTTP at " + node.url()));
   }
 
   private static String heading(NodeStatus node, Connection connection) {
@@ -74,8 +95,8 @@ final class StatusVerb implements Verb {
         .formatted(node.dataset(), node.bootstrapServers());
   }
 
-  private void printRows(NodeStatus node, int columns, Output output) {
-    RowWriter rows = call.format.rows(COLUMNS.subList(0, columns), output);
+  private void printRows(NodeStatus node, List<String> columns, Output output) {
+    RowWriter rows = call.format.rows(columns, output);
     for (NodeStatus.Segment segment : node.segments()) {
       List<@Nullable Object> row =
           Arrays.<@Nullable Object>asList(
@@ -85,8 +106,12 @@ final class StatusVerb implements Verb {
               segment.lag(),
               segment.fault(),
               node.bootstrapServers(),
-              segment.running() == null ? null : describe(segment.running()));
-      rows.write(row.subList(0, columns));
+              segment.running() == null ? null : describe(segment.running()),
+              segment.owner() == null ? null : segment.owner().name(),
+              segment.standbys().stream()
+                  .map(NodeStatus.Peer::name)
+                  .collect(Collectors.joining(" ")));
+      rows.write(columns.stream().map(COLUMNS::indexOf).<@Nullable Object>map(row::get).toList());
     }
     rows.finish();
   }

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.app.internal.protocol.Credentials;
+import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.QueryLimits;
@@ -10,8 +11,6 @@ import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.json.OutcomeJson;
-import dev.loadline.processor.internal.operation.Activity.Phase;
-import dev.loadline.processor.internal.operation.Activity.Progress;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -22,14 +21,13 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Calls one node. Each call may throw {@link RefusedException} or {@link NoAnswerException}. */
 public final class NodeClient {
@@ -42,7 +40,8 @@ public final class NodeClient {
    *
    * @param where terms of {@code ScopeSyntax}
    */
-  public record Selection(String table, List<String> where, OptionalLong limit) {}
+  public record Selection(
+      String table, List<String> where, OptionalLong limit, Freshness freshness) {}
 
   private final Endpoint endpoint;
   private final Duration timeout;
@@ -141,9 +140,14 @@ public final class NodeClient {
   }
 
   /** Runs a query. This, or reading its rows, may throw a {@link QueryFailedException}. */
-  public RowStream sql(String statement, QueryLimits limits) {
+  public RowStream sql(String statement, QueryLimits limits, Freshness freshness) {
     String target =
-        "/v1/sql?timeLimit=" + WaitSyntax.format(limits.time()) + "&maxRows=" + limits.rows();
+        "/v1/sql?timeLimit="
+            + WaitSyntax.format(limits.time())
+            + "&maxRows="
+            + limits.rows()
+            + "&"
+            + terms(freshness);
     try {
       HttpURLConnection connection =
           endpoint.post(
@@ -166,38 +170,7 @@ public final class NodeClient {
   }
 
   public NodeStatus status() {
-    try {
-      Fields node = Fields.parse(get("/v1/segments"));
-      List<NodeStatus.Segment> segments = new ArrayList<>();
-      for (Fields segment : node.list("segments")) {
-        segments.add(
-            new NodeStatus.Segment(
-                segment.number("segment"),
-                segment.text("state"),
-                segment.find("token").orElse(null),
-                segment.number("lag"),
-                segment.find("fault").orElse(null),
-                running(segment)));
-      }
-      boolean embedded = Boolean.parseBoolean(node.text("embeddedBroker"));
-      return new NodeStatus(
-          node.text("dataset"), node.text("bootstrapServers"), embedded, segments);
-    } catch (IOException e) {
-      throw lost(e, "Ask again.");
-    }
-  }
-
-  private static @Nullable Progress running(Fields segment) throws IOException {
-    Fields running = segment.object("running").orElse(null);
-    return running == null
-        ? null
-        : new Progress(
-            running.text("id"),
-            Phase.valueOf(running.text("phase")),
-            running.text("subject"),
-            running.number("rows"),
-            running.number("bytesRead"),
-            running.number("totalBytes"));
+    return ask("/v1/segments", NodeStatus::read);
   }
 
   private static Reply reply(byte[] line) throws IOException {
@@ -252,12 +225,24 @@ public final class NodeClient {
         cause);
   }
 
-  private static String target(Selection selection, boolean count) {
+  private String target(Selection selection, boolean count) {
     StringJoiner target = new StringJoiner("&");
     target.add("/v1/tables/" + encode(selection.table()) + "/rows?count=" + count);
     selection.where().forEach(term -> target.add("where=" + encode(term)));
     selection.limit().ifPresent(limit -> target.add("limit=" + limit));
-    return target.toString();
+    return target.add(terms(selection.freshness())).toString();
+  }
+
+  /** The node gives up before this client does, so that the user hears why. */
+  private String terms(Freshness freshness) {
+    Duration wait = Collections.min(List.of(timeout, Protocol.READ_PATIENCE));
+    return "wait="
+        + WaitSyntax.format(wait)
+        + switch (freshness) {
+          case Freshness.Current ignored -> "";
+          case Freshness.After after -> "&after=" + after.token();
+          case Freshness.Stale ignored -> "&stale";
+        };
   }
 
   private static String encode(String text) {

@@ -1,13 +1,22 @@
 package dev.loadline.app.internal.client;
 
+import dev.loadline.processor.internal.operation.Activity.Phase;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A node's account of itself. */
+/** A dataset's segments, as the node of this name gathered them from their owners. */
 public record NodeStatus(
-    String dataset, String bootstrapServers, boolean embeddedBroker, List<Segment> segments) {
+    String dataset,
+    String bootstrapServers,
+    boolean embeddedBroker,
+    String node,
+    List<Segment> segments) {
 
   /** One segment. Its token is null until it has been claimed. */
   public record Segment(
@@ -16,7 +25,62 @@ public record NodeStatus(
       @Nullable String token,
       long lag,
       @Nullable String fault,
-      @Nullable Progress running) {}
+      @Nullable Progress running,
+      @Nullable Peer owner,
+      List<Peer> standbys) {}
+
+  /** A node. Its address is null if it serves no HTTP. */
+  public record Peer(String name, @Nullable String url) {}
+
+  static NodeStatus read(Fields node) throws IOException {
+    List<Segment> segments = new ArrayList<>();
+    for (Fields segment : node.list("segments")) {
+      segments.add(
+          new Segment(
+              segment.number("segment"),
+              segment.text("state"),
+              segment.find("token").orElse(null),
+              segment.number("lag"),
+              segment.find("fault").orElse(null),
+              running(segment),
+              segment.object("owner").map(NodeStatus::peer).orElse(null),
+              segment.list("standbys").stream().map(NodeStatus::peer).toList()));
+    }
+    boolean embedded = Boolean.parseBoolean(node.text("embeddedBroker"));
+    return new NodeStatus(
+        node.text("dataset"), node.text("bootstrapServers"), embedded, node.text("node"), segments);
+  }
+
+  private static Peer peer(Fields peer) {
+    return new Peer(peer.find("name").orElse(""), peer.find("url").orElse(null));
+  }
+
+  private static @Nullable Progress running(Fields segment) throws IOException {
+    Fields running = segment.object("running").orElse(null);
+    return running == null
+        ? null
+        : new Progress(
+            running.text("id"),
+            Phase.valueOf(running.text("phase")),
+            running.text("subject"),
+            running.number("rows"),
+            running.number("bytesRead"),
+            running.number("totalBytes"));
+  }
+
+  /** The nodes that run a segment or stand by for one, by name. */
+  public List<Peer> nodes() {
+    return segments.stream()
+        .flatMap(one -> Stream.concat(Stream.ofNullable(one.owner), one.standbys.stream()))
+        .distinct()
+        .sorted(Comparator.comparing(Peer::name))
+        .toList();
+  }
+
+  /** Whether a segment is anywhere but on the node that answers. */
+  public boolean isShared() {
+    return nodes().stream().anyMatch(peer -> !peer.name.equals(node));
+  }
 
   /** The operations that are under way, in the segments' order. */
   public List<Progress> running() {

@@ -5,11 +5,15 @@ import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.node.Submission;
 import dev.loadline.app.internal.protocol.CommandLines;
+import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
+import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.value.Names;
 import io.javalin.http.HttpStatus;
 import java.io.ByteArrayInputStream;
@@ -64,7 +68,11 @@ final class CommandRoutes {
   }
 
   private void find(Exchange exchange, String id) throws IOException {
-    Optional<Outcome> outcome = node.outcome(id, Exchange.READ_PATIENCE);
+    ReadRequest.serve(exchange, node, reading -> respond(exchange, id, reading.outcome(id)));
+  }
+
+  private static void respond(Exchange exchange, String id, Optional<Outcome> outcome)
+      throws IOException {
     if (outcome.isEmpty()) {
       throw new Problem(
           HttpStatus.NOT_FOUND,
@@ -120,11 +128,13 @@ final class CommandRoutes {
     if (published.omitted() == null || published.duplicate()) {
       return published;
     }
-    try {
-      return node.outcome(published.id(), Exchange.READ_PATIENCE)
+    Freshness freshness = new Freshness.After(StreamToken.parse(published.token()));
+    try (Reading reading = node.reads().read(freshness, Protocol.READ_PATIENCE)) {
+      return reading
+          .outcome(published.id())
           .filter(stored -> stored.position().equals(published.position()))
           .orElse(published);
-    } catch (SegmentUnavailableException e) {
+    } catch (SegmentUnavailableException | StoreException e) {
       return published;
     }
   }

@@ -6,7 +6,6 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.json.ValueJson;
-import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.store.Aggregate;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Query;
@@ -73,10 +72,15 @@ final class DatasetRoutes {
                     new Problem(
                         HttpStatus.NOT_FOUND,
                         "The table " + Names.quote(table.name()) + " has no date in its key."));
-    Map<Object, Long> rowsByDate;
-    try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
-      rowsByDate = countByDate(reading.query(table.name()), table, column);
-    }
+    ReadRequest.serve(
+        exchange,
+        node,
+        reading ->
+            respond(exchange, column, countByDate(reading.query(table.name()), table, column)));
+  }
+
+  private static void respond(Exchange exchange, String column, Map<Object, Long> rowsByDate)
+      throws IOException {
     exchange.respond(
         json -> {
           json.writeStringField("column", column);

@@ -12,19 +12,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;
-import java.time.Duration;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** One request and its response. A response is on its way by the time that its route returns. */
 final class Exchange {
-
-  /** How long a read waits for a segment that is not serving. */
-  static final Duration READ_PATIENCE = Duration.ofSeconds(30);
 
   static final String JSON = "application/json";
 
@@ -37,6 +36,8 @@ final class Exchange {
 
   private final Context context;
   private final Map<String, List<String>> parameters = new HashMap<>();
+  private byte @Nullable [] request;
+  private @Nullable ByteArrayOutputStream capture;
 
   /** An unknown or undecodable parameter is an error: passing over one could widen a query. */
   Exchange(Context context, String... knownParameters) {
@@ -74,20 +75,58 @@ final class Exchange {
     return parameters(name).stream().findFirst();
   }
 
+  /** A parameter that is true if it is given with no value. */
+  boolean flag(String name) {
+    String text = parameter(name).orElse("false");
+    return switch (text) {
+      case "", "true" -> true;
+      case "false" -> false;
+      default ->
+          throw new IllegalArgumentException(
+              name + " is true or false, and not " + Names.quote(text) + ".");
+    };
+  }
+
   /** The body, whatever content type it claims. */
   byte[] body() throws IOException {
-    byte[] body = context.req().getInputStream().readNBytes(Protocol.MAX_BODY_BYTES + 1);
-    if (body.length > Protocol.MAX_BODY_BYTES) {
+    if (request == null) {
+      request = context.req().getInputStream().readNBytes(Protocol.MAX_BODY_BYTES + 1);
+    }
+    if (request.length > Protocol.MAX_BODY_BYTES) {
       throw new Problem(
           HttpStatus.CONTENT_TOO_LARGE,
           "The body is over the limit of %s MiB. Nothing was sent."
               .formatted(Protocol.MAX_BODY_BYTES >> 20));
     }
-    return body;
+    return request;
+  }
+
+  /** The path and the parameters, encoded strictly enough to be sent on. */
+  String target() {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    parameters.forEach(
+        (name, values) -> values.forEach(v -> query.add(name + "=" + URLEncoder.encode(v, UTF_8))));
+    return context.req().getRequestURI() + query;
+  }
+
+  /** Runs a route, and keeps the object that it responds with from the client. */
+  byte[] captured(Route route) throws IOException {
+    ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    capture = kept;
+    try {
+      route.handle(this);
+      return kept.toByteArray();
+    } finally {
+      capture = null;
+    }
   }
 
   void respond(HttpStatus status, byte[] json) throws IOException {
-    respond(context, status, JSON, json);
+    if (capture != null) {
+      capture.writeBytes(json);
+    } else {
+      respond(context, status, JSON, json);
+    }
   }
 
   /** Streams one object. If writing it fails, neither the object nor the response is ended. */
@@ -109,7 +148,7 @@ final class Exchange {
 
   /** Begins a response with status 200. Close the stream only once it is whole. */
   OutputStream stream(String contentType) throws IOException {
-    return begin(context, HttpStatus.OK, contentType);
+    return capture != null ? capture : begin(context, HttpStatus.OK, contentType);
   }
 
   static void respond(Context context, HttpStatus status, String contentType, byte[] json)

@@ -35,14 +35,16 @@ record HistoryRoute(Node node) {
   }
 
   void page(Exchange exchange) throws IOException {
-    HistoryPage page =
-        node.history(
-            new HistoryPage.Selection(
-                exchange.parameter("cursor").orElse(null),
-                exchange.parameter("limit").map(HistoryRoute::limit).orElse(DEFAULT_LIMIT),
-                exchange.parameter("since").map(HistoryRoute::time).orElse(Instant.MIN),
-                filter(exchange)),
-            Exchange.READ_PATIENCE);
+    HistoryPage.Selection selection =
+        new HistoryPage.Selection(
+            exchange.parameter("cursor").orElse(null),
+            exchange.parameter("limit").map(HistoryRoute::limit).orElse(DEFAULT_LIMIT),
+            exchange.parameter("since").map(HistoryRoute::time).orElse(Instant.MIN),
+            filter(exchange));
+    ReadRequest.serve(exchange, node, reading -> respond(exchange, reading.history(selection)));
+  }
+
+  private static void respond(Exchange exchange, HistoryPage page) throws IOException {
     exchange.respond(
         json -> {
           json.writeArrayFieldStart("history");

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.app.internal.reads.PeerSnapshot;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
@@ -76,25 +77,37 @@ final class HttpApi implements AutoCloseable {
     StatusRoutes status = new StatusRoutes(node);
     routes.post("/v1/commands", route(commands::submit, "wait"));
     routes.post("/v1/batches", route(commands::submitBatch, "wait"));
-    routes.get("/v1/commands", route(commands::findByParameter, "id"));
-    routes.get("/v1/commands/<id>", route(commands::findByPath));
+    routes.get("/v1/commands", read(commands::findByParameter, "id"));
+    routes.get("/v1/commands/<id>", read(commands::findByPath));
     routes.get("/v1/dataset", route(dataset::describe));
-    routes.get("/v1/tables/{name}/dates", route(dataset::dates));
-    routes.get("/v1/history", route(new HistoryRoute(node)::page, HistoryRoute.parameters()));
+    routes.get("/v1/tables/{name}/dates", read(dataset::dates));
+    routes.get("/v1/history", read(new HistoryRoute(node)::page, HistoryRoute.parameters()));
     routes.get("/v1/tables", route(tables::list));
-    routes.get("/v1/tables/{name}/rows", route(tables::rows, "where", "limit", "page", "count"));
-    routes.post("/v1/sql", route(new SqlRoute(node)::query, "timeLimit", "maxRows"));
+    routes.get("/v1/tables/{name}/rows", read(tables::rows, "where", "limit", "page", "count"));
+    routes.post("/v1/sql", read(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
     SnapshotRoutes snapshots = new SnapshotRoutes(node.snapshots());
-    routes.get("/v1/snapshots", route(snapshots::list));
-    routes.post("/v1/snapshots", route(snapshots::take));
-    routes.post("/v1/verify", route(new VerifyRoute(node.snapshots())::verify));
+    routes.get("/v1/snapshots", route(new Gathered(node, snapshots::list)));
+    routes.post("/v1/snapshots", route(new Gathered(node, snapshots::take)));
+    routes.post("/v1/verify", route(new Gathered(node, new VerifyRoute(node.snapshots())::verify)));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));
+    addPeerRoutes(routes, new PeerRoutes(node));
     ConsoleFiles.addTo(routes);
     routes.exception(HttpResponseException.class, Problem::respond);
     routes.exception(Exception.class, Problem::respond);
+  }
+
+  private void addPeerRoutes(RoutesConfig routes, PeerRoutes peers) {
+    routes.post(PeerSnapshot.PATH, route(peers::open, "segment", "need"));
+    routes.post(PeerSnapshot.PATH + "/{id}", route(peers::ask));
+    routes.delete(PeerSnapshot.PATH + "/{id}", route(peers::release));
+    routes.get(SegmentReports.PEER_PATH, route(peers::segments));
+  }
+
+  private Handler read(Route route, String... parameters) {
+    return route(route, ReadRequest.parameters(parameters));
   }
 
   private Handler route(Route route, String... parameters) {

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.protocol.CommandLines;
+import dev.loadline.app.internal.reads.Miss;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.sql.SqlException;
 import io.javalin.http.Context;
@@ -57,6 +58,10 @@ final class Problem extends RuntimeException {
       case CommandLines.TooLongException e -> new Problem(HttpStatus.CONTENT_TOO_LARGE, message);
       case NodeUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case SegmentUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
+      case Miss e ->
+          new Problem(
+              e.isLasting() ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.MISDIRECTED_REQUEST,
+              message);
       case HttpResponseException e -> new Problem(HttpStatus.forStatus(e.getStatus()), message);
       case IOException e -> new Problem(HttpStatus.BAD_REQUEST, "The request broke off.");
       default -> {

@@ -30,6 +30,7 @@ public final class ServedNode implements AutoCloseable {
     HttpApi api;
     try {
       NodeFile.delete(settings.dataDir());
+      node.reads().peers().identifyBy(http.credentials());
       api = new HttpApi(node, id, listener);
     } catch (RuntimeException e) {
       node.close();

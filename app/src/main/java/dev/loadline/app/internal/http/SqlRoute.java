@@ -48,9 +48,10 @@ final class SqlRoute {
     awaitTurn(limits.time());
     try {
       SqlQuery query = SqlQuery.prepare(statement, node.settings().dataset().tables());
-      try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
-        exchange.respond(json -> writeResult(json, query, reading, limits, exchange));
-      }
+      ReadRequest.serve(
+          exchange,
+          node,
+          reading -> exchange.respond(json -> writeResult(json, query, reading, limits, exchange)));
     } finally {
       turns.release();
     }

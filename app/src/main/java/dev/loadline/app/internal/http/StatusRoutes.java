@@ -2,12 +2,10 @@ package dev.loadline.app.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.protocol.Role;
-import dev.loadline.processor.internal.operation.Activity.Progress;
-import dev.loadline.processor.internal.tracking.WorkerStatus;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,17 +21,16 @@ final class StatusRoutes {
   }
 
   void segments(Exchange exchange) throws IOException {
+    JsonNode segments = new SegmentReports(node).all();
     exchange.respond(
         json -> {
           json.writeStringField("dataset", node.settings().dataset().name());
           json.writeStringField("bootstrapServers", node.bootstrapServers());
           json.writeBooleanField(
               "embeddedBroker", node.settings().broker() instanceof NodeSettings.Embedded);
-          json.writeArrayFieldStart("segments");
-          for (WorkerStatus status : node.segments()) {
-            write(json, status);
-          }
-          json.writeEndArray();
+          json.writeStringField("node", node.owners().self().name());
+          json.writeFieldName("segments");
+          json.writeRawValue(segments.toString());
         });
   }
 
@@ -61,31 +58,5 @@ final class StatusRoutes {
               : "The node is not healthy. A request with a bearer token is told why.");
     }
     exchange.respond(json -> json.writeStringField("status", "UP"));
-  }
-
-  private void write(JsonGenerator json, WorkerStatus status) throws IOException {
-    Object token = status.storedToken();
-    json.writeStartObject();
-    json.writeNumberField("segment", status.segment());
-    json.writeStringField("state", status.state().name());
-    json.writeStringField("token", token == null ? null : token.toString());
-    json.writeNumberField("lag", status.lag());
-    json.writeStringField("fault", status.fault());
-    Progress running = node.progress(status.segment()).orElse(null);
-    if (running != null) {
-      write(json, running);
-    }
-    json.writeEndObject();
-  }
-
-  private static void write(JsonGenerator json, Progress running) throws IOException {
-    json.writeObjectFieldStart("running");
-    json.writeStringField("id", running.id());
-    json.writeStringField("phase", running.phase().name());
-    json.writeStringField("subject", running.subject());
-    json.writeNumberField("rows", running.rows());
-    json.writeNumberField("bytesRead", running.bytesRead());
-    json.writeNumberField("totalBytes", running.totalBytes());
-    json.writeEndObject();
   }
 }

@@ -5,7 +5,6 @@ import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.json.ValueJson;
-import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
@@ -53,15 +52,20 @@ final class TableRoutes {
             .parameter("page")
             .map(mark -> PageMark.rowsAfter(table, mark))
             .orElse(Condition.all());
-    boolean count = exchange.parameter("count").map(TableRoutes::truth).orElse(false);
-    try (Reading reading = node.read(Exchange.READ_PATIENCE)) {
-      Query query = reading.query(table.name()).where(where.condition(where.keys())).where(page);
-      if (count) {
-        exchange.respond(json -> json.writeNumberField("count", Math.min(limit, query.count())));
-      } else {
-        exchange.respond(json -> writeRows(json, table, query.iterator(), limit));
-      }
-    }
+    boolean count = exchange.flag("count");
+    ReadRequest.serve(
+        exchange,
+        node,
+        reading -> {
+          Query query =
+              reading.query(table.name()).where(where.condition(where.keys())).where(page);
+          if (count) {
+            exchange.respond(
+                json -> json.writeNumberField("count", Math.min(limit, query.count())));
+          } else {
+            exchange.respond(json -> writeRows(json, table, query.iterator(), limit));
+          }
+        });
   }
 
   static Table table(Map<String, Table> tables, String name) {
@@ -95,15 +99,5 @@ final class TableRoutes {
           "The limit is a number of rows, 0 or more, and not " + Names.quote(text) + ".");
     }
     return Long.parseLong(text);
-  }
-
-  private static boolean truth(String text) {
-    return switch (text) {
-      case "", "true" -> true;
-      case "false" -> false;
-      default ->
-          throw new IllegalArgumentException(
-              "count is true or false, and not " + Names.quote(text) + ".");
-    };
   }
 }

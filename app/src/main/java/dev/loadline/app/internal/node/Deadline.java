@@ -48,6 +48,10 @@ public final class Deadline {
     return future.isDone();
   }
 
+  public Duration remaining() {
+    return Duration.ofNanos(remainingNanos());
+  }
+
   private long remainingNanos() {
     return Math.max(0, nanos - System.nanoTime());
   }

@@ -4,16 +4,14 @@ import dev.loadline.app.internal.broker.BrokerStartException;
 import dev.loadline.app.internal.broker.EmbeddedBroker;
 import dev.loadline.app.internal.monitor.NodeMeters;
 import dev.loadline.app.internal.monitor.OperationMonitor;
+import dev.loadline.app.internal.reads.Reads;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
-import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
-import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
@@ -46,6 +44,7 @@ public final class Node implements AutoCloseable {
   private final KafkaDataset kafka;
   private final Loader loader;
   private final Segments segments;
+  private final Reads reads;
   private final SnapshotService snapshots;
   private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
@@ -80,6 +79,7 @@ public final class Node implements AutoCloseable {
     start("standing", new StandingWatch(loader.standing()));
     Workings workings =
         new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
+    reads = parts.add("reads", new Reads(workings));
     long needed = dataset.projections().isEmpty() ? Long.MAX_VALUE : 0;
     snapshots = start("snapshots", new SnapshotService(workings, segment -> needed));
   }
@@ -221,19 +221,8 @@ public final class Node implements AutoCloseable {
     return loader.progress(segment);
   }
 
-  /** See {@link Loader#read}. */
-  public Reading read(Duration patience) {
-    return loader.read(patience);
-  }
-
-  /** See {@link Loader#history}. */
-  public HistoryPage history(HistoryPage.Selection selection, Duration patience) {
-    return loader.history(selection, patience);
-  }
-
-  /** See {@link Loader#outcome}. */
-  public Optional<Outcome> outcome(String id, Duration patience) {
-    return loader.outcome(id, patience);
+  public Reads reads() {
+    return reads;
   }
 
   /**

@@ -13,6 +13,9 @@ public final class Protocol {
   public static final int MAX_BATCH_COMMANDS = 1000;
   public static final Duration MAX_WAIT = Duration.ofHours(24);
 
+  /** How long a read waits for a segment that is not serving, unless it says otherwise. */
+  public static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
   /**
    * Names one run of one node. Every response has it. A request that has it is refused by any other
    * node, so a client never acts on whatever took its node's port.

@@ -21,6 +21,7 @@ public final class KafkaDataset implements AutoCloseable {
   private final Cluster cluster;
   private final CommandStream commands;
   private final Journal journal;
+  private final JournalEnds journalEnds;
   private final CommandSender sender;
 
   private KafkaDataset(Cluster cluster, TopicLayout layout) {
@@ -35,6 +36,7 @@ public final class KafkaDataset implements AutoCloseable {
     this.cluster = cluster;
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
+    this.journalEnds = new JournalEnds(journalTopic);
     this.sender = new CommandSender(cluster, layout.names());
   }
 
@@ -60,6 +62,10 @@ public final class KafkaDataset implements AutoCloseable {
 
   public Journal journal() {
     return journal;
+  }
+
+  public JournalEnds journalEnds() {
+    return journalEnds;
   }
 
   /** The dataset's one sender, which is closed with it. */

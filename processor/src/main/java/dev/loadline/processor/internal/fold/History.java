@@ -6,6 +6,9 @@ import dev.loadline.processor.internal.journal.Fields;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.store.internal.rocks.Note;
 import dev.loadline.store.internal.rocks.Snapshot;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +32,23 @@ public record History(Snapshot store) {
       boolean usedUp = answer.idUse() == JournalEntry.IdUse.USED_UP;
       return new Kept(answer.id(), usedUp, answer.fingerprint(), answer.time(), answer.outcome());
     }
+
+    public static Kept read(DataInputStream in) throws IOException {
+      return new Kept(
+          Fields.readText(in),
+          in.readBoolean(),
+          Fields.readText(in),
+          Fields.readTime(in),
+          Fields.readBytes(in));
+    }
+
+    public void write(DataOutputStream out) throws IOException {
+      Fields.writeText(out, id);
+      out.writeBoolean(usedUp);
+      Fields.writeText(out, fingerprint);
+      Fields.writeTime(out, time);
+      Fields.writeBytes(out, outcome);
+    }
   }
 
   /** The id's answer: the one that used it up, or else the newest. */
@@ -37,17 +57,7 @@ public record History(Snapshot store) {
   }
 
   static void remember(JournalEntry.Answer answer, List<Note> notes) {
-    Kept kept = Kept.of(answer);
-    byte[] value =
-        Fields.encode(
-            out -> {
-              Fields.writeText(out, kept.id);
-              out.writeBoolean(kept.usedUp);
-              Fields.writeText(out, kept.fingerprint);
-              Fields.writeTime(out, kept.time);
-              Fields.writeBytes(out, kept.outcome);
-            });
-    notes.add(new Note(outcomeKey(answer.sequence()), value));
+    notes.add(new Note(outcomeKey(answer.sequence()), Fields.encode(Kept.of(answer)::write)));
     if (answer.idUse() != JournalEntry.IdUse.NONE) {
       notes.add(
           new Note(idKey(answer.id()), Fields.encode(out -> out.writeLong(answer.sequence()))));
@@ -81,15 +91,7 @@ public record History(Snapshot store) {
 
   /** The answer in this entry of the journal, if it is one and is still kept. */
   public Optional<Kept> at(long entry) {
-    Fields.Decoder<Kept> decoder =
-        in ->
-            new Kept(
-                Fields.readText(in),
-                in.readBoolean(),
-                Fields.readText(in),
-                Fields.readTime(in),
-                Fields.readBytes(in));
-    return store.note(outcomeKey(entry)).map(value -> Fields.decode(value, decoder));
+    return store.note(outcomeKey(entry)).map(value -> Fields.decode(value, Kept::read));
   }
 
   private static byte[] outcomeKey(long entry) {

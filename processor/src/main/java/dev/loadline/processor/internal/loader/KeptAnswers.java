@@ -3,12 +3,10 @@ package dev.loadline.processor.internal.loader;
 import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.History;
-import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.json.Outcomes;
-import dev.loadline.store.internal.rocks.Snapshot;
+import dev.loadline.processor.internal.read.AnswerTo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -22,20 +20,15 @@ final class KeptAnswers {
 
   private record Part(History.Kept kept, Outcome outcome) {}
 
-  private final String id;
   private final List<Part> parts = new ArrayList<>();
   private final List<StreamToken> tokens = new ArrayList<>();
 
-  KeptAnswers(String id) {
-    this.id = id;
-  }
-
-  /** Call it for each segment, in order. */
-  void lookIn(Snapshot segment) {
-    tokens.add(SegmentStore.foldedIn(segment).map(Folded::token).orElse(StreamToken.START));
-    new History(segment)
-        .find(id)
-        .ifPresent(kept -> parts.add(new Part(kept, OutcomeJson.read(kept.outcome()))));
+  /** Takes what each segment has found, in order. */
+  KeptAnswers(List<AnswerTo.Found> segments) {
+    for (AnswerTo.Found segment : segments) {
+      tokens.add(segment.token());
+      segment.kept().ifPresent(kept -> parts.add(new Part(kept, OutcomeJson.read(kept.outcome()))));
+    }
   }
 
   /** Empty while a segment has still to answer, since its part may fail, and its rows are old. */

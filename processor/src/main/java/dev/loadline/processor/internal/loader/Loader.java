@@ -5,11 +5,10 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
-import dev.loadline.processor.internal.history.Excerpt;
-import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.recovery.SegmentStores;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.internal.standing.Standing;
@@ -19,7 +18,6 @@ import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerSettings;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 
 /** A dataset's segments on one node: a worker for each, and reads across them. */
@@ -106,6 +105,16 @@ public final class Loader implements AutoCloseable {
     return gates.get(segment).enter(patience);
   }
 
+  /** The claim's store of the segment as it is now, which may be behind. It never waits. */
+  public Optional<SegmentView> peek(int segment) {
+    return gates.get(segment).peek();
+  }
+
+  /** Whether the segment has a claim here that is not in the middle of a commit with answers. */
+  public boolean isAtRest(int segment) {
+    return gates.get(segment).isOpen();
+  }
+
   /** What the segment is busy with, if anything. It never waits. */
   public Optional<Activity.Progress> progress(int segment) {
     return activities.get(segment).progress();
@@ -113,32 +122,19 @@ public final class Loader implements AutoCloseable {
 
   /** Starts a read that sees the rows of every outcome published so far. */
   public Reading read(Duration patience) {
-    return new Reading(catalog, router, gates, patience);
+    return read(segment -> view(segment, patience));
   }
 
-  /**
-   * The kept answer to an id, whole, once every segment that it concerns has given its part. If
-   * segments know the id as different commands, the newest.
-   */
+  /** Starts a read on the copies that the function opens, and which the read then closes. */
+  public Reading read(IntFunction<SegmentCopy> segments) {
+    return new Reading(catalog, router, segments);
+  }
+
+  /** See {@link Reading#outcome}. */
   public Optional<Outcome> outcome(String id, Duration patience) {
-    KeptAnswers answers = new KeptAnswers(id);
-    for (ReadGate gate : gates) {
-      try (Snapshot snapshot = gate.enter(patience).snapshot()) {
-        answers.lookIn(snapshot);
-      }
+    try (Reading reading = read(patience)) {
+      return reading.outcome(id);
     }
-    return answers.outcome();
-  }
-
-  /** A page of the kept outcomes of all segments. */
-  public HistoryPage history(HistoryPage.Selection selection, Duration patience) {
-    Excerpt.Source source =
-        (segment, beforeEntry) -> {
-          try (SegmentView view = view(segment, patience)) {
-            return Excerpt.of(view.snapshot(), beforeEntry);
-          }
-        };
-    return HistoryPage.read(source, gates.size(), selection);
   }
 
   /** Release the workers first. One that is still in a step can commit nothing to its store. */

@@ -4,11 +4,13 @@ import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets readers at a segment's store only when it holds every published outcome's rows. It is shut
@@ -21,6 +23,7 @@ final class ReadGate {
 
   private final int segment;
   private volatile CompletableFuture<Serving> serving = new CompletableFuture<>();
+  private volatile @Nullable Serving last;
 
   ReadGate(int segment) {
     this.segment = segment;
@@ -28,11 +31,13 @@ final class ReadGate {
 
   /** Only the worker's thread opens and shuts the gate. */
   void open(SegmentStore store, Catalog catalog) {
-    serving.complete(new Serving(store, catalog));
+    Serving now = new Serving(store, catalog);
+    last = now;
+    serving.complete(now);
   }
 
   void shut() {
-    if (serving.state() == Future.State.SUCCESS) {
+    if (isOpen()) {
       serving = new CompletableFuture<>();
     }
   }
@@ -41,6 +46,20 @@ final class ReadGate {
   void shutForGood() {
     shut();
     serving.completeExceptionally(new IllegalStateException("the node has stopped."));
+  }
+
+  boolean isOpen() {
+    return serving.state() == Future.State.SUCCESS;
+  }
+
+  /** The store as it is, without the commit under way. Empty unless a claim has it open. */
+  Optional<SegmentView> peek() {
+    try {
+      return Optional.ofNullable(last)
+          .map(now -> new SegmentView(now.store.snapshot(), now.catalog));
+    } catch (StoreException closed) {
+      return Optional.empty();
+    }
   }
 
   SegmentView enter(Duration patience) {

@@ -5,7 +5,24 @@ public final class SegmentUnavailableException extends RuntimeException {
 
   private static final long serialVersionUID = 1;
 
-  SegmentUnavailableException(int segment, String why) {
-    super("Segment " + segment + " cannot be read: " + why);
+  private final boolean lostDuringRead;
+
+  public SegmentUnavailableException(int segment, String why) {
+    this("Segment " + segment + " cannot be read: " + why, false);
+  }
+
+  private SegmentUnavailableException(String message, boolean lostDuringRead) {
+    super(message);
+    this.lostDuringRead = lostDuringRead;
+  }
+
+  public static SegmentUnavailableException lostDuringRead(int segment, String why) {
+    return new SegmentUnavailableException(
+        "Segment %s was lost during the read: %s. Read again.".formatted(segment, why), true);
+  }
+
+  /** Whether the read had begun, so that a new one may well find the segment elsewhere. */
+  public boolean wasLostDuringRead() {
+    return lostDuringRead;
   }
 }

@@ -1,10 +1,31 @@
 package dev.loadline.processor.internal.loader;
 
+import dev.loadline.processor.internal.read.Question;
+import dev.loadline.processor.internal.read.SegmentCopy;
+import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.rocks.Snapshot;
+import java.util.OptionalLong;
 
 /** A segment's store at one moment, with the layouts that it is read in. */
-public record SegmentView(Snapshot snapshot, Catalog catalog) implements AutoCloseable {
+public record SegmentView(Snapshot snapshot, Catalog catalog) implements SegmentCopy {
+
+  @Override
+  public <A> A ask(Question<A> question) {
+    return question.answer(snapshot, catalog);
+  }
+
+  @Override
+  public Layers layers(Partition partition, Condition wanted) {
+    return snapshot.layers(partition);
+  }
+
+  @Override
+  public OptionalLong count(Partition partition, Condition wanted) {
+    return OptionalLong.empty();
+  }
 
   @Override
   public void close() {

@@ -1,0 +1,70 @@
+package dev.loadline.app.internal.http;
+
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.Role;
+import dev.loadline.app.internal.reads.Miss;
+import dev.loadline.app.internal.reads.Need;
+import dev.loadline.app.internal.reads.PeerSnapshot;
+import dev.loadline.app.internal.reads.Peers;
+import dev.loadline.app.internal.reads.Reads;
+import dev.loadline.processor.internal.loader.SegmentView;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Objects;
+
+/** What only the dataset's other nodes may call: see {@link PeerSnapshot}. */
+final class PeerRoutes {
+
+  private final Node node;
+  private final Reads reads;
+
+  PeerRoutes(Node node) {
+    this.node = node;
+    reads = node.reads();
+  }
+
+  /** Refuses all but nodes of this dataset. */
+  static void requirePeer(Exchange exchange, Node node) {
+    TokenGuard.require(exchange.context(), Role.NODE);
+    String journal =
+        Objects.requireNonNullElse(exchange.context().header(Peers.JOURNAL_HEADER), "");
+    if (!node.reads().peers().isOwnJournal(journal)) {
+      throw Miss.forNow("a node of another dataset has its node's address");
+    }
+  }
+
+  void open(Exchange exchange) throws IOException {
+    requirePeer(exchange, node);
+    int segment = Integer.parseInt(exchange.parameter("segment").orElse(""));
+    if (segment < 0 || segment >= node.settings().dataset().segments()) {
+      throw new IllegalArgumentException("The dataset has no segment " + segment + ".");
+    }
+    SegmentView view = reads.own().open(segment, Need.parse(exchange.parameter("need").orElse("")));
+    respond(exchange, PeerSnapshot.opened(reads.held().hold(view), view.catalog()));
+  }
+
+  void ask(Exchange exchange) throws IOException {
+    requirePeer(exchange, node);
+    respond(exchange, reads.held().answer(exchange.pathParameter("id"), exchange.body()));
+  }
+
+  void release(Exchange exchange) throws IOException {
+    requirePeer(exchange, node);
+    reads.held().release(exchange.pathParameter("id"));
+    respond(exchange, new byte[0]);
+  }
+
+  void segments(Exchange exchange) throws IOException {
+    requirePeer(exchange, node);
+    exchange.respond(
+        HttpStatus.OK, GatheredJson.JSON.writeValueAsBytes(new SegmentReports(node).own()));
+  }
+
+  private static void respond(Exchange exchange, byte[] bytes) throws IOException {
+    exchange.context().res().setContentLength(bytes.length);
+    try (OutputStream body = exchange.stream("application/octet-stream")) {
+      body.write(bytes);
+    }
+  }
+}

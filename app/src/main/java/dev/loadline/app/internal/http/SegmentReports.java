@@ -1,0 +1,149 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadline.app.internal.node.Deadline;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.node.Owners;
+import dev.loadline.app.internal.reads.Miss;
+import dev.loadline.app.internal.reads.Peers;
+import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.sharing.Peer;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How each segment is doing, in its owner's words. */
+record SegmentReports(Node node) {
+
+  static final String PEER_PATH = "/v1/peer/segments";
+
+  /** Status is for finding out what is wrong, so it does not wait for a hand-over. */
+  private static final Duration OWNERS_LIMIT = Duration.ofSeconds(5);
+
+  private static final String UNREACHABLE = "UNREACHABLE";
+
+  /** The segments that this node runs. */
+  ArrayNode own() {
+    ArrayNode reports = GatheredJson.JSON.createArrayNode();
+    node.segments().forEach(status -> reports.add(report(status)));
+    return reports;
+  }
+
+  /** Every segment. One whose owner cannot be asked has that as its state and its fault. */
+  ArrayNode all() throws IOException {
+    Owners owners = node.owners();
+    List<Optional<Peer>> ownerOf =
+        IntStream.range(0, node.settings().dataset().segments()).mapToObj(owners::owner).toList();
+    Map<Peer, Peers.Call> calls = new HashMap<>();
+    ownerOf.stream()
+        .flatMap(Optional::stream)
+        .filter(owner -> !owner.id().equals(owners.self().id()))
+        .forEach(owner -> calls.computeIfAbsent(owner, this::ask));
+    Deadline deadline = Deadline.after(OWNERS_LIMIT);
+    ArrayNode own = own();
+    ArrayNode all = GatheredJson.JSON.createArrayNode();
+    for (int segment = 0; segment < ownerOf.size(); segment++) {
+      Optional<Peer> owner = ownerOf.get(segment);
+      ObjectNode report;
+      try {
+        Peers.Call call = calls.get(owner.orElseThrow(Miss::noOwner));
+        report =
+            pick(call == null ? own : GatheredJson.JSON.readTree(call.body(deadline)), segment);
+      } catch (Miss miss) {
+        report = report(segment, UNREACHABLE, null, 0, miss.why() + ".");
+      }
+      report.set("owner", owner.map(SegmentReports::describe).orElse(null));
+      ArrayNode standbys = report.putArray("standbys");
+      owners.standbys(segment).forEach(standby -> standbys.add(describe(standby)));
+      all.add(report);
+    }
+    return all;
+  }
+
+  /** Throws a {@link Miss} unless each segment runs on some node. */
+  void requireRunning() throws IOException {
+    all().forEach(SegmentReports::requireRunning);
+  }
+
+  /** Throws a {@link Miss} unless these segments run on this node. */
+  void requireRunningHere(List<Integer> segments) {
+    ArrayNode own = own();
+    segments.forEach(segment -> requireRunning(pick(own, segment)));
+  }
+
+  private static void requireRunning(JsonNode report) {
+    String state = report.path("state").asText();
+    if (state.equals(WorkerStatus.State.RUNNING.name())) {
+      return;
+    }
+    String segment = "segment " + report.path("segment");
+    if (!report.hasNonNull("fault")) {
+      throw Miss.forNow(segment + " is recovering");
+    }
+    String why = segment + " has a fault: " + report.path("fault").asText();
+    throw state.equals(UNREACHABLE) ? Miss.forNow(why) : Miss.lasting(why);
+  }
+
+  private Peers.Call ask(Peer owner) {
+    return node.reads().peers().send(owner, "GET", PEER_PATH, new byte[0]);
+  }
+
+  /** A segment that its new owner has not begun with is as good as being claimed. */
+  private static ObjectNode pick(JsonNode reports, int segment) {
+    for (JsonNode report : reports) {
+      if (report instanceof ObjectNode found && found.path("segment").asInt() == segment) {
+        return found;
+      }
+    }
+    return report(segment, WorkerStatus.State.CLAIMING.name(), null, 0, null);
+  }
+
+  private ObjectNode report(WorkerStatus status) {
+    ObjectNode report =
+        report(
+            status.segment(),
+            status.state().name(),
+            status.storedToken(),
+            status.lag(),
+            status.fault());
+    node.progress(status.segment()).ifPresent(running -> describe(running, report));
+    return report;
+  }
+
+  private static ObjectNode report(
+      int segment, String state, @Nullable Object token, long lag, @Nullable String fault) {
+    return GatheredJson.JSON
+        .createObjectNode()
+        .put("segment", segment)
+        .put("state", state)
+        .put("token", token == null ? null : token.toString())
+        .put("lag", lag)
+        .put("fault", fault);
+  }
+
+  private static void describe(Progress running, ObjectNode report) {
+    report
+        .putObject("running")
+        .put("id", running.id())
+        .put("phase", running.phase().name())
+        .put("subject", running.subject())
+        .put("rows", running.rows())
+        .put("bytesRead", running.bytesRead())
+        .put("totalBytes", running.totalBytes());
+  }
+
+  private static ObjectNode describe(Peer peer) {
+    return GatheredJson.JSON
+        .createObjectNode()
+        .put("name", peer.name())
+        .put("url", peer.url() == null ? null : peer.url().toString());
+  }
+}

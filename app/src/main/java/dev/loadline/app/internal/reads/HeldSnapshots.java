@@ -1,0 +1,87 @@
+package dev.loadline.app.internal.reads;
+
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.read.Question;
+import dev.loadline.store.internal.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * The snapshots that this node holds for other nodes' reads. A snapshot keeps old rows on disk, and
+ * its reader may die, so they are bounded in number and time. Thread-safe.
+ */
+public final class HeldSnapshots {
+
+  static final int MOST = 4096;
+
+  /** Longer than a client may pause between two rows. */
+  static final Duration IDLE_LIMIT = Duration.ofMinutes(11);
+
+  private record Held(SegmentView view, Instant lastUsed) {}
+
+  private final InstantSource clock;
+  private final Map<String, Held> byId = new HashMap<>();
+
+  HeldSnapshots(InstantSource clock) {
+    this.clock = clock;
+  }
+
+  /**
+   * Takes over the view, and gives it an id.
+   *
+   * @throws Miss if too many are held
+   */
+  public synchronized String hold(SegmentView view) {
+    if (byId.size() == MOST) {
+      view.close();
+      throw Miss.forNow("its node holds " + MOST + " snapshots for others, which is the limit");
+    }
+    String id = UUID.randomUUID().toString();
+    byId.put(id, new Held(view, clock.instant()));
+    return id;
+  }
+
+  /**
+   * Answers a {@link Question}.
+   *
+   * @throws Miss if the snapshot has gone
+   */
+  public byte[] answer(String id, byte[] question) {
+    SegmentView view = use(id);
+    try {
+      return Question.serve(question, view.snapshot(), view.catalog());
+    } catch (StoreException e) {
+      throw Miss.forNow("its store was closed or failed during the read (" + e.getMessage() + ")");
+    }
+  }
+
+  public synchronized void release(String id) {
+    Held held = byId.remove(id);
+    if (held != null) {
+      held.view.close();
+    }
+  }
+
+  synchronized void releaseIdle() {
+    Instant cutOff = clock.instant().minus(IDLE_LIMIT);
+    byId.entrySet().stream()
+        .filter(held -> held.getValue().lastUsed.isBefore(cutOff))
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(this::release);
+  }
+
+  private synchronized SegmentView use(String id) {
+    Held held = byId.computeIfPresent(id, (key, old) -> new Held(old.view, clock.instant()));
+    if (held == null) {
+      throw Miss.forNow(
+          "its snapshot has gone, since its node restarted or the read paused for %s minutes"
+              .formatted(IDLE_LIMIT.toMinutes()));
+    }
+    return held.view;
+  }
+}

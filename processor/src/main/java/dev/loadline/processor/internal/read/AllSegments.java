@@ -1,0 +1,126 @@
+package dev.loadline.processor.internal.read;
+
+import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Layer;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.query.Filter;
+import dev.loadline.store.internal.query.ViewTables;
+import dev.loadline.store.internal.view.View;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Segments hold different partitions, so together they are one view. Each numbers its own tables
+ * and columns, and in a rolling restart may have more or fewer of them than this node's catalog.
+ *
+ * @param wanted the view may lack rows that this rules out
+ */
+public record AllSegments(
+    Catalog catalog, Router router, IntFunction<SegmentCopy> segments, Condition wanted)
+    implements View {
+
+  /** The tables, whose queries tell distant segments what they want. */
+  public Query query(String table) {
+    return new SpreadQuery(this, table, new ViewTables(catalog, this).query(table).where(wanted));
+  }
+
+  AllSegments narrowedTo(Condition narrower) {
+    return new AllSegments(catalog, router, segments, wanted.and(narrower));
+  }
+
+  @Override
+  public List<Partition> partitions(int table) {
+    return IntStream.range(0, router.segments().size())
+        .mapToObj(segments)
+        .flatMap(
+            copy ->
+                layoutIn(copy, table).stream()
+                    .flatMap(stored -> copy.ask(new PartitionsOf(stored.id())).stream()))
+        .map(partition -> new Partition(table, partition.cell()))
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public Layers layers(Partition partition) {
+    SegmentCopy copy = holderOf(partition);
+    TableLayout layout = catalog.layout(partition.table());
+    TableLayout stored = layoutIn(copy, partition.table()).orElse(null);
+    if (stored == null) {
+      return Layers.NONE;
+    }
+    Layers layers = copy.layers(new Partition(stored.id(), partition.cell()), wanted);
+    if (stored.columnsById().equals(layout.columnsById())) {
+      return layers;
+    }
+    Layer recoded =
+        from -> {
+          RowBuilder builder = new RowBuilder(layout);
+          return layers.rows(from).map(entry -> builder.encode(shared(entry, stored, layout)));
+        };
+    return new Layers(List.of(recoded));
+  }
+
+  /** The wanted rows, each partition's counted where it lies. */
+  long count(String table) {
+    Filter filter = new Filter(catalog.layout(table), wanted);
+    return filter.partitions(this).stream().mapToLong(one -> count(one, filter)).sum();
+  }
+
+  private long count(Partition partition, Filter filter) {
+    SegmentCopy copy = holderOf(partition);
+    return layoutIn(copy, partition.table())
+        .map(stored -> copy.count(new Partition(stored.id(), partition.cell()), wanted))
+        .orElse(OptionalLong.of(0))
+        .orElseGet(
+            () ->
+                filter.takesWholePartitions()
+                    ? layers(partition).countRows()
+                    : filter.rows(partition, layers(partition), () -> {}).count());
+  }
+
+  private SegmentCopy holderOf(Partition partition) {
+    return segments.apply(
+        router.segments().size() == 1
+            ? 0
+            : router.segmentOf(catalog.layout(partition.table()).valueOf(partition)));
+  }
+
+  /** Empty if the segment has yet to hear of the table, and so has none of its rows. */
+  private Optional<TableLayout> layoutIn(SegmentCopy copy, int table) {
+    String name = catalog.layout(table).table().name();
+    return copy.catalog().layouts().stream()
+        .filter(layout -> layout.table().name().equals(name))
+        .findFirst();
+  }
+
+  /** The entry's cells in the columns that both layouts have. */
+  private static Row shared(Entry entry, TableLayout stored, TableLayout layout) {
+    Row row = stored.row(entry);
+    List<String> columns =
+        row.columns().stream().filter(layout.table().columnNames()::contains).toList();
+    return new Row() {
+      @Override
+      public List<String> columns() {
+        return columns;
+      }
+
+      @Override
+      public @Nullable Object get(String column) {
+        return row.get(column);
+      }
+    };
+  }
+}

@@ -1,0 +1,118 @@
+package dev.loadline.processor.internal.read;
+
+import dev.loadline.processor.internal.journal.Fields;
+import dev.loadline.store.Condition;
+import dev.loadline.store.internal.codec.Cells;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.query.Conditions;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A condition on one table, as bytes. Columns go by id, and values as cells, which is exact.
+ *
+ * <pre>
+ * &amp; [parts]   ! [condition]   0 [column:4]   = [column:4][values]
+ * &lt; [column:4][comparison:text][value]       k [a value for each key column]
+ * </pre>
+ */
+record ConditionCodec(TableLayout layout) {
+
+  /** Whether it holds no code, and names only columns that the table has here. */
+  boolean canWrite(Condition condition) {
+    return switch (condition) {
+      case Conditions.And and -> and.parts().stream().allMatch(this::canWrite);
+      case Conditions.Not not -> canWrite(not.condition());
+      case Conditions.IsNull isNull -> has(isNull.column());
+      case Conditions.In in -> has(in.column());
+      case Conditions.Compare compare -> has(compare.column());
+      default -> condition instanceof Conditions.After;
+    };
+  }
+
+  void write(DataOutputStream out, Condition condition) throws IOException {
+    switch (condition) {
+      case Conditions.And(List<Condition> parts) -> {
+        out.write('&');
+        Lists.write(out, parts, part -> write(out, part));
+      }
+      case Conditions.Not(Condition negated) -> {
+        out.write('!');
+        write(out, negated);
+      }
+      case Conditions.IsNull(String column) -> begin(out, '0', column);
+      case Conditions.In(String column, List<Object> values) -> {
+        begin(out, '=', column);
+        Lists.write(out, values, value -> writeValue(out, layout.idOf(column), value));
+      }
+      case Conditions.Compare(String column, Conditions.Comparison comparison, Object value) -> {
+        begin(out, '<', column);
+        Fields.writeText(out, comparison.name());
+        writeValue(out, layout.idOf(column), value);
+      }
+      case Conditions.After(List<Object> key) -> {
+        out.write('k');
+        for (int column = 0; column < key.size(); column++) {
+          writeValue(out, column, key.get(column));
+        }
+      }
+      default -> throw new IllegalArgumentException(condition + " is code, which cannot be sent.");
+    }
+  }
+
+  Condition read(DataInputStream in) throws IOException {
+    int kind = in.readByte();
+    return switch (kind) {
+      case '&' -> new Conditions.And(Lists.read(in, this::read));
+      case '!' -> new Conditions.Not(read(in));
+      case 'k' -> readAfter(in);
+      default -> readOnColumn(in, kind, in.readInt());
+    };
+  }
+
+  private Condition readAfter(DataInputStream in) throws IOException {
+    List<Object> key = new ArrayList<>();
+    while (key.size() < layout.keySize()) {
+      key.add(readValue(in, key.size()));
+    }
+    return new Conditions.After(key);
+  }
+
+  private Condition readOnColumn(DataInputStream in, int kind, int column) throws IOException {
+    String name = layout.columnsById().get(column).name();
+    return switch (kind) {
+      case '0' -> new Conditions.IsNull(name);
+      case '=' -> new Conditions.In(name, Lists.read(in, item -> readValue(item, column)));
+      case '<' ->
+          new Conditions.Compare(
+              name, Conditions.Comparison.valueOf(Fields.readText(in)), readValue(in, column));
+      default -> throw new IOException("a condition is of the unknown kind " + kind);
+    };
+  }
+
+  private void begin(DataOutputStream out, char kind, String column) throws IOException {
+    out.write(kind);
+    out.writeInt(layout.idOf(column));
+  }
+
+  private void writeValue(DataOutputStream out, int column, Object value) throws IOException {
+    RowBuilder row = new RowBuilder(layout);
+    row.clear();
+    row.cell(column).value(layout.convert(column, value));
+    Fields.writeBytes(out, row.save(column));
+  }
+
+  private Object readValue(DataInputStream in, int column) throws IOException {
+    return Objects.requireNonNull(
+        Cells.read(Fields.readBytes(in), 0, layout.columnsById().get(column).type()));
+  }
+
+  private boolean has(String column) {
+    return layout.table().findColumn(column).isPresent();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.loadline.processor.internal.read;
+
+import dev.loadline.processor.internal.journal.Fields;
+import dev.loadline.store.Condition;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.Layer;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.query.Filter;
+import dev.loadline.store.internal.rocks.Snapshot;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows of a partition match, from a key on? A page ends once it is full, or once enough rows
+ * have been looked at, so that a rare match does not keep the asker waiting in silence.
+ *
+ * @param bytes the size from which the page is full, or {@link #COUNT_ONLY}
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record PageOf(Partition partition, Condition condition, byte[] from, int bytes)
+    implements Question<PageOf.Page> {
+
+  static final String KIND = "page";
+  static final int COUNT_ONLY = 0;
+
+  private static final int MOST_LOOKED_AT = 100_000;
+
+  /** The next page starts at the key {@code rest}. After the last page, that is null. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Page(long count, List<Entry> rows, byte @Nullable [] rest) {}
+
+  static PageOf read(DataInputStream in, Catalog catalog) throws IOException {
+    Partition partition = new Partition(in.readInt(), Fields.readBytes(in));
+    Condition condition = new ConditionCodec(catalog.layout(partition.table())).read(in);
+    return new PageOf(partition, condition, Fields.readBytes(in), in.readInt());
+  }
+
+  @Override
+  public Page answer(Snapshot snapshot, Catalog catalog) {
+    Filter filter = new Filter(catalog.layout(partition.table()), condition);
+    Layers layers = snapshot.layers(partition);
+    OptionalLong known =
+        layers.oldestFirst().size() == 1
+            ? layers.oldestFirst().getFirst().knownRows()
+            : OptionalLong.empty();
+    if (bytes == COUNT_ONLY && filter.takesWholePartitions() && known.isPresent()) {
+      return new Page(known.getAsLong(), List.of(), null);
+    }
+    Window window = new Window(layers);
+    Entries matches = filter.rows(partition, new Layers(List.of(window)), () -> {});
+    if (bytes == COUNT_ONLY) {
+      return new Page(matches.count(), List.of(), window.rest);
+    }
+    List<Entry> rows = new ArrayList<>();
+    matches.forEach(
+        row -> {
+          rows.add(row.detached());
+          window.filled += row.size();
+        });
+    return new Page(rows.size(), rows, window.rest);
+  }
+
+  @Override
+  public void write(DataOutputStream out, Catalog catalog) throws IOException {
+    Fields.writeText(out, KIND);
+    out.writeInt(partition.table());
+    Fields.writeBytes(out, partition.cell());
+    new ConditionCodec(catalog.layout(partition.table())).write(out, condition);
+    Fields.writeBytes(out, from);
+    out.writeInt(bytes);
+  }
+
+  // [count:8][rows: [key's length:4][row:bytes]...][has a rest:1][rest:bytes]
+  @Override
+  public void writeAnswer(DataOutputStream out, Page page) throws IOException {
+    out.writeLong(page.count);
+    Lists.write(
+        out,
+        page.rows,
+        row -> {
+          out.writeInt(row.keyEnd());
+          Fields.writeBytes(out, row.bytes());
+        });
+    out.writeBoolean(page.rest != null);
+    if (page.rest != null) {
+      Fields.writeBytes(out, page.rest);
+    }
+  }
+
+  @Override
+  public Page readAnswer(DataInputStream in) throws IOException {
+    return new Page(
+        in.readLong(),
+        Lists.read(in, PageOf::readRow),
+        in.readBoolean() ? Fields.readBytes(in) : null);
+  }
+
+  private static Entry readRow(DataInputStream in) throws IOException {
+    int keyEnd = in.readInt();
+    byte[] row = Fields.readBytes(in);
+    return new Entry(row, 0, keyEnd, row.length, false);
+  }
+
+  /** The entries that this page covers. It notes the first one that it holds back. */
+  private final class Window implements Layer {
+
+    private final Layers layers;
+    private int lookedAt;
+    private long filled;
+    private byte @Nullable [] rest;
+
+    Window(Layers layers) {
+      this.layers = layers;
+    }
+
+    @Override
+    public Entries from(byte[] key) {
+      Entries entries = layers.entries(Arrays.compareUnsigned(key, from) < 0 ? from : key);
+      return () -> {
+        Entry entry = rest == null ? entries.next() : null;
+        if (entry != null && isFull()) {
+          rest = entry.key();
+          return null;
+        }
+        lookedAt++;
+        return entry;
+      };
+    }
+
+    private boolean isFull() {
+      return lookedAt == MOST_LOOKED_AT || (bytes != COUNT_ONLY && filled >= bytes);
+    }
+  }
+}
