@@ -10,6 +10,7 @@ import dev.loadline.connectors.client.LoadlineClient;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.store.Tables;
 import java.nio.file.Path;
@@ -102,6 +103,15 @@ public final class Loadline implements AutoCloseable {
         .flatMap(segment -> segment.findings().stream())
         .map(finding -> String.join("\n", finding.lines()))
         .toList();
+  }
+
+  /**
+   * Waits until the Kafka feed and each projection hold every outcome so far, or have a fault.
+   *
+   * @return a sentence for each that does not hold them; none when all do
+   */
+  public List<String> awaitProjections(Duration limit) {
+    return node.projections().flush(limit).stream().map(ProjectionStatus::trouble).toList();
   }
 
   /** Where other producers find the dataset's Kafka. */

@@ -1,6 +1,8 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.processor.internal.feed.ProjectionStatus;
+import java.util.List;
 
 /** A verb's way to a node, for the length of the call. */
 sealed interface Connection extends AutoCloseable permits RunningNode, TemporaryNode {
@@ -10,6 +12,10 @@ sealed interface Connection extends AutoCloseable permits RunningNode, Temporary
 
   /** For asking how the segments are. */
   NodeClient statusClient();
+
+  default List<ProjectionStatus> projections() {
+    return statusClient().projections().list();
+  }
 
   @Override
   void close();

@@ -69,8 +69,9 @@ final class StatusVerb implements Verb {
     } else {
       printRows(node, COLUMNS, output);
     }
+    boolean projectionsAreWell = ProjectionsVerb.addToStatus(connection, call.format, output);
     output.flush();
-    return faults.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+    return faults.isEmpty() && projectionsAreWell ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private static String describe(Progress running) {

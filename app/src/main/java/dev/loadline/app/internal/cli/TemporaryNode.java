@@ -9,8 +9,10 @@ import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.WaitSyntax;
+import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /** A node for the length of one call. */
@@ -20,8 +22,11 @@ final class TemporaryNode implements Connection {
   private final NodeClient client;
   private final Duration timeout;
   private final boolean caughtUp;
+  private final Console console;
 
-  private TemporaryNode(ServedNode served, NodeClient client, Duration timeout, boolean caughtUp) {
+  private TemporaryNode(
+      ServedNode served, NodeClient client, Duration timeout, boolean caughtUp, Console console) {
+    this.console = console;
     this.served = served;
     this.client = client;
     this.timeout = timeout;
@@ -44,7 +49,7 @@ final class TemporaryNode implements Connection {
                 });
     boolean caughtUp = Deadline.after(timeout).await(served.node().caughtUp());
     NodeClient client = NodeClient.of(served.address(), http.credentials(), timeout);
-    return new TemporaryNode(served, client, timeout, caughtUp);
+    return new TemporaryNode(served, client, timeout, caughtUp, console);
   }
 
   @Override
@@ -69,8 +74,25 @@ final class TemporaryNode implements Connection {
   }
 
   @Override
+  public List<ProjectionStatus> projections() {
+    var unused = flushProjections();
+    return Connection.super.projections();
+  }
+
+  /** No node runs after this call, so the projections get its changes before it ends. */
+  @Override
   public void close() {
-    served.close();
+    try (served) {
+      List<ProjectionStatus> behind = flushProjections();
+      behind.forEach(projection -> console.say(projection.trouble()));
+      if (!behind.isEmpty()) {
+        console.say("The tables are not affected, and projections go on at the next start.");
+      }
+    }
+  }
+
+  private List<ProjectionStatus> flushProjections() {
+    return caughtUp ? served.node().projections().flush(timeout) : List.of();
   }
 
   private static boolean isStuck(WorkerStatus status) {

@@ -45,6 +45,12 @@ final class Verbs {
               "verify",
               "Checks the tables against the journal and triggers.",
               () -> new VerifyVerb()),
+          new Entry(
+              "projections", "Shows the projections' tokens and lag.", () -> new ProjectionsVerb()),
+          new Entry(
+              "reset",
+              "Starts a projection again from a point, or from the rows.",
+              () -> new ResetVerb()),
           new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()),
           new Entry(
               "completion",

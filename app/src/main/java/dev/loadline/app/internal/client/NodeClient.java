@@ -169,6 +169,10 @@ public final class NodeClient {
     }
   }
 
+  public ProjectionCalls projections() {
+    return new ProjectionCalls(endpoint, readLimit());
+  }
+
   public NodeStatus status() {
     return ask("/v1/segments", NodeStatus::read);
   }
@@ -245,7 +249,7 @@ public final class NodeClient {
         };
   }
 
-  private static String encode(String text) {
+  static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

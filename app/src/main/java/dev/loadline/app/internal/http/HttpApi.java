@@ -90,6 +90,9 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/snapshots", route(new Gathered(node, snapshots::list)));
     routes.post("/v1/snapshots", route(new Gathered(node, snapshots::take)));
     routes.post("/v1/verify", route(new Gathered(node, new VerifyRoute(node.snapshots())::verify)));
+    ProjectionRoutes projections = new ProjectionRoutes(node);
+    routes.get("/v1/projections", route(new Gathered(node, projections::list)));
+    routes.post("/v1/projections/{name}/reset", route(new Gathered(node, projections::reset), "to", "rows"));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));

@@ -22,6 +22,10 @@ public final class Deadline {
     return new Deadline(System.nanoTime() + limit.toNanos());
   }
 
+  boolean isOver() {
+    return remainingNanos() == 0;
+  }
+
   /** Waits a moment between two attempts. False if the time is up or the thread is interrupted. */
   public boolean pause() {
     if (remainingNanos() == 0) {

@@ -45,6 +45,7 @@ public final class Node implements AutoCloseable {
   private final Loader loader;
   private final Segments segments;
   private final Reads reads;
+  private final ProjectionService projections;
   private final SnapshotService snapshots;
   private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
@@ -80,8 +81,8 @@ public final class Node implements AutoCloseable {
     Workings workings =
         new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
     reads = parts.add("reads", new Reads(workings));
-    long needed = dataset.projections().isEmpty() ? Long.MAX_VALUE : 0;
-    snapshots = start("snapshots", new SnapshotService(workings, segment -> needed));
+    projections = start("projections", new ProjectionService(workings));
+    snapshots = start("snapshots", new SnapshotService(workings, projections::oldestNeeded));
   }
 
   /** Starts a service, which from then on counts toward health and closes with the node. */
@@ -145,6 +146,10 @@ public final class Node implements AutoCloseable {
 
   public SnapshotService snapshots() {
     return snapshots;
+  }
+
+  public ProjectionService projections() {
+    return projections;
   }
 
   /** Where producers find the dataset's Kafka. */

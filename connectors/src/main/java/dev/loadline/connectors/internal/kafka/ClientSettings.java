@@ -73,15 +73,31 @@ final class ClientSettings {
   }
 
   Map<String, Object> journalProducer(int segment) {
+    return transactional("journal-" + segment, dataset + ".journal." + segment);
+  }
+
+  Map<String, Object> feedProducer(String transactionalId) {
+    Map<String, Object> settings = transactional("feed", transactionalId);
+    settings.putIfAbsent("compression.type", "lz4");
+    return settings;
+  }
+
+  /** How long a transaction may stay open before the broker aborts it. */
+  Duration transactionLimit() {
+    return Duration.ofMillis(
+        number("transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis()));
+  }
+
+  private Map<String, Object> transactional(String role, String transactionalId) {
     // A commit flushes, so lingering only gathers its small records into one request.
-    Map<String, Object> settings = producer("journal-" + segment, 20);
+    Map<String, Object> settings = producer(role, 20);
     settings.putIfAbsent("batch.size", BATCH_BYTES);
     settings.putIfAbsent("buffer.memory", 16L * BATCH_BYTES);
-    settings.putIfAbsent("transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis());
+    settings.putIfAbsent("transaction.timeout.ms", (int) transactionLimit().toMillis());
     // A producer's request for metadata makes some brokers create a missing topic, so it asks
     // only when it has to.
     settings.putIfAbsent("metadata.max.age.ms", Duration.ofDays(365).toMillis());
-    settings.put("transactional.id", dataset + ".journal." + segment);
+    settings.put("transactional.id", transactionalId);
     return settings;
   }
 

@@ -75,6 +75,14 @@ final class Cluster implements AutoCloseable {
     return create(() -> new KafkaProducer<>(settings.journalProducer(segment)));
   }
 
+  Producer<byte[], byte[]> newFeedProducer(String transactionalId) {
+    return create(() -> new KafkaProducer<>(settings.feedProducer(transactionalId)));
+  }
+
+  Duration transactionLimit() {
+    return settings.transactionLimit();
+  }
+
   /** Waits for a call of the admin client, which ends each one by the deadline. */
   <T> T await(String action, Future<T> call) {
     try {

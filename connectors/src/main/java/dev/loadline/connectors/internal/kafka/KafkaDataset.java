@@ -23,6 +23,7 @@ public final class KafkaDataset implements AutoCloseable {
   private final Journal journal;
   private final JournalEnds journalEnds;
   private final CommandSender sender;
+  private final FeedTopics feedTopics;
 
   private KafkaDataset(Cluster cluster, TopicLayout layout) {
     new TopicSetup(cluster, layout).run();
@@ -37,6 +38,7 @@ public final class KafkaDataset implements AutoCloseable {
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
     this.journalEnds = new JournalEnds(journalTopic);
+    this.feedTopics = new FeedTopics(cluster, layout);
     this.sender = new CommandSender(cluster, layout.names());
   }
 
@@ -66,6 +68,10 @@ public final class KafkaDataset implements AutoCloseable {
 
   public JournalEnds journalEnds() {
     return journalEnds;
+  }
+
+  public FeedTopics feedTopics() {
+    return feedTopics;
   }
 
   /** The dataset's one sender, which is closed with it. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -21,16 +22,22 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
 
   private static final Duration PAUSE = Duration.ofMillis(10);
 
-  /** Checks the Kafka topics that exist and, only if they pass, creates the others. */
   void run() {
-    List<NewTopic> missing = checkExisting(layout.topics());
+    run(layout.topics(), layout::objectionsTo);
+  }
+
+  /** Checks the Kafka topics that exist and, only if they pass, creates the others. */
+  void run(List<NewTopic> topics, Function<TopicLayout.Existing, List<String>> check) {
+    List<NewTopic> missing = checkExisting(topics, check);
     if (missing.isEmpty()) {
       return;
     }
     cluster.admin().createTopics(missing).values().forEach(this::awaitCreation);
     // Brokers learn of a new Kafka topic a moment after it is created.
     long giveUp = System.nanoTime() + cluster.deadline().toNanos();
-    for (missing = checkExisting(missing); !missing.isEmpty(); missing = checkExisting(missing)) {
+    for (missing = checkExisting(missing, check);
+        !missing.isEmpty();
+        missing = checkExisting(missing, check)) {
       if (System.nanoTime() - giveUp > 0) {
         throw new KafkaSetupException(
             "The Kafka topic %s was created, but the brokers do not list it. Check their logs."
@@ -41,13 +48,12 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
   }
 
   /** Returns the ones that do not exist. */
-  private List<NewTopic> checkExisting(List<NewTopic> topics) {
+  private List<NewTopic> checkExisting(
+      List<NewTopic> topics, Function<TopicLayout.Existing, List<String>> check) {
     List<NewTopic> missing = new ArrayList<>();
     List<String> objections = new ArrayList<>();
     for (NewTopic topic : topics) {
-      lookUp(topic.name())
-          .map(layout::objectionsTo)
-          .ifPresentOrElse(objections::addAll, () -> missing.add(topic));
+      lookUp(topic.name()).map(check).ifPresentOrElse(objections::addAll, () -> missing.add(topic));
     }
     if (!objections.isEmpty()) {
       throw new KafkaSetupException(String.join("\n", objections));

@@ -15,4 +15,8 @@ public record Bookmark(ChangeToken token, Place commit, long sequence, ChangeTok
   public static Bookmark at(Place commit, long entry) {
     return new Bookmark(new ChangeToken(0, entry), commit, 0, ChangeToken.START);
   }
+
+  Bookmark readingAt(Place other) {
+    return new Bookmark(token, other, sequence, published);
+  }
 }

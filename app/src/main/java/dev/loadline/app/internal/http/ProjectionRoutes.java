@@ -1,0 +1,79 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.processor.internal.feed.ProjectionStatus;
+import dev.loadline.processor.internal.json.ValueJson;
+import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.store.internal.value.Names;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The projections in the segments that this node owns. */
+final class ProjectionRoutes {
+  private final Node node;
+
+  ProjectionRoutes(Node node) {
+    this.node = node;
+  }
+
+  void list(Exchange exchange) throws IOException {
+    List<ProjectionStatus> statuses = node.projections().statuses();
+    exchange.respond(
+        json -> {
+          json.writeArrayFieldStart("projections");
+          for (ProjectionStatus status : statuses) {
+            write(json, status);
+          }
+          json.writeEndArray();
+        });
+  }
+
+  void reset(Exchange exchange) throws IOException {
+    Optional<String> to = exchange.parameter("to");
+    if (!exchange
+        .parameter("rows")
+        .equals(to.isPresent() ? Optional.empty() : Optional.of("true"))) {
+      throw new IllegalArgumentException("Give either to=T or rows=true. Nothing was reset.");
+    }
+    String name = exchange.pathParameter("name");
+    List<Integer> segments = node.projections().reset(name, to.map(ProjectionRoutes::point));
+    exchange.respond(
+        json -> {
+          json.writeArrayFieldStart("reset");
+          for (int segment : segments) {
+            json.writeStartObject();
+            json.writeNumberField("segment", segment);
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  /** A point in the future would make the projection skip all that it has not yet handled. */
+  private static Point point(String text) {
+    return Point.parse(text)
+        .filter(point -> !(point instanceof Point.Time(Instant at) && at.isAfter(Instant.now())))
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "%s is not a token such as 0:42, a past time such as 2026-01-05T18:00:00Z, or start. Nothing was reset."
+                        .formatted(Names.quote(text))));
+  }
+
+  private static void write(JsonGenerator json, ProjectionStatus status) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", status.name());
+    json.writeNumberField("segment", status.segment());
+    json.writeStringField("state", status.state().name());
+    json.writeFieldName("token");
+    ValueJson.write(json, status.token() == null ? null : status.token().toString());
+    json.writeFieldName("lag");
+    ValueJson.write(json, status.lag());
+    json.writeBooleanField("replaying", status.replaying());
+    json.writeStringField("fault", status.fault());
+    json.writeEndObject();
+  }
+}

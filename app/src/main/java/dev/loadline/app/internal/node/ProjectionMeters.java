@@ -1,0 +1,27 @@
+package dev.loadline.app.internal.node;
+
+import dev.loadline.processor.internal.feed.ProjectionWorker;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.Objects;
+
+/** A projection's gauges in one segment. They are 0 on a node that does not own it. */
+final class ProjectionMeters {
+  private ProjectionMeters() {}
+
+  static void register(ProjectionThread thread, MeterRegistry meters) {
+    ProjectionWorker worker = thread.worker();
+    Tags tags = Tags.of("projection", worker.name(), "segment", Integer.toString(worker.segment()));
+    Gauge.builder(
+            "loadline.projection.lag",
+            () -> worker.isOwned() ? Objects.requireNonNullElse(thread.status().lag(), 0L) : 0)
+        .description("Journal entries after the projection's stored token")
+        .tags(tags)
+        .register(meters);
+    Gauge.builder("loadline.projection.faulty", () -> thread.status().fault() == null ? 0 : 1)
+        .description("1 while the projection has a fault")
+        .tags(tags)
+        .register(meters);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.loadline.connectors.internal.kafka;
+
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.SEGMENT_MS_CONFIG;
+
+import dev.loadline.processor.internal.port.TokenStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.NewTopic;
+
+/**
+ * The Kafka topics of the change feed and of projections' tokens. Each has a partition and a {@code
+ * transactional.id} for each segment, and is created when it is first claimed. Thread-safe.
+ */
+public final class FeedTopics implements TokenStore {
+  private static final Map<String, String> CHANGES =
+      Map.of(
+          CLEANUP_POLICY_CONFIG, "delete",
+          RETENTION_MS_CONFIG, "-1",
+          RETENTION_BYTES_CONFIG, "-1",
+          MAX_MESSAGE_BYTES_CONFIG, Integer.toString(ClientSettings.MAX_MESSAGE_BYTES));
+  private static final Map<String, String> TOKENS =
+      Map.of(
+          CLEANUP_POLICY_CONFIG,
+          "compact",
+          SEGMENT_MS_CONFIG,
+          Long.toString(Duration.ofHours(6).toMillis()));
+  private static final byte[] TOKEN_KEY = {'t'};
+
+  private final Cluster cluster;
+  private final TopicLayout layout;
+
+  FeedTopics(Cluster cluster, TopicLayout layout) {
+    this.cluster = cluster;
+    this.layout = layout;
+  }
+
+  /** A handler that publishes its projection's events on {@code <name>.changes}. */
+  public KafkaFeed newFeed() {
+    String dataset = layout.names().dataset();
+    String topic = dataset + ".changes";
+    return new KafkaFeed(
+        dataset, topic, segment -> claim(topic, CHANGES, segment), cluster.transactionLimit());
+  }
+
+  @Override
+  public Lease claim(String projection, int segment) {
+    String topic = layout.names().dataset() + ".tokens." + projection;
+    PartitionWriter writer = claim(topic, TOKENS, segment);
+    try {
+      Optional<byte[]> stored = writer.last();
+      if (stored.isEmpty() && writer.extent().start() > 0) {
+        throw new KafkaFaultException(
+            "The Kafka topic %s has lost segment %d's token, as it does unless its cleanup.policy is compact. Delete that Kafka topic to start the projection anew."
+                .formatted(topic, segment));
+      }
+      return new TokenLease(writer, stored);
+    } catch (RuntimeException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  private PartitionWriter claim(String name, Map<String, String> settings, int segment) {
+    NewTopic wanted =
+        new NewTopic(name, Optional.of(layout.segments()), Optional.empty()).configs(settings);
+    new TopicSetup(cluster, layout).run(List.of(wanted), this::objectionsTo);
+    KafkaTopic topic = KafkaTopic.find(cluster, name, "The projection now starts anew.");
+    return new PartitionWriter(topic, segment, cluster.newFeedProducer(name + "." + segment));
+  }
+
+  private List<String> objectionsTo(TopicLayout.Existing topic) {
+    return topic.partitions() >= layout.segments()
+        ? List.of()
+        : List.of(
+            "The Kafka topic %s has %d partition(s), but needs one for each of the %d segments. Add partitions, or delete it and Loadline creates it."
+                .formatted(topic.name(), topic.partitions(), layout.segments()));
+  }
+
+  private record TokenLease(PartitionWriter writer, Optional<byte[]> stored) implements Lease {
+    @Override
+    public void store(byte[] token) {
+      writer.send(TOKEN_KEY, token);
+      writer.commit();
+    }
+
+    @Override
+    public void close() {
+      writer.close();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.loadline.connectors.internal.kafka;
+
+import dev.loadline.checkpoint.CheckpointTrigger;
+import dev.loadline.checkpoint.Checkpointing;
+import dev.loadline.processor.internal.json.ChangeJson;
+import dev.loadline.processor.projection.ChangeEvent;
+import dev.loadline.processor.projection.ChangeToken;
+import dev.loadline.processor.projection.KeepsToken;
+import dev.loadline.processor.projection.OperationEnded;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import org.axonframework.messaging.core.Message;
+import org.axonframework.messaging.core.MessageStream;
+import org.axonframework.messaging.core.unitofwork.ProcessingContext;
+import org.axonframework.messaging.eventhandling.EventHandler;
+import org.axonframework.messaging.eventhandling.EventMessage;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+
+/**
+ * The projection that publishes the change feed on Kafka. Its position is each partition's last
+ * record, which makes it exactly-once. Each segment's thread uses only its own partition.
+ */
+public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken, AutoCloseable {
+  private final ChangeJson json;
+  private final String topic;
+  private final IntFunction<PartitionWriter> writers;
+  private final Duration transactionLimit;
+  private final Map<Integer, FeedPartition> partitions = new ConcurrentHashMap<>();
+
+  KafkaFeed(
+      String dataset,
+      String topic,
+      IntFunction<PartitionWriter> writers,
+      Duration transactionLimit) {
+    this.json = new ChangeJson(dataset);
+    this.topic = topic;
+    this.writers = writers;
+    this.transactionLimit = transactionLimit;
+  }
+
+  /** Claims the partition already, since its last record is certain only once it is fenced. */
+  @Override
+  public Optional<ChangeToken> keptToken(Segment segment) {
+    drop(segment.getSegmentId());
+    PartitionWriter writer = writers.apply(segment.getSegmentId());
+    try {
+      FeedPartition partition = new FeedPartition(json, topic, writer, transactionLimit);
+      partitions.put(segment.getSegmentId(), partition);
+      return partition.keptToken();
+    } catch (RuntimeException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void onSegmentClaimed(Segment segment, TrackingToken from, CheckpointTrigger trigger) {}
+
+  @Override
+  public MessageStream.Empty<Message> handle(EventMessage message, ProcessingContext context) {
+    ChangeEvent event = (ChangeEvent) Objects.requireNonNull(message.payload());
+    partition(event.operation().segment()).publish(event);
+    if (event instanceof OperationEnded) {
+      CheckpointTrigger.fromContext(context).orElseThrow().requestCheckpoint();
+    }
+    return MessageStream.empty();
+  }
+
+  @Override
+  public CompletableFuture<TrackingToken> onCheckpointAdvanced(
+      Segment segment, TrackingToken requested) {
+    partition(segment.getSegmentId()).commitEnded();
+    return CompletableFuture.completedFuture(requested);
+  }
+
+  /** Each step that ends an operation also commits it, so what is left here is dropped. */
+  @Override
+  public CompletableFuture<TrackingToken> onSegmentReleased(Segment segment, TrackingToken upTo) {
+    drop(segment.getSegmentId());
+    return CompletableFuture.completedFuture(upTo);
+  }
+
+  @Override
+  public void close() {
+    partitions.keySet().forEach(this::drop);
+  }
+
+  private FeedPartition partition(int segment) {
+    return Objects.requireNonNull(partitions.get(segment), "The Kafka feed has been closed.");
+  }
+
+  private void drop(int segment) {
+    Optional.ofNullable(partitions.remove(segment)).ifPresent(FeedPartition::close);
+  }
+}

@@ -1,0 +1,163 @@
+package dev.loadline.processor.internal.feed;
+
+import dev.loadline.processor.internal.loader.SegmentUnavailableException;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.processor.internal.tracking.Processor;
+import dev.loadline.processor.internal.tracking.Progress;
+import dev.loadline.processor.internal.tracking.SegmentWorker;
+import dev.loadline.processor.internal.tracking.Selector;
+import dev.loadline.processor.internal.tracking.WorkerSettings;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import dev.loadline.processor.projection.Projection;
+import java.time.Duration;
+import java.util.Optional;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one projection in one segment, whenever this node owns that segment. One thread calls {@link
+ * #step}, {@link #awaitWork}, {@link #reset} and {@link #release}; the rest is for any.
+ */
+public final class ProjectionWorker {
+  /** A database may take long over the commit of a large operation. */
+  private static final WorkerSettings SETTINGS =
+      WorkerSettings.DEFAULTS.withComponentTimeout(Duration.ofMinutes(2));
+
+  private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(30);
+
+  private final String name;
+  private final Segment segment;
+  private final FeedPorts ports;
+  private final TokenKeeper keeper;
+  private final Processor processor;
+  private volatile @Nullable SegmentWorker worker;
+  private volatile long journalEntries;
+  private volatile long awaitedEntries;
+
+  public ProjectionWorker(String name, Projection projection, Segment segment, FeedPorts ports) {
+    this.name = name;
+    this.segment = segment;
+    this.ports = ports;
+    keeper = new TokenKeeper(name, projection, segment, ports);
+    processor =
+        new Processor(
+            "projection " + name,
+            claimed -> ProjectionClaim.open(keeper, segment(), ports),
+            (claimed, event) -> Selector.Selection.HANDLE,
+            projection.handlers().stream().map(Handlers::component).toList());
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int segment() {
+    return segment.getSegmentId();
+  }
+
+  public boolean isOwned() {
+    return ports.loader().owns(segment());
+  }
+
+  public Progress step() {
+    if (!isOwned()) {
+      release();
+      return Progress.IDLE;
+    }
+    SegmentWorker running = worker;
+    if (running == null) {
+      running = new SegmentWorker(processor, segment, SETTINGS, ports.clock());
+      worker = running;
+    }
+    Progress progress = running.step();
+    if (progress == Progress.IDLE && storedEntries() < awaitedEntries) {
+      running.requestCheckpoint();
+      return running.step();
+    }
+    return progress;
+  }
+
+  /** Waits as {@link SegmentWorker#awaitWork} does. False, at once, while there is no worker. */
+  public boolean awaitWork(Duration limit) {
+    SegmentWorker running = worker;
+    if (running != null) {
+      running.awaitWork(limit);
+    }
+    return running != null;
+  }
+
+  public void wakeUp() {
+    Optional.ofNullable(worker).ifPresent(SegmentWorker::wakeUp);
+  }
+
+  /** Stores what the handlers call durable, and gives up the claim until the next step. */
+  public void release() {
+    Optional.ofNullable(worker).ifPresent(SegmentWorker::release);
+    worker = null;
+    keeper.forget();
+  }
+
+  /** Releases, and stores a token from which the next claim goes on. */
+  public void reset(Origin origin) {
+    release();
+    keeper.reset(origin);
+  }
+
+  public Origin originAt(Point point) {
+    return new Origins(ports.journal(), ports.scratches()).at(point, segment());
+  }
+
+  /**
+   * Asks for a checkpoint of all that the segment has committed so far, whether or not the handlers
+   * would ask. It waits only for a commit under way; {@link #isFlushed} tells the rest.
+   */
+  public void flush() {
+    try {
+      awaitedEntries = countEntries(COMMIT_PATIENCE);
+    } catch (SegmentUnavailableException e) {
+      awaitedEntries = Long.MAX_VALUE;
+    }
+    wakeUp();
+  }
+
+  public boolean isFlushed() {
+    return storedEntries() >= awaitedEntries;
+  }
+
+  /** The journal's offset before which this needs nothing; 0 while that is unknown. */
+  public long oldestNeeded() {
+    return keeper.known().map(stored -> stored.bookmark().commit().offset()).orElse(0L);
+  }
+
+  /** It never waits. While a commit is under way, the lag counts to the end as last seen. */
+  public ProjectionStatus status() {
+    try {
+      countEntries(Duration.ZERO);
+    } catch (SegmentUnavailableException committing) {
+      // The last count stands.
+    }
+    Optional<WorkerStatus> running = Optional.ofNullable(worker).map(SegmentWorker::status);
+    Optional<StoredToken> stored = keeper.known();
+    return new ProjectionStatus(
+        name,
+        segment(),
+        running.map(WorkerStatus::state).orElse(WorkerStatus.State.CLAIMING),
+        stored.map(StoredToken::token).orElse(null),
+        stored.map(at -> Math.max(0, journalEntries - at.token().entries())).orElse(null),
+        stored.map(StoredToken::isReplaying).orElse(false),
+        running.map(WorkerStatus::fault).orElse(null));
+  }
+
+  private long storedEntries() {
+    return keeper.known().map(stored -> stored.token().entries()).orElse(0L);
+  }
+
+  private long countEntries(Duration patience) {
+    try (SegmentView view = ports.loader().view(segment(), patience)) {
+      long entries = ChangeStream.placeOf(view).entry();
+      journalEntries = entries;
+      return entries;
+    }
+  }
+}

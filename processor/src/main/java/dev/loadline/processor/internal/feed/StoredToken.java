@@ -1,0 +1,127 @@
+package dev.loadline.processor.internal.feed;
+
+import dev.loadline.processor.internal.journal.Fields;
+import dev.loadline.processor.internal.journal.JournalException;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.projection.ChangeToken;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.ReplayToken;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.WrappedToken;
+
+/**
+ * What is stored for a projection's segment, in {@link Fields}.
+ *
+ * <pre>
+ * [format:1][journal:identity][owed:text][replay's end:8][token][commit's offset, record, entry:24]
+ * [sequence:8][published:token]        token: [resets:8][entries:8]
+ * </pre>
+ *
+ * @param owed the restatement that is still to come first
+ * @param replayEnd how many entries the projection had passed before it was reset
+ */
+record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Bookmark bookmark) {
+  private static final int FORMAT = 1;
+
+  enum Owed {
+    NOTHING,
+    ROWS,
+    EMPTY
+  }
+
+  /** A token that has passed nothing, and whose next reset counts after so many. */
+  static StoredToken fresh(StreamIdentity journal, long resets, Owed owed, long sequence) {
+    var start = new Bookmark(new ChangeToken(resets, 0), Place.START, sequence, ChangeToken.START);
+    return new StoredToken(journal, owed, 0, start);
+  }
+
+  ChangeToken token() {
+    return bookmark.token();
+  }
+
+  StoredToken movedTo(Bookmark later) {
+    return new StoredToken(journal, Owed.NOTHING, replayEnd, later);
+  }
+
+  StoredToken resetTo(Origin origin) {
+    Owed next =
+        switch (origin) {
+          case Origin.Rows ignored -> Owed.ROWS;
+          case Origin.Empty ignored -> Owed.EMPTY;
+          case Origin.Entry ignored -> Owed.NOTHING;
+        };
+    var entry = origin instanceof Origin.Entry given ? given : new Origin.Entry(Place.START, 0);
+    var token = new ChangeToken(token().resets() + 1, entry.number());
+    return new StoredToken(
+        journal,
+        next,
+        Math.max(replayEnd, token().entries()),
+        new Bookmark(token, entry.commit(), bookmark.sequence(), bookmark.published()));
+  }
+
+  boolean isReplaying() {
+    return token().entries() < replayEnd;
+  }
+
+  /** The position as Axon's handlers see it, for an operation that ends after so many entries. */
+  TrackingToken show(ChangeToken position, long operationEnd) {
+    if (operationEnd > replayEnd) {
+      return position;
+    }
+    // Axon ends a replay that is created at its end, but not one that advances there.
+    long resets = position.resets();
+    return WrappedToken.advance(
+        ReplayToken.createReplayToken(
+            new ChangeToken(resets, replayEnd), new ChangeToken(resets, 0)),
+        position);
+  }
+
+  byte[] encode() {
+    return Fields.encode(
+        out -> {
+          out.writeByte(FORMAT);
+          Fields.writeIdentity(out, journal);
+          Fields.writeText(out, owed.name());
+          out.writeLong(replayEnd);
+          write(out, token());
+          out.writeLong(bookmark.commit().offset());
+          out.writeLong(bookmark.commit().record());
+          out.writeLong(bookmark.commit().entry());
+          out.writeLong(bookmark.sequence());
+          write(out, bookmark.published());
+        });
+  }
+
+  static StoredToken decode(byte[] bytes) {
+    if (bytes.length == 0 || bytes[0] != FORMAT) {
+      throw new JournalException(
+          "The projection's stored token is not in format 1. Run the newer Loadline that wrote it, or delete the projection's Kafka topic of tokens to start it anew.");
+    }
+    return Fields.decode(bytes, StoredToken::read);
+  }
+
+  private static StoredToken read(DataInputStream in) throws IOException {
+    in.skipNBytes(1);
+    return new StoredToken(
+        Fields.readIdentity(in),
+        Owed.valueOf(Fields.readText(in)),
+        in.readLong(),
+        new Bookmark(
+            readToken(in),
+            new Place(in.readLong(), in.readLong(), in.readLong()),
+            in.readLong(),
+            readToken(in)));
+  }
+
+  private static void write(DataOutputStream out, ChangeToken token) throws IOException {
+    out.writeLong(token.resets());
+    out.writeLong(token.entries());
+  }
+
+  private static ChangeToken readToken(DataInputStream in) throws IOException {
+    return new ChangeToken(in.readLong(), in.readLong());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.loadline.processor.internal.feed;
+
+import dev.loadline.processor.internal.feed.StoredToken.Owed;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.port.TokenStore;
+import dev.loadline.processor.projection.ChangeToken;
+import dev.loadline.processor.projection.KeepsToken;
+import dev.loadline.processor.projection.Projection;
+import java.util.List;
+import java.util.Optional;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One projection's stored token in one segment: where a claim starts, and what is stored last. Only
+ * {@link #known} is for other threads.
+ */
+final class TokenKeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(TokenKeeper.class);
+
+  private final String name;
+  private final Projection projection;
+  private final Segment segment;
+  private final FeedPorts ports;
+  private volatile @Nullable StoredToken known;
+
+  TokenKeeper(String name, Projection projection, Segment segment, FeedPorts ports) {
+    this.name = name;
+    this.projection = projection;
+    this.segment = segment;
+    this.ports = ports;
+  }
+
+  /** The token as this node last read or stored it. */
+  Optional<StoredToken> known() {
+    return Optional.ofNullable(known);
+  }
+
+  /** Another node may move the token now, and in either direction. */
+  void forget() {
+    known = null;
+  }
+
+  TokenStore.Lease lease() {
+    return ports.tokens().claim(name, segment.getSegmentId());
+  }
+
+  /** Where to start, which is stored before any handler acts on it. */
+  StoredToken start(TokenStore.Lease lease) {
+    Optional<StoredToken> stored = lease.stored().map(StoredToken::decode);
+    known = stored.orElse(null);
+    List<Optional<ChangeToken>> kept =
+        projection.handlers().stream()
+            .filter(KeepsToken.class::isInstance)
+            .map(handler -> ((KeepsToken) handler).keptToken(segment))
+            .toList();
+    StoredToken start = stored.orElseGet(this::first);
+    boolean fits =
+        stored.isPresent()
+            ? start.journal().equals(journal())
+                && kept.stream().allMatch(at -> fits(at, stored.get()))
+            : kept.stream().allMatch(Optional::isEmpty);
+    if (!fits) {
+      LOG.warn(
+          "Projection {} starts from the current rows of segment {}, since its data does not fit its token {}.",
+          name,
+          segment.getSegmentId(),
+          start.token());
+      start = afresh(start, kept);
+    }
+    if (!fits || stored.isEmpty()) {
+      store(lease, start);
+    }
+    return start;
+  }
+
+  void reset(Origin origin) {
+    try (TokenStore.Lease lease = lease()) {
+      StoredToken old = lease.stored().map(StoredToken::decode).orElseGet(this::first);
+      store(lease, old.resetTo(origin));
+    }
+  }
+
+  void store(TokenStore.Lease lease, StoredToken token) {
+    lease.store(token.encode());
+    known = token;
+  }
+
+  private StoredToken first() {
+    boolean fromRows =
+        projection.startsFromRows() || ports.journal().oldest(segment.getSegmentId()) > 0;
+    return StoredToken.fresh(journal(), 0, fromRows ? Owed.ROWS : Owed.NOTHING, 0);
+  }
+
+  /** Counts as a reset after all that anybody has seen, so that no handler passes over it. */
+  private StoredToken afresh(StoredToken old, List<Optional<ChangeToken>> kept) {
+    ChangeToken highest =
+        kept.stream().flatMap(Optional::stream).reduce(old.token(), ChangeToken::upperBound);
+    return StoredToken.fresh(journal(), highest.resets() + 1, Owed.ROWS, old.bookmark().sequence());
+  }
+
+  private static boolean fits(Optional<ChangeToken> kept, StoredToken stored) {
+    ChangeToken at = kept.orElse(ChangeToken.START);
+    return at.resets() <= stored.token().resets()
+        && (stored.owed() != Owed.NOTHING || at.covers(stored.bookmark().published()));
+  }
+
+  private StreamIdentity journal() {
+    return ports.journal().identity();
+  }
+}
