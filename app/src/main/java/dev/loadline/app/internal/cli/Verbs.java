@@ -36,6 +36,7 @@ final class Verbs {
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
+          new Entry("changes", "Prints the change feed.", () -> new ChangesVerb()),
           new Entry("sql", "Runs a SQL query on the tables.", () -> new SqlVerb()),
           new Entry(
               "snapshot",

@@ -21,6 +21,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Calls one node. Each call may throw {@link RefusedException} or {@link NoAnswerException}. */
 public final class NodeClient {
@@ -158,6 +160,34 @@ public final class NodeClient {
       return new RowStream(connection.getInputStream(), connection::disconnect);
     } catch (IOException e) {
       throw lost(e, "Query again.");
+    }
+  }
+
+  /** The change feed, from a point or from as far back as the journal goes. */
+  public ChangeStream changes(@Nullable String from, List<String> tables, boolean follow) {
+    StringJoiner target = new StringJoiner("&").add("/v1/changes?follow=" + follow);
+    tables.forEach(table -> target.add("table=" + encode(table)));
+    if (from != null) {
+      target.add("from=" + encode(from));
+    }
+    try {
+      return new ChangeStream(endpoint.get(target.toString(), readLimit()));
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
+    }
+  }
+
+  public List<String> columnsOf(String table) {
+    try {
+      List<String> columns = new ArrayList<>();
+      for (Fields each : Fields.parse(get("/v1/tables")).list("tables")) {
+        if (each.text("name").equals(table)) {
+          each.list("columns").forEach(column -> column.find("name").ifPresent(columns::add));
+        }
+      }
+      return columns;
+    } catch (IOException e) {
+      throw lost(e, "Ask again.");
     }
   }
 

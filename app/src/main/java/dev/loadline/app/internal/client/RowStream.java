@@ -85,13 +85,13 @@ public final class RowStream implements AutoCloseable {
     return switch (json.nextToken()) {
       case VALUE_NULL -> null;
       case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
-      case START_ARRAY -> readVector();
+      case START_ARRAY -> readVector(json);
       case VALUE_STRING -> isDouble ? Double.valueOf(json.getText()) : json.getText();
       default -> isDouble ? Double.valueOf(json.getText()) : new BigDecimal(json.getText());
     };
   }
 
-  private double[] readVector() throws IOException {
+  static double[] readVector(JsonParser json) throws IOException {
     List<String> elements = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       elements.add(json.getText());

@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.config;
 
 import dev.loadline.processor.projection.Projection;
+import java.util.List;
 
 /** Reads one entry of {@code projections}. */
 final class ProjectionReader {
@@ -13,12 +14,13 @@ final class ProjectionReader {
   }
 
   void read(Setting setting) {
-    Section section = setting.section("class", "start");
+    Section section = setting.section("class", "jdbc", "start");
     boolean fromRows =
         section
             .optional("start", start -> start.oneOf("journal", "rows").equals("rows"))
             .orElse(false);
-    Projection projection = ofClasses(section.required("class"));
+    Setting kind = section.exactlyOneOf(List.of("class", "jdbc"));
+    Projection projection = kind.key().equals("jdbc") ? ReplicaReader.read(kind) : ofClasses(kind);
     draft
         .builder()
         .addProjection(setting.key(), fromRows ? projection.startingFromRows() : projection);

@@ -84,6 +84,7 @@ final class HttpApi implements AutoCloseable {
     routes.get("/v1/history", read(new HistoryRoute(node)::page, HistoryRoute.parameters()));
     routes.get("/v1/tables", route(tables::list));
     routes.get("/v1/tables/{name}/rows", read(tables::rows, "where", "limit", "page", "count"));
+    routes.get("/v1/changes", route(new ChangesRoute(node)::stream, "from", "table", "follow"));
     routes.post("/v1/sql", read(new SqlRoute(node)::query, "timeLimit", "maxRows"));
     routes.get("/v1/segments", route(status::segments));
     SnapshotRoutes snapshots = new SnapshotRoutes(node.snapshots());
@@ -92,7 +93,9 @@ final class HttpApi implements AutoCloseable {
     routes.post("/v1/verify", route(new Gathered(node, new VerifyRoute(node.snapshots())::verify)));
     ProjectionRoutes projections = new ProjectionRoutes(node);
     routes.get("/v1/projections", route(new Gathered(node, projections::list)));
-    routes.post("/v1/projections/{name}/reset", route(new Gathered(node, projections::reset), "to", "rows"));
+    routes.post(
+        "/v1/projections/{name}/reset",
+        route(new Gathered(node, projections::reset), "to", "rows"));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));

@@ -10,9 +10,11 @@ import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
 import java.time.Duration;
@@ -219,6 +221,15 @@ public final class Node implements AutoCloseable {
       submissions.add(submission);
     }
     return submissions;
+  }
+
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  /** See {@link Changes}. */
+  public Changes changes(@Nullable Point from, boolean follow) {
+    return new Changes(loader.stores(), settings.dataset().segments(), from, follow);
   }
 
   /** See {@link Loader#progress}. */

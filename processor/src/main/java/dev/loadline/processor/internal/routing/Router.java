@@ -52,10 +52,15 @@ public final class Router {
 
   /** The segment of a value in the partition column's Java type. */
   public int segmentOf(Object value) {
+    int hash = hashOf(value);
+    return segments.stream().filter(s -> s.matches(hash)).findFirst().orElseThrow().getSegmentId();
+  }
+
+  /** The hash that a value's segment matches. */
+  public static int hashOf(Object value) {
     // Adding zero turns -0.0 into 0.0, as a key does.
     Object canonical = value instanceof Double number ? (Object) (number + 0.0) : value;
-    int hash = ByteBuffer.wrap(sha256(Values.text(canonical).getBytes(UTF_8))).getInt();
-    return segments.stream().filter(s -> s.matches(hash)).findFirst().orElseThrow().getSegmentId();
+    return ByteBuffer.wrap(sha256(Values.text(canonical).getBytes(UTF_8))).getInt();
   }
 
   public Route route(byte @Nullable [] command) {

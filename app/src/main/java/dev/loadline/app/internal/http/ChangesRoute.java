@@ -1,0 +1,142 @@
+package dev.loadline.app.internal.http;
+
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.Freshness;
+import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.changes.Changes;
+import dev.loadline.processor.internal.changes.TableFilter;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.json.ChangeJson;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.processor.projection.ChangeEvent;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.Names;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The change feed, one JSON object a line. While it waits, a blank line shows that both ends live.
+ */
+final class ChangesRoute {
+  /** Each takes a thread, and a Kafka client for every segment. */
+  private static final int MOST_LISTENERS = 16;
+
+  private static final Duration WAIT = Duration.ofMillis(500);
+
+  private final Node node;
+  private final Definition dataset;
+  private final Semaphore listeners = new Semaphore(MOST_LISTENERS);
+
+  ChangesRoute(Node node) {
+    this.node = node;
+    this.dataset = node.settings().dataset().definition();
+  }
+
+  void stream(Exchange exchange) throws IOException {
+    TableFilter filter = new TableFilter(published(exchange.parameters("table")));
+    boolean follow = exchange.flag("follow");
+    Optional<Point> from = exchange.parameter("from").map(this::point);
+    if (!listeners.tryAcquire()) {
+      throw new Problem(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "The node already sends changes to %s listeners. Try later, or read the Kafka topic %s.changes."
+              .formatted(MOST_LISTENERS, dataset.name()));
+    }
+    try (Changes changes = node.changes(from.orElse(null), follow)) {
+      OutputStream body = exchange.stream("application/x-ndjson");
+      try {
+        send(changes, filter, follow, body);
+      } catch (RuntimeException e) {
+        Problem problem = Problem.of(e);
+        body.write(Exchange.object(problem::writeFields));
+        body.write('\n');
+        body.flush();
+        throw problem;
+      }
+      body.close();
+    } finally {
+      listeners.release();
+    }
+  }
+
+  private void send(Changes changes, TableFilter filter, boolean follow, OutputStream body)
+      throws IOException {
+    ChangeJson json = new ChangeJson(dataset.name());
+    long[] sent = new long[dataset.segments()];
+    while (!node.isStopping()) {
+      Optional<ChangeEvent> next = changes.next();
+      if (next.isPresent()) {
+        for (ChangeEvent event : filter.pass(next.get())) {
+          body.write(json.value(event, ++sent[event.operation().segment()]));
+          body.write('\n');
+        }
+      } else if (follow) {
+        body.write('\n');
+        body.flush();
+        changes.await(WAIT);
+      } else {
+        return;
+      }
+    }
+    throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, "The node is stopping.");
+  }
+
+  private Set<String> published(List<String> asked) {
+    List<String> published =
+        dataset.tables().values().stream()
+            .filter(Table::publishesChanges)
+            .map(Table::name)
+            .toList();
+    if (published.isEmpty()) {
+      throw new IllegalArgumentException(
+          "No table publishes its changes. Add changes: true to one, and restart.");
+    }
+    for (String name : asked) {
+      if (!dataset.tables().containsKey(name)) {
+        throw new Problem(
+            HttpStatus.NOT_FOUND,
+            "There is no table " + Names.quote(name) + "." + Names.hint(name, published));
+      }
+      if (!published.contains(name)) {
+        throw new IllegalArgumentException(
+            "The table %s does not publish its changes. Add changes: true to it, and restart."
+                .formatted(name));
+      }
+    }
+    return Set.copyOf(asked);
+  }
+
+  private Point point(String text) {
+    Point point = Point.parse(text).orElseGet(() -> before(text));
+    if (point instanceof Point.Time(Instant at) && at.isAfter(Instant.now())) {
+      throw new IllegalArgumentException(
+          "The point %s lies in the future. Check the time and its offset."
+              .formatted(Names.quote(text)));
+    }
+    return point;
+  }
+
+  private Point before(String id) {
+    Optional<Outcome> known;
+    try (Reading reading = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
+      known = reading.outcome(id);
+    }
+    return known
+        .map(outcome -> new Point.Before(List.of(StreamPosition.parse(outcome.position()))))
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "The point %s is not start, a token such as 0:42, a time such as 2026-01-05T17:30:00Z, or the id of a known command."
+                        .formatted(Names.quote(id))));
+  }
+}
