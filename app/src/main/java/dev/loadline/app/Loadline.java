@@ -1,6 +1,7 @@
 package dev.loadline.app;
 
 import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
@@ -21,40 +22,62 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A node inside the application: the same commit path as {@code loadline run}, with no HTTP.
- * Thread-safe. Each {@code start} returns once every segment has recovered, and throws if one
- * cannot.
+ * A node inside the application: the same commit path as {@code loadline run}. Thread-safe. Each
+ * {@code start} returns once every segment has recovered, and throws if one cannot.
  */
 public final class Loadline implements AutoCloseable {
 
   private final Node node;
+  private final Runnable stop;
   private final LoadlineClient client;
 
-  private Loadline(Node node, LoadlineClient client) {
+  private Loadline(Node node, Runnable stop, LoadlineClient client) {
+    this.stop = stop;
     this.node = node;
     this.client = client;
   }
 
-  /** Starts a dataset file, with the plug-ins beside it. */
+  /**
+   * Starts a dataset file, with the plug-ins beside it. The node serves HTTP if the file has {@code
+   * http}, and only then can other nodes read the segments that it runs.
+   */
   public static Loadline start(Path datasetFile) {
     DatasetFile file = DatasetFile.read(datasetFile, System.getenv());
-    return file.kafka()
-        .map(kafka -> start(file.dataset(), file.dataDir(), kafka))
-        .orElseGet(() -> start(file.dataset(), file.dataDir()));
+    NodeSettings settings =
+        settings(
+            file.dataset(),
+            file.dataDir(),
+            file.kafka()
+                .<NodeSettings.Broker>map(NodeSettings.External::new)
+                .orElse(new NodeSettings.Embedded(0)));
+    if (file.http().isEmpty()) {
+      return start(settings);
+    }
+    ServedNode served = ServedNode.start(settings, file.file(), file.http().get());
+    return onceRecovered(served.node(), served::close);
   }
 
   /** Starts a dataset on the embedded broker, which also keeps its data in the folder. */
   public static Loadline start(Dataset dataset, Path dataDir) {
-    return start(dataset, dataDir, new NodeSettings.Embedded(0));
+    return start(settings(dataset, dataDir, new NodeSettings.Embedded(0)));
   }
 
   /** Starts a dataset on the Kafka cluster that these client properties lead to. */
   public static Loadline start(Dataset dataset, Path dataDir, Map<String, String> kafkaProperties) {
-    return start(dataset, dataDir, new NodeSettings.External(Map.copyOf(kafkaProperties)));
+    return start(
+        settings(dataset, dataDir, new NodeSettings.External(Map.copyOf(kafkaProperties))));
   }
 
-  private static Loadline start(Dataset dataset, Path dataDir, NodeSettings.Broker broker) {
-    Node node = Node.start(new NodeSettings(dataset, dataDir, broker, Set.of(), Lifetime.LASTING));
+  private static NodeSettings settings(Dataset dataset, Path dataDir, NodeSettings.Broker broker) {
+    return new NodeSettings(dataset, dataDir, broker, Set.of(), Lifetime.LASTING);
+  }
+
+  private static Loadline start(NodeSettings settings) {
+    Node node = Node.start(settings);
+    return onceRecovered(node, node::close);
+  }
+
+  private static Loadline onceRecovered(Node node, Runnable stop) {
     try {
       node.recovered().join();
       List<String> troubles = node.troubles();
@@ -62,12 +85,13 @@ public final class Loadline implements AutoCloseable {
         throw new IllegalStateException(String.join("\n", troubles));
       }
       Map<String, String> kafka =
-          broker instanceof NodeSettings.External(var properties)
+          node.settings().broker() instanceof NodeSettings.External(var properties)
               ? properties
               : Map.of("bootstrap.servers", node.bootstrapServers());
-      return new Loadline(node, LoadlineClient.connect(dataset.name(), kafka));
+      return new Loadline(
+          node, stop, LoadlineClient.connect(node.settings().dataset().name(), kafka));
     } catch (RuntimeException e) {
-      node.close();
+      stop.run();
       throw e;
     }
   }
@@ -83,8 +107,8 @@ public final class Loadline implements AutoCloseable {
   }
 
   /**
-   * Reads on one snapshot of each segment, which has the rows of every outcome so far. Rows stay
-   * usable after the reader returns; queries and cursors do not.
+   * Reads on one snapshot of each segment, on whichever node runs it, which has the rows of every
+   * outcome so far. Rows stay usable after the reader returns; queries and cursors do not.
    */
   public <T> T read(Function<Tables, T> reader) {
     try (Reading tables = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
@@ -127,9 +151,10 @@ public final class Loadline implements AutoCloseable {
   /** Lets each segment finish its step and releases it. */
   @Override
   public void close() {
-    try (node;
-        client) {
+    try (client) {
       node.drain();
+    } finally {
+      stop.run();
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.loadline.app.internal.node.Deadline;
 import dev.loadline.app.internal.node.Owners;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.WaitSyntax;
-import dev.loadline.connectors.internal.kafka.JournalEnds;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.sharing.Peer;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One read's search for a copy of each segment. It asks Kafka for the journal's ends once. */
@@ -22,7 +22,11 @@ final class CopySearch {
   private static final Duration LEAST_WAIT_FOR_KAFKA = Duration.ofSeconds(5);
 
   /** Where a node's reads look. */
-  record Places(Owners owners, OwnCopies own, Peers peers, JournalEnds journal) {}
+  record Places(
+      Owners owners,
+      OwnCopies own,
+      Peers peers,
+      Supplier<CompletableFuture<List<Long>>> journalEnds) {}
 
   private final Places places;
   private final Freshness freshness;
@@ -105,7 +109,7 @@ final class CopySearch {
 
   private List<Long> ends(Deadline deadline) {
     if (ends == null || ends.isCompletedExceptionally()) {
-      ends = places.journal.now();
+      ends = places.journalEnds.get();
       Deadline.after(LEAST_WAIT_FOR_KAFKA).await(ends);
     }
     deadline.await(ends);

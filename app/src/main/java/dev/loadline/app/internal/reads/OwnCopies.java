@@ -2,10 +2,10 @@ package dev.loadline.app.internal.reads;
 
 import dev.loadline.app.internal.node.Deadline;
 import dev.loadline.app.internal.node.Owners;
-import dev.loadline.app.internal.node.Workings;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.loader.Loader;
+import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.store.internal.StoreException;
 import java.time.Duration;
@@ -30,10 +30,10 @@ public final class OwnCopies {
   private final Owners owners;
   private final AbortedTails tails;
 
-  OwnCopies(Workings workings) {
-    loader = workings.loader();
-    owners = workings.owners();
-    tails = new AbortedTails(workings.ports().journal(), workings.ports().tasks());
+  OwnCopies(Loader loader, Owners owners, LoaderPorts ports) {
+    this.loader = loader;
+    this.owners = owners;
+    tails = new AbortedTails(ports.journal(), ports.tasks());
   }
 
   /** A snapshot that meets the need, if there is one right now. */

@@ -26,9 +26,9 @@ public final class Reads implements AutoCloseable {
     places =
         new CopySearch.Places(
             workings.owners(),
-            new OwnCopies(workings),
+            new OwnCopies(loader, workings.owners(), workings.ports()),
             new Peers(workings.ports().journal().identity()),
-            workings.kafka().journalEnds());
+            workings.kafka().journalEnds()::now);
     held = new HeldSnapshots(workings.ports().clock());
     sweep =
         workings.ports().alarms().scheduleWithFixedDelay(held::releaseIdle, 1, 1, TimeUnit.MINUTES);

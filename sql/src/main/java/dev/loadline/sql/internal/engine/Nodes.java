@@ -84,7 +84,8 @@ public final class Nodes {
       case AsofJoin ignored -> throw Errors.unsupported(SqlParserPos.ZERO, "ASOF JOIN");
       case Join join -> new HashJoin(join, needed, this);
       case Correlate correlate -> new Subquery(correlate, needed, this);
-      case Aggregate aggregate -> new Grouping(aggregate, this);
+      case Aggregate aggregate ->
+          TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, this));
       case Sort sort -> new Sorting(sort, needed, this);
       case SetOp operation -> SetOperations.of(operation, this);
       case RepeatUnion recursion -> new Recursion(recursion, this);
