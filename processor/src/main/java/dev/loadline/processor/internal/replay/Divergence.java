@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.replay;
 
+import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
@@ -28,6 +29,11 @@ final class Divergence {
         tables.add(table);
       }
     }
+  }
+
+  /** For recorded changes that the replay does not make. */
+  void noteLeftOut(Step step) {
+    note(Recorded.changes(step), List.of());
   }
 
   boolean affects(TableLayout table) {

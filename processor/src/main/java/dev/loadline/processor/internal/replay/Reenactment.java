@@ -31,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -45,7 +46,9 @@ final class Reenactment {
   private final Deque<Step> loads;
   private final List<String> files = new ArrayList<>();
 
-  /** The recorded steps that wrote derived rows, and that no trigger has been compared with. */
+  /**
+   * The recorded steps that wrote derived rows, by trigger, until that trigger has had its turn.
+   */
   private final Map<String, Step> derived = new HashMap<>();
 
   /** The tables that a restore has put back, which its triggers do not change. */
@@ -73,6 +76,7 @@ final class Reenactment {
   /** What the operation changes in this state; nothing for a replay, or one that did not commit. */
   static List<Change> changesOf(
       Recorded recorded, Workplace workplace, StoreTransaction state, Divergence divergence) {
+    recorded.steps(Step.Kind.REPLAY).forEach(divergence::noteLeftOut);
     Outcome.Request asked = recorded.committed().orElse(null);
     if (asked == null
         || !(asked.operation().takesTopics() || asked.operation() == OperationType.RESTORE)) {
@@ -96,7 +100,7 @@ final class Reenactment {
       recorded.steps(Step.Kind.UNLOAD).forEach(this::unload);
       loadAndFire();
     }
-    derived.values().forEach(removed -> divergence.note(Recorded.changes(removed), List.of()));
+    derived.values().forEach(divergence::noteLeftOut);
   }
 
   /** The recorded topics may have gone since, or feed other tables. Then they all load first. */
@@ -139,23 +143,32 @@ final class Reenactment {
     }
   }
 
-  /**
-   * Conditions select anew, since triggers may have left other rows than they did then. Code is not
-   * in the journal, so where a condition had any, the rows go that went then.
-   */
   private void unload(Step step) {
     for (Step.Unloading unloading : step.conditions()) {
-      TableLayout table = catalog.layout(unloading.table());
-      ConditionJson.read(unloading.condition())
-          .map(condition -> work.transaction().removalOf(table, condition, () -> {}))
+      selectedAnew(unloading)
           .orElseGet(
               () ->
                   Recorded.changes(step).stream()
-                      .filter(change -> change.partition().table() == table.id())
+                      .filter(change -> change.partition().table() == unloading.table())
                       .toList())
           .forEach(work.log()::apply);
     }
     work.log().endStep(Step.Kind.UNLOAD, step.name(), step.conditions());
+  }
+
+  /**
+   * Empty where the rows go that went then: if triggers have left the same rows as they did then,
+   * or the condition has code or a value that the journal could not keep.
+   */
+  private Optional<List<Change>> selectedAnew(Step.Unloading unloading) {
+    TableLayout table = catalog.layout(unloading.table());
+    try {
+      return ConditionJson.read(unloading.condition())
+          .filter(condition -> divergence.affects(table))
+          .map(condition -> work.transaction().removalOf(table, condition, () -> {}));
+    } catch (IllegalArgumentException textIsNoSuchValue) {
+      return Optional.empty();
+    }
   }
 
   /** Derived rows that it put back are still right if their trigger has done the same so far. */

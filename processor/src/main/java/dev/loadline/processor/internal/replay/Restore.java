@@ -5,7 +5,6 @@ import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.journal.ConditionJson;
-import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Effect;
@@ -27,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -70,8 +70,7 @@ final class Restore {
         try {
           Restore restore = new Restore(workplace, scope, work, then);
           restore.loadedTables();
-          restore.derivedTables(
-              rewind.schemaThen(), context(order.id(), order.time(), scope, work));
+          restore.derivedTables(rewind::hadRun, context(order.id(), order.time(), scope, work));
         } finally {
           then.requireSound();
         }
@@ -97,9 +96,9 @@ final class Restore {
     work.log().endStep(Step.Kind.RESTORE, STEP, conditions);
   }
 
-  private void derivedTables(Schema schemaThen, OperationContext context) {
+  private void derivedTables(Predicate<NamedTrigger> hadRun, OperationContext context) {
     List<NamedTrigger> triggers = Planner.triggers(dataset, scope.tables(), List.of());
-    Set<NamedTrigger> running = mustRun(triggers, schemaThen);
+    Set<NamedTrigger> running = mustRun(triggers, hadRun);
     Set<Integer> restored =
         scope.tables().stream().map(name -> catalog.layout(name).id()).collect(Collectors.toSet());
     Map<String, RowTrigger> stamps = KnownStamps.of(dataset, new ViewTables(catalog, then));
@@ -117,13 +116,13 @@ final class Restore {
   }
 
   /** Those that have changed, or have a table that may not come out as it was. */
-  private Set<NamedTrigger> mustRun(List<NamedTrigger> triggers, Schema schemaThen) {
+  private Set<NamedTrigger> mustRun(List<NamedTrigger> triggers, Predicate<NamedTrigger> hadRun) {
     Set<NamedTrigger> running = new HashSet<>();
     Set<String> rederived = new HashSet<>();
     for (int before = -1; before < running.size(); ) {
       before = running.size();
       for (NamedTrigger trigger : triggers) {
-        if (!trigger.logic().fingerprint().equals(schemaThen.triggers().get(trigger.name()))
+        if (!hadRun.test(trigger)
             || Stream.concat(trigger.inputs().stream(), trigger.outputs().stream())
                 .anyMatch(
                     table -> rederived.contains(table) || !canComeOutAsThen(table, triggers))) {

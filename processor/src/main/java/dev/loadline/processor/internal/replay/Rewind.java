@@ -1,9 +1,11 @@
 package dev.loadline.processor.internal.replay;
 
+import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Place;
 import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.recovery.Past;
@@ -15,7 +17,9 @@ import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +40,8 @@ final class Rewind implements AutoCloseable {
   private final Catalog catalog;
   private final Activity activity;
   private final TemporaryStore base;
-  private Schema schemaThen;
-  private Schema newestSchema;
+  private final Map<String, String> derivedBy = new HashMap<>();
+  private Schema schema;
   private boolean passed;
   private long rows;
 
@@ -67,8 +71,8 @@ final class Rewind implements AutoCloseable {
       past.close();
       throw e;
     }
-    schemaThen = base.store().schema();
-    newestSchema = schemaThen;
+    schema = base.store().schema();
+    derivedBy.putAll(schema.triggers());
   }
 
   /** Walks to the point. Call this or {@link #rerunToTheEnd}, once. */
@@ -80,9 +84,9 @@ final class Rewind implements AutoCloseable {
     walk(rerun);
   }
 
-  /** The schema under which the rows at the point were written. */
-  Schema schemaThen() {
-    return schemaThen;
+  /** Whether the trigger, as it is today, had derived its tables at the point. */
+  boolean hadRun(NamedTrigger trigger) {
+    return trigger.logic().fingerprint().equals(derivedBy.get(trigger.name()));
   }
 
   Snapshot snapshot() {
@@ -140,9 +144,9 @@ final class Rewind implements AutoCloseable {
       JournalEntry entry, StoreTransaction state, @Nullable Rerun rerun) {
     return switch (entry) {
       case JournalEntry.SchemaChange change -> {
-        // A later schema counts from its first answer, which may be the backfill that it needs.
-        newestSchema = change.schema();
-        schemaThen = schemaThen.version() == 0 ? newestSchema : schemaThen;
+        if (!passed) {
+          enter(change.schema());
+        }
         yield List.of();
       }
       case JournalEntry.Answer answer -> {
@@ -151,10 +155,28 @@ final class Rewind implements AutoCloseable {
         if (passed) {
           yield rerun == null ? List.of() : rerun.changes(operation, state);
         }
-        schemaThen = newestSchema;
+        answer.steps().forEach(this::noteTriggersOf);
         yield answer.steps().stream().flatMap(step -> Recorded.changes(step).stream()).toList();
       }
     };
+  }
+
+  /** A trigger that comes after the first schema counts from its first run. */
+  private void enter(Schema next) {
+    if (schema.version() == 0) {
+      derivedBy.putAll(next.triggers());
+    }
+    derivedBy.entrySet().retainAll(next.triggers().entrySet());
+    schema = next;
+  }
+
+  private void noteTriggersOf(Step step) {
+    String fingerprint = schema.triggers().get(step.name());
+    if (step.kind() == Step.Kind.REPLAY) {
+      derivedBy.putAll(schema.triggers());
+    } else if (step.kind() == Step.Kind.TRIGGER && fingerprint != null) {
+      derivedBy.put(step.name(), fingerprint);
+    }
   }
 
   private void write(List<Change> changes) {
