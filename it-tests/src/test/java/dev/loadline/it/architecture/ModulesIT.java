@@ -56,6 +56,7 @@ class ModulesIT {
         resideInAnyPackage(
             "..processor.internal.port",
             "..processor.internal.tracking",
+            "..processor.internal.sharing",
             "..processor.internal.json",
             "..processor.internal.text",
             "..processor.internal.watch",

@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.app.internal.broker.EmbeddedBroker;
 import dev.loadline.it.fixture.NodeProcess;
-import dev.loadline.it.fixture.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A node that loses its broker, or its claims, during a stream of commands. */
-@ExtendWith(SharedBroker.Resolver.class)
+/** A node that loses its broker during a stream of commands. */
 class KafkaTroubleIT {
 
   @TempDir Path folder;
@@ -52,27 +49,6 @@ class KafkaTroubleIT {
           node.process().kill();
         }
       }
-    }
-  }
-
-  @Test
-  void aSecondNodeFencesTheFirstAndNothingHappensTwice(SharedBroker broker) throws IOException {
-    Desk desk = Desk.on(broker, folder, 2);
-    Audit audit = new Audit(desk);
-
-    try (NodeProcess first = desk.program().startNode();
-        Feeder feeder = new Feeder(broker.bootstrapServers(), new Script(desk, 2), audit);
-        NodeProcess second = desk.program().startNode("--data-dir", "second")) {
-      first
-          .process()
-          .awaitErr("Another node has claimed the segment, so this one's commit was refused");
-      // The first claims again, so for a while each runs commands that the other has run too.
-      second.process().awaitErr("Another node has claimed the segment");
-      feeder.awaitMore(20);
-      feeder.close();
-
-      second.process().kill();
-      audit.verify(first);
     }
   }
 }

@@ -15,11 +15,13 @@ import java.util.stream.Stream;
 public final class Dataset {
 
   private final Definition definition;
+  private final int standbys;
   private final Map<String, Projection> projections;
 
-  Dataset(Definition definition, Map<String, Projection> projections) {
+  Dataset(Definition definition, int standbys, Map<String, Projection> projections) {
     this.projections = Collections.unmodifiableMap(new LinkedHashMap<>(projections));
     this.definition = definition;
+    this.standbys = standbys;
   }
 
   /** Starts a dataset. The name also starts the names of its Kafka topics. */
@@ -33,6 +35,10 @@ public final class Dataset {
 
   public int segments() {
     return definition.segments();
+  }
+
+  public int standbys() {
+    return standbys;
   }
 
   public List<Table> tables() {

@@ -39,6 +39,7 @@ public final class DatasetBuilder {
   private @Nullable TopicBatches batches;
   private Path folder = Path.of("").toAbsolutePath();
   private int segments = 1;
+  private int standbys;
   private Duration idRetention = Duration.ofDays(30);
   private @Nullable Snapshots snapshots;
 
@@ -68,6 +69,15 @@ public final class DatasetBuilder {
   /** Sets the number of segments, a power of two, for the dataset's whole life. */
   public DatasetBuilder segments(int count) {
     segments = count;
+    return this;
+  }
+
+  /** Sets how many other nodes keep a warm copy of each segment. */
+  public DatasetBuilder standbys(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("standbys is " + count + ". Make it 0 or more.");
+    }
+    standbys = count;
     return this;
   }
 
@@ -183,7 +193,7 @@ public final class DatasetBuilder {
             batches);
     Definition checked = DefinitionCheck.check(definition);
     Projections.check(projections.keySet(), tables.values());
-    return new Dataset(checked, projections);
+    return new Dataset(checked, standbys, projections);
   }
 
   private NamedTrigger existingTrigger(String trigger) {

@@ -37,6 +37,8 @@ final class RunVerb implements Verb {
       description = "Fails the command at a position such as 0:41 without running it. Repeatable.")
   List<StreamPosition> skip = new ArrayList<>();
 
+  @Mixin NodeOptions node = new NodeOptions();
+
   @Mixin DatasetOptions options = new DatasetOptions();
 
   @Override
@@ -61,7 +63,8 @@ final class RunVerb implements Verb {
   /** Waits for a temporary node to leave the data folder. Null if told to stop meanwhile. */
   private @Nullable ServedNode start(DatasetFile file, CompletableFuture<String> stop) {
     int port = brokerPort == null ? 0 : brokerPort.number();
-    NodeSettings settings = options.settings(file, port, Set.copyOf(skip), Lifetime.LASTING);
+    NodeSettings settings =
+        options.settings(file, port, Set.copyOf(skip), Lifetime.LASTING).with(node.checked());
     log().info("Starting the dataset {} in {}.", file.dataset().name(), settings.dataDir());
     Deadline deadline = Deadline.after(FOLDER_LIMIT);
     for (int attempt = 1; !stop.isDone(); attempt++) {

@@ -15,10 +15,12 @@ import java.util.Optional;
 final class DatasetReader {
 
   private static final String DEFAULT_DATA_DIR = ".loadline";
+  private static final int MOST_STANDBYS = 100;
   private static final List<String> KEYS =
       List.of(
           "name",
           "segments",
+          "standbys",
           "dataDir",
           "kafka",
           "http",
@@ -81,6 +83,7 @@ final class DatasetReader {
   private void readSections(Section top, Draft draft, Plugins plugins) {
     DatasetBuilder dataset = draft.builder();
     top.ifPresent("segments", count -> dataset.segments(count.whole()));
+    top.ifPresent("standbys", count -> dataset.standbys((int) count.whole(0, MOST_STANDBYS)));
     top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
     top.ifPresent(
         "snapshots", policy -> dataset.snapshots(SnapshotsReader.read(policy, this::inFolder)));

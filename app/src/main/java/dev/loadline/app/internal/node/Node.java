@@ -71,11 +71,12 @@ public final class Node implements AutoCloseable {
         parts.add("Kafka client", KafkaDataset.connect(dataset.name(), dataset.segments(), client));
     folder.belongTo(dataset.name());
     meters = parts.add("metrics", new NodeMeters(dataset.name(), folder.path()));
+    var commands = kafka.commandsAccepting(settings.options().newCommands());
     var ports =
-        new LoaderPorts(kafka.commands(), kafka.journal(), InstantSource.system(), tasks, alarms)
+        new LoaderPorts(commands, kafka.journal(), InstantSource.system(), tasks, alarms)
             .withMonitor(new OperationMonitor(meters.registry()));
     loader = parts.add("store", Loader.open(dataset, ports, folder.path(), settings.skip()));
-    segments = new Segments(settings, folder, kafka, loader);
+    segments = parts.add("segments", new Segments(settings, folder, kafka, loader));
     meters.showStores(loader.stores()::figures);
     meters.showSegments(dataset.segments(), segments::statuses);
     meters.showReadiness(() -> troubles().isEmpty());

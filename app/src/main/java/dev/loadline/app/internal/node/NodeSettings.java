@@ -12,7 +12,21 @@ import java.util.Set;
  * @param skip the commands to fail without running them
  */
 public record NodeSettings(
-    Dataset dataset, Path dataDir, Broker broker, Set<StreamPosition> skip, Lifetime lifetime) {
+    Dataset dataset,
+    Path dataDir,
+    Broker broker,
+    Set<StreamPosition> skip,
+    Lifetime lifetime,
+    RunOptions options) {
+
+  public NodeSettings(
+      Dataset dataset, Path dataDir, Broker broker, Set<StreamPosition> skip, Lifetime lifetime) {
+    this(dataset, dataDir, broker, skip, lifetime, RunOptions.NONE);
+  }
+
+  public NodeSettings with(RunOptions others) {
+    return new NodeSettings(dataset, dataDir, broker, skip, lifetime, others);
+  }
 
   /** Which Kafka holds the dataset's commands and journal. */
   public sealed interface Broker {}

@@ -1,113 +1,166 @@
 package dev.loadline.app.internal.node;
 
+import dev.loadline.processor.internal.sharing.Role;
+import dev.loadline.processor.internal.standby.Standby;
 import dev.loadline.processor.internal.tracking.Progress;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.processor.internal.tracking.WorkerStatus.State;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The thread that steps one segment's worker, and finally releases it. */
+/**
+ * The one thread that uses a segment's store: as its owner, as a standby, or not at all. It takes
+ * up a new role between two steps. A step is never interrupted: a source would blame that on its
+ * command.
+ */
 final class SegmentThread {
 
   private static final Logger LOG = LoggerFactory.getLogger(SegmentThread.class);
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(1);
 
-  /** How long a segment may go on failing and trying again before nobody waits for it. */
-  private static final Duration FAULT_GRACE = Duration.ofSeconds(3);
-
-  private final SegmentWorker worker;
-  private final CompletableFuture<WorkerStatus> recovered = new CompletableFuture<>();
-  private final CompletableFuture<WorkerStatus> caughtUp = new CompletableFuture<>();
-  private final CompletableFuture<WorkerStatus> ended = new CompletableFuture<>();
-  private volatile boolean stopping;
-  private volatile @Nullable String death;
-  private @Nullable Long firstFaultNanos;
-
-  private SegmentThread(SegmentWorker worker) {
-    this.worker = worker;
+  /** One spell in a role. A claim ends with its spell, even if the next has the same role. */
+  private record Spell(Role role, CompletableFuture<Boolean> over) {
+    Spell(Role role) {
+      this(role, new CompletableFuture<>());
+    }
   }
 
-  static SegmentThread start(SegmentWorker worker) {
-    SegmentThread segment = new SegmentThread(worker);
-    Thread.ofPlatform()
-        .daemon()
-        .name("loadline-segment-" + worker.status().segment())
-        .start(segment::run);
-    return segment;
+  private final SegmentWorker worker;
+  private final Standby standby;
+  private final int segment;
+  private final Milestones milestones = new Milestones();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private volatile Spell spell = new Spell(Role.NONE);
+  private volatile boolean claiming;
+  private volatile boolean stopping;
+  private volatile @Nullable String death;
+
+  SegmentThread(SegmentWorker worker, Standby standby) {
+    this.worker = worker;
+    this.standby = standby;
+    this.segment = worker.status().segment();
+  }
+
+  void start() {
+    Thread.ofPlatform().daemon().name("loadline-segment-" + segment).start(this::run);
+  }
+
+  /** Returns at once. */
+  synchronized void assign(Role role) {
+    if (role != spell.role() && !stopping) {
+      Spell last = spell;
+      spell = new Spell(role);
+      end(last);
+    }
+  }
+
+  synchronized void requestStop() {
+    stopping = true;
+    Spell last = spell;
+    spell = new Spell(Role.NONE);
+    end(spell);
+    end(last);
+  }
+
+  /** Whether it runs the segment, is about to, or has yet to release it. */
+  boolean holds() {
+    return spell.role() == Role.OWNER || claiming;
   }
 
   WorkerStatus status() {
     WorkerStatus last = worker.status();
     return isDead()
-        ? new WorkerStatus(
-            last.segment(), State.FAILED, last.storedToken(), last.lag(), false, death)
+        ? new WorkerStatus(segment, State.FAILED, last.storedToken(), last.lag(), false, death)
         : last;
+  }
+
+  Standby standby() {
+    return standby;
+  }
+
+  Optional<String> trouble() {
+    if (!holds() && !isDead()) {
+      return standby.fault().map(f -> "The standby of segment " + segment + " has a fault: " + f);
+    }
+    WorkerStatus status = status();
+    if (status.fault() != null) {
+      return Optional.of("Segment " + segment + " has a fault: " + status.fault());
+    }
+    return status.state() == State.RUNNING || spell.role() != Role.OWNER
+        ? Optional.empty()
+        : Optional.of("Segment " + segment + " is recovering.");
   }
 
   boolean isDead() {
     return death != null;
   }
 
-  /** Completes once the segment runs, or keeps failing. */
-  CompletableFuture<WorkerStatus> recovered() {
-    return recovered;
+  CompletableFuture<?> recovered() {
+    return milestones.recovered();
   }
 
-  /** Completes once the segment has run all commands on the stream, or keeps failing. */
-  CompletableFuture<WorkerStatus> caughtUp() {
-    return caughtUp;
+  CompletableFuture<?> caughtUp() {
+    return milestones.caughtUp();
   }
 
-  CompletableFuture<WorkerStatus> ended() {
+  CompletableFuture<?> ended() {
     return ended;
   }
 
-  /** The step in progress is never interrupted: a source would blame that on its command. */
-  void requestStop() {
-    stopping = true;
+  private void end(Spell last) {
+    last.over().complete(true);
     worker.wakeUp();
+    standby.wakeUp();
   }
 
   private void run() {
     try {
       while (!stopping) {
-        Progress progress = worker.step();
-        passMilestones(progress);
-        if (progress == Progress.IDLE) {
-          worker.awaitWork(IDLE_LIMIT);
+        Spell now = spell;
+        switch (now.role()) {
+          case OWNER -> own(now);
+          case STANDBY -> standBy(now);
+          case NONE -> now.over().join();
         }
       }
-      worker.release();
     } catch (Throwable failure) {
       death = "Its thread died of " + failure + ". Restart the node.";
-      LOG.error("Segment {} has stopped for good. {}", worker.status().segment(), death, failure);
+      LOG.error("Segment {} has stopped for good. {}", segment, death, failure);
     } finally {
-      recovered.complete(status());
-      caughtUp.complete(status());
-      ended.complete(status());
+      milestones.passAll();
+      ended.complete(true);
     }
   }
 
-  private void passMilestones(Progress progress) {
-    WorkerStatus status = worker.status();
-    boolean running = status.state() == State.RUNNING;
-    boolean stuck = status.state() == State.FAILED && hasFailedForLong();
-    if (running || stuck) {
-      recovered.complete(status);
+  private void own(Spell now) {
+    claiming = true;
+    worker.resume();
+    while (!now.over().isDone()) {
+      Progress progress = worker.step();
+      milestones.review(worker.status(), progress);
+      if (progress == Progress.IDLE && !now.over().isDone()) {
+        worker.awaitWork(IDLE_LIMIT);
+      }
     }
-    if (stuck || (running && progress == Progress.IDLE && status.lag() == 0)) {
-      caughtUp.complete(status);
-    }
+    worker.release();
+    claiming = false;
+    milestones.passAll();
+    Object token = Objects.requireNonNullElse(worker.status().storedToken(), "unknown");
+    LOG.info("Segment {} is released, with the stored token {}.", segment, token);
   }
 
-  private boolean hasFailedForLong() {
-    if (firstFaultNanos == null) {
-      firstFaultNanos = System.nanoTime();
+  private void standBy(Spell now) {
+    while (!now.over().isDone()) {
+      if (standby.step() == Progress.IDLE && !now.over().isDone()) {
+        standby.awaitWork(IDLE_LIMIT);
+      }
     }
-    return System.nanoTime() - firstFaultNanos > FAULT_GRACE.toNanos();
+    standby.rest();
   }
 }

@@ -3,56 +3,76 @@ package dev.loadline.app.internal.node;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.sharing.Peer;
+import dev.loadline.processor.internal.sharing.Placement;
+import dev.loadline.processor.internal.standby.Standby;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This node's share of the dataset's segments. Thread-safe. */
-final class Segments implements Owners {
+final class Segments implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
   private static final Duration RELEASE_LIMIT = Duration.ofSeconds(30);
+  private static final String ID_FILE = "node-id";
 
+  private final KnownOwners owners;
   private final List<SegmentThread> threads;
-  private volatile Peer self = new Peer("alone", "alone", null);
+  private final Share share;
+  private final CompletableFuture<?> settled;
 
-  @SuppressWarnings("UnusedVariable")
+  /** Null in a temporary node, which is alone with its broker and has no time to lose. */
+  private final @Nullable GroupThread group;
+
   Segments(NodeSettings settings, DataFolder folder, KafkaDataset kafka, Loader loader) {
-    threads = loader.workers().stream().map(SegmentThread::start).toList();
+    owners = new KnownOwners(identify(folder, settings.options().nodeName()));
+    threads =
+        IntStream.range(0, settings.dataset().segments())
+            .mapToObj(
+                each ->
+                    new SegmentThread(
+                        loader.workers().get(each),
+                        new Standby(
+                            each, loader.stores(), kafka.journal(), InstantSource.system())))
+            .toList();
+    share = new Share(owners, threads, loader.standing(), settings.dataset().standbys());
+    if (settings.lifetime() == Lifetime.TEMPORARY
+        && settings.broker() instanceof NodeSettings.Embedded) {
+      group = null;
+      share.follow(Placement.among(List.of(share.describe())), 0);
+      settled = share.placed();
+    } else {
+      group = GroupThread.start(kafka.join(share), share);
+      settled = CompletableFuture.anyOf(share.placed(), group.failed());
+    }
+    threads.forEach(SegmentThread::start);
+  }
+
+  private static Peer identify(DataFolder folder, @Nullable String name) {
+    String id = folder.recall(ID_FILE).filter(kept -> kept.matches("[\\w.-]{8,200}")).orElse(null);
+    if (id == null) {
+      id = UUID.randomUUID().toString();
+      folder.remember(ID_FILE, id);
+    }
+    return new Peer(id, name == null ? "node-" + id.substring(0, 8) : name, null);
   }
 
   Owners owners() {
-    return this;
+    return owners;
   }
 
   void advertise(URI url) {
-    self = new Peer(self.id(), self.name(), url);
-  }
-
-  @Override
-  public Peer self() {
-    return self;
-  }
-
-  @Override
-  public List<Peer> nodes() {
-    return List.of(self);
-  }
-
-  @Override
-  public Optional<Peer> owner(int segment) {
-    return Optional.of(self);
-  }
-
-  @Override
-  public List<Peer> standbys(int segment) {
-    return List.of();
+    owners.advertise(url);
   }
 
   CompletableFuture<List<WorkerStatus>> recovered() {
@@ -63,53 +83,66 @@ final class Segments implements Owners {
     return whenAll(SegmentThread::caughtUp);
   }
 
+  /** Of the segments that this node runs, is about to, or has yet to release. */
   List<WorkerStatus> statuses() {
-    return threads.stream().map(SegmentThread::status).toList();
+    return threads.stream().filter(SegmentThread::holds).map(SegmentThread::status).toList();
   }
 
   List<String> troubles() {
-    return statuses().stream().flatMap(status -> trouble(status).stream()).toList();
+    List<String> troubles = new ArrayList<>();
+    Optional.ofNullable(group)
+        .flatMap(GroupThread::fault)
+        .map(fault -> "The node has a fault: " + fault)
+        .or(share::trouble)
+        .ifPresent(troubles::add);
+    threads.forEach(thread -> thread.trouble().ifPresent(troubles::add));
+    return troubles;
   }
 
   boolean isAlive() {
-    return threads.stream().noneMatch(SegmentThread::isDead);
+    return threads.stream().noneMatch(SegmentThread::isDead) && (group == null || !group.isDead());
   }
 
-  /** Lets each segment finish its step, and releases it. False if one is still busy. */
+  /**
+   * Lets each segment finish its step and hands it over, and then leaves the group.
+   *
+   * @return false if a segment is still busy
+   */
   boolean release() {
+    share.beginToLeave();
     threads.forEach(SegmentThread::requestStop);
     Deadline released = Deadline.after(RELEASE_LIMIT);
-    return threads.stream().filter(thread -> !awaitRelease(thread, released)).count() == 0;
-  }
-
-  private boolean awaitRelease(SegmentThread segment, Deadline deadline) {
-    boolean ended = deadline.await(segment.ended());
-    WorkerStatus status = segment.status();
-    if (ended) {
-      Object token = Objects.requireNonNullElse(status.storedToken(), "unknown");
-      LOG.info("Segment {} is released, with the stored token {}.", status.segment(), token);
-    } else {
+    List<SegmentThread> busy = threads.stream().filter(t -> !released.await(t.ended())).toList();
+    for (SegmentThread thread : busy) {
       LOG.warn(
-          "Segment {} is still busy after {} s. What it has not committed runs at the next start.",
-          status.segment(),
+          "Segment {} is still busy after {} s. What it has not committed runs at the next claim.",
+          thread.status().segment(),
           RELEASE_LIMIT.toSeconds());
     }
-    return ended;
+    if (group != null) {
+      group.leave();
+    }
+    return busy.isEmpty();
+  }
+
+  /** For a start that failed half-way. After {@link #release} it does nothing. */
+  @Override
+  public void close() {
+    if (!share.isLeaving()) {
+      release();
+    }
   }
 
   private CompletableFuture<List<WorkerStatus>> whenAll(
-      Function<SegmentThread, CompletableFuture<WorkerStatus>> milestone) {
-    List<CompletableFuture<WorkerStatus>> each = threads.stream().map(milestone).toList();
-    return CompletableFuture.allOf(each.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> each.stream().map(CompletableFuture::resultNow).toList());
-  }
-
-  private static Optional<String> trouble(WorkerStatus status) {
-    if (status.fault() != null) {
-      return Optional.of("Segment " + status.segment() + " has a fault: " + status.fault());
-    }
-    return status.state() == WorkerStatus.State.RUNNING
-        ? Optional.empty()
-        : Optional.of("Segment " + status.segment() + " is recovering.");
+      Function<SegmentThread, CompletableFuture<?>> milestone) {
+    return settled
+        .thenCompose(
+            placed ->
+                CompletableFuture.allOf(
+                    threads.stream()
+                        .filter(SegmentThread::holds)
+                        .map(milestone)
+                        .toArray(CompletableFuture<?>[]::new)))
+        .thenApply(done -> statuses());
   }
 }

@@ -16,6 +16,7 @@ public final class ClientProperties {
 
   private static final String DURABLE = "a commit must be durable, and written once";
   private static final String BYTES = "records are read and written as plain bytes";
+  private static final String OWN_GROUP = "the nodes share segments through a group of their own";
   private static final String OWN_POSITIONS = "positions are kept in the journal, not in a group";
 
   /** Why each of these is not the user's to set. */
@@ -34,9 +35,10 @@ public final class ClientProperties {
           Map.entry("value.deserializer", BYTES),
           Map.entry("interceptor.classes", "an interceptor could change or drop records"),
           Map.entry("enable.auto.commit", OWN_POSITIONS),
-          Map.entry("group.id", OWN_POSITIONS),
-          Map.entry("group.instance.id", OWN_POSITIONS),
-          Map.entry("group.protocol", OWN_POSITIONS));
+          Map.entry("partition.assignment.strategy", OWN_GROUP),
+          Map.entry("group.id", OWN_GROUP),
+          Map.entry("group.instance.id", OWN_GROUP),
+          Map.entry("group.protocol", OWN_GROUP));
 
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i).*(password|secret|token|credential|jaas\\.config|\\.key)");

@@ -1,6 +1,7 @@
 package dev.loadline.connectors.internal.kafka;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,6 +64,20 @@ final class ClientSettings {
     settings.put("group.protocol", "classic");
     settings.put("key.deserializer", ByteArrayDeserializer.class);
     settings.put("value.deserializer", ByteArrayDeserializer.class);
+    return settings;
+  }
+
+  Map<String, Object> member(String group, String node, KafkaGroup owner) {
+    Map<String, Object> settings = reader();
+    int sessionMillis = number("session.timeout.ms", 10_000);
+    settings.put("session.timeout.ms", sessionMillis);
+    // A node hears of a rebalance in the answer to a heartbeat.
+    settings.putIfAbsent("heartbeat.interval.ms", Math.min(250, sessionMillis / 3));
+    settings.putIfAbsent("max.poll.interval.ms", Math.max(60_000, sessionMillis));
+    settings.put("group.id", group);
+    settings.put("group.instance.id", node);
+    settings.put("partition.assignment.strategy", List.of(SegmentAssignor.class));
+    settings.put(SegmentAssignor.GROUP, owner);
     return settings;
   }
 

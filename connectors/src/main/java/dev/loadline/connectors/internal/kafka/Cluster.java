@@ -67,6 +67,10 @@ final class Cluster implements AutoCloseable {
         () -> new KafkaConsumer<>(settings.reader(), new ByteArrayDeserializer(), values));
   }
 
+  Consumer<byte[], byte[]> newMember(String group, String node, KafkaGroup owner) {
+    return create(() -> new KafkaConsumer<>(settings.member(group, node, owner)));
+  }
+
   Producer<byte[], byte[]> newCommandProducer() {
     return create(() -> new KafkaProducer<>(settings.commandProducer()));
   }

@@ -20,7 +20,8 @@ import org.axonframework.messaging.eventhandling.GenericEventMessage;
 /**
  * The commands' Kafka topic as events. An event's id is its position, and its time its record's.
  */
-record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity) implements CommandStream {
+record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity, boolean isAcceptedAsNew)
+    implements CommandStream {
 
   private static final MessageType COMMAND = new MessageType(CommandRecord.class);
 

@@ -3,7 +3,9 @@ package dev.loadline.connectors.internal.kafka;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.sharing.Participant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dataset's three Kafka topics. Thread-safe. Close its streams and claims before closing it.
@@ -19,8 +21,8 @@ public final class KafkaDataset implements AutoCloseable {
       "Restore the broker's data, or give the dataset a new name and load it again.";
 
   private final Cluster cluster;
-  private final CommandStream commands;
-  private final Journal journal;
+  private final KafkaCommandStream commands;
+  private final KafkaJournal journal;
   private final JournalEnds journalEnds;
   private final CommandSender sender;
   private final FeedTopics feedTopics;
@@ -35,7 +37,7 @@ public final class KafkaDataset implements AutoCloseable {
     // its second may then be accepted out of order.
     var unused = commandTopic.extents();
     this.cluster = cluster;
-    this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic));
+    this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic), false);
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
     this.journalEnds = new JournalEnds(journalTopic);
     this.feedTopics = new FeedTopics(cluster, layout);
@@ -60,6 +62,19 @@ public final class KafkaDataset implements AutoCloseable {
 
   public CommandStream commands() {
     return commands;
+  }
+
+  /** The commands, which replace any earlier ones if this is the id of their Kafka topic. */
+  public CommandStream commandsAccepting(@Nullable String topicId) {
+    StreamIdentity identity = commands.identity();
+    return new KafkaCommandStream(commands.topic(), identity, identity.streamId().equals(topicId));
+  }
+
+  /**
+   * Enters the dataset's group of nodes. From then on, only its leave lets a segment be claimed.
+   */
+  public KafkaGroup join(Participant node) {
+    return journal.join(node);
   }
 
   public Journal journal() {

@@ -5,19 +5,83 @@ import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.sharing.Participant;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.jspecify.annotations.Nullable;
 
 /** The journal's Kafka topic: a partition and a {@code transactional.id} for each segment. */
-record KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layout)
-    implements Journal {
+final class KafkaJournal implements Journal {
+  private final KafkaTopic topic;
+  private final StreamIdentity identity;
+  private final TopicLayout layout;
+
+  /** Null unless the node has joined a group. */
+  private volatile @Nullable Passes passes;
+
+  KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layout) {
+    this.topic = topic;
+    this.identity = identity;
+    this.layout = layout;
+  }
+
+  KafkaGroup join(Participant node) {
+    Passes renewed = new Passes();
+    passes = renewed;
+    return new KafkaGroup(topic, layout.names().dataset() + ".nodes", node, renewed);
+  }
+
+  KafkaTopic topic() {
+    return topic;
+  }
+
+  TopicLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public StreamIdentity identity() {
+    return identity;
+  }
 
   @Override
   public JournalClaim claim(int segment) {
     Objects.checkIndex(segment, layout.segments());
+    Passes group = passes;
+    if (group == null) {
+      return claim(segment, null);
+    }
+    // Each turn takes a new join, and ends the loop if that has moved the segment.
+    while (true) {
+      Passes.Pass pass = group.await(segment, topic.cluster().deadline());
+      try {
+        return claim(segment, pass);
+      } catch (KafkaFaultException e) {
+        if (!Cluster.causedBy(e, CommitFailedException.class)
+            && !Cluster.causedBy(e, FencedInstanceIdException.class)
+            && !KafkaJournalClaim.isFencing(e)) {
+          throw e;
+        }
+        group.revoke(pass);
+      }
+    }
+  }
+
+  /** A claim has ended badly, so the node may have been dropped from its group. */
+  void doubtMembership() {
+    Passes group = passes;
+    if (group != null) {
+      group.revoke();
+    }
+  }
+
+  private JournalClaim claim(int segment, Passes.@Nullable Pass pass) {
     Cluster cluster = topic.cluster();
     Producer<byte[], byte[]> producer = cluster.newJournalProducer(segment);
     try {
@@ -26,6 +90,14 @@ record KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layou
       producer.initTransactions();
       long end = topic.extents().get(segment).end();
       OutcomeListener.findTopic(cluster, layout.names());
+      if (pass != null) {
+        // Only a member of the current generation gets this through. So no later owner has been
+        // named yet, and each one's claim will fence this producer. Nothing reads the offset.
+        producer.beginTransaction();
+        producer.sendOffsetsToTransaction(
+            Map.of(topic.partition(segment), new OffsetAndMetadata(end)), pass.metadata());
+        producer.commitTransaction();
+      }
       return new KafkaJournalClaim(this, segment, producer, end);
     } catch (RuntimeException e) {
       producer.close(Duration.ZERO);

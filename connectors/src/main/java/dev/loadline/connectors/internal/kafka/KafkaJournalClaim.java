@@ -141,11 +141,15 @@ final class KafkaJournalClaim implements JournalClaim {
     }
   }
 
+  static boolean isFencing(Exception failure) {
+    return Cluster.causedBy(failure, ProducerFencedException.class)
+        || Cluster.causedBy(failure, InvalidProducerEpochException.class);
+  }
+
   private CommitResult endWith(Exception failure) {
-    boolean fenced =
-        Cluster.causedBy(failure, ProducerFencedException.class)
-            || Cluster.causedBy(failure, InvalidProducerEpochException.class);
-    ending = fenced ? new CommitResult.Fenced() : new CommitResult.Unknown(explain(failure));
+    journal.doubtMembership();
+    ending =
+        isFencing(failure) ? new CommitResult.Fenced() : new CommitResult.Unknown(explain(failure));
     return ending;
   }
 

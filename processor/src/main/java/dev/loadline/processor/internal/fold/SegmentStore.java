@@ -87,23 +87,33 @@ public final class SegmentStore implements AutoCloseable {
 
   /** Folds in what the journal has and the store lacks, and says how many commits that was. */
   public long catchUp(JournalClaim journal) {
-    if (folded != null && !folded.journal().equals(journal.identity())) {
-      throw new JournalException(
-          "The store was folded from the journal %s, but the journal is now %s, so it is another cluster's or was recreated. Connect to the original Kafka, or move the store's folder away to start from this journal."
-              .formatted(folded.journal(), journal.identity()));
-    }
+    requireFoldedFrom(journal.identity());
     long commits = 0;
     try (JournalClaim.Reader records = journal.read(place().offset())) {
       for (CommitReader reader = new CommitReader(records, place()); reader.hasNext(); commits++) {
-        try (Scratch scratch = store.scratch()) {
-          Commit commit = reader.next(scratch);
-          try (StagedWrite rows = stage(commit)) {
-            fold(commit, rows, journal.identity(), reader.place());
-          }
-        }
+        foldNext(reader, journal.identity());
       }
     }
     return commits;
+  }
+
+  /** Throws if the store holds another journal's commits. */
+  public void requireFoldedFrom(StreamIdentity journal) {
+    if (folded != null && !folded.journal().equals(journal)) {
+      throw new JournalException(
+          "The store was folded from the journal %s, but the journal is now %s, so it is another cluster's or was recreated. Connect to the original Kafka, or move the store's folder away to start from this journal."
+              .formatted(folded.journal(), journal));
+    }
+  }
+
+  /** Folds in one commit. The reader must stand at this store's {@link #place}. */
+  public void foldNext(CommitReader reader, StreamIdentity journal) {
+    try (Scratch scratch = store.scratch()) {
+      Commit commit = reader.next(scratch);
+      try (StagedWrite rows = stage(commit)) {
+        fold(commit, rows, journal, reader.place());
+      }
+    }
   }
 
   /** Does the slow part of folding a commit in. It shows nothing, so it may precede the journal. */

@@ -42,7 +42,7 @@ record Committer(
       case CommitResult.Committed(long nextOffset) -> records.end(nextOffset);
       case CommitResult.Fenced ignored ->
           throw new SegmentFault(
-              "Another node has claimed the segment, so this one's commit was refused. Run one node for a dataset.");
+              "Another node has claimed the segment, so this one's commit was refused. It claims again only if the nodes agree that the segment is still its own.");
       case CommitResult.Unknown(Exception cause) ->
           throw new SegmentFault("A commit's result is unknown; the journal will tell.", cause);
     };

@@ -10,7 +10,6 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.processor.internal.port.JournalClaim;
-import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.replay.Backfill;
 import dev.loadline.processor.internal.standing.Standing;
 import dev.loadline.processor.internal.tracking.Claim;
@@ -68,7 +67,8 @@ final class LoaderClaim implements Claim {
     try {
       JournalClaim journal = resources.add(ports.journal().claim(segment));
       long recovered = store.catchUp(journal);
-      committer = new Committer(journal, store, requireSameCommands(ports), ports);
+      committer = new Committer(journal, store, ports.commands().identity(), ports);
+      NewCommands.adopt(ports.commands(), committer);
       from = committed();
       answered = from;
       catalog = evolveSchema();
@@ -190,17 +190,6 @@ final class LoaderClaim implements Claim {
 
   private Activity activity() {
     return answers.workplace().activity();
-  }
-
-  private StreamIdentity requireSameCommands(LoaderPorts ports) {
-    StreamIdentity now = ports.commands().identity();
-    StreamIdentity known = store.folded().map(Folded::commands).orElse(now);
-    if (!known.equals(now)) {
-      throw new SegmentFault(
-          "The token %s points into the command stream %s, but the stream is now %s, so its Kafka topic was recreated and the token means nothing there. Restore that Kafka topic, or load into a dataset with another name."
-              .formatted(committed(), known, now));
-    }
-    return now;
   }
 
   private Catalog evolveSchema() {

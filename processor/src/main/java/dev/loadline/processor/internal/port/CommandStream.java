@@ -9,6 +9,11 @@ public interface CommandStream {
   /** Tells this stream from an earlier one of the same name, whose offsets mean nothing here. */
   StreamIdentity identity();
 
+  /** Whether an operator has accepted that this stream replaces any earlier one. */
+  default boolean isAcceptedAsNew() {
+    return false;
+  }
+
   /** The token just before the oldest commands that have not been deleted. */
   StreamToken oldest();
 

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * once it stores a token that covers the place of the failure, or once a claim has lasted a while
  * and has no handled event left to store.
  */
-final class Recovery {
+public final class Recovery {
 
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
@@ -29,7 +29,7 @@ final class Recovery {
   private Countdown backOff;
   private Countdown probation;
 
-  Recovery(String subject, WorkerSettings settings, InstantSource clock) {
+  public Recovery(String subject, WorkerSettings settings, InstantSource clock) {
     this.subject = subject;
     this.settings = settings;
     this.clock = clock;
@@ -37,13 +37,18 @@ final class Recovery {
     this.probation = backOff;
   }
 
-  @Nullable String fault() {
+  public @Nullable String fault() {
     return fault;
   }
 
-  /** Runs until the next claim is due. */
-  Countdown backOff() {
-    return backOff;
+  /** Whether the back-off is over. */
+  public boolean isDue() {
+    return backOff.isOver();
+  }
+
+  /** What is left of the back-off, or the limit if that is less. */
+  public Duration backOffLeft(Duration limit) {
+    return backOff.remaining(limit);
   }
 
   void reached(TrackingToken position) {
@@ -51,7 +56,7 @@ final class Recovery {
   }
 
   /** Starts the back-off. A fault that repeats is logged the 2nd, 4th, 8th... time. */
-  void failed(Throwable failure) {
+  public void failed(Throwable failure) {
     failures++;
     Duration doubled = failures == 1 ? settings.minBackOff() : delay.multipliedBy(2);
     delay = doubled.compareTo(settings.maxBackOff()) < 0 ? doubled : settings.maxBackOff();
@@ -85,9 +90,15 @@ final class Recovery {
     if (fault != null
         && (claimed.hasAdvancedTo(failedAt) || (probation.isOver() && claimed.isSettled()))) {
       LOG.info("{} has recovered.", subject);
-      fault = null;
-      failures = 0;
-      failedAt = TrackingToken.FIRST;
+      forget();
     }
+  }
+
+  /** Drops the fault and the back-off. */
+  public void forget() {
+    fault = null;
+    failures = 0;
+    failedAt = TrackingToken.FIRST;
+    backOff = new Countdown(clock, Duration.ZERO);
   }
 }

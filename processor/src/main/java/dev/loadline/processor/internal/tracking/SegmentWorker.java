@@ -68,8 +68,7 @@ public final class SegmentWorker {
       if (claimed != null) {
         claimed.awaitWork(wakeUp, limit);
       } else {
-        wakeUp.await(
-            status.state() == State.RELEASED ? limit : recovery.backOff().remaining(limit));
+        wakeUp.await(status.state() == State.RELEASED ? limit : recovery.backOffLeft(limit));
       }
     } catch (Throwable failure) {
       fail(failure);
@@ -81,7 +80,9 @@ public final class SegmentWorker {
     wakeUp.signal();
   }
 
-  /** Stores what the components call durable, gives up the claim, and never claims again. */
+  /**
+   * Stores what the components call durable, gives up the claim, and rests until {@link #resume}.
+   */
   public void release() {
     try {
       if (claimed != null) {
@@ -102,12 +103,20 @@ public final class SegmentWorker {
     }
   }
 
+  /** Has the next step make a new claim, if the worker was released. */
+  public void resume() {
+    if (status.state() == State.RELEASED) {
+      recovery.forget();
+      publish(State.CLAIMING);
+    }
+  }
+
   public WorkerStatus status() {
     return status;
   }
 
   private Progress claimIfDue() {
-    if (status.state() == State.FAILED && !recovery.backOff().isOver()) {
+    if (status.state() == State.FAILED && !recovery.isDue()) {
       return Progress.IDLE;
     }
     publish(State.CLAIMING);

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a worker's current wait, or else its next one, whether or not it waits on a stream. */
-final class WakeUp {
+public final class WakeUp {
 
   private final Semaphore signals = new Semaphore(0);
   private volatile @Nullable EventStream awaited;
@@ -15,7 +15,7 @@ final class WakeUp {
    * Any thread may call this. It writes the signal and then reads the stream, and a waiter does the
    * reverse, so one of the two sees the other.
    */
-  void signal() {
+  public void signal() {
     if (signals.availablePermits() == 0) {
       signals.release();
     }
@@ -37,7 +37,7 @@ final class WakeUp {
     }
   }
 
-  void await(Duration limit) {
+  public void await(Duration limit) {
     try {
       if (signals.tryAcquire(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS)) {
         signals.drainPermits();

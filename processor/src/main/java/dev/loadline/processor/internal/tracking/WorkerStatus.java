@@ -26,7 +26,7 @@ public record WorkerStatus(
     RUNNING,
     /** It has no claim, and waits out its back-off. */
     FAILED,
-    /** It has stopped for good. */
+    /** It has given the segment up. */
     RELEASED
   }
 }

@@ -1,0 +1,84 @@
+package dev.loadline.app.internal.node;
+
+import dev.loadline.connectors.internal.kafka.KafkaGroup;
+import dev.loadline.processor.internal.sharing.Participant;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread that keeps a node in its group. It never runs a load, nor waits for one. */
+final class GroupThread {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupThread.class);
+  private static final Duration BACK_OFF = Duration.ofSeconds(1);
+  private static final Duration LEAVE_LIMIT = Duration.ofSeconds(5);
+
+  private final KafkaGroup group;
+  private final Participant participant;
+  private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> failed = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private volatile @Nullable String fault;
+  private volatile boolean dead;
+
+  private GroupThread(KafkaGroup group, Participant participant) {
+    this.group = group;
+    this.participant = participant;
+  }
+
+  static GroupThread start(KafkaGroup group, Participant participant) {
+    GroupThread thread = new GroupThread(group, participant);
+    Thread.ofPlatform().daemon().name("loadline-group").start(thread::run);
+    return thread;
+  }
+
+  Optional<String> fault() {
+    return Optional.ofNullable(fault);
+  }
+
+  boolean isDead() {
+    return dead;
+  }
+
+  /** Completes at the first fault. */
+  CompletableFuture<?> failed() {
+    return failed;
+  }
+
+  void leave() {
+    stop.complete(true);
+    group.wakeUp();
+    Deadline.after(LEAVE_LIMIT).await(ended);
+  }
+
+  private void run() {
+    try (group) {
+      while (!stop.isDone() && !dead) {
+        KafkaGroup.Poll poll = group.poll();
+        dead = poll == KafkaGroup.Poll.REPLACED;
+        report(group.fault().orElse(null));
+        if (poll == KafkaGroup.Poll.REFUSED) {
+          Deadline.after(BACK_OFF).await(stop);
+        }
+      }
+    } catch (Throwable failure) {
+      dead = true;
+      participant.expelled();
+      LOG.debug("The group's thread died.", failure);
+      report("The thread that keeps it in its group died of " + failure + ". Restart the node.");
+    } finally {
+      ended.complete(true);
+    }
+  }
+
+  private void report(@Nullable String now) {
+    String before = fault;
+    fault = now;
+    if (now != null && !now.equals(before)) {
+      LOG.error("The node has a fault: {}", now);
+      failed.complete(true);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.loadline.processor.internal.standby;
+
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.recovery.SegmentStores;
+import dev.loadline.processor.internal.tracking.Progress;
+import dev.loadline.processor.internal.tracking.Recovery;
+import dev.loadline.processor.internal.tracking.WakeUp;
+import dev.loadline.processor.internal.tracking.WorkerSettings;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds a segment's journal into the store that a claim on this node would open, so that the claim
+ * has little left to do. It fences nobody and commits nothing. No method throws: a failure shows as
+ * its fault, and leads to a new start from the store, with back-off.
+ *
+ * <p>One thread steps it, and has it {@link #rest} before that thread claims the segment. The other
+ * methods are for any thread.
+ */
+public final class Standby {
+  /** Under a steady stream the end is never quite reached, so this many offsets may remain. */
+  private static final long WARM_LAG = 100;
+
+  private final int segment;
+  private final SegmentStores stores;
+  private final Journal journal;
+  private final Recovery recovery;
+  private final WakeUp wakeUp = new WakeUp();
+  private @Nullable SegmentStore store;
+  private volatile @Nullable JournalTail tail;
+  private volatile boolean warm;
+  private volatile @Nullable String fault;
+
+  public Standby(int segment, SegmentStores stores, Journal journal, InstantSource clock) {
+    this.segment = segment;
+    this.stores = stores;
+    this.journal = journal;
+    recovery = new Recovery("The standby of segment " + segment, WorkerSettings.DEFAULTS, clock);
+  }
+
+  /** Opens the store, or folds in one commit. */
+  public Progress step() {
+    try {
+      JournalTail records = tail;
+      return store == null || records == null ? openIfDue() : fold(store, records);
+    } catch (Throwable failure) {
+      fail(failure);
+      return Progress.IDLE;
+    }
+  }
+
+  /** Waits, after an idle step, for a commit, {@link #wakeUp} or the end of a back-off. */
+  public void awaitWork(Duration limit) {
+    JournalTail records = tail;
+    if (records == null) {
+      wakeUp.await(recovery.backOffLeft(limit));
+      return;
+    }
+    try {
+      records.await(limit);
+    } catch (Throwable failure) {
+      fail(failure);
+    }
+  }
+
+  public void wakeUp() {
+    wakeUp.signal();
+    JournalTail records = tail;
+    if (records != null) {
+      records.wakeUp();
+    }
+  }
+
+  /** Closes the store, until the next step. */
+  public void rest() {
+    close();
+    recovery.forget();
+    fault = null;
+  }
+
+  /** Whether it has caught up, and has followed the journal since. */
+  public boolean isWarm() {
+    return warm;
+  }
+
+  /** Whether the node has a store of the segment, however old. */
+  public boolean hasStore() {
+    return Files.isDirectory(stores.folderOf(segment));
+  }
+
+  public Optional<String> fault() {
+    return Optional.ofNullable(fault);
+  }
+
+  private Progress openIfDue() {
+    if (!recovery.isDue()) {
+      return Progress.IDLE;
+    }
+    store = stores.open(segment);
+    store.requireFoldedFrom(journal.identity());
+    tail = journal.follow(segment, store.place().offset());
+    return Progress.BUSY;
+  }
+
+  private Progress fold(SegmentStore copy, JournalTail records) {
+    boolean ready = records.isReady();
+    if (ready) {
+      copy.foldNext(new CommitReader(records, copy.place()), journal.identity());
+    }
+    if (!warm && records.lag() <= (ready ? WARM_LAG : 0) && (fault == null || !ready)) {
+      warm = true;
+      recovery.forget();
+      fault = null;
+    }
+    return ready ? Progress.BUSY : Progress.IDLE;
+  }
+
+  private void fail(Throwable failure) {
+    close();
+    recovery.failed(failure);
+    fault = recovery.fault();
+  }
+
+  private void close() {
+    warm = false;
+    try (SegmentStore closing = store;
+        JournalTail records = tail) {
+      store = null;
+      tail = null;
+    }
+  }
+}

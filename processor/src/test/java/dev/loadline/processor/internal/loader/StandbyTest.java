@@ -1,0 +1,113 @@
+package dev.loadline.processor.internal.loader;
+
+import static dev.loadline.processor.rules.Trading.MON;
+import static dev.loadline.processor.rules.Trading.TUE;
+import static dev.loadline.processor.rules.Trading.WED;
+import static dev.loadline.processor.rules.Trading.trade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.standby.Standby;
+import dev.loadline.processor.internal.tracking.Progress;
+import dev.loadline.processor.internal.tracking.SegmentWorker;
+import dev.loadline.processor.rules.Trading;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A second node on the first one's journal, which stands by and takes over. */
+class StandbyTest extends OnSteppedNode {
+
+  private SteppedNode second;
+  private Standby standby;
+
+  @BeforeEach
+  void startBoth(@TempDir Path folder) {
+    node.start(Trading.trading());
+    second = new SteppedNode(folder);
+    second.journal.real = node.journal.real;
+    second.commands = node.commands;
+    second.open(Trading.trading());
+    standby = new Standby(0, second.loader.stores(), second.journal, () -> second.time);
+  }
+
+  @AfterEach
+  void closeSecond() {
+    standby.rest();
+    second.close();
+  }
+
+  @Test
+  void aStandbyKeepsUpAndFencesNobody() {
+    node.run(load(trade(MON, "a")));
+    assertThat(standby.isWarm()).isFalse();
+    follow();
+    assertThat(standby.isWarm()).isTrue();
+
+    node.run(load(trade(TUE, "b")));
+    follow();
+    standby.rest();
+
+    assertThat(node.fault()).isNull();
+    assertThat(second.loader.owns(0)).isFalse();
+    assertThat(standby.isWarm()).isFalse();
+    node.reopen();
+    assertThat(placeOf(second)).isEqualTo(placeOf(node));
+  }
+
+  @Test
+  void aSegmentThatComesBackGoesOnFromTheJournalAndNotFromItsOldStore() {
+    SegmentWorker first = node.loader.workers().getFirst();
+    node.run(load(trade(MON, "a")));
+    follow();
+    first.release();
+    assertThat(node.loader.owns(0)).isFalse();
+    standby.rest();
+    second.run(load(trade(TUE, "b")));
+    second.loader.workers().getFirst().release();
+
+    first.resume();
+    node.run(load(trade(WED, "c")));
+
+    assertThat(node.loader.owns(0)).isTrue();
+    assertThat(node.rows("Trades")).hasSize(3);
+    assertThat(node.outcomes()).hasSize(3);
+  }
+
+  @Test
+  void aFailingStandbyShowsItsFaultAndTriesAgainAfterItsBackOff() {
+    node.run(load(trade(MON, "a")));
+    follow();
+    standby.rest();
+    second.journal.real = new MemoryJournal("new");
+
+    follow();
+    assertThat(standby.isWarm()).isFalse();
+    assertThat(standby.fault().orElseThrow()).contains("the journal is now memory/new");
+
+    second.journal.real = node.journal.real;
+    follow();
+    assertThat(standby.fault()).isPresent();
+    second.time = second.time.plusSeconds(60);
+    follow();
+    assertThat(standby.fault()).isEmpty();
+    assertThat(standby.isWarm()).isTrue();
+  }
+
+  private void follow() {
+    Progress progress = Progress.BUSY;
+    while (progress == Progress.BUSY) {
+      progress = standby.step();
+    }
+  }
+
+  private static Place placeOf(SteppedNode holder) {
+    try (SegmentStore store = holder.loader.stores().open(0)) {
+      return store.place();
+    }
+  }
+}
