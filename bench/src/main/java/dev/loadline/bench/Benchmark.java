@@ -1,17 +1,17 @@
 package dev.loadline.bench;
 
-import java.io.IOException;
+import dev.loadline.bench.data.Shape;
+import dev.loadline.bench.job.Job;
+import dev.loadline.bench.job.Options;
+import dev.loadline.bench.report.Result;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -19,77 +19,109 @@ import picocli.CommandLine.Spec;
 /** The benchmarks' command line. */
 @Command(
     name = "bench/run",
-    mixinStandardHelpOptions = true,
-    showDefaultValues = true,
-    description = "Loads trades from CSV into Loadline and DuckDB, and prints their times.")
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    description = {
+      "Runs jobs on Loadline and its peers in turn, checks every answer, and prints times and targets.",
+      "It ends with 1 if a job failed or an answer was wrong. A missed target is only printed."
+    })
 @SuppressWarnings("NullAway.Init")
 public final class Benchmark implements Callable<Integer> {
 
+  private enum Shapes {
+    TRADES,
+    WIDE,
+    BOTH
+  }
+
   @Spec private CommandSpec spec;
 
-  @Option(names = "--launcher", required = true, hidden = true)
-  private Path launcher;
+  @Option(
+      names = "--jobs",
+      split = ",",
+      paramLabel = "<job>",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Job> jobs = List.of(Job.values());
 
-  @Option(names = "--rows", description = "Trades in each load.", defaultValue = "1000000")
-  private int rows;
+  @Option(
+      names = "--shape",
+      description =
+          "trades, wide or both. Default: both for load and replace, and trades for the rest.")
+  private @Nullable Shapes shape;
 
-  @Option(names = "--warm-ups", description = "Loads that are not counted.", defaultValue = "3")
-  private int warmUps;
+  @Mixin private Options options;
 
-  @Option(names = "--rounds", description = "Loads that are counted.", defaultValue = "7")
-  private int rounds;
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Prints this.")
+  boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Benchmark()).execute(arguments));
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Benchmark()).setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   @Override
-  public Integer call() throws Exception {
-    if (rows < 1 || rounds < 1 || warmUps < 0) {
-      throw new CommandLine.ParameterException(spec.commandLine(), "It takes a row and a round.");
-    }
-    Path folder = Files.createTempDirectory("loadline-bench");
-    try (Contender loadline = new LoadlineContender(launcher.toAbsolutePath(), folder);
-        Contender duckDb = new DuckDbContender(folder)) {
-      report(
-          new LoadJob(folder.resolve("data"), rows, warmUps, rounds)
-              .run(List.of(loadline, duckDb)));
-    } finally {
-      delete(folder);
-    }
-    return 0;
-  }
-
-  private void report(Map<Contender, Timings> timings) {
-    PrintWriter out = spec.commandLine().getOut();
-    out.printf(
-        Locale.ROOT,
-        "Load %,d trades from CSV: %d rounds after %d warm-ups, %d cores, Java %s. All hold the same rows.%n",
-        rows,
-        rounds,
-        warmUps,
-        Runtime.getRuntime().availableProcessors(),
-        Runtime.version().feature());
-    out.printf("%-22s %10s %10s %10s %7s%n", "", "median ms", "fastest", "slowest", "ratio");
-    double loadline = timings.values().iterator().next().median();
-    timings.forEach(
-        (contender, times) ->
-            out.printf(
-                Locale.ROOT,
-                "%-22s %,10.0f %,10.0f %,10.0f %7.2f%n",
-                contender.name(),
-                times.median(),
-                times.fastest(),
-                times.slowest(),
-                times.median() / loadline));
-    out.flush();
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
+  public Integer call() {
+    print(
+        "%s on %s, %d cores, Java %s. %s"
+            .formatted(
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"),
+                Runtime.getRuntime().availableProcessors(),
+                Runtime.version(),
+                options.describe()));
+    List<String> summary = new ArrayList<>();
+    boolean allRan = true;
+    for (Job job : jobs) {
+      for (Shape each : shapesOf(job)) {
+        allRan &= run(job, each, summary);
       }
     }
+    print("\n== Summary");
+    summary.forEach(this::print);
+    return allRan ? 0 : 1;
+  }
+
+  /** A job that fails has no figures, and does not stop the next. */
+  private boolean run(Job job, Shape data, List<String> summary) {
+    String name = job + ", " + data.name();
+    print("\n== " + name);
+    try {
+      for (Result result : job.run(data, options, this::print)) {
+        print("");
+        result.lines().forEach(this::print);
+        List<String> lines = result.summary();
+        if (!lines.isEmpty()) {
+          summary.add(name + ": " + String.join("\n", lines));
+        }
+      }
+      print("Every answer was right.");
+      return true;
+    } catch (Exception e) {
+      e.printStackTrace(spec.commandLine().getErr());
+      summary.add(name + ": FAILED. " + e.getMessage());
+      return false;
+    }
+  }
+
+  private List<Shape> shapesOf(Job job) {
+    return switch (shape) {
+      case null -> job.usualShapes();
+      case TRADES -> List.of(Shape.TRADES);
+      case WIDE -> List.of(Shape.WIDE);
+      case BOTH -> List.of(Shape.TRADES, Shape.WIDE);
+    };
+  }
+
+  private void print(String line) {
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(line);
+    out.flush();
   }
 }

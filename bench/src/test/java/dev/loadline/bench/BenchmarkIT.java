@@ -1,75 +1,114 @@
 package dev.loadline.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.loadline.bench.contender.Postgres;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.util.List;
+import java.util.stream.Stream;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Keeps the benchmark working. It judges no time. */
-@Timeout(180)
+/** Runs every job at a tiny size, on real systems. It judges no time. */
+@Timeout(900)
+@Execution(ExecutionMode.CONCURRENT)
 class BenchmarkIT {
 
-  @Test
-  void loadlineAndDuckDbEndUpWithTheSameRows() {
-    StringWriter out = new StringWriter();
+  private static final String FIGURE = " +\\d+\\.\\d\\d ";
 
-    int status =
-        new CommandLine(new Benchmark())
-            .setOut(new PrintWriter(out))
-            .execute("--launcher=../loadline", "--rows=3000", "--warm-ups=0", "--rounds=1");
+  @TempDir Path folder;
 
-    assertThat(status).isZero();
-    assertThat(out.toString())
-        .contains("All hold the same rows.", "Loadline", "DuckDB, primary key");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          replace  | wide   | times the speed of: DuckDB, primary key
+          updates  | wide   | times the speed of: Kafka Streams
+          latency  | trades | times the time of: Bare Kafka round trip
+          large    | trades | times the time of: 600 rows
+          history  | trades | times the time of: Empty store
+          restart  | trades | times the time of: Empty store
+          rebuild  | trades | times the speed of: Loading from CSV
+          read     | wide   | times the speed of: SQLite
+          segments | trades | times the speed of: One segment
+          feed     | wide   | times the time of: No feed
+          """)
+  void aJobGetsTheRightAnswersAndARatio(String job, String shape, String ratio) {
+    String report = tiny("--jobs=" + job, "--shape=" + shape, "--scratch=" + folder);
+
+    assertThat(report).contains("Every answer was right.").containsPattern(FIGURE + ratio);
+    assertThat(folder).isEmptyDirectory();
   }
 
   @Test
-  void oneCellThatDiffersStopsTheJob(@TempDir Path folder) throws Exception {
-    try (Contender honest = new DuckDbContender(Files.createDirectory(folder.resolve("a")));
-        Contender wrong =
-            new Misreading(new DuckDbContender(Files.createDirectory(folder.resolve("b"))))) {
-      LoadJob job = new LoadJob(folder.resolve("data"), 100, 0, 1);
+  void aLoadIsComparedWithPostgres() {
+    assumeTrue(
+        Postgres.installed().isPresent() || System.getenv("LOADLINE_REQUIRE_POSTGRES") != null,
+        "PostgreSQL's server is not installed. On Debian: apt-get install postgresql.");
 
-      assertThatThrownBy(() -> job.run(List.of(honest, wrong)))
-          .hasMessageContaining("but Misreading holds");
+    assertThat(tiny("--jobs=load", "--shape=wide"))
+        .contains("synchronous_commit=on")
+        .containsPattern(FIGURE + "times the speed of: PostgreSQL COPY");
+  }
+
+  @Test
+  void aLoadWithoutPostgresSaysSoAndCanBeRecorded() throws Exception {
+    assumeTrue(System.getenv("LOADLINE_REQUIRE_POSTGRES") == null, "PostgreSQL is required.");
+
+    String report =
+        tiny("--jobs=load", "--shape=trades", "--postgres=" + folder, "--record=" + folder);
+
+    assertThat(report)
+        .contains(
+            "Skipped: PostgreSQL's server was not found.",
+            "PostgreSQL COPY | must (at least 5): not measured")
+        .containsPattern(FIGURE + "times the speed of: DuckDB, primary key")
+        .containsPattern(FIGURE + "times the speed of: DuckDB, no key");
+    try (RecordingFile recording =
+        new RecordingFile(folder.resolve("load-trades-1-loadline.jfr"))) {
+      assertThat(recording.hasMoreEvents()).isTrue();
     }
   }
 
-  private record Misreading(Contender inner) implements Contender {
+  @Test
+  void aNodeThatCannotStartFailsItsJobWithItsLog() {
+    assertThat(run(1, "--jobs=load", "--launcher=../loadline", "--node-options=-XX:+Nonsense"))
+        .contains("load, trades: FAILED.", "load, wide: FAILED.", "Unrecognized VM option")
+        .doesNotContain("Every answer was right.");
+  }
 
-    @Override
-    public String name() {
-      return "Misreading";
-    }
+  @Test
+  void tooFewRowsAreRefused() {
+    assertThat(run(2, "--rows=9")).contains("'9' is not a whole number from 10 to 100000000");
+  }
 
-    @Override
-    public void prepare() throws Exception {
-      inner.prepare();
-    }
+  private static String tiny(String... arguments) {
+    Stream<String> sizes =
+        Stream.of(
+            "--launcher=../loadline",
+            "--node-options=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+            "--rows=600",
+            "--days=4",
+            "--commands=20",
+            "--warm-ups=1",
+            "--rounds=1");
+    return run(0, Stream.concat(sizes, Stream.of(arguments)).toArray(String[]::new));
+  }
 
-    @Override
-    public long load(LocalDate day, Path file) throws Exception {
-      String changed = Files.readString(file).replaceFirst("CPTY-", "CPTY-0");
-      return inner.load(day, Files.writeString(file.resolveSibling("changed.csv"), changed));
-    }
-
-    @Override
-    public Holdings holdings(LocalDate day) throws Exception {
-      return inner.holdings(day);
-    }
-
-    @Override
-    public void close() {
-      inner.close();
-    }
+  private static String run(int expectedStatus, String... arguments) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
+    int status = Benchmark.commandLine().setOut(out).setErr(out).execute(arguments);
+    assertThat(status).as(text.toString()).isEqualTo(expectedStatus);
+    return text.toString();
   }
 }

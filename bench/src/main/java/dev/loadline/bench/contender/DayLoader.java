@@ -1,0 +1,20 @@
+package dev.loadline.bench.contender;
+
+import dev.loadline.bench.data.DayFile;
+import java.time.LocalDate;
+
+/**
+ * A contender that loads whole days. Each operation keeps the derived tables right, in one durable
+ * transaction, and returns the count of the day's trades as a reader then got it.
+ */
+public interface DayLoader extends Holder {
+
+  /** Gets ready to load the day anew. Not timed. */
+  void prepare(LocalDate day) throws Exception;
+
+  long load(DayFile file) throws Exception;
+
+  long replace(DayFile file) throws Exception;
+
+  long unload(LocalDate day) throws Exception;
+}

@@ -1,0 +1,162 @@
+package dev.loadline.bench.contender;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Digest;
+import dev.loadline.bench.data.DigestBuilder;
+import dev.loadline.bench.data.Holdings;
+import dev.loadline.bench.data.JsonRows;
+import dev.loadline.bench.data.Table;
+import dev.loadline.connectors.client.LoadlineClient;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Outcome;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Loadline as users run it: a process of its own, commands through Kafka, and reads over HTTP. */
+public final class LoadlineNode implements DayLoader, CommandRunner {
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final String name;
+  private final DatasetText dataset;
+  private final NodeProcess process;
+  private @Nullable LoadlineClient client;
+
+  public LoadlineNode(String name, DatasetText dataset, NodeProcess process) throws IOException {
+    this.name = name;
+    this.dataset = dataset;
+    this.process = process;
+    dataset.writeIn(process.folder());
+  }
+
+  public static Command loading(LocalDate day) {
+    return Command.load("trades").scope("AsOfDate", day).build();
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String settings() {
+    return "loadline run in its own process, on the embedded broker, which flushes every message; JVM options: "
+        + (process.javaOptions().isBlank() ? "none" : process.javaOptions());
+  }
+
+  public NodeProcess process() {
+    return process;
+  }
+
+  /** Returns when the node is ready and has served a read. */
+  public void start() throws Exception {
+    process.start(name);
+    get("/v1/tables/Trades/rows?limit=1");
+  }
+
+  /** Connects now, so that no timed command has to. */
+  public LoadlineClient connect() throws IOException {
+    if (client == null) {
+      client = LoadlineClient.connect(DatasetText.NAME, bootstrapServers());
+    }
+    return client;
+  }
+
+  public void stop() throws IOException {
+    disconnect();
+    process.end(false);
+  }
+
+  public void kill() throws IOException {
+    disconnect();
+    process.end(true);
+  }
+
+  @Override
+  public void run(List<Command> commands) throws Exception {
+    List<CompletableFuture<Outcome>> outcomes = commands.stream().map(connect()::send).toList();
+    for (CompletableFuture<Outcome> outcome : outcomes) {
+      requireSuccess(outcome.get(Programs.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+    }
+  }
+
+  @Override
+  public void prepare(LocalDate day) throws Exception {
+    unload(day);
+  }
+
+  @Override
+  public long load(DayFile file) throws Exception {
+    return runAndCount(Command.load("trades"), file.day());
+  }
+
+  @Override
+  public long replace(DayFile file) throws Exception {
+    return runAndCount(Command.replace("trades"), file.day());
+  }
+
+  @Override
+  public long unload(LocalDate day) throws Exception {
+    return runAndCount(Command.unload("trades"), day);
+  }
+
+  /** The trades of all days. */
+  public long count() throws IOException {
+    return get("/v1/tables/Trades/rows?count").required("count").asLong();
+  }
+
+  @Override
+  public Holdings holdings(LocalDate day) throws Exception {
+    return Holdings.read(dataset.shape(), table -> digest(table, day));
+  }
+
+  @Override
+  public void close() throws IOException {
+    kill();
+  }
+
+  String bootstrapServers() throws IOException {
+    return get("/v1/segments").required("bootstrapServers").asText();
+  }
+
+  static void requireSuccess(Outcome outcome) {
+    if (outcome.status() != Outcome.Status.OK) {
+      throw new IllegalStateException("Loadline failed a command: " + outcome.errors());
+    }
+  }
+
+  private long runAndCount(Command.Builder command, LocalDate day) throws Exception {
+    run(List.of(command.scope("AsOfDate", day).build()));
+    return get("/v1/tables/Trades/rows?count&where=AsOfDate=" + day).required("count").asLong();
+  }
+
+  private Digest digest(Table table, LocalDate day) throws IOException {
+    DigestBuilder digest = new DigestBuilder(table);
+    String target = "/v1/tables/" + table.name() + "/rows?where=AsOfDate=" + day;
+    try (JsonParser json = JSON.createParser(process.get(target))) {
+      new JsonRows(table).read(json, "rows", digest::add);
+    }
+    return digest.build();
+  }
+
+  private JsonNode get(String target) throws IOException {
+    try (InputStream body = process.get(target)) {
+      return JSON.readTree(body);
+    }
+  }
+
+  private void disconnect() {
+    if (client != null) {
+      client.close();
+      client = null;
+    }
+  }
+}

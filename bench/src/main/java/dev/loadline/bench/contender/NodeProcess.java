@@ -1,0 +1,116 @@
+package dev.loadline.bench.contender;
+
+import dev.loadline.app.internal.protocol.NodeFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** {@code loadline run} in a folder, which can be ended and started again. */
+public final class NodeProcess {
+
+  private final Path launcher;
+  private final Path folder;
+  private final Path dataDir;
+  private final String javaOptions;
+  private final FlightRecorder recorder;
+  private @Nullable Process process;
+
+  public NodeProcess(Path launcher, Path folder, String javaOptions, FlightRecorder recorder) {
+    this.launcher = launcher;
+    this.folder = folder;
+    this.javaOptions = javaOptions;
+    this.recorder = recorder;
+    dataDir = folder.resolve(".loadline");
+  }
+
+  /** The most memory that it has had resident since its start, where Linux tells. */
+  public OptionalDouble peakGigabytes() throws IOException {
+    Path status = Path.of("/proc", Long.toString(running().pid()), "status");
+    if (!Files.exists(status)) {
+      return OptionalDouble.empty();
+    }
+    return Files.readAllLines(status).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToDouble(kibibytes -> Long.parseLong(kibibytes.replaceAll("\\D", "")) * 1024 / 1e9)
+        .findFirst();
+  }
+
+  /** Leaves only the journal. The node must have ended. */
+  public void deleteStore() throws IOException {
+    Folders.delete(dataDir.resolve("store"));
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  String javaOptions() {
+    return javaOptions;
+  }
+
+  /** Returns when every segment has recovered. */
+  void start(String name) throws Exception {
+    // A killed node leaves its address behind, and another program may have that port by now.
+    NodeFile.delete(dataDir);
+    Path log = folder.resolve("node.log");
+    ProcessBuilder run = new ProcessBuilder(launcher.toString(), "run").directory(folder.toFile());
+    run.environment().put("LOADLINE_BUILD", "never");
+    run.environment().put("LOADLINE_JAVA_OPTS", javaOptions + " " + recorder.javaOptions());
+    process = run.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    recorder.follow(process.toHandle(), name);
+    Programs.awaitReady(process, log, this::isReady);
+  }
+
+  /** Ends it by SIGKILL, or else by SIGTERM, and waits. Does nothing if it has ended. */
+  void end(boolean kill) throws IOException {
+    Process ending = process;
+    if (ending == null) {
+      return;
+    }
+    process = null;
+    try {
+      recorder.leave(ending.toHandle());
+    } finally {
+      if (kill) {
+        ending.destroyForcibly();
+      } else {
+        ending.destroy();
+      }
+      ending.onExit().join();
+    }
+  }
+
+  InputStream get(String target) throws IOException {
+    return request(NodeFile.read(dataDir).orElseThrow(), target).getInputStream();
+  }
+
+  private boolean isReady() throws IOException {
+    Optional<NodeFile> node = NodeFile.read(dataDir);
+    if (node.isEmpty()) {
+      return false;
+    }
+    HttpURLConnection probe = request(node.get(), "/health/ready");
+    try {
+      return probe.getResponseCode() == HttpURLConnection.HTTP_OK;
+    } finally {
+      probe.disconnect();
+    }
+  }
+
+  private static HttpURLConnection request(NodeFile node, String target) throws IOException {
+    HttpURLConnection request =
+        (HttpURLConnection) node.url().resolve(target).toURL().openConnection();
+    request.setReadTimeout((int) Programs.PATIENCE.toMillis());
+    return request;
+  }
+
+  private Process running() {
+    return Objects.requireNonNull(process, "The node has ended.");
+  }
+}

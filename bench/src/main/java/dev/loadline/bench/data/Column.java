@@ -1,0 +1,60 @@
+package dev.loadline.bench.data;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A column, as every system declares it. */
+public record Column(String name, Type type) {
+
+  /** A type, under Loadline's name and SQL's. */
+  public enum Type {
+    STRING("string", "VARCHAR"),
+    INT("int", "INTEGER"),
+    LONG("long", "BIGINT"),
+    DOUBLE("double", "DOUBLE PRECISION"),
+    MONEY("decimal(18,2)", "DECIMAL(18,2)"),
+    TOTAL("decimal(38,2)", "DECIMAL(38,2)"),
+    BOOLEAN("boolean", "BOOLEAN"),
+    DATE("date", "DATE"),
+    TIMESTAMP("timestamp", "TIMESTAMP");
+
+    private final String loadline;
+    private final String sql;
+
+    Type(String loadline, String sql) {
+      this.loadline = loadline;
+      this.sql = sql;
+    }
+
+    public String loadline() {
+      return loadline;
+    }
+
+    public String sql() {
+      return sql;
+    }
+  }
+
+  /** The value of a cell, as any of the systems spells it. */
+  public Object parse(String text) {
+    return switch (type) {
+      case STRING -> text;
+      case INT -> Integer.valueOf(text);
+      case LONG -> Long.valueOf(text);
+      case DOUBLE -> Double.valueOf(text);
+      case MONEY, TOTAL -> new BigDecimal(text).setScale(2);
+      case BOOLEAN -> text.startsWith("t");
+      case DATE -> LocalDate.parse(text);
+      case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
+    };
+  }
+
+  /** The columns, each spelt so, with commas between them. */
+  public static String list(List<Column> columns, Function<Column, String> spelling) {
+    return columns.stream().map(spelling).collect(Collectors.joining(", "));
+  }
+}

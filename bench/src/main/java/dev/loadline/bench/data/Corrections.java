@@ -1,0 +1,70 @@
+package dev.loadline.bench.data;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.store.Row;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Inline commands that rewrite scattered trades of a day, which starts at version 0. */
+public final class Corrections {
+
+  public static final int ROWS_A_COMMAND = 10;
+
+  private final Shape shape;
+  private final LocalDate day;
+  private final int[] versions;
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  public Corrections(Shape shape, DayFile file) {
+    this.shape = shape;
+    day = file.day();
+    versions = new int[file.rows()];
+  }
+
+  /** The next commands, which must all run, in order. */
+  public List<Command> next(int commands) {
+    return Stream.generate(this::next).limit(commands).toList();
+  }
+
+  /** A command with the trades in this range of ids as they now stand. */
+  public Command restating(int from, int to) {
+    return command(IntStream.range(from, to));
+  }
+
+  /** What the commands so far must have left. */
+  public Holdings expected() {
+    Tally tally = new Tally(shape, day);
+    for (int id = 0; id < versions.length; id++) {
+      tally.add(shape.trade(day, id, versions[id]));
+    }
+    return tally.holdings();
+  }
+
+  private Command next() {
+    int[] ids = random.ints(0, versions.length).distinct().limit(ROWS_A_COMMAND).toArray();
+    for (int id : ids) {
+      versions[id]++;
+    }
+    return command(IntStream.of(ids));
+  }
+
+  private Command command(IntStream ids) {
+    return Command.load("corrections").rows(ids.mapToObj(this::row).toList()).build();
+  }
+
+  private Row row(int id) {
+    List<@Nullable String> cells = shape.trade(day, id, versions[id]);
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (Column column : shape.trades().columns()) {
+      String cell = cells.get(values.size());
+      values.put(column.name(), cell == null ? null : column.parse(cell));
+    }
+    return Row.from(values);
+  }
+}

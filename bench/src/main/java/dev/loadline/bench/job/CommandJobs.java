@@ -1,0 +1,135 @@
+package dev.loadline.bench.job;
+
+import static dev.loadline.bench.job.Lab.LOADLINE;
+import static dev.loadline.bench.job.Rounds.millis;
+import static dev.loadline.bench.report.Bound.atLeast;
+import static dev.loadline.bench.report.Bound.atMost;
+
+import dev.loadline.bench.contender.BareKafka;
+import dev.loadline.bench.contender.CommandRunner;
+import dev.loadline.bench.contender.Holder;
+import dev.loadline.bench.contender.LoadlineNode;
+import dev.loadline.bench.contender.PeerBroker;
+import dev.loadline.bench.contender.StreamsApplication;
+import dev.loadline.bench.data.Corrections;
+import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Holdings;
+import dev.loadline.bench.report.Result;
+import dev.loadline.bench.report.Samples;
+import dev.loadline.processor.command.Command;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Sends small inline commands that rewrite scattered trades of a stored day. */
+final class CommandJobs {
+
+  private static final int SINGLE_COMMANDS = 500;
+  private static final int FILL_ROWS_A_COMMAND = 500;
+  private static final int FILL_ROWS_AT_ONCE = 100 * FILL_ROWS_A_COMMAND;
+
+  private final Lab lab;
+  private final DayFile file;
+  private final Corrections corrections;
+  private final List<CommandRunner> contenders = new ArrayList<>();
+
+  private CommandJobs(Lab lab) throws Exception {
+    this.lab = lab;
+    file = lab.day(0, lab.options().rows, 0);
+    corrections = new Corrections(lab.shape(), file);
+    LoadlineNode node = lab.node(LOADLINE, lab.dataset());
+    Answers.load(node, file);
+    contenders.add(node);
+  }
+
+  static List<Result> updates(Lab lab) throws Exception {
+    return new CommandJobs(lab).updates();
+  }
+
+  static List<Result> latency(Lab lab) throws Exception {
+    return new CommandJobs(lab).latency();
+  }
+
+  private List<Result> updates() throws Exception {
+    if (!lab.options().noPeers) {
+      contenders.add(filledStreams());
+    }
+    int count = lab.options().commands(lab.options().share(100));
+    Result result = new Result(title(count) + ", all at once", "microseconds a row");
+    lab.rounds()
+        .run(
+            round -> {
+              List<Command> commands = corrections.next(count);
+              for (CommandRunner contender : round.turns(contenders)) {
+                double millis = millis(() -> contender.run(commands));
+                round.add(
+                    result, contender.name(), 1e3 * millis / count / Corrections.ROWS_A_COMMAND);
+              }
+            });
+    checkAnswers();
+    result.speed(LOADLINE, StreamsApplication.NAME).must(atLeast(1.5)).aim(atLeast(3));
+    return List.of(result);
+  }
+
+  private List<Result> latency() throws Exception {
+    if (!lab.options().noPeers) {
+      contenders.add(lab.enter(new BareKafka(lab.own(new PeerBroker(lab.newFolder())))));
+    }
+    int count = lab.options().commands(SINGLE_COMMANDS);
+    Result p99 = new Result(title(count) + ", one at a time: p99", "ms");
+    Result p50 = new Result(title(count) + ", one at a time: p50", "ms");
+    lab.rounds()
+        .run(
+            round -> {
+              List<Command> commands = corrections.next(count);
+              for (CommandRunner contender : round.turns(contenders)) {
+                Samples times = oneAtATime(contender, commands);
+                round.add(p99, contender.name(), times.percentile(99));
+                round.add(p50, contender.name(), times.median());
+              }
+            });
+    checkAnswers();
+    p99.cost(LOADLINE, BareKafka.NAME).must(atMost(3)).aim(atMost(1.5));
+    return List.of(p99, p50);
+  }
+
+  private static Samples oneAtATime(CommandRunner contender, List<Command> commands)
+      throws Exception {
+    List<Double> times = new ArrayList<>();
+    for (Command command : commands) {
+      times.add(millis(() -> contender.run(List.of(command))));
+    }
+    return new Samples(times);
+  }
+
+  private CommandRunner filledStreams() throws Exception {
+    PeerBroker broker = lab.own(new PeerBroker(lab.newFolder()));
+    CommandRunner streams = lab.enter(new StreamsApplication(lab.shape(), broker, lab.newFolder()));
+    List<Command> commands = new ArrayList<>();
+    for (int from = 0; from < file.rows(); from += FILL_ROWS_A_COMMAND) {
+      int to = Math.min(file.rows(), from + FILL_ROWS_A_COMMAND);
+      commands.add(corrections.restating(from, to));
+      if (to == file.rows() || to % FILL_ROWS_AT_ONCE == 0) {
+        streams.run(commands);
+        commands.clear();
+      }
+    }
+    return streams;
+  }
+
+  private void checkAnswers() throws Exception {
+    Holdings expected = corrections.expected();
+    for (CommandRunner contender : contenders) {
+      if (contender instanceof Holder holder) {
+        Answers.require(holder.name(), expected, holder.holdings(file.day()));
+      }
+    }
+  }
+
+  private String title(int commands) {
+    return "%s of %s on scattered keys of %s"
+        .formatted(
+            Titles.count(commands, "commands"),
+            Titles.rows(Corrections.ROWS_A_COMMAND),
+            Titles.rows(file.rows()));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.loadline.bench.job;
+
+import static dev.loadline.bench.job.Lab.LOADLINE;
+import static dev.loadline.bench.job.Rounds.millis;
+import static dev.loadline.bench.report.Bound.atLeast;
+import static dev.loadline.bench.report.Bound.atMost;
+
+import dev.loadline.bench.contender.LoadlineNode;
+import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.report.Result;
+import java.util.List;
+
+/** Times starts of a node that holds ten days, from the launch until it has served a read. */
+final class RecoveryJobs {
+
+  private static final int DAYS = 10;
+  private static final String REBUILDING = "Start with only the journal";
+  private static final String LOADING = "Loading from CSV";
+
+  private RecoveryJobs() {}
+
+  static List<Result> restart(Lab lab) throws Exception {
+    List<DayFile> files = lab.days(DAYS, lab.options().rows);
+    long rows = (long) DAYS * lab.options().rows;
+    LoadlineNode full = lab.node(Titles.rows(rows) + " stored", lab.dataset());
+    for (DayFile file : files.subList(0, DAYS - 1)) {
+      Answers.load(full, file);
+    }
+    LoadlineNode empty = lab.node("Empty store", lab.dataset());
+    DayFile last = files.getLast();
+    Result result = new Result("Restart after SIGKILL, with " + full.name(), "ms");
+    lab.rounds()
+        .cold()
+        .run(
+            round -> {
+              for (LoadlineNode node : round.turns(List.of(full, empty))) {
+                // Every kill follows a commit, or later rounds would have nothing to recover.
+                node.prepare(last.day());
+                boolean holdsRows = node.equals(full);
+                if (holdsRows) {
+                  Answers.load(node, last);
+                }
+                node.kill();
+                round.add(result, node.name(), millis(node::start));
+                Answers.requireCount(node, holdsRows ? rows : 0, node.count());
+              }
+            });
+    Answers.requireDays(full, files);
+    result.cost(full.name(), empty.name()).must(atMost(1.5));
+    return List.of(result);
+  }
+
+  static List<Result> rebuild(Lab lab) throws Exception {
+    List<DayFile> files = lab.days(DAYS, lab.options().rows);
+    long rows = (long) DAYS * lab.options().rows;
+    LoadlineNode node = lab.node(LOADLINE, lab.dataset());
+    Result result = new Result("Rebuild " + Titles.rows(rows) + " from the journal", "ns a row");
+    for (DayFile file : files) {
+      result.add(LOADING, 1e6 * millis(() -> Answers.load(node, file)) / file.rows());
+    }
+    // This shows how much of a rebuild's time any start takes. Nothing is subtracted.
+    node.stop();
+    result.add("Start with the store, for scale", 1e6 * millis(node::start) / rows);
+    lab.rounds()
+        .cold()
+        .run(
+            round -> {
+              node.stop();
+              node.process().deleteStore();
+              round.add(result, REBUILDING, 1e6 * millis(node::start) / rows);
+              Answers.requireCount(node, rows, node.count());
+            });
+    Answers.requireDays(node, files);
+    result.speed(REBUILDING, LOADING).must(atLeast(2));
+    return List.of(result);
+  }
+}

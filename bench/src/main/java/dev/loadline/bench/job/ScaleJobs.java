@@ -1,0 +1,106 @@
+package dev.loadline.bench.job;
+
+import static dev.loadline.bench.job.Lab.LOADLINE;
+import static dev.loadline.bench.job.Rounds.millis;
+import static dev.loadline.bench.report.Bound.atLeast;
+import static dev.loadline.bench.report.Bound.atMost;
+import static dev.loadline.bench.report.Bound.under;
+
+import dev.loadline.bench.contender.LoadlineNode;
+import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.report.Result;
+import dev.loadline.processor.command.Command;
+import java.nio.file.Files;
+import java.util.List;
+
+/** Compares Loadline with itself, as a load, the store or the number of segments grows. */
+final class ScaleJobs {
+
+  private ScaleJobs() {}
+
+  static List<Result> large(Lab lab) throws Exception {
+    DayFile usual = lab.day(0, lab.options().rows, 0);
+    DayFile large = lab.day(1, 10 * usual.rows(), 0);
+    LoadlineNode node = lab.node(LOADLINE, lab.dataset(), "-Xmx512m");
+    Result result =
+        new Result(Titles.rows(large.rows()) + " in one operation, with -Xmx512m", "ns a row");
+    lab.rounds()
+        .run(
+            round -> {
+              // The usual load is enough to warm the node up.
+              List<DayFile> files = round.number() < 0 ? List.of(usual) : List.of(large, usual);
+              for (DayFile file : round.turns(files)) {
+                node.prepare(file.day());
+                double millis = millis(() -> Answers.load(node, file));
+                round.add(result, Titles.rows(file.rows()), 1e6 * millis / file.rows());
+              }
+            });
+    result.target("GB resident at the peak", node.process().peakGigabytes()).must(under(1.5));
+    Answers.requireDays(node, List.of(usual, large));
+    result
+        .cost(Titles.rows(large.rows()), Titles.rows(usual.rows()))
+        .must(atMost(1.5))
+        .aim(atMost(1.1));
+    return List.of(result);
+  }
+
+  static List<Result> history(Lab lab) throws Exception {
+    int days = lab.options().days;
+    int dayRows = lab.options().storedDayRows();
+    LoadlineNode full = lab.node(Titles.count(days, "days stored"), lab.dataset());
+    for (int number = 0; number < days; number++) {
+      DayFile stored = lab.day(number, dayRows, 0);
+      Answers.load(full, stored);
+      Files.delete(stored.path());
+    }
+    // Filling it has warmed its JVM up, as the other's is not.
+    full.stop();
+    full.start();
+    LoadlineNode empty = lab.node("Empty store", lab.dataset());
+    DayFile file = lab.day(days, lab.options().rows, 0);
+    Result result =
+        new Result(
+            "Load %s, with %s of %s stored"
+                .formatted(
+                    Titles.rows(file.rows()), Titles.count(days, "days"), Titles.rows(dayRows)),
+            "ms");
+    DayJobs.timeLoads(lab.rounds(), List.of(full, empty), file, result);
+    Answers.requireCount(full, (long) days * dayRows + file.rows(), full.count());
+    result.cost(full.name(), empty.name()).must(atMost(1.2));
+    return List.of(result);
+  }
+
+  static List<Result> segments(Lab lab) throws Exception {
+    int dayRows = lab.options().share(lab.options().days);
+    List<DayFile> files = lab.days(lab.options().days, dayRows);
+    List<Command> loads = files.stream().map(file -> LoadlineNode.loading(file.day())).toList();
+    LoadlineNode two = lab.node("Two segments", lab.dataset().withSegments(2));
+    LoadlineNode one = lab.node("One segment", lab.dataset());
+    Result result =
+        new Result(
+            "Load %s of %s, a command and a date each, all at once"
+                .formatted(Titles.count(files.size(), "files"), Titles.rows(dayRows)),
+            "ms");
+    lab.rounds()
+        .run(
+            round -> {
+              for (LoadlineNode node : round.turns(List.of(two, one))) {
+                node.run(List.of(Command.unload("trades").all(true).build()));
+                Answers.requireCount(node, 0, node.count());
+                double millis =
+                    millis(
+                        () -> {
+                          node.run(loads);
+                          Answers.requireCount(node, (long) files.size() * dayRows, node.count());
+                        });
+                round.add(result, node.name(), millis);
+              }
+            });
+    for (DayFile file : files) {
+      Answers.requireDay(two, file);
+      Answers.requireDay(one, file);
+    }
+    result.speed(two.name(), one.name()).must(atLeast(1.4));
+    return List.of(result);
+  }
+}

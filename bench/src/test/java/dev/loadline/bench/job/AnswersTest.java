@@ -1,0 +1,68 @@
+package dev.loadline.bench.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.bench.contender.DuckDb;
+import dev.loadline.bench.contender.FlightRecorder;
+import dev.loadline.bench.contender.SqlLoader;
+import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Shape;
+import dev.loadline.bench.report.Result;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AnswersTest {
+
+  @TempDir Path folder;
+  private DayFile file;
+
+  @BeforeEach
+  void writeDay() throws Exception {
+    file = DayFile.write(folder, Shape.WIDE, LocalDate.of(2026, 1, 5), 100, 0);
+  }
+
+  @Test
+  void theWideShapeHasThirtyColumnsAThreePartKeyAndQuotedAccents() {
+    assertThat(Shape.WIDE.trades().columns()).hasSize(30);
+    assertThat(Shape.WIDE.trades().key()).hasSize(3);
+    assertThat(file.path()).content().contains("\"\"\"Ørn\"\" Kapital", "\"Lefèvre, ");
+  }
+
+  @Test
+  void warmUpsAreNotCounted() throws Exception {
+    assertThat(load().lines().getLast()).contains("DuckDB, no key").endsWith(" 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CPTY-,CPTY-0",
+    "Lefèvre,Lefevre",
+    "true,false",
+    "'\\.\\d{4},','.00001,'",
+    "'\\n.*\\n','\n'"
+  })
+  void oneCellOrRowThatDiffersFailsTheJob(String pattern, String replacement) throws Exception {
+    Files.writeString(
+        file.path(), Files.readString(file.path()).replaceFirst(pattern, replacement));
+
+    assertThatThrownBy(this::load).hasMessageStartingWith("DuckDB, no key gave a wrong answer: ");
+  }
+
+  private Result load() throws Exception {
+    Result result = new Result("Load", "ms");
+    DuckDb database = new DuckDb(Files.createDirectory(folder.resolve("db")), false);
+    try (SqlLoader loader = new SqlLoader(Shape.WIDE, database)) {
+      DayJobs.timeLoads(
+          new Rounds(1, 2, new FlightRecorder(null, "")), List.of(loader), file, result);
+    }
+    return result;
+  }
+}
