@@ -6,6 +6,7 @@ import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.snapshot.Shelf;
 import dev.loadline.processor.internal.snapshot.SnapshotException;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
@@ -35,6 +36,7 @@ public final class Snapshotter {
 
   private final Snapshots policy;
   private final Loader loader;
+  private final Journal journal;
   private final InstantSource clock;
   private final int segment;
   private final Retention retention;
@@ -62,8 +64,9 @@ public final class Snapshotter {
     this.policy = policy;
     this.loader = loader;
     this.segment = segment;
+    journal = ports.journal();
     clock = ports.clock();
-    retention = new Retention(policy, loader.stores(), ports.journal(), oldestNeeded, segment);
+    retention = new Retention(policy, loader.stores(), journal, oldestNeeded, segment);
   }
 
   public int segment() {
@@ -127,6 +130,12 @@ public final class Snapshotter {
     Instant now = clock.instant();
     Optional<Instant> newest =
         contents().snapshots().stream().map(StoredSnapshot::taken).max(Comparator.naturalOrder());
+    if (newest.isEmpty() && journal.oldest(segment) > 0) {
+      LOG.warn(
+          "Segment {}'s journal is trimmed, but there is no snapshot in {}, so no other node could start. Check that the folder is mounted, and the same on every node.",
+          segment,
+          shelf().folder());
+    }
     // Another node's clock may be ahead of this one's.
     confirmed = newest.map(taken -> taken.isAfter(now) ? now : taken).orElse(null);
     snapshotFault = null;
