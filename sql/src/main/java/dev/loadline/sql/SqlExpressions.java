@@ -4,14 +4,18 @@ import dev.loadline.processor.dataset.Calculator;
 import dev.loadline.processor.dataset.RowFilter;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.trigger.RowTrigger;
+import dev.loadline.sql.internal.expression.DateCondition;
 import dev.loadline.sql.internal.expression.OnWrite;
 import dev.loadline.sql.internal.expression.RecordCalculator;
 import dev.loadline.sql.internal.expression.RecordFilter;
 import dev.loadline.sql.internal.expression.UnloadCondition;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
+import java.time.InstantSource;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * Makes calculators, filters, unload conditions and row triggers for one table from SQL
@@ -44,6 +48,11 @@ public final class SqlExpressions {
 
   public static SqlExpressions on(Table table) {
     return new SqlExpressions(table, Map.of());
+  }
+
+  /** Tests dates, under a column's name, for a retention rule. The clock gives CURRENT_DATE. */
+  public static Predicate<LocalDate> dates(String column, String condition, InstantSource clock) {
+    return new DateCondition(column, condition, clock);
   }
 
   /** A copy that knows these scope keys, such as placeholders, besides the table's columns. */

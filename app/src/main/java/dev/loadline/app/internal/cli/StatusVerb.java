@@ -69,6 +69,7 @@ final class StatusVerb implements Verb {
     } else {
       printRows(node, COLUMNS, output);
     }
+    WatchesVerb.addToStatus(connection, node, call.format, output);
     boolean projectionsAreWell = ProjectionsVerb.addToStatus(connection, call.format, output);
     output.flush();
     return faults.isEmpty() && projectionsAreWell ? ExitStatus.DONE : ExitStatus.FAILED;

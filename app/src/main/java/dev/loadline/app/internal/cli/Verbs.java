@@ -52,6 +52,14 @@ final class Verbs {
               "reset",
               "Starts a projection again from a point, or from the rows.",
               () -> new ResetVerb()),
+          new Entry(
+              "watches", "Shows the files that watches wait to load.", () -> new WatchesVerb()),
+          new Entry(
+              "pause", "Stops a watch from loading.", () -> new WatchVerb(OperationType.PAUSE)),
+          new Entry(
+              "resume",
+              "Lets a watch go on, and try failed files again.",
+              () -> new WatchVerb(OperationType.RESUME)),
           new Entry("status", "Shows the segments, or one outcome.", () -> new StatusVerb()),
           new Entry(
               "completion",

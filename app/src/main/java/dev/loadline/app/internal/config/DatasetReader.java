@@ -31,6 +31,8 @@ final class DatasetReader {
           "topics",
           "aliases",
           "triggers",
+          "watches",
+          "retention",
           "projections");
 
   private final Path file;
@@ -92,6 +94,8 @@ final class DatasetReader {
     draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);
     draft.readParts("aliases", alias -> dataset.addAlias(alias.key(), alias.names()));
     draft.readParts("triggers", new TriggerReader(draft, plugins)::read);
+    draft.readParts("watches", new WatchReader(dataset)::read);
+    draft.readParts("retention", new RetentionReader(dataset)::read);
     draft.readParts("projections", new ProjectionReader(draft, plugins)::read);
   }
 

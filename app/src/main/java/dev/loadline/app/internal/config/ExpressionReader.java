@@ -61,7 +61,7 @@ final class ExpressionReader {
     return sql.onWrite(sound);
   }
 
-  private static <T> T compile(Setting setting, Function<String, T> compiler) {
+  static <T> T compile(Setting setting, Function<String, T> compiler) {
     String text = setting.text();
     try {
       return compiler.apply(text);

@@ -96,6 +96,7 @@ final class HttpApi implements AutoCloseable {
     routes.post(
         "/v1/projections/{name}/reset",
         route(new Gathered(node, projections::reset), "to", "rows"));
+    routes.get("/v1/watches", route(new Gathered(node, new WatchRoutes(node)::list)));
     routes.get("/metrics", route(status::metrics));
     routes.get("/health/live", route(status::live));
     routes.get("/health/ready", route(status::ready));

@@ -5,6 +5,7 @@ import dev.loadline.app.internal.broker.EmbeddedBroker;
 import dev.loadline.app.internal.monitor.NodeMeters;
 import dev.loadline.app.internal.monitor.OperationMonitor;
 import dev.loadline.app.internal.reads.Reads;
+import dev.loadline.app.internal.watch.Watches;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
@@ -49,6 +50,7 @@ public final class Node implements AutoCloseable {
   private final Reads reads;
   private final ProjectionService projections;
   private final SnapshotService snapshots;
+  private final Watches watches;
   private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
   private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
@@ -85,6 +87,7 @@ public final class Node implements AutoCloseable {
         new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
     reads = parts.add("reads", new Reads(workings));
     projections = start("projections", new ProjectionService(workings));
+    watches = start("watches", new Watches(workings));
     snapshots = start("snapshots", new SnapshotService(workings, projections::oldestNeeded));
   }
 
@@ -145,6 +148,10 @@ public final class Node implements AutoCloseable {
 
   public NodeSettings settings() {
     return settings;
+  }
+
+  public Watches watches() {
+    return watches;
   }
 
   public SnapshotService snapshots() {

@@ -32,13 +32,13 @@ public record FoundFile(
 
   /**
    * Whether this is the delivery that the ledger has: untouched, or with the same content. Where
-   * loaded files leave for an archive, another file under the name is a new delivery.
+   * loaded files leave for an archive, one that has any other stamp is a new delivery.
    */
   public boolean isThatOf(Ledger.Entry entry, boolean archiving) {
     FileStamp was = entry.stamp();
     return stamp.equals(was)
         || (stamp.size() == was.size()
-            && (!archiving || stamp.inode() == was.inode())
+            && !(archiving && entry.loaded())
             && checksum().equals(Optional.of(entry.checksum())));
   }
 

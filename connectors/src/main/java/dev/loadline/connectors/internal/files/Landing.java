@@ -86,7 +86,9 @@ public final class Landing {
     if (!Files.isSymbolicLink(path)) {
       return true;
     }
-    folder.checkInside(path, ErrorCode.SOURCE_FAILED);
+    if (Files.isDirectory(path)) {
+      folder.checkInside(path, ErrorCode.SOURCE_FAILED);
+    }
     return names.size() <= open.pattern().fixedDepth();
   }
 

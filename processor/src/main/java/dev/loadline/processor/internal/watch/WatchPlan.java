@@ -86,7 +86,7 @@ public final class WatchPlan {
         .all(keys.isEmpty());
   }
 
-  List<Topic> topics() {
+  public List<Topic> topics() {
     return dataset.resolve(watch.topics());
   }
 

@@ -1,0 +1,35 @@
+package dev.loadline.app.internal.client;
+
+import dev.loadline.connectors.internal.watch.WatchStatus;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Calls about a node's watches, which throw as those of {@link NodeClient} do. */
+public record WatchCalls(NodeClient client) {
+
+  /** By watch and by segment, with each whole before its scopes. */
+  public List<WatchStatus> list() {
+    return client.ask("/v1/watches", WatchCalls::read);
+  }
+
+  private static List<WatchStatus> read(Fields answer) throws IOException {
+    List<WatchStatus> statuses = new ArrayList<>();
+    for (Fields status : answer.list("watches")) {
+      statuses.add(
+          new WatchStatus(
+              status.text("watch"),
+              (int) status.number("segment"),
+              status.find("scope").orElse(null),
+              WatchStatus.State.valueOf(status.text("state")),
+              status.number("pendingFiles"),
+              status.find("oldest").map(Instant::parse).orElse(null),
+              status.find("firesAt").map(Instant::parse).orElse(null),
+              status.text("detail")));
+    }
+    statuses.sort(Comparator.comparing(WatchStatus::watch).thenComparingInt(WatchStatus::segment));
+    return statuses;
+  }
+}

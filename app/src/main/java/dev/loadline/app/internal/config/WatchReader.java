@@ -1,0 +1,48 @@
+package dev.loadline.app.internal.config;
+
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.processor.dataset.Watch;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** Reads one entry of {@code watches}. */
+record WatchReader(DatasetBuilder dataset) {
+
+  void read(Setting setting) {
+    Section section =
+        setting.section(
+            "topics",
+            "operation",
+            "includeExisting",
+            "waitAfterLastChange",
+            "maxWait",
+            "minInterval",
+            "deadline",
+            "archive");
+    Watch.Builder watch = Watch.named(setting.key(), section.required("topics").names());
+    section.ifPresent("operation", operation -> watch.operation(operation(operation)));
+    section.ifPresent("includeExisting", include -> watch.includeExisting(include.flag()));
+    section.ifPresent("waitAfterLastChange", time -> watch.waitAfterLastChange(time.duration()));
+    section.ifPresent("maxWait", time -> watch.maxWait(time.duration()));
+    section.ifPresent("minInterval", time -> watch.minInterval(time.duration()));
+    section.ifPresent("deadline", time -> watch.deadline(time.duration()));
+    section.ifPresent("archive", folder -> watch.archive(folder(folder)));
+    dataset.addWatch(watch.build());
+  }
+
+  private static OperationType operation(Setting setting) {
+    return switch (setting.text().toUpperCase(Locale.ROOT)) {
+      case "REPLACE" -> OperationType.REPLACE;
+      case "LOAD" -> OperationType.LOAD;
+      default -> throw setting.wrongText("REPLACE or LOAD");
+    };
+  }
+
+  private Path folder(Setting setting) {
+    if (!setting.text().matches("[^{}*?]*[^{}*?\\s][^{}*?]*")) {
+      throw setting.wrongText("a folder, without placeholders or wildcards");
+    }
+    return dataset.folder().resolve(setting.text());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.loadline.app.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.connectors.internal.watch.WatchStatus;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the watches stand in this node's segments. */
+record WatchRoutes(Node node) {
+
+  void list(Exchange exchange) throws IOException {
+    List<WatchStatus> statuses = node.watches().statuses();
+    exchange.respond(
+        json -> {
+          json.writeArrayFieldStart("watches");
+          for (WatchStatus status : statuses) {
+            write(json, status);
+          }
+          json.writeEndArray();
+        });
+  }
+
+  private static void write(JsonGenerator json, WatchStatus status) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("watch", status.watch());
+    json.writeNumberField("segment", status.segment());
+    json.writeStringField("scope", status.scope());
+    json.writeStringField("state", status.state().name());
+    json.writeNumberField("pendingFiles", status.pendingFiles());
+    json.writeStringField("oldest", text(status.oldest()));
+    json.writeStringField("firesAt", text(status.firesAt()));
+    json.writeStringField("detail", status.detail());
+    json.writeEndObject();
+  }
+
+  private static @Nullable String text(@Nullable Instant time) {
+    return time == null ? null : time.truncatedTo(ChronoUnit.MILLIS).toString();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loadline.app.internal.watch;
+
+import dev.loadline.app.internal.node.Workings;
+import dev.loadline.connectors.internal.watch.WatchHost;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.json.Outcomes;
+import dev.loadline.processor.internal.loader.SegmentUnavailableException;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.query.ViewTables;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The node's loader and its Kafka, for watches and retention. */
+record NodeHost(Workings workings) implements WatchHost {
+  /** Long enough for a small commit. A large one must not hold up the other segments. */
+  private static final Duration PATIENCE = Duration.ofMillis(100);
+
+  @Override
+  public boolean owns(int segment) {
+    return workings.loader().owns(segment);
+  }
+
+  @Override
+  public <T> Optional<T> read(int segment, Function<Tables, T> reader) {
+    try (SegmentView view = workings.loader().view(segment, PATIENCE)) {
+      return Optional.of(reader.apply(new ViewTables(view.catalog(), view.snapshot())));
+    } catch (SegmentUnavailableException | StoreException e) {
+      // A fault of the store shows in its segment's health.
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Ending a wait cannot fail.
+  public CompletableFuture<Outcome> send(Command command) {
+    // One key keeps a sender's commands in order, however many partitions their stream has.
+    var sent =
+        workings.kafka().sender().send(command.actor().orElse(null), CommandJson.write(command));
+    CompletableFuture<Outcome> outcome =
+        sent.thenCompose(stored -> stored.outcomeParts())
+            .thenApply(parts -> Outcomes.merge(parts.stream().map(OutcomeJson::read).toList()));
+    outcome.whenComplete(
+        (answer, fault) -> sent.thenAccept(stored -> stored.outcomeParts().cancel(false)));
+    return outcome;
+  }
+}

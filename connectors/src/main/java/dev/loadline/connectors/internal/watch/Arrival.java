@@ -1,0 +1,39 @@
+package dev.loadline.connectors.internal.watch;
+
+import dev.loadline.connectors.internal.files.FoundFile;
+import dev.loadline.processor.internal.watch.Ledger;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A file in a watched folder, from when it is first seen until it leaves. */
+final class Arrival {
+  final Scan scan;
+  final Backlog backlog;
+  FoundFile file;
+
+  /** When it began to wait, and when it was last seen to change. Both are by the node's clock. */
+  Instant since;
+
+  Instant changed;
+
+  /** The last sweep in which it was looked at. */
+  long sweep;
+
+  /** What the ledger has under its name, from the look-up until the comparison. */
+  Ledger.@Nullable Entry recorded;
+
+  /** Why it is not sent again until it changes. */
+  @Nullable String failure;
+
+  Arrival(Scan scan, Backlog backlog, FoundFile file, Instant since, Instant now) {
+    this.scan = scan;
+    this.backlog = backlog;
+    this.file = file;
+    this.since = since;
+    this.changed = now;
+  }
+
+  void lookAgain() {
+    scan.look(file.path());
+  }
+}

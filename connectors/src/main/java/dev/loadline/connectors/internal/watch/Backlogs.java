@@ -1,0 +1,75 @@
+package dev.loadline.connectors.internal.watch;
+
+import dev.loadline.connectors.internal.files.FoundFile;
+import dev.loadline.processor.internal.watch.WatchPlan;
+import dev.loadline.processor.internal.watch.WatchScope;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Sorts what the scans find into scopes, of all segments, since any may become this node's. */
+final class Backlogs {
+  private final WatchPlan plan;
+  private final InstantSource clock;
+  private final Map<String, Backlog> all = new HashMap<>();
+
+  /** For each segment, those that have pending files or a command under way. */
+  private final List<NavigableMap<String, Backlog>> open;
+
+  Backlogs(WatchPlan plan, InstantSource clock) {
+    this.plan = plan;
+    this.clock = clock;
+    open =
+        IntStream.range(0, plan.segments())
+            .<NavigableMap<String, Backlog>>mapToObj(segment -> new TreeMap<>())
+            .toList();
+  }
+
+  /** In the order of their keys, so that earlier dates load first. */
+  Collection<Backlog> open(int segment) {
+    return open.get(segment).values();
+  }
+
+  Arrival arrived(Scan scan, FoundFile file, Map<String, Object> values) {
+    WatchScope scope = plan.scopeOf(values);
+    Backlog backlog = all.computeIfAbsent(scope.key(), key -> new Backlog(scope));
+    Instant now = clock.instant();
+    // A restart must not put off the deadline of a file that was there before it.
+    Instant since = !scan.hasSwept() && file.changed().isBefore(now) ? file.changed() : now;
+    Arrival arrival = new Arrival(scan, backlog, file, since, now);
+    backlog.add(arrival);
+    open.get(scope.segment()).put(scope.key(), backlog);
+    return arrival;
+  }
+
+  Arrival changed(Arrival arrival, FoundFile file) {
+    Backlog backlog = arrival.backlog;
+    backlog.change(arrival, file, clock.instant());
+    open.get(backlog.scope.segment()).put(backlog.scope.key(), backlog);
+    return arrival;
+  }
+
+  void left(Arrival arrival) {
+    arrival.backlog.remove(arrival, plan.watch().archive().isPresent());
+    tidy(arrival.backlog);
+  }
+
+  void tidy(Backlog backlog) {
+    if (backlog.isIdle()) {
+      open.get(backlog.scope.segment()).remove(backlog.scope.key(), backlog);
+      if (backlog.files() == 0) {
+        all.remove(backlog.scope.key(), backlog);
+      }
+    }
+  }
+
+  void reconsiderAll() {
+    open.forEach(backlogs -> backlogs.values().forEach(Backlog::reconsider));
+  }
+}

@@ -1,0 +1,199 @@
+package dev.loadline.connectors.internal.watch;
+
+import dev.loadline.connectors.internal.files.Landing;
+import dev.loadline.connectors.internal.watch.WatchStatus.State;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.dataset.Watch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one scope's pending files to their command: what they wait for, and when it is sent. */
+final class Course {
+  private static final Duration RESEND_AFTER = Duration.ofSeconds(5);
+
+  /** Where the scope stands, and when it is looked at again if nothing changes. */
+  record Standing(State state, String detail, @Nullable Instant firesAt, Instant until) {}
+
+  private final Backlog backlog;
+  private Standing standing = new Standing(State.WAITING, "", null, Instant.MIN);
+  private boolean stale = true;
+  private @Nullable Flight flight;
+  private Flight.@Nullable Failure failure;
+
+  /** Since when only quiet has been lacking. {@code maxWait} must not cut other waits short. */
+  private @Nullable Instant waitingSince;
+
+  private Instant lastEnd = Instant.EPOCH;
+  private Instant notBefore = Instant.MIN;
+  private boolean reportedOverdue;
+
+  Course(Backlog backlog) {
+    this.backlog = backlog;
+  }
+
+  Standing standing() {
+    return standing;
+  }
+
+  boolean isUnderWay() {
+    return flight != null;
+  }
+
+  boolean isDue(Instant now) {
+    return flight == null && (stale || !now.isBefore(standing.until));
+  }
+
+  void reconsider() {
+    stale = true;
+  }
+
+  void endDelivery() {
+    waitingSince = null;
+    failure = null;
+    reportedOverdue = false;
+  }
+
+  void forgetFailures() {
+    failure = null;
+    backlog.pending().forEach(arrival -> arrival.failure = null);
+    reconsider();
+  }
+
+  /** For when the segment has left this node. */
+  void abandon() {
+    if (flight != null) {
+      flight.outcome().cancel(false);
+      flight = null;
+    }
+    endDelivery();
+    forgetFailures();
+  }
+
+  /** Takes the outcome, if it has come. */
+  void land(Surroundings around, Instant now) {
+    Flight landed = flight;
+    if (landed == null || !landed.outcome().isDone()) {
+      return;
+    }
+    if (landed.outcome().state() != Future.State.SUCCESS) {
+      notBefore = now.plus(RESEND_AFTER);
+    } else if (landed.isReport()) {
+      reportedOverdue =
+          landed.outcome().resultNow().errors().stream()
+              .noneMatch(e -> e.code() == ErrorCode.WATCH_PAUSED);
+    } else {
+      lastEnd = now;
+      waitingSince = null;
+      failure = landed.assess(around).orElse(null);
+    }
+    flight = null;
+    backlog.doubt();
+  }
+
+  /** Waits for a reason that is not the scope's own, until it is reconsidered. */
+  void hold(State state, String why) {
+    waitingSince = null;
+    stand(state, why, null, Instant.MAX);
+  }
+
+  /**
+   * Sends the scope's command if it is due. There must be pending files.
+   *
+   * @param poll when to look again for markers, which may come without a hint
+   */
+  void advance(Surroundings around, Instant now, Instant poll) {
+    if (now.isBefore(notBefore)) {
+      stand(State.WAITING, "Kafka did not confirm the last command.", notBefore, notBefore);
+      return;
+    }
+    Landing.Readiness readiness = around.readiness(backlog);
+    if (failure != null && !failure.sight().equals(sight(readiness))) {
+      failure = null;
+    }
+    if (!readiness.missing().isEmpty()) {
+      lack(around, readiness.missing(), now, poll);
+    } else if (failure != null && failure.error().code() == ErrorCode.INCOMPLETE) {
+      lack(around, List.of(Landing.withoutAdvice(failure.error())), now, poll);
+    } else if (failure != null) {
+      waitingSince = null;
+      stand(State.FAILED, failure.text(), null, poll);
+    } else {
+      await(around, readiness, now);
+    }
+  }
+
+  private void lack(Surroundings around, List<String> missing, Instant now, Instant poll) {
+    waitingSince = null;
+    Instant deadline =
+        around.plan().watch().deadline().map(backlog.oldest()::plus).orElse(Instant.MAX);
+    String detail = String.join(" ", missing);
+    if (now.isBefore(deadline)) {
+      stand(State.INCOMPLETE, detail, null, deadline.isBefore(poll) ? deadline : poll);
+      return;
+    }
+    stand(State.OVERDUE, detail, null, poll);
+    if (!reportedOverdue) {
+      send(
+          around,
+          Dispatch.overdue(around.plan(), backlog, missing),
+          new Flight.Sight(0, List.of()));
+    }
+  }
+
+  private void await(Surroundings around, Landing.Readiness readiness, Instant now) {
+    if (!due().isEmpty() && !timing(around, now).firesAt().isAfter(now)) {
+      // Hints may be missing, so a file can be quiet only in appearance.
+      due().forEach(Arrival::lookAgain);
+    }
+    List<Arrival> due = due();
+    if (due.isEmpty()) {
+      String why =
+          backlog.pending().stream()
+              .map(file -> file.failure)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse("");
+      hold(State.FAILED, why);
+      return;
+    }
+    Timing timing = timing(around, now);
+    if (timing.firesAt().isAfter(now)) {
+      stand(State.WAITING, timing.reason(), timing.firesAt(), timing.firesAt());
+      return;
+    }
+    Flight sent = send(around, Dispatch.load(around, backlog, due, now), sight(readiness));
+    stand(State.LOADING, "Command " + sent.id() + " is under way.", null, Instant.MAX);
+  }
+
+  private List<Arrival> due() {
+    return backlog.pending().stream().filter(arrival -> arrival.failure == null).toList();
+  }
+
+  private Timing timing(Surroundings around, Instant now) {
+    waitingSince = Objects.requireNonNullElse(waitingSince, now);
+    Watch watch = around.plan().watch();
+    Instant ended = Collections.max(List.of(lastEnd, backlog.version().ended()));
+    // The last owner's clock may be ahead of this one, which must not make an interval of none.
+    return Timing.of(
+        watch, due(), waitingSince, watch.minInterval().isZero() ? Instant.EPOCH : ended);
+  }
+
+  private Flight.Sight sight(Landing.Readiness readiness) {
+    return new Flight.Sight(backlog.changes(), readiness.signals());
+  }
+
+  private Flight send(Surroundings around, Dispatch dispatch, Flight.Sight sight) {
+    flight = new Flight(dispatch, sight, around.host().send(dispatch.command()));
+    return flight;
+  }
+
+  private void stand(State state, String detail, @Nullable Instant firesAt, Instant until) {
+    standing = new Standing(state, detail, firesAt, until);
+    stale = false;
+  }
+}

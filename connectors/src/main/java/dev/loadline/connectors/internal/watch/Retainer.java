@@ -1,0 +1,82 @@
+package dev.loadline.connectors.internal.watch;
+
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.watch.RetentionPlan;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One retention rule on one node. It goes through a segment when the node gains it, and when a day
+ * begins. One thread steps it.
+ */
+public final class Retainer {
+  private static final Logger LOG = LoggerFactory.getLogger(Retainer.class);
+  private static final Duration RETRY = Duration.ofHours(1);
+
+  private record Round(LocalDate horizon, Instant began, List<CompletableFuture<Outcome>> unloads) {
+    boolean hasFailed() {
+      return unloads.stream()
+          .filter(Future::isDone)
+          .anyMatch(one -> one.state() != Future.State.SUCCESS || one.resultNow().failed());
+    }
+  }
+
+  private final RetentionPlan plan;
+  private final WatchHost host;
+  private final InstantSource clock;
+  private final Map<Integer, Round> rounds = new HashMap<>();
+
+  public Retainer(RetentionPlan plan, WatchHost host, InstantSource clock) {
+    this.plan = plan;
+    this.host = host;
+    this.clock = clock;
+  }
+
+  public void step() {
+    Instant now = clock.instant();
+    LocalDate horizon = plan.rule().horizon(now);
+    for (int segment = 0; segment < plan.segments(); segment++) {
+      Round last = rounds.get(segment);
+      if (!host.owns(segment)) {
+        rounds.remove(segment);
+      } else if (last == null
+          || !last.horizon.equals(horizon)
+          || (!now.isBefore(last.began.plus(RETRY)) && last.hasFailed())) {
+        begin(segment, horizon, now);
+      }
+    }
+  }
+
+  private void begin(int segment, LocalDate horizon, Instant now) {
+    host.read(segment, tables -> plan.datesBefore(horizon, tables))
+        .map(
+            old ->
+                old.stream()
+                    .filter(date -> !isKept(date))
+                    .map(date -> host.send(plan.unload(date, horizon)))
+                    .toList())
+        .ifPresent(unloads -> rounds.put(segment, new Round(horizon, now, unloads)));
+  }
+
+  private boolean isKept(LocalDate date) {
+    try {
+      return plan.rule().keeps(date);
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Retention {} keeps {}, since its keep failed: {}",
+          plan.rule().name(),
+          date,
+          e.toString());
+      return true;
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.loadline.connectors.internal.watch;
+
+import dev.loadline.connectors.internal.watch.SegmentWatch.Halt;
+import dev.loadline.connectors.internal.watch.WatchStatus.State;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.watch.Ledger;
+import dev.loadline.processor.internal.watch.WatchPlan;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One watch on one node. One thread steps it, and any may ask how it stands. */
+public final class Watcher implements AutoCloseable {
+  private static final int MOST_STRAYS_SHOWN = 5;
+
+  private final Watch watch;
+  private final Hints hints;
+  private final InstantSource clock;
+  private final Instant since;
+  private final Backlogs backlogs;
+  private final Surroundings around;
+  private final Archiver archiver = new Archiver();
+  private final NavigableMap<Integer, SegmentWatch> owned = new TreeMap<>();
+  private Optional<String> missingArchive = Optional.empty();
+  private volatile List<WatchStatus> statuses = List.of();
+  private volatile List<String> troubles = List.of();
+
+  public Watcher(WatchPlan plan, WatchHost host, Hints hints, InstantSource clock) {
+    this.watch = plan.watch();
+    this.hints = hints;
+    this.clock = clock;
+    since = clock.instant();
+    backlogs = new Backlogs(plan, clock);
+    List<Scan> scans =
+        plan.watched().stream().map(topic -> new Scan(plan, topic, backlogs, hints)).toList();
+    around = new Surroundings(plan, scans, host);
+  }
+
+  /** How the watch stands, from one look that sends nothing and moves nothing. */
+  public static List<WatchStatus> survey(WatchPlan plan, WatchHost host, InstantSource clock) {
+    try (Watcher watcher = new Watcher(plan, host, Hints.NONE, clock)) {
+      boolean busy = true;
+      while (busy) {
+        busy = watcher.scan();
+      }
+      Halt idle = new Halt(State.STOPPED, "It fires only under: loadline run");
+      watcher.stepSegments(watcher.halt().or(() -> Optional.of(idle)));
+      watcher.publish();
+      return watcher.statuses();
+    }
+  }
+
+  /** Does a share of the work, and tells whether there is more to do at once. */
+  public boolean step() {
+    boolean busy = scan();
+    stepSegments(halt());
+    if (watch.archive().isPresent()) {
+      prepareArchive();
+      busy |= archiver.step(clock.instant(), owned::containsKey);
+    }
+    publish();
+    return busy;
+  }
+
+  /** For each segment that the node owns, the whole and then its scopes. */
+  public List<WatchStatus> statuses() {
+    return statuses;
+  }
+
+  /** A sentence for each folder that cannot be read or written. */
+  public List<String> troubles() {
+    return troubles;
+  }
+
+  @Override
+  public void close() {
+    owned.values().forEach(SegmentWatch::close);
+    around.scans().forEach(Scan::close);
+  }
+
+  private boolean scan() {
+    Set<Path> heard = hints.take();
+    boolean busy = false;
+    for (Scan scan : around.scans()) {
+      busy |= scan.step(heard, clock.instant());
+    }
+    return busy;
+  }
+
+  private Optional<Halt> halt() {
+    Optional<String> absence =
+        around.scans().stream().flatMap(scan -> scan.absence().stream()).findFirst();
+    if (absence.or(() -> missingArchive).isPresent()) {
+      return absence.or(() -> missingArchive).map(why -> new Halt(State.STOPPED, why));
+    }
+    return around.scans().stream().allMatch(Scan::hasSwept)
+        ? Optional.empty()
+        : Optional.of(new Halt(State.STARTING, "It is looking through its folders."));
+  }
+
+  private void stepSegments(Optional<Halt> halt) {
+    for (int segment = 0; segment < around.plan().segments(); segment++) {
+      if (around.host().owns(segment)) {
+        owned
+            .computeIfAbsent(segment, gained -> new SegmentWatch(around, backlogs, gained, since))
+            .step(clock.instant(), halt, this::loaded);
+      } else {
+        Optional.ofNullable(owned.remove(segment)).ifPresent(SegmentWatch::close);
+      }
+    }
+  }
+
+  private void loaded(Arrival arrival) {
+    if (watch.archive().isPresent()) {
+      archiver.add(arrival);
+    }
+  }
+
+  private void prepareArchive() {
+    List<Ledger.State> states =
+        owned.values().stream().flatMap(segment -> segment.state().stream()).toList();
+    try {
+      if (!states.isEmpty()) {
+        boolean hasHadFiles = states.stream().anyMatch(Ledger.State::archiving);
+        around.scans().getFirst().landing.prepareArchive(hasHadFiles);
+      }
+      missingArchive = Optional.empty();
+    } catch (LoadException e) {
+      missingArchive = Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  private void publish() {
+    List<String> faults =
+        Stream.concat(
+                around.scans().stream().flatMap(scan -> scan.trouble().stream()),
+                missingArchive.or(archiver::trouble).stream())
+            .distinct()
+            .toList();
+    Stream<String> strays =
+        around.scans().stream().flatMap(scan -> scan.strays().stream()).limit(MOST_STRAYS_SHOWN);
+    String remarks = Stream.concat(faults.stream(), strays).collect(Collectors.joining(" "));
+    statuses = owned.values().stream().flatMap(one -> one.statuses(remarks).stream()).toList();
+    troubles = faults.stream().map(fault -> "Watch " + watch.name() + ": " + fault).toList();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.loadline.connectors.internal.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.dataset.Retention;
+import dev.loadline.processor.internal.watch.RetentionPlan;
+import dev.loadline.processor.testkit.TestLoader;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RetentionTest extends OnWatchedFolder {
+  private static final Retention THREE_DAYS = Retention.of("old", List.of("trades"), "Day", 3);
+
+  private Retainer retainer;
+
+  private void loadFiveDays(Retention rule) throws IOException {
+    for (int day = 1; day <= 5; day++) {
+      write("data/2026-01-0" + day + "/a.csv", "a,1");
+    }
+    dataset = tables().addTopic(topic("trades", csv()).build()).addRetention(rule).build();
+    loader = TestLoader.of(dataset);
+    loader.run(Command.load("trades").all(true).build());
+    retainer = new Retainer(new RetentionPlan(dataset.definition(), rule), this, loader::time);
+  }
+
+  private void stepAt(String time) {
+    loader.setTime(Instant.parse(time));
+    retainer.step();
+    runCommands();
+  }
+
+  @Test
+  void datesAreUnloadedAsTheyGrowOldLessThoseThatAreKept() throws IOException {
+    loadFiveDays(THREE_DAYS.keeping(date -> date.getDayOfMonth() == 2));
+    stepAt("2026-01-06T00:00:00Z");
+    stepAt("2026-01-06T23:59:59Z");
+    assertThat(rows()).containsExactly("2 a=1", "3 a=1", "4 a=1", "5 a=1");
+    stepAt("2026-01-07T00:00:00Z");
+    assertThat(rows()).containsExactly("2 a=1", "4 a=1", "5 a=1");
+    assertThat(outcomes).hasSize(2).allMatch(o -> o.command().actor().equals("retention old"));
+  }
+
+  @Test
+  void daysBeginInTheRulesZone() throws IOException {
+    loadFiveDays(THREE_DAYS.inZone(ZoneId.of("Asia/Tokyo")));
+    stepAt("2026-01-04T14:59:00Z");
+    assertThat(rows()).hasSize(5);
+    stepAt("2026-01-04T15:00:00Z");
+    assertThat(rows()).hasSize(4);
+  }
+
+  @Test
+  void onlyTheOwnerUnloads() throws IOException {
+    loadFiveDays(THREE_DAYS);
+    owned = segment -> false;
+    stepAt("2027-01-01T00:00:00Z");
+    assertThat(rows()).hasSize(5);
+    owned = segment -> true;
+    stepAt("2027-01-01T00:00:01Z");
+    assertThat(rows()).isEmpty();
+  }
+
+  @Test
+  void aDateOnWhichKeepFailsIsKept() throws IOException {
+    loadFiveDays(THREE_DAYS.keeping(date -> 1 / (date.getDayOfMonth() - 4) > 5));
+    stepAt("2027-01-01T00:00:00Z");
+    assertThat(rows()).containsExactly("4 a=1");
+  }
+
+  @Test
+  void anUnloadThatWasLostIsSentAgainAfterAnHour() throws IOException {
+    loadFiveDays(THREE_DAYS);
+    loader.setTime(Instant.parse("2026-01-05T00:00:00Z"));
+    retainer.step();
+    stream.removeFirst().outcome().completeExceptionally(new IllegalStateException("unknown"));
+    stepAt("2026-01-05T00:59:00Z");
+    assertThat(rows()).hasSize(5);
+    stepAt("2026-01-05T01:00:00Z");
+    assertThat(rows()).hasSize(4);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.loadline.processor.internal.watch;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.dataset.Retention;
+import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.store.Condition;
+import dev.loadline.store.Tables;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+
+/** What a retention rule comes to in its dataset. */
+public final class RetentionPlan {
+  private final Definition dataset;
+  private final Retention rule;
+
+  public RetentionPlan(Definition dataset, Retention rule) {
+    this.dataset = dataset;
+    this.rule = rule;
+  }
+
+  public Retention rule() {
+    return rule;
+  }
+
+  public int segments() {
+    return dataset.segments();
+  }
+
+  /** The dates that have rows in a table which the topics unload, oldest first. */
+  public List<LocalDate> datesBefore(LocalDate horizon, Tables tables) {
+    Condition old = Condition.lessThan(rule.column(), horizon);
+    return dataset.resolve(rule.topics()).stream()
+        .flatMap(topic -> topic.channels().stream())
+        .filter(channel -> !channel.unload().equals(Optional.of(Unload.Rows.NONE)))
+        .flatMap(
+            channel -> tables.query(channel.table()).where(old).distinct(rule.column()).stream())
+        .map(row -> row.getDate(rule.column()))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** It has no id: it does no harm twice, and must run again if the date is loaded again. */
+  public Command unload(LocalDate date, LocalDate horizon) {
+    return Command.of(OperationType.UNLOAD, rule.topics())
+        .scope(rule.column(), date)
+        .actor("retention " + rule.name())
+        .reason("It keeps the dates from " + horizon + " on.")
+        .build();
+  }
+}
