@@ -42,10 +42,10 @@ public record DatasetText(Shape shape, Path data, int segments, boolean changes)
         topics:
           trades:
             csv: {path: "%s/{AsOfDate}/trades.csv"}
-            table: Trades
+            channels: [{table: Trades, unload: scope}]
           corrections:
             inline: {}
-            channels: [{table: Trades, unload: none}]
+            table: Trades
         triggers:
           availability:
             distinct: {from: Trades, into: Availability}
