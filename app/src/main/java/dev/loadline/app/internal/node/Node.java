@@ -85,7 +85,7 @@ public final class Node implements AutoCloseable {
     start("standing", new StandingWatch(loader.standing()));
     Workings workings =
         new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
-    reads = parts.add("reads", new Reads(workings));
+    reads = parts.add("reads", new Reads(workings, segments::standbyView));
     projections = start("projections", new ProjectionService(workings));
     watches = start("watches", new Watches(workings));
     snapshots = start("snapshots", new SnapshotService(workings, projections::oldestNeeded));

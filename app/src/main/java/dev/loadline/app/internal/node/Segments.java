@@ -2,6 +2,7 @@ package dev.loadline.app.internal.node;
 
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.processor.internal.loader.Loader;
+import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.sharing.Peer;
 import dev.loadline.processor.internal.sharing.Placement;
 import dev.loadline.processor.internal.standby.Standby;
@@ -69,6 +70,10 @@ final class Segments implements AutoCloseable {
 
   Owners owners() {
     return owners;
+  }
+
+  Optional<SegmentView> standbyView(int segment) {
+    return threads.get(segment).standby().view();
   }
 
   void advertise(URI url) {

@@ -11,6 +11,7 @@ import dev.loadline.store.internal.StoreException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 
 /**
  * This node's stores, as owner or standby. What a store has folded in decides whether it serves a
@@ -27,18 +28,24 @@ public final class OwnCopies {
   private static final Duration GLANCE = Duration.ofMillis(2);
 
   private final Loader loader;
+  private final IntFunction<Optional<SegmentView>> standbys;
   private final Owners owners;
   private final AbortedTails tails;
 
-  OwnCopies(Loader loader, Owners owners, LoaderPorts ports) {
+  OwnCopies(
+      Loader loader,
+      IntFunction<Optional<SegmentView>> standbys,
+      Owners owners,
+      LoaderPorts ports) {
     this.loader = loader;
+    this.standbys = standbys;
     this.owners = owners;
     tails = new AbortedTails(ports.journal(), ports.tasks());
   }
 
   /** A snapshot that meets the need, if there is one right now. */
   Optional<SegmentView> atHand(int segment, Need need) {
-    SegmentView view = loader.peek(segment).orElse(null);
+    SegmentView view = loader.peek(segment).or(() -> standbys.apply(segment)).orElse(null);
     if (view == null || foldedIn(view).filter(store -> meets(segment, store, need)).isPresent()) {
       return Optional.ofNullable(view);
     }

@@ -5,11 +5,13 @@ import dev.loadline.app.internal.node.Workings;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 
 /** A node's reads of the whole dataset, and its part in those of other nodes. Thread-safe. */
 public final class Reads implements AutoCloseable {
@@ -20,13 +22,13 @@ public final class Reads implements AutoCloseable {
   private final HeldSnapshots held;
   private final Future<?> sweep;
 
-  public Reads(Workings workings) {
+  public Reads(Workings workings, IntFunction<Optional<SegmentView>> standbys) {
     loader = workings.loader();
     embeddedBroker = workings.settings().broker() instanceof NodeSettings.Embedded;
     places =
         new CopySearch.Places(
             workings.owners(),
-            new OwnCopies(loader, workings.owners(), workings.ports()),
+            new OwnCopies(loader, standbys, workings.owners(), workings.ports()),
             new Peers(workings.ports().journal().identity()),
             workings.kafka().journalEnds()::now);
     held = new HeldSnapshots(workings.ports().clock());

@@ -69,7 +69,7 @@ class FreshnessTest {
     places =
         new CopySearch.Places(
             owners,
-            new OwnCopies(node, owners, ports),
+            new OwnCopies(node, segment -> Optional.empty(), owners, ports),
             new Peers(journal.identity()),
             () -> kafka.get());
     load(node, 1);

@@ -49,10 +49,7 @@ public final class SegmentStore implements AutoCloseable {
     this.idRetention = idRetention;
     try (Snapshot now = store.snapshot()) {
       folded = foldedIn(now).orElse(null);
-      schema =
-          now.note(SCHEMA)
-              .map(note -> SchemaJson.read(new String(note, UTF_8)))
-              .orElse(Schema.NONE);
+      schema = schemaIn(now);
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -62,6 +59,13 @@ public final class SegmentStore implements AutoCloseable {
   /** How far the store had folded when the snapshot was taken. */
   public static Optional<Folded> foldedIn(Snapshot snapshot) {
     return snapshot.note(FOLDED).map(note -> Fields.decode(note, Folded::read));
+  }
+
+  public static Schema schemaIn(Snapshot snapshot) {
+    return snapshot
+        .note(SCHEMA)
+        .map(note -> SchemaJson.read(new String(note, UTF_8)))
+        .orElse(Schema.NONE);
   }
 
   /** Empty until the first commit. */

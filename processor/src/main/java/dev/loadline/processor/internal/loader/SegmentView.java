@@ -1,16 +1,29 @@
 package dev.loadline.processor.internal.loader;
 
+import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.read.Question;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.store.Condition;
+import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.rocks.Snapshot;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A segment's store at one moment, with the layouts that it is read in. */
 public record SegmentView(Snapshot snapshot, Catalog catalog) implements SegmentCopy {
+
+  /** A store that another thread folds into, under its own schema. Empty if it is closed. */
+  public static Optional<SegmentView> of(SegmentStore store) {
+    try {
+      Snapshot now = store.snapshot();
+      return Optional.of(new SegmentView(now, SegmentStore.schemaIn(now).catalog()));
+    } catch (StoreException closed) {
+      return Optional.empty();
+    }
+  }
 
   @Override
   public <A> A ask(Question<A> question) {

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.standby;
 
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.recovery.SegmentStores;
@@ -32,7 +33,7 @@ public final class Standby {
   private final Journal journal;
   private final Recovery recovery;
   private final WakeUp wakeUp = new WakeUp();
-  private @Nullable SegmentStore store;
+  private volatile @Nullable SegmentStore store;
   private volatile @Nullable JournalTail tail;
   private volatile boolean warm;
   private volatile @Nullable String fault;
@@ -87,6 +88,12 @@ public final class Standby {
   /** Whether it has caught up, and has followed the journal since. */
   public boolean isWarm() {
     return warm;
+  }
+
+  /** The store as it is now, if it is warm. */
+  public Optional<SegmentView> view() {
+    SegmentStore copy = store;
+    return copy != null && warm ? SegmentView.of(copy) : Optional.empty();
   }
 
   /** Whether the node has a store of the segment, however old. */
