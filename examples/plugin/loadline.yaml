@@ -6,3 +6,7 @@ triggers:
     replace: true
     sql: SELECT Day, OrderId, Amount FROM Orders WHERE Amount >= 100
     into: LargeOrders
+
+projections:
+  alerts:
+    class: com.example.orders.LargeOrderAlerts

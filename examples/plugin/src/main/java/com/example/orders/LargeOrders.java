@@ -6,7 +6,10 @@ import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.store.Condition;
 import java.util.Set;
 
-/** Lists the orders of 1,000 or more. It derives them afresh, and only the difference is stored. */
+/**
+ * Lists the orders of 1,000 or more. It derives them afresh, and only the difference is stored.
+ * {@link LargeOrderAlerts} follows its table.
+ */
 public final class LargeOrders implements DataOperationTrigger {
 
   @Override

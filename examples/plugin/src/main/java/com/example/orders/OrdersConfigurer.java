@@ -43,6 +43,7 @@ public final class OrdersConfigurer implements DataLoadConfigurer {
                 .column("OrderId", STRING)
                 .column("Amount", decimal(18, 2))
                 .key("Day", "OrderId")
+                .publishChanges()
                 .build())
         .addTable(byDay("Days").key("Day").build());
 

@@ -1,5 +1,6 @@
 package dev.loadline.it.examples;
 
+import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.it.fixture.Call;
@@ -46,6 +47,8 @@ class ExamplesIT {
     assertThat(cells(results.get(1))).contains("2026-01-05 A1 Kettle 2 49.00");
     assertThat(cells(results.get(2)))
         .containsExactly("Day OrderId Amount", "2026-01-05 A2 195.00", "2026-01-05 A3 1225.00");
+    assertThat(folder.resolve("alerts.txt"))
+        .hasContent("A2 is large: 195.00\nA3 is large: 1225.00");
   }
 
   private List<Call.Result> followReadme(String example) throws IOException {
@@ -54,10 +57,17 @@ class ExamplesIT {
     Program program = Program.in(folder);
     // A running node only spares each command the start of its own.
     try (NodeProcess node = program.startNode()) {
-      return Files.readAllLines(original.resolve("README.md")).stream()
-          .filter(line -> line.startsWith(LAUNCHER))
-          .map(line -> program.shell(line.replace(LAUNCHER, "\"$LOADLINE\"")))
-          .toList();
+      List<Call.Result> results =
+          Files.readAllLines(original.resolve("README.md")).stream()
+              .filter(line -> line.startsWith(LAUNCHER))
+              .map(line -> program.shell(line.replace(LAUNCHER, "\"$LOADLINE\"")))
+              .toList();
+      eventually()
+          .until(
+              () ->
+                  node.get("/v1/projections").json().findValuesAsText("lag").stream()
+                      .allMatch("0"::equals));
+      return results;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.cli;
 
+import dev.loadline.app.internal.client.NodeStatus;
 import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.output.Output;
 import dev.loadline.app.internal.output.ProjectionRows;
@@ -21,8 +22,15 @@ final class ProjectionsVerb implements Verb {
     }
   }
 
-  /** The part of {@code status} that is about projections. False if one has a fault. */
-  static boolean addToStatus(Connection connection, Format format, Output output) {
+  /**
+   * The part of {@code status} that is about projections, which run only where segments do. False
+   * if one has a fault.
+   */
+  static boolean addToStatus(Connection connection, NodeStatus node, Format format, Output output) {
+    if (!node.faults().isEmpty()
+        || !node.segments().stream().allMatch(segment -> segment.state().equals("RUNNING"))) {
+      return true;
+    }
     List<ProjectionStatus> statuses = connection.projections();
     if (format == Format.TABLE && !statuses.isEmpty()) {
       output.line("");

@@ -70,7 +70,7 @@ final class StatusVerb implements Verb {
       printRows(node, COLUMNS, output);
     }
     WatchesVerb.addToStatus(connection, node, call.format, output);
-    boolean projectionsAreWell = ProjectionsVerb.addToStatus(connection, call.format, output);
+    boolean projectionsAreWell = ProjectionsVerb.addToStatus(connection, node, call.format, output);
     output.flush();
     return faults.isEmpty() && projectionsAreWell ? ExitStatus.DONE : ExitStatus.FAILED;
   }

@@ -32,6 +32,7 @@ public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken,
   private final IntFunction<PartitionWriter> writers;
   private final Duration transactionLimit;
   private final Map<Integer, FeedPartition> partitions = new ConcurrentHashMap<>();
+  private final Map<Integer, CheckpointTrigger> triggers = new ConcurrentHashMap<>();
 
   KafkaFeed(
       String dataset,
@@ -60,14 +61,16 @@ public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken,
   }
 
   @Override
-  public void onSegmentClaimed(Segment segment, TrackingToken from, CheckpointTrigger trigger) {}
+  public void onSegmentClaimed(Segment segment, TrackingToken from, CheckpointTrigger trigger) {
+    triggers.put(segment.getSegmentId(), trigger);
+  }
 
   @Override
   public MessageStream.Empty<Message> handle(EventMessage message, ProcessingContext context) {
     ChangeEvent event = (ChangeEvent) Objects.requireNonNull(message.payload());
     partition(event.operation().segment()).publish(event);
     if (event instanceof OperationEnded) {
-      CheckpointTrigger.fromContext(context).orElseThrow().requestCheckpoint();
+      Objects.requireNonNull(triggers.get(event.operation().segment())).requestCheckpoint();
     }
     return MessageStream.empty();
   }

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.feed;
 
 import dev.loadline.processor.internal.feed.StoredToken.Owed;
+import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.JournalException;
 import dev.loadline.processor.internal.journal.Place;
@@ -64,7 +65,7 @@ final class ChangeStream implements EventStream {
   }
 
   static Place placeOf(SegmentView view) {
-    return SegmentStore.foldedIn(view.snapshot()).orElseThrow().place();
+    return SegmentStore.foldedIn(view.snapshot()).map(Folded::place).orElse(Place.START);
   }
 
   @Override

@@ -32,7 +32,6 @@ public final class ProjectionWorker {
   private final TokenKeeper keeper;
   private final Processor processor;
   private volatile @Nullable SegmentWorker worker;
-  private volatile long journalEntries;
   private volatile long awaitedEntries;
 
   public ProjectionWorker(String name, Projection projection, Segment segment, FeedPorts ports) {
@@ -114,7 +113,7 @@ public final class ProjectionWorker {
    */
   public void flush() {
     try {
-      awaitedEntries = countEntries(COMMIT_PATIENCE);
+      awaitedEntries = takeEntries(ports.loader().view(segment(), COMMIT_PATIENCE));
     } catch (SegmentUnavailableException e) {
       awaitedEntries = Long.MAX_VALUE;
     }
@@ -130,13 +129,9 @@ public final class ProjectionWorker {
     return keeper.known().map(stored -> stored.bookmark().commit().offset()).orElse(0L);
   }
 
-  /** It never waits. While a commit is under way, the lag counts to the end as last seen. */
+  /** It never waits. */
   public ProjectionStatus status() {
-    try {
-      countEntries(Duration.ZERO);
-    } catch (SegmentUnavailableException committing) {
-      // The last count stands.
-    }
+    Optional<Long> entries = ports.loader().peek(segment()).map(ProjectionWorker::takeEntries);
     Optional<WorkerStatus> running = Optional.ofNullable(worker).map(SegmentWorker::status);
     Optional<StoredToken> stored = keeper.known();
     return new ProjectionStatus(
@@ -144,7 +139,9 @@ public final class ProjectionWorker {
         segment(),
         running.map(WorkerStatus::state).orElse(WorkerStatus.State.CLAIMING),
         stored.map(StoredToken::token).orElse(null),
-        stored.map(at -> Math.max(0, journalEntries - at.token().entries())).orElse(null),
+        stored
+            .flatMap(at -> entries.map(end -> Math.max(0, end - at.token().entries())))
+            .orElse(null),
         stored.map(StoredToken::isReplaying).orElse(false),
         running.map(WorkerStatus::fault).orElse(null));
   }
@@ -153,11 +150,10 @@ public final class ProjectionWorker {
     return keeper.known().map(stored -> stored.token().entries()).orElse(0L);
   }
 
-  private long countEntries(Duration patience) {
-    try (SegmentView view = ports.loader().view(segment(), patience)) {
-      long entries = ChangeStream.placeOf(view).entry();
-      journalEntries = entries;
-      return entries;
+  /** How many entries the view's store has folded. Closes the view. */
+  private static long takeEntries(SegmentView view) {
+    try (view) {
+      return ChangeStream.placeOf(view).entry();
     }
   }
 }

@@ -1,0 +1,2 @@
+/** The change feed and projections, in the built program. */
+package dev.loadline.it.feed;
