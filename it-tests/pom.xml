@@ -28,6 +28,26 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- So that the archive is built first. -->
+    <dependency>
+      <groupId>dev.loadline</groupId>
+      <artifactId>loadline-deploy</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <!-- As a pom, so that the plug-in is built first and stays off the class path. -->
     <dependency>
       <groupId>dev.loadline</groupId>

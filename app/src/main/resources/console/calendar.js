@@ -41,9 +41,10 @@ function calendar({table, column, dates, error}, lastMonth) {
 }
 
 /** Which dates hold data, for each table that has dates, over the same months. */
-export async function calendars(dataset, parameters) {
+export async function calendars(dataset, parameters, readOptions) {
   const dated = await Promise.all(dataset.tables.filter(table => table.dateColumn).map(({name}) =>
-    get(`${tableUrl(name)}/dates`).then(found => ({table: name, ...found}), error => ({table: name, error}))));
+    get(`${tableUrl(name)}/dates`, readOptions)
+      .then(found => ({table: name, ...found}), error => ({table: name, error}))));
   if (dated.length === 0) return null;
   const latest = dated.flatMap(({dates}) => dates?.slice(-1) ?? []).map(({date}) => monthOf(date));
   const usual = latest.length ? Math.max(...latest) : monthOf(new Date().toISOString().slice(0, 10));

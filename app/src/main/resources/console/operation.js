@@ -71,8 +71,20 @@ function facts({id, position, token, time: when, duplicate, command}) {
   return h('dl', {}, known.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))));
 }
 
+/** An id gives its newest answer, so an earlier failure, a duplicate or a backfill is found by its time. */
+async function find({id, position, time: since}) {
+  if (!position) return get('v1/commands', {id});
+  const newest = await get('v1/commands', {id}).catch(() => null);
+  if (newest?.position === position) return newest;
+  const until = new Date(Date.parse(since) + 1).toISOString();
+  const {history} = await get('v1/history', {since, until});
+  const earlier = history.find(outcome => outcome.id === id && outcome.position === position);
+  if (!earlier) throw new Error(`The history no longer has the command at ${position}.`);
+  return earlier;
+}
+
 export async function operationPage(dataset, parameters) {
-  const outcome = await get('v1/commands', {id: parameters.get('id'), position: parameters.get('position')});
+  const outcome = await find(Object.fromEntries(parameters));
   return [
     card([badge(outcome.status), asked(outcome)], facts(outcome)),
     outcome.errors.length > 0 && errors(outcome),

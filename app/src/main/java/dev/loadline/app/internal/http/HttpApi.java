@@ -3,27 +3,32 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.Protocol;
-import dev.loadline.app.internal.reads.PeerSnapshot;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** The server and its routes. */
+/** The server, which guards, limits and hands on each request. */
 final class HttpApi implements AutoCloseable {
 
   private static final Duration LAST_RESPONSES_LIMIT = Duration.ofSeconds(2);
 
+  /** Leaves some of the server's 250 threads to probes, scrapes and the other nodes. */
+  private static final int MOST_CALLERS = 160;
+
   /** Each request holds the read lock, so the write lock is free when none is in progress. */
   private final ReadWriteLock requests = new ReentrantReadWriteLock();
 
+  private final Semaphore callers = new Semaphore(MOST_CALLERS);
   private final Listener listener;
   private final Javalin server;
 
@@ -71,53 +76,38 @@ final class HttpApi implements AutoCloseable {
   }
 
   private void addRoutes(RoutesConfig routes, Node node) {
-    CommandRoutes commands = new CommandRoutes(node);
-    TableRoutes tables = new TableRoutes(node);
-    DatasetRoutes dataset = new DatasetRoutes(node);
-    StatusRoutes status = new StatusRoutes(node);
-    routes.post("/v1/commands", route(commands::submit, "wait"));
-    routes.post("/v1/batches", route(commands::submitBatch, "wait"));
-    routes.get("/v1/commands", read(commands::findByParameter, "id"));
-    routes.get("/v1/commands/<id>", read(commands::findByPath));
-    routes.get("/v1/dataset", route(dataset::describe));
-    routes.get("/v1/tables/{name}/dates", read(dataset::dates));
-    routes.get("/v1/history", read(new HistoryRoute(node)::page, HistoryRoute.parameters()));
-    routes.get("/v1/tables", route(tables::list));
-    routes.get("/v1/tables/{name}/rows", read(tables::rows, "where", "limit", "page", "count"));
-    routes.get("/v1/changes", route(new ChangesRoute(node)::stream, "from", "table", "follow"));
-    routes.post("/v1/sql", read(new SqlRoute(node)::query, "timeLimit", "maxRows"));
-    routes.get("/v1/segments", route(status::segments));
-    SnapshotRoutes snapshots = new SnapshotRoutes(node.snapshots());
-    routes.get("/v1/snapshots", route(new Gathered(node, snapshots::list)));
-    routes.post("/v1/snapshots", route(new Gathered(node, snapshots::take)));
-    routes.post("/v1/verify", route(new Gathered(node, new VerifyRoute(node.snapshots())::verify)));
-    ProjectionRoutes projections = new ProjectionRoutes(node);
-    routes.get("/v1/projections", route(new Gathered(node, projections::list)));
-    routes.post(
-        "/v1/projections/{name}/reset",
-        route(new Gathered(node, projections::reset), "to", "rows"));
-    routes.get("/v1/watches", route(new Gathered(node, new WatchRoutes(node)::list)));
-    routes.get("/metrics", route(status::metrics));
-    routes.get("/health/live", route(status::live));
-    routes.get("/health/ready", route(status::ready));
-    addPeerRoutes(routes, new PeerRoutes(node));
+    for (Routes.Entry entry : Routes.PUBLIC) {
+      Route route = entry.handler().apply(node);
+      add(routes, entry, entry.path().startsWith("/v1/") ? limited(route) : route);
+    }
+    Routes.PEER.forEach(entry -> add(routes, entry, entry.handler().apply(node)));
     ConsoleFiles.addTo(routes);
     routes.exception(HttpResponseException.class, Problem::respond);
     routes.exception(Exception.class, Problem::respond);
   }
 
-  private void addPeerRoutes(RoutesConfig routes, PeerRoutes peers) {
-    routes.post(PeerSnapshot.PATH, route(peers::open, "segment", "need"));
-    routes.post(PeerSnapshot.PATH + "/{id}", route(peers::ask));
-    routes.delete(PeerSnapshot.PATH + "/{id}", route(peers::release));
-    routes.get(SegmentReports.PEER_PATH, route(peers::segments));
+  private void add(RoutesConfig routes, Routes.Entry entry, Route route) {
+    routes.addHttpHandler(
+        entry.method(), entry.path(), handler(route, entry.parameters().toArray(String[]::new)));
   }
 
-  private Handler read(Route route, String... parameters) {
-    return route(route, ReadRequest.parameters(parameters));
+  private Route limited(Route route) {
+    return exchange -> {
+      if (!callers.tryAcquire()) {
+        throw new Problem(
+            HttpStatus.SERVICE_UNAVAILABLE,
+            "The node is busy with %s requests. Nothing was done. Try again, or poll in place of waiting."
+                .formatted(MOST_CALLERS));
+      }
+      try {
+        route.handle(exchange);
+      } finally {
+        callers.release();
+      }
+    };
   }
 
-  private Handler route(Route route, String... parameters) {
+  private Handler handler(Route route, String... parameters) {
     return context -> {
       requests.readLock().lock();
       try {
