@@ -3,13 +3,24 @@ package dev.loadline.it.nodes;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.app.internal.broker.EmbeddedBroker;
+import dev.loadline.app.internal.http.ServedNode;
+import dev.loadline.app.internal.node.DataFolder;
 import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.node.Submission;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.tracking.WorkerStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
@@ -19,17 +30,31 @@ class NodeFaultsIT extends Shops {
 
   @Test
   void commandsBehindAnOpenTransactionShowAsBlockedAndAreNoFault() {
-    Node node = start("a", stock(1));
-    try (Producer<String, String> slow = broker.plain().openTransaction(name + ".commands", "{}")) {
-      Submission behind = send(node, delivery(1));
+    NodeSettings settings = settings("a", stock(1), null);
+    try (ServedNode served = ServedNode.start(settings, folder, HttpSettings.DEFAULT.withPort(0));
+        Producer<String, String> slow = broker.plain().openTransaction(name + ".commands", "{}")) {
+      Submission behind = send(served.node(), delivery(1));
 
-      eventually().until(() -> node.segments().getFirst().blocked());
-      assertThat(node.troubles()).isEmpty();
+      eventually().until(() -> segmentsOf(served).contains("\"state\":\"BLOCKED\""));
+      assertThat(served.node().troubles()).isEmpty();
 
       slow.abortTransaction();
       assertThat(outcome(behind).status()).isEqualTo(Outcome.Status.OK);
-      eventually().until(() -> node.segments().stream().noneMatch(WorkerStatus::blocked));
+      eventually().until(() -> segmentsOf(served).contains("\"state\":\"RUNNING\""));
     }
+  }
+
+  @Test
+  void aNodeClosesWhileItsBrokerIsDown() {
+    Node node;
+    try (EmbeddedBroker own = EmbeddedBroker.start(folder.resolve("broker"))) {
+      kafka = Map.of("bootstrap.servers", own.bootstrapServers(), "default.api.timeout.ms", "5000");
+      node = start("a", stock(1));
+    }
+
+    eventually().until(CompletableFuture.runAsync(node::close)::isDone);
+
+    assertThat(DataFolder.isInUse(folder.resolve("a"))).isFalse();
   }
 
   @Test
@@ -80,5 +105,12 @@ class NodeFaultsIT extends Shops {
               assertThat(node.troubles())
                   .anyMatch(trouble -> trouble.matches(".*its group died of .* Restart the node."));
             });
+  }
+
+  private static String segmentsOf(ServedNode served) throws IOException {
+    URI url = served.address().url().resolve("/v1/segments");
+    try (InputStream body = url.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+      return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+    }
   }
 }

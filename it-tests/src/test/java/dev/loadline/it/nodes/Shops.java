@@ -82,17 +82,19 @@ abstract class Shops {
   }
 
   Node start(String node, DatasetBuilder dataset, String newCommands) {
-    started.push(
-        Node.start(
-            new NodeSettings(
-                dataset.build(),
-                folder.resolve(node),
-                new NodeSettings.External(kafka),
-                Set.of(),
-                Lifetime.LASTING,
-                new RunOptions(node, newCommands))));
+    started.push(Node.start(settings(node, dataset, newCommands)));
     eventually().until(started.getFirst().recovered()::isDone);
     return started.getFirst();
+  }
+
+  NodeSettings settings(String node, DatasetBuilder dataset, String newCommands) {
+    return new NodeSettings(
+        dataset.build(),
+        folder.resolve(node),
+        new NodeSettings.External(kafka),
+        Set.of(),
+        Lifetime.LASTING,
+        new RunOptions(node, newCommands));
   }
 
   static Submission send(Node node, Command.Builder command) {

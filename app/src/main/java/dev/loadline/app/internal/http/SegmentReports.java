@@ -28,6 +28,7 @@ record SegmentReports(Node node) {
   /** Status is for finding out what is wrong, so it does not wait for a hand-over. */
   private static final Duration OWNERS_LIMIT = Duration.ofSeconds(5);
 
+  private static final String BLOCKED = "BLOCKED";
   private static final String UNREACHABLE = "UNREACHABLE";
 
   /** The segments that this node runs. */
@@ -81,7 +82,7 @@ record SegmentReports(Node node) {
 
   private static void requireRunning(JsonNode report) {
     String state = report.path("state").asText();
-    if (state.equals(WorkerStatus.State.RUNNING.name())) {
+    if (state.equals(WorkerStatus.State.RUNNING.name()) || state.equals(BLOCKED)) {
       return;
     }
     String segment = "segment " + report.path("segment");
@@ -110,7 +111,7 @@ record SegmentReports(Node node) {
     ObjectNode report =
         report(
             status.segment(),
-            status.state().name(),
+            status.blocked() ? BLOCKED : status.state().name(),
             status.storedToken(),
             status.lag(),
             status.fault());
