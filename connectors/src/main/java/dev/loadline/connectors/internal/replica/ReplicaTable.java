@@ -3,7 +3,7 @@ package dev.loadline.connectors.internal.replica;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadline.connectors.internal.jdbc.Link;
-import dev.loadline.processor.internal.routing.Router;
+import dev.loadline.processor.projection.Segments;
 import dev.loadline.store.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,7 +99,7 @@ final class ReplicaTable {
     ReplicaColumn by = key.get(table.key().indexOf(table.partitionBy().orElseThrow()));
     String[] own =
         link.query("SELECT DISTINCT %s FROM %s".formatted(by.quoted(), quoted), by::read).stream()
-            .filter(value -> segment.matches(Router.hashOf(value)))
+            .filter(value -> Segments.holds(segment, value))
             .map(by::text)
             .toArray(String[]::new);
     link.run(
