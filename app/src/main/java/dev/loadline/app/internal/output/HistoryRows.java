@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.output;
 
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.replay.Backfill;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class HistoryRows {
         Arrays.<@Nullable Object>asList(
             outcome.time(),
             outcome.id(),
-            outcome.position(),
+            asked != null && Backfill.isOne(asked) ? null : outcome.position(),
             outcome.token(),
             outcome.status(),
             asked == null ? null : asked.operation(),

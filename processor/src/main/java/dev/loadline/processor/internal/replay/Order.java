@@ -35,6 +35,10 @@ public record Order(Command command, String id, int parts, StreamToken token, In
     return command.point().orElseThrow();
   }
 
+  boolean namesAnId() {
+    return Point.parse(pointText()).isEmpty();
+  }
+
   /** The point, or a {@link LoadException}. All segments that answer come to the same one. */
   Point point(Timeline timeline) {
     Point point = Point.parse(pointText()).orElseGet(() -> beforeCommand(timeline));

@@ -1,6 +1,9 @@
 package dev.loadline.processor.internal.replay;
 
+import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.definition.NamedTrigger;
+import dev.loadline.processor.internal.fold.Folded;
+import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Place;
@@ -8,6 +11,7 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.recovery.TemporaryStore;
 import dev.loadline.store.internal.codec.Catalog;
@@ -34,6 +38,7 @@ final class Rewind implements AutoCloseable {
     List<Change> changes(Recorded operation, StoreTransaction state);
   }
 
+  private final Order order;
   private final Timeline timeline;
   private final Past past;
   private final Point point;
@@ -47,6 +52,7 @@ final class Rewind implements AutoCloseable {
 
   /** Throws a {@link LoadException} if the point is out of reach. */
   Rewind(Order order, Timeline timeline, Catalog catalog, Activity activity) {
+    this.order = order;
     this.timeline = timeline;
     this.catalog = catalog;
     this.activity = activity;
@@ -102,6 +108,7 @@ final class Rewind implements AutoCloseable {
 
   private void walk(@Nullable Rerun rerun) {
     Place from = base.store().place();
+    base.store().folded().map(Folded::commands).ifPresent(this::requireSameStream);
     Place end = timeline.store().place();
     try (JournalTail records = past.follow(from)) {
       CommitReader commits = new CommitReader(records, from);
@@ -111,13 +118,31 @@ final class Rewind implements AutoCloseable {
             rows,
             commits.place().offset() - from.offset(),
             end.offset() - from.offset());
-        take(scratch -> commits.next(scratch).entries(), rerun);
+        take(scratch -> entriesOf(commits.next(scratch)), rerun);
         if (passed && rerun == null) {
           return;
         }
       }
     }
     take(scratch -> timeline.unconfirmed(), rerun);
+  }
+
+  private List<JournalEntry> entriesOf(Commit commit) {
+    requireSameStream(commit.commands());
+    return commit.entries();
+  }
+
+  private void requireSameStream(StreamIdentity commands) {
+    if (point instanceof Point.Before
+        && !commands.equals(timeline.store().folded().orElseThrow().commands())) {
+      throw streamWasRecreated();
+    }
+  }
+
+  private LoadException streamWasRecreated() {
+    return order.refusal(
+        "is ambiguous, since the command stream was recreated and its positions repeat",
+        "Give the time that loadline history shows.");
   }
 
   private void take(Function<Scratch, List<JournalEntry>> commit, @Nullable Rerun rerun) {
@@ -151,7 +176,12 @@ final class Rewind implements AutoCloseable {
       }
       case JournalEntry.Answer answer -> {
         Recorded operation = Recorded.of(answer);
-        passed = passed || operation.comesAfter(point);
+        if (!passed && operation.comesAfter(point)) {
+          passed = true;
+          if (order.namesAnId() && !answer.id().equals(order.pointText())) {
+            throw streamWasRecreated();
+          }
+        }
         if (passed) {
           yield rerun == null ? List.of() : rerun.changes(operation, state);
         }

@@ -10,11 +10,16 @@ import static dev.loadline.processor.rules.Trading.trade;
 import static dev.loadline.processor.rules.Trading.trading;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.Commit;
+import dev.loadline.processor.internal.journal.CommitWriter;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.memory.MemoryCommands;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -120,6 +125,32 @@ class PointsTest extends OnSteppedNode {
         .isEqualTo(
             "BAD_POINT The point \"2025-01-01T00:00:00\" is not the id of a command that this segment remembers. Nothing was changed. Give an id, a position or a token from loadline history, a time such as 2026-01-05T18:00:00Z, or start.");
     assertThat(ids()).containsExactly("a");
+  }
+
+  @Test
+  void onceTheCommandStreamWasRecreatedOnlyATimeIsSafe() {
+    node.start(trading());
+    loadAt(MON, "old");
+    Place end;
+    try (SegmentView view = node.loader.view(0, Duration.ZERO)) {
+      end = SegmentStore.foldedIn(view.snapshot()).orElseThrow().place();
+    }
+    node.kill();
+    node.commands = new MemoryCommands("recreated");
+    Commit turn = new Commit(List.of(), StreamToken.START, node.commands.identity(), node.time);
+    node.journal.claim(0).commit(new CommitWriter(turn, end), List.of());
+    node.time = node.time.plusSeconds(1);
+    node.send(load(trade(MON, "bad")).id("bad"));
+    node.restart();
+    Outcome bad = node.outcomes().getLast();
+
+    for (String point : List.of(bad.id(), bad.position())) {
+      assertThat(refusal(node.run(restoreAll(point))))
+          .endsWith(
+              "is ambiguous, since the command stream was recreated and its positions repeat. Nothing was changed. Give the time that loadline history shows.");
+    }
+    succeed(node, restoreAll(bad.time().toString()));
+    assertThat(ids()).containsExactly("old");
   }
 
   @Test
