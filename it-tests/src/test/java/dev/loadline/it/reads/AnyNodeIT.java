@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.Loadline;
+import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.NodeStatus;
 import dev.loadline.app.internal.client.RowStream;
 import dev.loadline.app.internal.client.Verified;
 import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.QueryLimits;
@@ -115,12 +117,19 @@ class AnyNodeIT {
     int distant = awaitUnreachable();
     loadBothDays();
 
-    Call.Result query = program.run("query", "Sales", "--timeout", "3s");
+    Call.Result query = program.run("query", "Sales", "--timeout", "10s");
     assertThat(query.status()).isEqualTo(3);
     assertThat(query.out()).isEmpty();
     assertThat(query.err())
         .containsPattern(
             "Segment %s cannot be read: the node \\S+ serves no HTTP".formatted(distant));
+    NodeClient hasty = NodeClient.at(client.url(), Credentials.NONE, Duration.ZERO);
+    assertThatThrownBy(
+            () ->
+                hasty.sql(
+                    "SELECT sum(Amount) FROM Sales", QueryLimits.DEFAULT, new Freshness.Stale()))
+        .isInstanceOf(NoAnswerException.class)
+        .hasMessageContaining("serves no HTTP");
     var ownDay = List.of("Day=" + DAYS.get(1 - distant));
     assertThat(client.count(selection(ownDay, new Freshness.Current()))).isEqualTo(2);
     long seenByTheOther = nodes.getLast().read(all -> all.query("Sales").count());

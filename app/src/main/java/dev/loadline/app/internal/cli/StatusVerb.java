@@ -11,7 +11,6 @@ import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -100,6 +99,7 @@ final class StatusVerb implements Verb {
   private void printRows(NodeStatus node, List<String> columns, Output output) {
     RowWriter rows = call.format.rows(columns, output);
     for (NodeStatus.Segment segment : node.segments()) {
+      List<String> standbys = segment.standbys().stream().map(NodeStatus.Peer::name).toList();
       List<@Nullable Object> row =
           Arrays.<@Nullable Object>asList(
               segment.segment(),
@@ -110,9 +110,7 @@ final class StatusVerb implements Verb {
               node.bootstrapServers(),
               segment.running() == null ? null : describe(segment.running()),
               segment.owner() == null ? null : segment.owner().name(),
-              segment.standbys().stream()
-                  .map(NodeStatus.Peer::name)
-                  .collect(Collectors.joining(" ")));
+              standbys.isEmpty() ? null : String.join(" ", standbys));
       rows.write(columns.stream().map(COLUMNS::indexOf).<@Nullable Object>map(row::get).toList());
     }
     rows.finish();

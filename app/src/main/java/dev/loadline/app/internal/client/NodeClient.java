@@ -269,7 +269,7 @@ public final class NodeClient {
 
   /** The node gives up before this client does, so that the user hears why. */
   private String terms(Freshness freshness) {
-    Duration wait = Collections.min(List.of(timeout, Protocol.READ_PATIENCE));
+    Duration wait = Collections.min(List.of(timeout.dividedBy(2), Protocol.READ_PATIENCE));
     return "wait="
         + WaitSyntax.format(wait)
         + switch (freshness) {

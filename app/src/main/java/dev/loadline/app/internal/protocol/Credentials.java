@@ -18,8 +18,16 @@ public record Credentials(Optional<BearerToken> token, Optional<Path> trust) {
   /** These, except for what the environment gives. */
   public Credentials overriddenBy(Map<String, String> environment) {
     return new Credentials(
-        variable(environment, TOKEN_VARIABLE).map(BearerToken::parse).or(() -> token),
+        variable(environment, TOKEN_VARIABLE).map(Credentials::tokenOf).or(() -> token),
         variable(environment, TRUST_VARIABLE).map(Path::of).or(() -> trust));
+  }
+
+  private static BearerToken tokenOf(String text) {
+    try {
+      return BearerToken.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(TOKEN_VARIABLE + ": " + e.getMessage(), e);
+    }
   }
 
   private static Optional<String> variable(Map<String, String> environment, String name) {

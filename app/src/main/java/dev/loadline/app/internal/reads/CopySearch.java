@@ -115,7 +115,7 @@ final class CopySearch {
     deadline.await(ends);
     if (ends.state() != Future.State.SUCCESS) {
       throw Miss.forNow(
-          "only a stale read can do without Kafka, which does not say where the journal ends"
+          "Kafka does not say where the journal ends, which a current read must know"
               + (ends.isDone() ? " (" + ends.exceptionNow().getMessage() + ")" : ""));
     }
     return ends.resultNow();

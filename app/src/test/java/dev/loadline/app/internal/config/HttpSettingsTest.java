@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.internal.protocol.BearerToken;
 import dev.loadline.app.internal.protocol.Credentials;
@@ -104,6 +105,9 @@ class HttpSettingsTest extends InFolder {
     assertThat(shown(reader)).isEqualTo("Bearer " + READ);
     assertThat(reader.trust()).contains(folder.resolve("ca.pem"));
     assertThat(shown(reader.overriddenBy(Map.of("LOADLINE_TOKEN", WRITE)))).endsWith(WRITE);
+    assertThatThrownBy(() -> reader.overriddenBy(Map.of("LOADLINE_TOKEN", "secret")))
+        .hasMessageStartingWith("LOADLINE_TOKEN: A bearer token is")
+        .hasMessageNotContaining("secret");
   }
 
   private static String shown(Credentials credentials) {

@@ -117,7 +117,7 @@ class FreshnessTest {
     kafka = () -> CompletableFuture.failedFuture(new IllegalStateException("It is down."));
 
     assertThatThrownBy(() -> count(new Freshness.Current()))
-        .hasMessageContaining("only a stale read can do without Kafka");
+        .hasMessageContaining("Kafka does not say where the journal ends");
     assertThat(count(after("0:1"))).isEqualTo(1);
     assertThat(count(new Freshness.Stale())).isEqualTo(1);
   }
