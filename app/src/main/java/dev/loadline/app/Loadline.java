@@ -80,7 +80,7 @@ public final class Loadline implements AutoCloseable {
   private static Loadline onceRecovered(Node node, Runnable stop) {
     try {
       node.recovered().join();
-      List<String> troubles = node.troubles();
+      List<String> troubles = node.segmentTroubles();
       if (!troubles.isEmpty()) {
         throw new IllegalStateException(String.join("\n", troubles));
       }

@@ -1,6 +1,7 @@
 package dev.loadline.it.production;
 
 import static dev.loadline.it.fixture.PlainKafka.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,9 +14,8 @@ import dev.loadline.app.internal.http.Routes;
 import dev.loadline.it.fixture.NodeProcess;
 import dev.loadline.processor.command.OperationType;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -149,32 +149,25 @@ class OpenApiIT {
   }
 
   @Test
-  void tooManyWaitingCallersAreTurnedAwayAndProbesAreNot(Showcase showcase) {
-    HttpRequest endless =
-        showcase
-            .node()
-            .request("/v1/tables/Sales/rows?after=0:999999999&wait=10s")
-            .header("Authorization", "Bearer " + Showcase.READ_TOKEN)
-            .build();
-    try (HttpClient http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build()) {
-      var answers =
-          Stream.generate(() -> http.sendAsync(endless, BodyHandlers.ofString()))
-              .limit(260)
-              .toList();
+  void tooManyCallersAreTurnedAwayAndProbesAreNot(Showcase showcase) throws IOException {
+    byte[] neverFinished =
+        "POST /v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 9\r\n\r\n{"
+            .formatted(Showcase.WRITE_TOKEN)
+            .getBytes(UTF_8);
+    List<Socket> callers = new ArrayList<>();
+    try {
+      while (callers.size() < 260) {
+        callers.add(new Socket(InetAddress.getLoopbackAddress(), showcase.node().url().getPort()));
+        callers.getLast().getOutputStream().write(neverFinished);
+      }
 
       eventually()
-          .until(
-              () ->
-                  answers.stream()
-                      .anyMatch(
-                          one ->
-                              one.isDone()
-                                  && one.join().body().contains("busy with 160 requests")));
+          .until(() -> showcase.get("/v1/tables").body().contains("busy with 160 requests"));
       assertThat(showcase.node().get("/health/ready").status()).isEqualTo(200);
+    } finally {
+      for (Socket caller : callers) {
+        caller.close();
+      }
     }
     eventually().until(() -> showcase.get("/v1/tables").status() == 200);
   }

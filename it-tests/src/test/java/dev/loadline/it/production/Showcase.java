@@ -86,11 +86,11 @@ final class Showcase implements AutoCloseable {
     program.write("sales/2026-01-08.csv", header + "tea,1,\njam," + MARKUP + ",\n");
     program.write("returns/2026-01-05/morning.csv", "Item\ntea\n");
     node = program.startNode();
+    assertThat(post("/v1/snapshots", "").status()).isEqualTo(200);
     replace("fifth", "2026-01-05", 0, "OK");
     replace("seventh", "2026-01-07", 0, "OK");
     replace("eighth", "2026-01-08", 0, "FAILED");
     replace("eighth", "2026-01-08", 1, "OK_WITH_REJECTS");
-    assertThat(post("/v1/snapshots", "").status()).isEqualTo(200);
     eventually().until(() -> get("/v1/watches").body().contains("_DONE"));
   }
 

@@ -201,6 +201,11 @@ public final class Node implements AutoCloseable {
             .toList();
   }
 
+  /** Those of the {@link #troubles} that keep commands from running. */
+  public List<String> segmentTroubles() {
+    return segments.troubles();
+  }
+
   /** False once a thread has died, which only a restart cures. */
   public boolean isAlive() {
     return segments.isAlive() && services.stream().allMatch(Service::isAlive);
