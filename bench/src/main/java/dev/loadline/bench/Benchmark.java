@@ -4,6 +4,7 @@ import dev.loadline.bench.data.Shape;
 import dev.loadline.bench.job.Job;
 import dev.loadline.bench.job.Options;
 import dev.loadline.bench.report.Result;
+import dev.loadline.bench.watch.WatchBenchmark;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Spec;
 /** The benchmarks' command line. */
 @Command(
     name = "bench/run",
+    subcommands = WatchBenchmark.class,
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,

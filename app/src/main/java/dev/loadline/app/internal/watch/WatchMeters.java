@@ -7,18 +7,22 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One watch's gauges, over the segments that this node owns. */
-record WatchMeters(String watch, Supplier<List<WatchStatus>> statuses, InstantSource clock) {
+record WatchMeters(String watch, WatchThread thread, InstantSource clock) {
 
   void showIn(MeterRegistry meters) {
     gauge("pending.files", () -> wholes().mapToLong(WatchStatus::pendingFiles).sum())
         .register(meters);
     gauge("oldest.pending", this::oldestAge).baseUnit("seconds").register(meters);
+    gauge("faulty", () -> thread.troubles().isEmpty() ? 0 : 1).register(meters);
+    gauge(
+            "overdue",
+            () -> thread.statuses().stream().filter(one -> one.state() == State.OVERDUE).count())
+        .register(meters);
     gauge("paused", () -> wholes().anyMatch(one -> one.state() == State.PAUSED) ? 1 : 0)
         .register(meters);
   }
@@ -39,6 +43,6 @@ record WatchMeters(String watch, Supplier<List<WatchStatus>> statuses, InstantSo
   }
 
   private Stream<WatchStatus> wholes() {
-    return statuses.get().stream().filter(status -> status.scope() == null);
+    return thread.statuses().stream().filter(status -> status.scope() == null);
   }
 }

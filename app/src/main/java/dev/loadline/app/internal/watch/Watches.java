@@ -38,7 +38,7 @@ public final class Watches implements Service {
       WatchThread thread = new WatchThread(plan, host, clock);
       threads.add(thread);
       loops.add(thread.loop);
-      new WatchMeters(plan.watch().name(), thread::statuses, clock).showIn(workings.meters());
+      new WatchMeters(plan.watch().name(), thread, clock).showIn(workings.meters());
     }
     dataset.retentions().values().forEach(rule -> retain(new RetentionPlan(dataset, rule)));
   }

@@ -84,7 +84,7 @@ final class SegmentWatch implements AutoCloseable {
     return Optional.ofNullable(state);
   }
 
-  /** The whole, and then its first scopes. */
+  /** The whole, and then some of its scopes: the overdue ones first, and then the failed. */
   List<WatchStatus> statuses(String remarks) {
     List<WatchStatus> scopes =
         isUnstarted() ? List.of() : backlogs.open(segment).stream().map(this::status).toList();
@@ -98,7 +98,11 @@ final class SegmentWatch implements AutoCloseable {
             earliest(scopes.stream().map(WatchStatus::oldest)),
             earliest(scopes.stream().map(WatchStatus::firesAt)),
             halt.map(Halt::why).orElse(remarks));
-    return Stream.concat(Stream.of(whole), scopes.stream().limit(MOST_SHOWN)).toList();
+    Comparator<WatchStatus> byUrgency =
+        Comparator.comparing((WatchStatus scope) -> scope.state() != State.OVERDUE)
+            .thenComparing(scope -> scope.state() != State.FAILED);
+    return Stream.concat(Stream.of(whole), scopes.stream().sorted(byUrgency).limit(MOST_SHOWN))
+        .toList();
   }
 
   @Override

@@ -1,0 +1,77 @@
+package dev.loadline.bench.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loadline.app.internal.protocol.NodeFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** {@code loadline run} with the embedded broker, and one watch that has no quiet period. */
+final class WatchedNode implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(20);
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String DATASET =
+      """
+      name: bench
+      http: {port: 0}
+      tables:
+        Trades: {columns: {Day: date, Id: long, Qty: int}, key: [Day, Id], partitionBy: Day}
+      topics:
+        trades: {csv: {path: "data/{Day}/*.csv"}, table: Trades}
+      watches:
+        landing: {topics: [trades], operation: ${OPERATION}, waitAfterLastChange: 0s}
+      """;
+
+  private final Path folder;
+  private final Process process;
+
+  WatchedNode(Path launcher, Path folder, String operation) throws IOException {
+    this.folder = folder;
+    Files.writeString(folder.resolve("loadline.yaml"), DATASET);
+    ProcessBuilder run = new ProcessBuilder(launcher.toString(), "run").directory(folder.toFile());
+    run.environment().put("LOADLINE_BUILD", "never");
+    run.environment().put("OPERATION", operation);
+    process = run.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+  }
+
+  /** Asks again and again, until so many rows match the parameters. */
+  void awaitCount(String parameters, long rows, Duration interval)
+      throws IOException, InterruptedException {
+    long began = System.nanoTime();
+    while (count(parameters) != rows) {
+      if (!process.isAlive() || System.nanoTime() - began > PATIENCE.toNanos()) {
+        throw new IOException("The rows did not come:\n" + Files.readString(folder.resolve("log")));
+      }
+      Thread.sleep(interval);
+    }
+  }
+
+  /** Of the whole process, with its broker. */
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    process.onExit().join();
+  }
+
+  private long count(String parameters) throws IOException {
+    Optional<NodeFile> node = NodeFile.read(folder.resolve(".loadline"));
+    if (node.isEmpty()) {
+      return -1;
+    }
+    String target = "/v1/tables/Trades/rows?count" + parameters;
+    try (InputStream body = node.get().url().resolve(target).toURL().openStream()) {
+      JsonNode answer = JSON.readTree(body);
+      return answer.required("count").asLong();
+    } catch (IOException notServingYet) {
+      return -1;
+    }
+  }
+}
