@@ -55,7 +55,7 @@ class ProjectionsIT {
                   assertThat(node.awaitProjections(PATIENCE))
                       .hasSize(2)
                       .allMatch(
-                          text -> text.matches("Projection mail has a fault.*Mailer.*outbox")));
+                          text -> text.matches("Projection mail has a fault.*Mailer.*outbox.*")));
       assertThat(node.troubles()).isEmpty();
       assertThat(
               new FoldedFeed(broker.plain(), name, 0).rows.size()

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.feed;
 
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.replay.Point;
@@ -9,9 +10,13 @@ import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.Selector;
 import dev.loadline.processor.internal.tracking.WorkerSettings;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
+import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.Projection;
+import dev.loadline.store.internal.value.Names;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
+import org.axonframework.messaging.eventhandling.EventMessage;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,9 @@ public final class ProjectionWorker {
   private volatile @Nullable SegmentWorker worker;
   private volatile long awaitedEntries;
 
+  /** The command whose events the present claim handed over last. */
+  private volatile @Nullable Outcome lastCommand;
+
   public ProjectionWorker(String name, Projection projection, Segment segment, FeedPorts ports) {
     this.name = name;
     this.segment = segment;
@@ -42,8 +50,8 @@ public final class ProjectionWorker {
     processor =
         new Processor(
             "projection " + name,
-            claimed -> ProjectionClaim.open(keeper, segment(), ports),
-            (claimed, event) -> Selector.Selection.HANDLE,
+            claimed -> claim(),
+            (claimed, event) -> select(event),
             projection.handlers().stream().map(Handlers::component).toList());
   }
 
@@ -143,7 +151,26 @@ public final class ProjectionWorker {
             .flatMap(at -> entries.map(end -> Math.max(0, end - at.token().entries())))
             .orElse(null),
         stored.map(StoredToken::isReplaying).orElse(false),
-        running.map(WorkerStatus::fault).orElse(null));
+        running.map(this::fault).orElse(null));
+  }
+
+  private ProjectionClaim claim() {
+    lastCommand = null;
+    return ProjectionClaim.open(keeper, segment(), ports);
+  }
+
+  private Selector.Selection select(EventMessage event) {
+    lastCommand = ((ChangeEvent) Objects.requireNonNull(event.payload())).operation().outcome();
+    return Selector.Selection.HANDLE;
+  }
+
+  /** Names the command, since an operator needs its token to pass over it. */
+  private @Nullable String fault(WorkerStatus status) {
+    Outcome command = lastCommand;
+    return status.state() != WorkerStatus.State.FAILED || command == null
+        ? status.fault()
+        : "%s (It had reached the command %s, whose token is %s.)"
+            .formatted(status.fault(), Names.quote(command.id()), command.token());
   }
 
   private long storedEntries() {

@@ -27,7 +27,12 @@ class ProjectionTest extends OnSteppedFeed {
     feed.settle();
     commit(load(trade("later", 1)));
 
-    assertThat(feed.status().fault()).contains("FeedLog", "The mail server is down.");
+    assertThat(feed.status().fault())
+        .contains(
+            "FeedLog",
+            "The mail server is down.",
+            "It had reached the command",
+            "whose token is 0:1.");
     assertThat(feed.status().lag()).isEqualTo(2);
 
     log.fails = event -> false;
@@ -217,7 +222,7 @@ class ProjectionTest extends OnSteppedFeed {
     commit(load(trade("a", 1)));
 
     zombie.settle();
-    assertThat(zombie.status().fault()).isEqualTo("The lease was fenced.");
+    assertThat(zombie.status().fault()).startsWith("The lease was fenced.");
     assertThat(zombie.status().token()).hasToString("0/1");
 
     node.kill();
