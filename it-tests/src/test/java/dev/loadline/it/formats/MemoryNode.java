@@ -1,0 +1,99 @@
+package dev.loadline.it.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.loader.Loader;
+import dev.loadline.processor.internal.loader.LoaderPorts;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.memory.MemoryCommands;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.retention.Snapshotter;
+import dev.loadline.processor.internal.tracking.Progress;
+import dev.loadline.processor.internal.tracking.SegmentWorker;
+import dev.loadline.processor.internal.verify.Verification;
+import dev.loadline.processor.internal.verify.Verifier;
+import dev.loadline.store.Row;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** One segment on streams in memory, at a time that stands still. */
+final class MemoryNode implements AutoCloseable {
+
+  static final Instant TIME = Instant.parse("2026-01-01T00:00:00Z");
+
+  final MemoryJournal journal = new MemoryJournal("journal");
+  final MemoryCommands commands = new MemoryCommands("commands");
+
+  private final Path dataDir;
+  private final ExecutorService tasks = Executors.newCachedThreadPool();
+  private final ScheduledExecutorService alarms = Executors.newSingleThreadScheduledExecutor();
+  private final LoaderPorts ports = new LoaderPorts(commands, journal, () -> TIME, tasks, alarms);
+  private Dataset dataset;
+  private Loader loader;
+
+  MemoryNode(Path dataDir) {
+    this.dataDir = dataDir;
+  }
+
+  void start(Dataset next) {
+    stop();
+    dataset = next;
+    loader = Loader.open(dataset, ports, dataDir, Set.of());
+    settle();
+  }
+
+  Outcome run(Command.Builder command) {
+    commands.send(CommandJson.write(command.build()));
+    settle();
+    return OutcomeJson.read(journal.outcomesAfter(0).getLast().json());
+  }
+
+  List<Row> rows(String table) {
+    try (Reading reading = loader.read(Duration.ZERO)) {
+      return reading.query(table).list();
+    }
+  }
+
+  void snapshot() {
+    new Snapshotter(dataset.definition().snapshots(), loader, ports, segment -> 0, 0).take();
+  }
+
+  Verification verify() {
+    return Verifier.verify(dataset.definition(), loader, ports, 0);
+  }
+
+  void stop() {
+    if (loader != null) {
+      loader.workers().forEach(SegmentWorker::release);
+      loader.close();
+      loader = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    tasks.shutdown();
+    alarms.shutdownNow();
+  }
+
+  private void settle() {
+    SegmentWorker worker = loader.workers().getFirst();
+    Progress progress = Progress.BUSY;
+    while (progress == Progress.BUSY) {
+      progress = worker.step();
+    }
+    assertThat(worker.status().fault()).isNull();
+  }
+}
