@@ -95,10 +95,7 @@ public final class WatchBenchmark implements Callable<Integer> {
           LATENCY_TARGET_MILLIS,
           verdict(millis.getLast() <= LATENCY_TARGET_MILLIS));
 
-      double percent = idlePercent(node);
-      print(
-          "The idle node, with its broker, uses %.1f%% of a core over %d s. Target %.0f%%: %s.",
-          percent, idleSeconds, IDLE_TARGET_PERCENT, verdict(percent < IDLE_TARGET_PERCENT));
+      idle(node);
       node.awaitCount("", (long) files + rounds, Duration.ofMillis(250));
     }
   }
@@ -113,11 +110,23 @@ public final class WatchBenchmark implements Callable<Integer> {
     return millisSince(began);
   }
 
-  private double idlePercent(WatchedNode node) throws InterruptedException {
-    Duration before = node.cpuTime();
+  /** Where the watch's own share is unknown, the whole node is held to the target. */
+  private void idle(WatchedNode node) throws IOException, InterruptedException {
+    Duration nodeBefore = node.cpuTime();
+    Duration watchBefore = node.watchCpuTime().orElse(nodeBefore);
     long began = System.nanoTime();
     Thread.sleep(Duration.ofSeconds(idleSeconds));
-    return 100 * node.cpuTime().minus(before).toMillis() / millisSince(began);
+    Duration nodeAfter = node.cpuTime();
+    Duration watchAfter = node.watchCpuTime().orElse(nodeAfter);
+    double percentAMilli = 100 / millisSince(began);
+    double watch = watchAfter.minus(watchBefore).toMillis() * percentAMilli;
+    print(
+        "Over %d idle s, the watch uses %.1f%% of a core. Target %.0f%%: %s. The whole node, with its broker, uses %.1f%%.",
+        idleSeconds,
+        watch,
+        IDLE_TARGET_PERCENT,
+        verdict(watch < IDLE_TARGET_PERCENT),
+        nodeAfter.minus(nodeBefore).toMillis() * percentAMilli);
   }
 
   private Path write(Path folder, int id, String ending) throws IOException {

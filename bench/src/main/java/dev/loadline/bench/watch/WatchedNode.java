@@ -5,14 +5,23 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loadline.app.internal.protocol.NodeFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** {@code loadline run} with the embedded broker, and one watch that has no quiet period. */
 final class WatchedNode implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(20);
+  private static final Duration TICK = Duration.ofMillis(10);
+
+  /** The thread's name, and its ticks in user and in kernel mode. */
+  private static final Pattern WATCH_THREAD =
+      Pattern.compile("\\(loadline-watch\\)(?: \\S+){11} (\\d+) (\\d+)");
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String DATASET =
       """
@@ -55,10 +64,36 @@ final class WatchedNode implements AutoCloseable {
     return process.info().totalCpuDuration().orElseThrow();
   }
 
+  /** Of the watch's own thread, where Linux tells. */
+  Optional<Duration> watchCpuTime() throws IOException {
+    Path threads = Path.of("/proc", Long.toString(process.pid()), "task");
+    if (!Files.isDirectory(threads)) {
+      return Optional.empty();
+    }
+    try (DirectoryStream<Path> all = Files.newDirectoryStream(threads)) {
+      for (Path thread : all) {
+        Matcher stat = WATCH_THREAD.matcher(statOf(thread));
+        if (stat.find()) {
+          long ticks = Long.parseLong(stat.group(1)) + Long.parseLong(stat.group(2));
+          return Optional.of(TICK.multipliedBy(ticks));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
   @Override
   public void close() {
     process.destroy();
     process.onExit().join();
+  }
+
+  private static String statOf(Path thread) {
+    try {
+      return Files.readString(thread.resolve("stat"));
+    } catch (IOException hasEnded) {
+      return "";
+    }
   }
 
   private long count(String parameters) throws IOException {

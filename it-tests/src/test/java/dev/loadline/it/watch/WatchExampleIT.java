@@ -43,6 +43,7 @@ class WatchExampleIT {
 
       nextBlock();
       awaitTrades(node, "T1", "T2", "T3");
+      eventually().until(() -> Files.notExists(folder.resolve("inbox/2025-01-31/london.csv")));
       nextBlock();
       awaitTrades(node, "T1", "T3");
       eventually().until(() -> Files.notExists(folder.resolve("inbox/2025-01-31/london.csv")));
