@@ -17,7 +17,6 @@ import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.request.UnloadRules;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.processor.internal.trigger.RowTriggerRun;
-import dev.loadline.processor.internal.trigger.TriggerRun;
 import dev.loadline.processor.internal.watch.Intake;
 import dev.loadline.processor.internal.watch.WatchedLoad;
 import dev.loadline.store.Condition;
