@@ -16,6 +16,7 @@ http:
 snapshots:
   folder: /mnt/shared/snapshots
   every: 6h
+  keep: 29 # a mistake can be undone for a week
 
 tables:
   Trades:

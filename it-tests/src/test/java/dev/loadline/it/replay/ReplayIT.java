@@ -64,7 +64,7 @@ class ReplayIT {
       load(node, "bad", "2026-01-05", "a,999");
       assertThat(program.run("restore", "--to", "0:5", "--all").err())
           .contains(
-              "No row differs from what it was at 0:5. An outcome's token stands just after its command");
+              "The point 0:5 is just after REPLACE trades  Day=2026-01-05  (id bad), so that command is left as it is. To include it, give 0:4.");
       Call.Result unknown = program.run("restore", "--to", "bda", "--all");
       assertThat(unknown.status()).isEqualTo(2);
       assertThat(unknown.err())
@@ -80,7 +80,7 @@ class ReplayIT {
     assertThat(program.run("history", "--format", "csv").lines())
         .map(line -> line.split(",", 2)[1])
         .startsWith(
-            "id,position,token,status,operation,subject,written,deleted,actor,note",
+            "id,position,tokenAfter,status,operation,subject,written,deleted,actor,note",
             "undo,0:6,0:7,OK,RESTORE,to 0:4,3,0,,")
         .contains("0:2,0:2,0:3,OK,REPLAY,from start,0,0,,dry run")
         .endsWith("monday,0:0,0:1,OK,REPLACE,trades  Day=2026-01-05,3,0,,")

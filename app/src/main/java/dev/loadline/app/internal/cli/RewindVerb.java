@@ -1,14 +1,16 @@
 package dev.loadline.app.internal.cli;
 
+import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.app.internal.client.Reply;
+import dev.loadline.app.internal.client.RefusedException;
+import dev.loadline.app.internal.output.HistoryRows;
+import dev.loadline.app.internal.output.OutcomeReport;
 import dev.loadline.processor.command.Command;
-import dev.loadline.processor.command.OperationType;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -19,6 +21,8 @@ abstract sealed class RewindVerb implements Verb {
   private static final String POINT =
       "just before this: a command's id or position, a token, a time such as"
           + " 2026-01-05T18:00:00Z, or start.";
+
+  private static final String RECENT_OUTCOMES = "200";
 
   @Option(names = "--id", paramLabel = "ID", description = "Makes the command safe to send again.")
   @Nullable String id;
@@ -86,11 +90,13 @@ abstract sealed class RewindVerb implements Verb {
       }
       Replies replies = new Replies(call.format, console);
       try (ProgressBar bar = ProgressBar.following(node, console)) {
-        node.send(
-            List.of(json),
-            bar.clearingFor(replies.andThen(reply -> advise(reply, point, console))));
+        node.send(List.of(json), bar.clearingFor(replies));
       }
-      return replies.finish();
+      ExitStatus status = replies.finish();
+      if (status == ExitStatus.DONE && Point.parse(point).orElse(null) instanceof Point.Before) {
+        nameTheCommandBefore(point, node, console);
+      }
+      return status;
     }
   }
 
@@ -105,18 +111,18 @@ abstract sealed class RewindVerb implements Verb {
         .position();
   }
 
-  /** The likely mistake behind a restore that finds nothing to do is a bad load's own token. */
-  private static void advise(Reply reply, String point, Console console) {
-    if (reply instanceof Reply.Answered(Outcome outcome)
-        && !outcome.failed()
-        && outcome.command() != null
-        && outcome.command().operation() == OperationType.RESTORE
-        && Point.parse(point).orElse(null) instanceof Point.Before
-        && outcome.tables().values().stream()
-            .allMatch(rows -> rows.written() + rows.deleted() == 0)) {
-      console.say(
-          "No row differs from what it was at %s. An outcome's token stands just after its command: to undo that command, give its id or its position."
-              .formatted(point));
+  /** The likely mistake is a bad command's own token, with which this succeeds and keeps it. */
+  private static void nameTheCommandBefore(String token, NodeClient node, Console console) {
+    try {
+      node.history(Map.of("limit", List.of(RECENT_OUTCOMES))).outcomes().stream()
+          .filter(outcome -> outcome.token().equals(token) && HistoryRows.canBeUndone(outcome))
+          .map(
+              outcome ->
+                  "The point %s is just after %s, so that command is left as it is. To include it, give %s."
+                      .formatted(token, OutcomeReport.name(outcome), outcome.position()))
+          .forEach(advice -> console.say(Names.printable(advice)));
+    } catch (NoAnswerException | RefusedException e) {
+      // The command has been answered, and advice is no reason to report a failure.
     }
   }
 }

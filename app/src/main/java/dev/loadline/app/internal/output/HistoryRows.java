@@ -16,7 +16,7 @@ public final class HistoryRows {
           "time",
           "id",
           "position",
-          "token",
+          "tokenAfter",
           "status",
           "operation",
           "subject",
@@ -59,6 +59,14 @@ public final class HistoryRows {
       rows.finish();
     }
     output.flush();
+  }
+
+  /** Whether it changed rows, and has a position to go back to. */
+  public static boolean canBeUndone(Outcome outcome) {
+    Outcome.Request asked = outcome.command();
+    return asked != null
+        && !Backfill.isOne(asked)
+        && sum(outcome, rows -> rows.written() + rows.deleted()) > 0;
   }
 
   /** What was committed, which is nothing for a dry run or a duplicate. */

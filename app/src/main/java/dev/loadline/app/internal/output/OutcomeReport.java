@@ -49,7 +49,16 @@ public final class OutcomeReport {
 
   /** The status and what was asked, on one line. */
   public static String headline(Outcome outcome) {
-    List<String> parts = new ArrayList<>(List.of(outcome.status().name()));
+    return outcome.status() + "  " + describe(outcome, ", token " + outcome.token());
+  }
+
+  /** What was asked, and under which id. */
+  public static String name(Outcome outcome) {
+    return describe(outcome, "");
+  }
+
+  private static String describe(Outcome outcome, String afterId) {
+    List<String> parts = new ArrayList<>();
     Outcome.Request command = outcome.command();
     if (command != null) {
       parts.add((command.operation() + " " + subject(command)).strip());
@@ -57,7 +66,7 @@ public final class OutcomeReport {
         parts.add(command.scope().toString());
       }
     }
-    parts.add("(id " + outcome.id() + ", token " + outcome.token() + ")");
+    parts.add("(id " + outcome.id() + afterId + ")");
     return String.join("  ", parts);
   }
 

@@ -30,7 +30,7 @@ public record HistoryPage(List<Outcome> outcomes, @Nullable String next) {
   public static HistoryPage read(Excerpt.Source source, int segments, Selection selection) {
     Interleaving all = new Interleaving(source, segments, selection.cursor);
     List<Outcome> outcomes = new ArrayList<>();
-    for (int seen = 0; all.hasAnySince(selection.since); seen++) {
+    for (int seen = 0; all.mayHaveAnySince(selection.since); seen++) {
       if (outcomes.size() == selection.limit || seen == MOST_LOOKED_AT) {
         return new HistoryPage(outcomes, all.cursor());
       }

@@ -45,8 +45,9 @@ final class Interleaving {
     }
   }
 
-  boolean hasAnySince(Instant time) {
-    return heads().anyMatch(outcome -> !outcome.time().isBefore(time));
+  /** A duplicate has its first run's time, which says nothing of the answers before it. */
+  boolean mayHaveAnySince(Instant time) {
+    return heads().anyMatch(outcome -> outcome.duplicate() || !outcome.time().isBefore(time));
   }
 
   /** Takes the newest command's parts. Empty if a segment has still to give its part. */

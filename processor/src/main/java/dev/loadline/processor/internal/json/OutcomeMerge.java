@@ -44,7 +44,7 @@ final class OutcomeMerge {
         first.segment(),
         Collections.max(each(Outcome::parts)),
         token().toString(),
-        first.position(),
+        position().toString(),
         Collections.min(each(Outcome::time)),
         each(Outcome::command).stream().findFirst().orElse(null),
         byTable(each(Outcome::tables), OutcomeMerge::sum),
@@ -53,6 +53,13 @@ final class OutcomeMerge {
         steps(),
         errors(),
         each(Outcome::omitted).stream().reduce(OutcomeMerge::sum).orElse(null));
+  }
+
+  /** The first sending's, so that a restore to it undoes the parts of every sending. */
+  private StreamPosition position() {
+    return Collections.min(
+        each(part -> StreamPosition.parse(part.position())),
+        Comparator.comparingLong(StreamPosition::offset));
   }
 
   private StreamToken token() {

@@ -52,8 +52,10 @@ final class Retention {
     if (kept.isEmpty()) {
       return true;
     }
+    // With fewer, the past would not yet reach as far back as the policy promises.
+    boolean mayTrim = policy.trimsJournal() && kept.size() == policy.kept();
     return stores.unlessPastIsHeld(segment, () -> prune(shelf, contents, kept))
-        && (!policy.trimsJournal() || trim(kept.getFirst(), contents));
+        && (!mayTrim || trim(kept.getFirst(), contents));
   }
 
   /** A later edition of one place stands in for the damaged one before it. */

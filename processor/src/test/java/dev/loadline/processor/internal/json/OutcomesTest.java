@@ -93,6 +93,16 @@ class OutcomesTest {
   }
 
   @Test
+  void aCommandThatWasSentAgainStandsWhereItsFirstPartWasCommitted() {
+    outcome.position = "0:57";
+    Outcome second = outcome.build();
+    outcome.segment = 1;
+    outcome.position = "0:9";
+
+    assertThat(Outcomes.merge(List.of(second, outcome.build())).position()).isEqualTo("0:9");
+  }
+
+  @Test
   void anErrorOfEverySegmentIsGivenOnce() {
     assertThat(Outcomes.merge(List.of(failed(0), failed(1))).errors()).containsExactly(BROKEN);
   }

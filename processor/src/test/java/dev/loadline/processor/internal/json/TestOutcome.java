@@ -15,6 +15,7 @@ final class TestOutcome {
   boolean duplicate;
   int segment;
   String token = "0:42";
+  String position = "0:41";
   Outcome.Request command =
       new Outcome.Request(
           OperationType.REPLACE,
@@ -39,7 +40,7 @@ final class TestOutcome {
   Outcome build() {
     Instant time = Instant.parse("2026-01-05T18:00:00.123Z");
     return new Outcome(
-        "eod-1", status, duplicate, segment, 4, token, "0:41", time, command, tables, diff, sources,
-        steps, errors, omitted);
+        "eod-1", status, duplicate, segment, 4, token, position, time, command, tables, diff,
+        sources, steps, errors, omitted);
   }
 }

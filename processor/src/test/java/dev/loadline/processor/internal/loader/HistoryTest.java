@@ -86,6 +86,21 @@ class HistoryTest extends OnSteppedNode {
   }
 
   @Test
+  void aDuplicateOfAnOldCommandHidesNothingRecent() {
+    node.start(trading());
+    Command.Builder old = load(trade(MON, "a")).id("old");
+    node.run(old);
+    node.time = node.time.plusSeconds(60);
+    node.run(load(trade(MON, "b")).id("recent"));
+    node.run(old);
+
+    assertThat(
+            history(node, new HistoryPage.Selection(null, 10, node.time, any -> true)).outcomes())
+        .extracting(Outcome::id)
+        .containsExactly("recent");
+  }
+
+  @Test
   void aCursorOfAnotherShapeIsRefused() {
     node.start(trading());
 

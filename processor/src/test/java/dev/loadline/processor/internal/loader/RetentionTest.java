@@ -4,6 +4,7 @@ import static dev.loadline.processor.rules.Trading.trading;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadline.processor.command.Command;
 import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.recovery.TemporaryStore;
 import dev.loadline.processor.internal.retention.Snapshotter;
@@ -24,6 +25,21 @@ class RetentionTest extends OnSnapshottedNode {
 
     assertThat(filesIn(shelf().folder())).containsExactly(second.folder(), third.folder());
     assertThat(journalStart()).isEqualTo(second.place().offset());
+  }
+
+  @Test
+  void aFirstSnapshotTakenAfterAMistakeLeavesItUndoable() {
+    start(keeping(3));
+    add("a");
+    node.run(Command.unload("trades").all(true).id("mistyped"));
+    StoredSnapshot first = snapshot();
+    snapshotAfter("b");
+
+    Rewinding.succeed(node, Rewinding.restoreAll("mistyped"));
+
+    assertThat(tradeIds()).containsExactly("a");
+    snapshot();
+    assertThat(journalStart()).isEqualTo(first.place().offset());
   }
 
   @Test
