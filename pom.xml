@@ -249,6 +249,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <skipTests>${skipTests}</skipTests>
             <argLine>${test.jvm.flags}</argLine>
             <properties>
               <configurationParameters>

@@ -38,12 +38,13 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>java</executable>
+              <executable>${project.basedir}/../loadline</executable>
               <arguments>
-                <argument>-jar</argument>
-                <argument>${project.basedir}/../app/target/loadline.jar</argument>
                 <argument>completion</argument>
               </arguments>
+              <environmentVariables>
+                <LOADLINE_BUILD>never</LOADLINE_BUILD>
+              </environmentVariables>
               <outputFile>${project.build.directory}/loadline.bash</outputFile>
             </configuration>
           </execution>
