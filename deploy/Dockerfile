@@ -10,11 +10,12 @@ RUN useradd --system --uid 10001 --user-group --home-dir /var/lib/loadline --cre
 # Half of the memory is left to RocksDB and the page cache.
 ENV PATH=/opt/loadline/bin:$PATH \
     LOADLINE_LOG_FORMAT=json \
-    LOADLINE_JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
+    LOADLINE_JAVA_OPTS="-XX:MaxRAMPercentage=50"
 USER 10001:10001
-# Mount the dataset file here, as loadline.yaml, with its plugins/ beside it.
+# Mount the dataset file here, as loadline.yaml, with its plugins/ beside it. Let it say
+# `dataDir: /var/lib/loadline/data`, so that `docker exec ... loadline status` finds the node too.
 WORKDIR /etc/loadline
 VOLUME /var/lib/loadline
 EXPOSE 8470
 ENTRYPOINT ["loadline"]
-CMD ["run", "--data-dir", "/var/lib/loadline/data"]
+CMD ["run"]

@@ -40,6 +40,7 @@ services:
 
   node-1:
     <<: *node
+    command: [run, --node-name, node-1]
     environment: {<<: *tokens, NODE: node-1}
     ports: ["127.0.0.1:8470:8470"]
     volumes:
@@ -49,6 +50,7 @@ services:
 
   node-2:
     <<: *node
+    command: [run, --node-name, node-2]
     environment: {<<: *tokens, NODE: node-2}
     ports: ["127.0.0.1:8471:8470"]
     volumes:

@@ -33,6 +33,7 @@ spec:
       containers:
         - name: loadline
           image: loadline
+          args: [run, --node-name, $(NODE)]
           ports:
             - {name: http, containerPort: 8470}
           env:
@@ -57,8 +58,9 @@ spec:
             httpGet: {path: /health/live, port: http}
             timeoutSeconds: 5
             failureThreshold: 6
+          # Segments alone: a watch's missing folder would take every node out of the service at once.
           readinessProbe:
-            httpGet: {path: /health/ready, port: http}
+            httpGet: {path: "/health/ready?segments", port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           volumeMounts:

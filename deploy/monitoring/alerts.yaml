@@ -1,4 +1,5 @@
 # Prometheus alerting rules. docs/runbook.md has each alert's cause, and what to do.
+# They expect each node to be scraped by itself, in a job named loadline.
 groups:
   - name: loadline
     rules:
@@ -15,6 +16,13 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No node answers.
+
+      - alert: LoadlineNodeNotReady
+        expr: loadline_ready == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is not ready."
 
       - alert: LoadlineSegmentUnowned
         expr: sum by (dataset, segment) (loadline_segment_owned) == 0
@@ -35,6 +43,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Segment {{ $labels.segment }} of {{ $labels.dataset }} keeps being claimed anew."
+
+      - alert: LoadlineCommandRunningLong
+        expr: loadline_segment_running_seconds > 1800
+        labels: {severity: warning}
+        annotations:
+          summary: "One command has held segment {{ $labels.segment }} of {{ $labels.dataset }} for half an hour."
 
       - alert: LoadlineCommandsWaiting
         expr: min_over_time(loadline_segment_lag[15m]) > 0 and delta(loadline_segment_lag[15m]) >= 0
@@ -68,7 +82,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: "The watch {{ $labels.watch }} cannot read its folder on {{ $labels.instance }}."
+          summary: "The watch {{ $labels.watch }} cannot read its folder, or archive a file, on {{ $labels.instance }}."
 
       - alert: LoadlineFilesWaiting
         expr: max by (dataset, watch) (loadline_watch_oldest_pending_seconds) > 4 * 3600

@@ -4,8 +4,8 @@ const TOKEN = 'loadline.token';
 
 export class Unauthorized extends Error {}
 
-/** The token lasts as long as the tab. */
-export const signIn = token => sessionStorage.setItem(TOKEN, token);
+/** The token lasts as long as the tab. A character that no header can carry would fail every call. */
+export const signIn = token => sessionStorage.setItem(TOKEN, token.replace(/[^!-~]/g, '?'));
 
 // A double would round long integers and decimals, so numbers are kept as they were written.
 const numbersAsWritten = (key, value, context) =>

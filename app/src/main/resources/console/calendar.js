@@ -40,11 +40,31 @@ function calendar({table, column, dates, error}, lastMonth) {
     h('div', {class: 'months'}, months.map(month => monthGrid(table, column, rowsByDate, month))));
 }
 
+const REST_FACTOR = 10;
+const lastAsked = new Map();
+
+/** A table with no partitions is scanned, so it is asked once at a time, and a slow one seldom. */
+function datesOf(table, readOptions) {
+  const began = performance.now();
+  if (began < lastAsked.get(table)?.until) return lastAsked.get(table).answer;
+  const asked = {until: Infinity};
+  asked.answer = get(`${tableUrl(table)}/dates`, readOptions).then(
+    found => {
+      asked.until = began + REST_FACTOR * (performance.now() - began);
+      return {table, ...found};
+    },
+    error => {
+      lastAsked.delete(table);
+      return {table, error};
+    });
+  lastAsked.set(table, asked);
+  return asked.answer;
+}
+
 /** Which dates hold data, for each table that has dates, over the same months. */
 export async function calendars(dataset, parameters, readOptions) {
-  const dated = await Promise.all(dataset.tables.filter(table => table.dateColumn).map(({name}) =>
-    get(`${tableUrl(name)}/dates`, readOptions)
-      .then(found => ({table: name, ...found}), error => ({table: name, error}))));
+  const dated = await Promise.all(dataset.tables.filter(table => table.dateColumn)
+    .map(({name}) => datesOf(name, readOptions)));
   if (dated.length === 0) return null;
   const latest = dated.flatMap(({dates}) => dates?.slice(-1) ?? []).map(({date}) => monthOf(date));
   const usual = latest.length ? Math.max(...latest) : monthOf(new Date().toISOString().slice(0, 10));

@@ -6,9 +6,10 @@ const PAGE_OUTCOMES = 50;
 const LONGEST_RESULT = 160;
 const FILTERS = [['All', null], ['Failed', 'FAILED'], ['With rejects', 'OK_WITH_REJECTS']];
 
-function result({status, duplicate, errors, tables}) {
+function result({status, duplicate, diff, errors, tables}) {
   if (status === 'FAILED') return errors[0].message;
   if (duplicate) return 'A duplicate, which did not run again.';
+  if (diff) return 'A dry run, which changed nothing.';
   const total = field => count(Object.values(tables).reduce((sum, rows) => sum + rows[field], 0));
   return `${total('written')} written, ${total('deleted')} deleted${errors.length ? ', and rows rejected' : ''}`;
 }

@@ -375,6 +375,8 @@ paths:
       operationId: isReady
       summary: 503 while the node recovers, has a fault or is stopping.
       security: []
+      parameters:
+        - {name: segments, in: query, description: Leaves out the faults of watches and retention rules., schema: {type: boolean}}
       responses:
         "200": {$ref: "#/components/responses/Up"}
         default: {$ref: "#/components/responses/Problem"}
@@ -576,6 +578,8 @@ components:
           type: object
           properties:
             id: {type: string}
+            position: {type: string}
+            since: {type: string, format: date-time}
             phase: {type: string}
             subject: {type: string}
             rows: {type: integer, format: int64}

@@ -11,11 +11,12 @@ const PATIENCE_MILLIS = 4000;
 
 function orProblem(title, content) {
   const late = new Promise((_, reject) =>
-    setTimeout(reject, PATIENCE_MILLIS, new Error('No answer yet. A segment may be recovering.')));
+    setTimeout(reject, PATIENCE_MILLIS, new Error('No answer yet. A segment may be recovering, or there is much to count.')));
   return Promise.race([content, late]).catch(error => card(title, problem(error)));
 }
 
-const running = ({id, phase, subject}) => `${id}: ${phase.toLowerCase()} ${subject}`;
+const running = ({id, phase, subject, position, since}) =>
+  `${id}: ${phase.toLowerCase()} ${subject}${position ? ` (at ${position}, since ${time(since)})` : ''}`;
 
 async function segments() {
   const found = await get('v1/segments');

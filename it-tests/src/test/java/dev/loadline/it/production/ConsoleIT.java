@@ -8,6 +8,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import java.io.File;
 import java.nio.file.Files;
@@ -176,6 +177,34 @@ class ConsoleIT {
 
     assertThat(page.locator("tbody td"))
         .hasText(new String[] {"275.00", "12345678901234567890.10", "1.00"});
+  }
+
+  @Test
+  void aSlowCalendarIsAskedForOnceAndShownWhenItComes() {
+    List<Route> held = new ArrayList<>();
+    assertThat(calendarOf("Sales")).isVisible();
+    page.route("**/Sales/dates*", held::add);
+    page.reload();
+    assertThat(card("Dates that hold data")).containsText("No answer yet");
+    page.waitForResponse("**/v1/segments", () -> page.navigate(home + "#/?again"));
+
+    held.getFirst().resume();
+
+    assertThat(calendarOf("Sales").getByTitle("2026-01-05: 250 rows")).isVisible();
+    Assertions.assertThat(held).hasSize(1);
+  }
+
+  @Test
+  void aMistypedTokenCanBeCorrected() {
+    page.evaluate("sessionStorage.clear()");
+    page.reload();
+    page.getByLabel("Token").fill("“" + Showcase.READ_TOKEN + "”");
+    page.getByLabel("Token").press("Enter");
+
+    assertThat(page.getByLabel("Token")).isEmpty();
+    page.getByLabel("Token").fill(Showcase.READ_TOKEN);
+    page.getByLabel("Token").press("Enter");
+    assertThat(calendarOf("Sales")).isVisible();
   }
 
   private Locator calendarOf(String table) {

@@ -110,6 +110,19 @@ class MonitoringIT {
     assertThat(log).doesNotContain(Showcase.READ_TOKEN, Showcase.WRITE_TOKEN);
   }
 
+  @Test
+  void theLogTellsADryRunFromALoad(Showcase showcase) {
+    showcase.post(
+        "/v1/commands?wait=2m",
+        "{\"id\": \"trial\", \"operation\": \"UNLOAD\", \"topics\": [\"sales\"], \"scope\": {\"Day\": \"2026-01-05\"}, \"dryRun\": true}");
+
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(showcase.node().process().err())
+                    .containsPattern("id trial.*A dry run, which changed nothing"));
+  }
+
   private static Set<String> found(String regex, String text) {
     return Pattern.compile(regex)
         .matcher(text)

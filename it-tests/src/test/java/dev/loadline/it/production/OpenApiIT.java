@@ -150,9 +150,40 @@ class OpenApiIT {
 
   @Test
   void tooManyCallersAreTurnedAwayAndProbesAreNot(Showcase showcase) throws IOException {
+    whileCrowded(
+        showcase,
+        "/v1/batches",
+        () -> {
+          eventually()
+              .until(() -> showcase.get("/v1/tables").body().contains("busy with 160 requests"));
+          assertThat(showcase.node().get("/health/ready").status()).isEqualTo(200);
+        });
+  }
+
+  @Test
+  void thoseWhoWaitForOutcomesLeaveRoomForPollsAndStatus(Showcase showcase) throws IOException {
+    whileCrowded(
+        showcase,
+        "/v1/batches?wait=1h",
+        () -> {
+          eventually()
+              .until(
+                  () ->
+                      showcase
+                          .post("/v1/batches?wait=1s", "")
+                          .body()
+                          .contains("busy with 128 requests"));
+          assertThat(showcase.post("/v1/batches", "").status()).isEqualTo(200);
+          assertThat(showcase.get("/v1/commands/fifth").status()).isEqualTo(200);
+          assertThat(showcase.get("/v1/segments").status()).isEqualTo(200);
+        });
+  }
+
+  private static void whileCrowded(Showcase showcase, String target, Runnable checks)
+      throws IOException {
     byte[] neverFinished =
-        "POST /v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 9\r\n\r\n{"
-            .formatted(Showcase.WRITE_TOKEN)
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 9\r\n\r\n{"
+            .formatted(target, Showcase.WRITE_TOKEN)
             .getBytes(UTF_8);
     List<Socket> callers = new ArrayList<>();
     try {
@@ -160,16 +191,13 @@ class OpenApiIT {
         callers.add(new Socket(InetAddress.getLoopbackAddress(), showcase.node().url().getPort()));
         callers.getLast().getOutputStream().write(neverFinished);
       }
-
-      eventually()
-          .until(() -> showcase.get("/v1/tables").body().contains("busy with 160 requests"));
-      assertThat(showcase.node().get("/health/ready").status()).isEqualTo(200);
+      checks.run();
     } finally {
       for (Socket caller : callers) {
         caller.close();
       }
     }
-    eventually().until(() -> showcase.get("/v1/tables").status() == 200);
+    eventually().until(() -> showcase.post("/v1/batches?wait=1s", "").status() == 200);
   }
 
   private static List<JsonNode> values(String type, String body) throws IOException {

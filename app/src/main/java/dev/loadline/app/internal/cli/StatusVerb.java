@@ -8,9 +8,11 @@ import dev.loadline.app.internal.output.ProgressLine;
 import dev.loadline.app.internal.output.RowWriter;
 import dev.loadline.app.internal.output.Text;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.operation.Activity.Start;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -63,7 +65,8 @@ final class StatusVerb implements Verb {
       if (node.isShared()) {
         node.nodes().forEach(peer -> output.line(describe(peer)));
       }
-      node.running().forEach(running -> output.line("Running " + describe(running)));
+      node.segments()
+          .forEach(segment -> running(segment).ifPresent(work -> output.line("Running " + work)));
       faults.forEach(fault -> Text.lines(fault).forEach(output::line));
     } else {
       printRows(node, COLUMNS, output);
@@ -72,6 +75,13 @@ final class StatusVerb implements Verb {
     boolean projectionsAreWell = ProjectionsVerb.addToStatus(connection, node, call.format, output);
     output.flush();
     return faults.isEmpty() && projectionsAreWell ? ExitStatus.DONE : ExitStatus.FAILED;
+  }
+
+  private static Optional<String> running(NodeStatus.Segment segment) {
+    Start start = segment.start();
+    String place =
+        start == null ? "" : "  (at %s, since %s)".formatted(start.position(), start.time());
+    return Optional.ofNullable(segment.running()).map(running -> describe(running) + place);
   }
 
   private static String describe(Progress running) {
@@ -108,7 +118,7 @@ final class StatusVerb implements Verb {
               segment.lag(),
               segment.fault(),
               node.bootstrapServers(),
-              segment.running() == null ? null : describe(segment.running()),
+              running(segment).orElse(null),
               segment.owner() == null ? null : segment.owner().name(),
               standbys.isEmpty() ? null : String.join(" ", standbys));
       rows.write(columns.stream().map(COLUMNS::indexOf).<@Nullable Object>map(row::get).toList());

@@ -1,8 +1,11 @@
 package dev.loadline.app.internal.client;
 
+import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.processor.internal.operation.Activity.Phase;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.operation.Activity.Start;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +29,7 @@ public record NodeStatus(
       long lag,
       @Nullable String fault,
       @Nullable Progress running,
+      @Nullable Start start,
       @Nullable Peer owner,
       List<Peer> standbys) {}
 
@@ -43,6 +47,7 @@ public record NodeStatus(
               segment.number("lag"),
               segment.find("fault").orElse(null),
               running(segment),
+              start(segment),
               segment.object("owner").map(NodeStatus::peer).orElse(null),
               segment.list("standbys").stream().map(NodeStatus::peer).toList()));
     }
@@ -66,6 +71,14 @@ public record NodeStatus(
             running.number("rows"),
             running.number("bytesRead"),
             running.number("totalBytes"));
+  }
+
+  private static @Nullable Start start(Fields segment) throws IOException {
+    Fields running = segment.object("running").orElse(null);
+    return running == null || running.find("position").isEmpty()
+        ? null
+        : new Start(
+            StreamPosition.parse(running.text("position")), Instant.parse(running.text("since")));
   }
 
   /** The nodes that run a segment or stand by for one, by name. */

@@ -6,7 +6,9 @@ import dev.loadline.app.internal.protocol.Protocol;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
@@ -25,10 +27,14 @@ final class HttpApi implements AutoCloseable {
   /** Leaves some of the server's 250 threads to probes, scrapes and the other nodes. */
   private static final int MOST_CALLERS = 160;
 
+  /** Those who wait for a command that is stuck must not lock out reads, polls and status. */
+  private static final int MOST_WAITERS = 128;
+
   /** Each request holds the read lock, so the write lock is free when none is in progress. */
   private final ReadWriteLock requests = new ReentrantReadWriteLock();
 
   private final Semaphore callers = new Semaphore(MOST_CALLERS);
+  private final Semaphore waiters = new Semaphore(MOST_WAITERS);
   private final Listener listener;
   private final Javalin server;
 
@@ -78,7 +84,7 @@ final class HttpApi implements AutoCloseable {
   private void addRoutes(RoutesConfig routes, Node node) {
     for (Routes.Entry entry : Routes.PUBLIC) {
       Route route = entry.handler().apply(node);
-      add(routes, entry, entry.path().startsWith("/v1/") ? limited(route) : route);
+      add(routes, entry, entry.path().startsWith("/v1/") ? limited(entry, route) : route);
     }
     Routes.PEER.forEach(entry -> add(routes, entry, entry.handler().apply(node)));
     ConsoleFiles.addTo(routes);
@@ -87,22 +93,43 @@ final class HttpApi implements AutoCloseable {
   }
 
   private void add(RoutesConfig routes, Routes.Entry entry, Route route) {
-    routes.addHttpHandler(
-        entry.method(), entry.path(), handler(route, entry.parameters().toArray(String[]::new)));
+    Handler handler = handler(route, entry.parameters().toArray(String[]::new));
+    routes.addHttpHandler(entry.method(), entry.path(), handler);
+    if (entry.method().equals(HandlerType.GET)) {
+      // Left alone, Javalin answers a HEAD with 200 and never asks the route.
+      routes.head(
+          entry.path(), entry.path().startsWith("/health/") ? handler : HttpApi::refuseHead);
+    }
   }
 
-  private Route limited(Route route) {
+  private static void refuseHead(Context context) {
+    context.header("Allow", "GET");
+    throw new Problem(HttpStatus.METHOD_NOT_ALLOWED, null);
+  }
+
+  private Route limited(Routes.Entry entry, Route route) {
+    Route calling =
+        within(callers, MOST_CALLERS + " requests. Nothing was done. Try again.", route);
+    Route waiting =
+        within(
+            waiters,
+            MOST_WAITERS
+                + " requests that wait for outcomes. Nothing was sent. Try again, or leave out wait and poll.",
+            calling);
+    return exchange ->
+        (entry.awaitsOutcomes() && exchange.parameter("wait").isPresent() ? waiting : calling)
+            .handle(exchange);
+  }
+
+  private static Route within(Semaphore turns, String busyWith, Route route) {
     return exchange -> {
-      if (!callers.tryAcquire()) {
-        throw new Problem(
-            HttpStatus.SERVICE_UNAVAILABLE,
-            "The node is busy with %s requests. Nothing was done. Try again, or poll in place of waiting."
-                .formatted(MOST_CALLERS));
+      if (!turns.tryAcquire()) {
+        throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, "The node is busy with " + busyWith);
       }
       try {
         route.handle(exchange);
       } finally {
-        callers.release();
+        turns.release();
       }
     };
   }

@@ -19,6 +19,11 @@ public final class Routes {
   public record Entry(
       HandlerType method, String path, Function<Node, Route> handler, List<String> parameters) {
 
+    /** Its {@code wait} is for commands to run, and not for a segment to serve a read. */
+    boolean awaitsOutcomes() {
+      return parameters.equals(List.of("wait"));
+    }
+
     private Entry taking(String... own) {
       return new Entry(method, path, handler, List.of(own));
     }
@@ -64,7 +69,7 @@ public final class Routes {
           route(POST, "/v1/verify", node -> new VerifyRoute(node.snapshots())::verify).gathered(),
           route(GET, "/metrics", node -> new StatusRoutes(node)::metrics),
           route(GET, "/health/live", node -> new StatusRoutes(node)::live),
-          route(GET, "/health/ready", node -> new StatusRoutes(node)::ready));
+          route(GET, "/health/ready", node -> new StatusRoutes(node)::ready).taking("segments"));
 
   /** What nodes ask of each other. */
   static final List<Entry> PEER =

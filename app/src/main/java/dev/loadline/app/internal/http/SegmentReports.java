@@ -9,10 +9,12 @@ import dev.loadline.app.internal.node.Owners;
 import dev.loadline.app.internal.reads.Miss;
 import dev.loadline.app.internal.reads.Peers;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.operation.Activity.Start;
 import dev.loadline.processor.internal.sharing.Peer;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +117,12 @@ record SegmentReports(Node node) {
             status.storedToken(),
             status.lag(),
             status.fault());
-    node.progress(status.segment()).ifPresent(running -> describe(running, report));
+    Optional<Start> start = node.started(status.segment());
+    node.progress(status.segment())
+        .map(running -> describe(running, report))
+        // A position must not stand beside the next command's id.
+        .filter(running -> start.equals(node.started(status.segment())))
+        .ifPresent(running -> start.ifPresent(known -> describe(known, running)));
     return report;
   }
 
@@ -130,8 +137,14 @@ record SegmentReports(Node node) {
         .put("fault", fault);
   }
 
-  private static void describe(Progress running, ObjectNode report) {
-    report
+  private static void describe(Start start, ObjectNode running) {
+    running
+        .put("position", start.position().toString())
+        .put("since", start.time().truncatedTo(ChronoUnit.SECONDS).toString());
+  }
+
+  private static ObjectNode describe(Progress running, ObjectNode report) {
+    return report
         .putObject("running")
         .put("id", running.id())
         .put("phase", running.phase().name())

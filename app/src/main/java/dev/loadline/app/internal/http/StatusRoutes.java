@@ -46,7 +46,8 @@ final class StatusRoutes {
   }
 
   void ready(Exchange exchange) throws IOException {
-    health(exchange, node.troubles());
+    boolean segmentsAlone = exchange.flag("segments") && !node.isStopping();
+    health(exchange, segmentsAlone ? node.segmentTroubles() : node.troubles());
   }
 
   private static void health(Exchange exchange, List<String> troubles) throws IOException {

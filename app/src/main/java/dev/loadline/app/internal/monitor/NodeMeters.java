@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.monitor;
 
+import dev.loadline.processor.internal.operation.Activity.Start;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.store.internal.rocks.StoreFigures;
 import io.micrometer.core.instrument.Gauge;
@@ -14,8 +15,12 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -53,6 +58,19 @@ public final class NodeMeters implements AutoCloseable {
               show(
                   "loadline.segment.lag", segment, statuses, one -> isRunning(one) ? one.lag() : 0);
             });
+  }
+
+  /** The lag stands still while a command runs, so only this shows one that hangs. */
+  public void showRunningTimes(
+      int count, IntFunction<Optional<Start>> starts, InstantSource clock) {
+    IntStream.range(0, count)
+        .forEach(
+            segment ->
+                Gauge.builder(
+                        "loadline.segment.running", () -> seconds(starts.apply(segment), clock))
+                    .baseUnit("seconds")
+                    .tag("segment", Integer.toString(segment))
+                    .register(meters));
   }
 
   public void showStores(Supplier<StoreFigures> figures) {
@@ -111,6 +129,12 @@ public final class NodeMeters implements AutoCloseable {
   private void show(
       String name, Supplier<StoreFigures> figures, ToLongFunction<StoreFigures> value) {
     Gauge.builder(name, () -> value.applyAsLong(figures.get())).baseUnit("bytes").register(meters);
+  }
+
+  private static double seconds(Optional<Start> start, InstantSource clock) {
+    return start
+        .map(one -> Duration.between(one.time(), clock.instant()).toMillis() / 1000.0)
+        .orElse(0.0);
   }
 
   private static boolean isRunning(WorkerStatus status) {

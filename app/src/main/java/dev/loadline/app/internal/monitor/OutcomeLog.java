@@ -36,7 +36,7 @@ final class OutcomeLog {
 
   private static String cause(Outcome outcome) {
     if (!outcome.failed()) {
-      return "";
+      return outcome.diff() == null ? "" : "  A dry run, which changed nothing.";
     }
     LoadError first = outcome.errors().getFirst();
     return "  " + first.code() + ": " + first.message();

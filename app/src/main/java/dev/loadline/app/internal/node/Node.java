@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.operation.Activity.Progress;
+import dev.loadline.processor.internal.operation.Activity.Start;
 import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
@@ -81,6 +82,7 @@ public final class Node implements AutoCloseable {
     segments = parts.add("segments", new Segments(settings, folder, kafka, loader));
     meters.showStores(loader.stores()::figures);
     meters.showSegments(dataset.segments(), segments::statuses);
+    meters.showRunningTimes(dataset.segments(), loader::started, ports.clock());
     meters.showReadiness(() -> troubles().isEmpty());
     start("standing", new StandingWatch(loader.standing()));
     Workings workings =
@@ -248,6 +250,11 @@ public final class Node implements AutoCloseable {
   /** See {@link Loader#progress}. */
   public Optional<Progress> progress(int segment) {
     return loader.progress(segment);
+  }
+
+  /** See {@link Loader#started}. */
+  public Optional<Start> started(int segment) {
+    return loader.started(segment);
   }
 
   public Reads reads() {

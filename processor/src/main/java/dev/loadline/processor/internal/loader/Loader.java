@@ -120,6 +120,11 @@ public final class Loader implements AutoCloseable {
     return activities.get(segment).progress();
   }
 
+  /** Of the command that the segment is running, if any. It never waits. */
+  public Optional<Activity.Start> started(int segment) {
+    return activities.get(segment).start();
+  }
+
   /** Starts a read that sees the rows of every outcome published so far. */
   public Reading read(Duration patience) {
     return read(segment -> view(segment, patience));

@@ -114,7 +114,7 @@ final class LoaderClaim implements Claim {
       group = new Group(store, catalog);
     }
     running.set(arrival.position());
-    activity().begin(arrival.id());
+    activity().begin(arrival.id(), new Activity.Start(arrival.position(), ports.clock().instant()));
     try (var unused = new LogContext(segment(), arrival.id())) {
       Answers.Given given = answers.answer(arrival, token, group);
       uncommitted.add(given.outcome());

@@ -1,8 +1,10 @@
 package dev.loadline.processor.internal.operation;
 
+import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.processor.internal.fetch.FetchProgress;
 import dev.loadline.processor.internal.fetch.TopicFetch;
 import dev.loadline.store.internal.codec.Catalog;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -36,16 +38,30 @@ public final class Activity {
   public record Progress(
       String id, Phase phase, String subject, long rows, long bytesRead, long totalBytes) {}
 
+  /** Where on the stream a running command is, and when it began to run. */
+  public record Start(StreamPosition position, Instant time) {}
+
   private volatile @Nullable Supplier<Progress> current;
+  private volatile @Nullable Start start;
   private String id = "";
 
   public Optional<Progress> progress() {
     return Optional.ofNullable(current).map(Supplier::get);
   }
 
+  /** Empty between commands, and during a commit or a backfill. */
+  public Optional<Start> start() {
+    return Optional.ofNullable(start);
+  }
+
   /** Later phases are this command's. Of commands that share a commit, it is the last. */
   public void begin(String commandId) {
     id = commandId;
+  }
+
+  public void begin(String commandId, Start start) {
+    begin(commandId);
+    this.start = start;
   }
 
   public void enter(Phase phase, String subject) {
@@ -65,6 +81,7 @@ public final class Activity {
 
   public void rest() {
     current = null;
+    start = null;
   }
 
   void read(List<TopicFetch> fetches) {
