@@ -153,6 +153,7 @@ class OpenApiIT {
     whileCrowded(
         showcase,
         "/v1/batches",
+        9,
         () -> {
           eventually()
               .until(() -> showcase.get("/v1/tables").body().contains("busy with 160 requests"));
@@ -165,6 +166,7 @@ class OpenApiIT {
     whileCrowded(
         showcase,
         "/v1/batches?wait=1h",
+        9,
         () -> {
           eventually()
               .until(
@@ -179,11 +181,25 @@ class OpenApiIT {
         });
   }
 
-  private static void whileCrowded(Showcase showcase, String target, Runnable checks)
+  @Test
+  void largeBodiesTogetherAreLimitedAndReadsGoOn(Showcase showcase) throws IOException {
+    whileCrowded(
+        showcase,
+        "/v1/batches",
+        16 << 20,
+        () -> {
+          eventually()
+              .until(
+                  () -> showcase.post("/v1/sql", "SELECT 1").body().contains("busy with 256 MiB"));
+          eventually().until(() -> showcase.get("/v1/tables").status() == 200);
+        });
+  }
+
+  private static void whileCrowded(Showcase showcase, String target, int bodyBytes, Runnable checks)
       throws IOException {
     byte[] neverFinished =
-        "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 9\r\n\r\n{"
-            .formatted(target, Showcase.WRITE_TOKEN)
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %s\r\n\r\n{"
+            .formatted(target, Showcase.WRITE_TOKEN, bodyBytes)
             .getBytes(UTF_8);
     List<Socket> callers = new ArrayList<>();
     try {

@@ -14,7 +14,6 @@ import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -24,17 +23,10 @@ final class HttpApi implements AutoCloseable {
 
   private static final Duration LAST_RESPONSES_LIMIT = Duration.ofSeconds(2);
 
-  /** Leaves some of the server's 250 threads to probes, scrapes and the other nodes. */
-  private static final int MOST_CALLERS = 160;
-
-  /** Those who wait for a command that is stuck must not lock out reads, polls and status. */
-  private static final int MOST_WAITERS = 128;
-
   /** Each request holds the read lock, so the write lock is free when none is in progress. */
   private final ReadWriteLock requests = new ReentrantReadWriteLock();
 
-  private final Semaphore callers = new Semaphore(MOST_CALLERS);
-  private final Semaphore waiters = new Semaphore(MOST_WAITERS);
+  private final RequestLimits limits = new RequestLimits();
   private final Listener listener;
   private final Javalin server;
 
@@ -84,7 +76,7 @@ final class HttpApi implements AutoCloseable {
   private void addRoutes(RoutesConfig routes, Node node) {
     for (Routes.Entry entry : Routes.PUBLIC) {
       Route route = entry.handler().apply(node);
-      add(routes, entry, entry.path().startsWith("/v1/") ? limited(entry, route) : route);
+      add(routes, entry, entry.path().startsWith("/v1/") ? limits.around(entry, route) : route);
     }
     Routes.PEER.forEach(entry -> add(routes, entry, entry.handler().apply(node)));
     ConsoleFiles.addTo(routes);
@@ -105,33 +97,6 @@ final class HttpApi implements AutoCloseable {
   private static void refuseHead(Context context) {
     context.header("Allow", "GET");
     throw new Problem(HttpStatus.METHOD_NOT_ALLOWED, null);
-  }
-
-  private Route limited(Routes.Entry entry, Route route) {
-    Route calling =
-        within(callers, MOST_CALLERS + " requests. Nothing was done. Try again.", route);
-    Route waiting =
-        within(
-            waiters,
-            MOST_WAITERS
-                + " requests that wait for outcomes. Nothing was sent. Try again, or leave out wait and poll.",
-            calling);
-    return exchange ->
-        (entry.awaitsOutcomes() && exchange.parameter("wait").isPresent() ? waiting : calling)
-            .handle(exchange);
-  }
-
-  private static Route within(Semaphore turns, String busyWith, Route route) {
-    return exchange -> {
-      if (!turns.tryAcquire()) {
-        throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, "The node is busy with " + busyWith);
-      }
-      try {
-        route.handle(exchange);
-      } finally {
-        turns.release();
-      }
-    };
   }
 
   private Handler handler(Route route, String... parameters) {
