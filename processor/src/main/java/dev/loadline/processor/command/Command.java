@@ -1,13 +1,28 @@
 package dev.loadline.processor.command;
 
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request to load or unload. Build one with {@link #load} and its like. */
 public final class Command {
+
+  static {
+    Errand.grant(
+        new Errand.Access() {
+          @Override
+          public Errand get(Command command) {
+            return command.fields.errand;
+          }
+
+          @Override
+          public void set(Builder command, Errand errand) {
+            command.errand = errand;
+          }
+        });
+  }
 
   private final Builder fields;
 
@@ -117,16 +132,6 @@ public final class Command {
     return Optional.ofNullable(fields.watch);
   }
 
-  /** From a watch: a file that has changed after this time was not among those that it saw. */
-  public Optional<Instant> asOf() {
-    return Optional.ofNullable(fields.asOf);
-  }
-
-  /** From a watch that is past its deadline: what it lacks. The command only reports that. */
-  public List<String> missing() {
-    return fields.missing;
-  }
-
   /** Collects a command's fields. Each is described at its getter in {@link Command}. */
   public static final class Builder {
 
@@ -145,8 +150,7 @@ public final class Command {
     private @Nullable String reason;
     private @Nullable String point;
     private @Nullable String watch;
-    private @Nullable Instant asOf;
-    private List<String> missing = List.of();
+    private Errand errand = Errand.NONE;
 
     private Builder(OperationType operation, List<String> topics) {
       this.operation = operation;
@@ -227,16 +231,6 @@ public final class Command {
       return this;
     }
 
-    public Builder asOf(Instant asOf) {
-      this.asOf = asOf;
-      return this;
-    }
-
-    public Builder missing(List<String> missing) {
-      this.missing = List.copyOf(missing);
-      return this;
-    }
-
     public Command build() {
       Builder copy = new Builder(operation, topics);
       copy.id = id;
@@ -252,8 +246,7 @@ public final class Command {
       copy.reason = reason;
       copy.point = point;
       copy.watch = watch;
-      copy.asOf = asOf;
-      copy.missing = missing;
+      copy.errand = errand;
       return new Command(copy);
     }
   }

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.processor.internal.watch.FileStamp;
 import dev.loadline.processor.internal.watch.WatchPlan;
 import dev.loadline.store.internal.value.Values;
@@ -36,7 +37,7 @@ record Dispatch(Command command, Map<Arrival, FileStamp> files) {
     List<Arrival> quiet =
         due.stream().filter(file -> !Timing.quietAt(watch, file).isAfter(now)).toList();
     if (quiet.size() == due.size() && watch.waitAfterLastChange().isPositive()) {
-      command.asOf(backlog.newestChange());
+      Errand.seenAt(backlog.newestChange()).giveTo(command);
     }
     List<Arrival> taken = due;
     if (around.isDivisible()) {
@@ -55,7 +56,8 @@ record Dispatch(Command command, Map<Arrival, FileStamp> files) {
 
   /** The command that only reports what a scope lacks at its deadline. */
   static Dispatch overdue(WatchPlan plan, Backlog backlog, List<String> missing) {
-    return of(plan.command(backlog.scope).missing(missing), plan.watch(), backlog, List.of());
+    Command.Builder command = Errand.lacking(missing).giveTo(plan.command(backlog.scope));
+    return of(command, plan.watch(), backlog, List.of());
   }
 
   private static Dispatch of(

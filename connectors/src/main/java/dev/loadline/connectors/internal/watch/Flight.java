@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.files.FoundFile;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.watch.Errand;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +27,7 @@ record Flight(Dispatch dispatch, Sight sight, CompletableFuture<Outcome> outcome
   }
 
   boolean isReport() {
-    return !dispatch.command().missing().isEmpty();
+    return !Errand.of(dispatch.command()).missing().isEmpty();
   }
 
   /** Marks the files that must not be sent again as they are. The outcome must have come. */

@@ -5,6 +5,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.processor.internal.watch.Ledger;
 import dev.loadline.store.Tables;
 import java.time.Duration;
@@ -157,7 +158,8 @@ final class SegmentWatch implements AutoCloseable {
     if (start == null || (start.isDone() && !now.isBefore(nextStart))) {
       nextStart = now.plus(START_RETRY);
       Command.Builder first = Command.of(OperationType.RESUME, List.of()).watch(watch.name());
-      start = around.host().send(first.asOf(watchedSince).actor("watch " + watch.name()).build());
+      Errand.seenAt(watchedSince).giveTo(first);
+      start = around.host().send(first.actor("watch " + watch.name()).build());
     }
     return new Halt(State.STARTING, "It is noting the files that were there before it.");
   }

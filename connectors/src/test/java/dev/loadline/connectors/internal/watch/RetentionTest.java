@@ -3,9 +3,13 @@ package dev.loadline.connectors.internal.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.command.Command;
+import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Retention;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.watch.RetentionPlan;
 import dev.loadline.processor.testkit.TestLoader;
+import dev.loadline.store.Condition;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -81,5 +85,24 @@ class RetentionTest extends OnWatchedFolder {
     assertThat(rows()).hasSize(5);
     stepAt("2026-01-05T01:00:00Z");
     assertThat(rows()).hasSize(4);
+  }
+
+  @Test
+  void aChannelsOwnUnloadTakesNoOtherDateWithIt() throws IOException {
+    write("data/2026-01-01/a.csv", "a,1", "b,1");
+    write(MON + "a.csv", "a,1");
+    Channel channel =
+        Channel.into("Trades").unload(Unload.where(any -> Condition.equal("Id", "a"))).build();
+    dataset =
+        tables()
+            .addTopic(Topic.named("trades", csv().build()).channel(channel).build())
+            .addRetention(THREE_DAYS)
+            .build();
+    loader = TestLoader.of(dataset);
+    loader.run(Command.load("trades").all(true).build());
+    retainer =
+        new Retainer(new RetentionPlan(dataset.definition(), THREE_DAYS), this, loader::time);
+    stepAt("2026-01-06T00:00:00Z");
+    assertThat(rows()).containsExactly("1 b=1", "5 a=1");
   }
 }

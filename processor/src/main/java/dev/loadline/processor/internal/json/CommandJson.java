@@ -9,12 +9,13 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Commands as they stand on the command stream. */
@@ -74,8 +75,10 @@ public final class CommandJson {
           }
           optional(json, pointField(command.operation()), command.point().orElse(null));
           optional(json, "watch", command.watch().orElse(null));
-          optional(json, "asOf", command.asOf().map(Instant::toString).orElse(null));
-          optional(json, "missing", command.missing());
+          Errand errand = Errand.of(command);
+          optional(json, "asOf", Objects.toString(errand.asOf(), null));
+          optional(json, "missing", errand.missing());
+          optional(json, "confined", errand.confined());
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());

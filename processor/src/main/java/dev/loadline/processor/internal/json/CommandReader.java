@@ -5,6 +5,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.value.MapRow;
 import dev.loadline.store.internal.value.Names;
@@ -38,7 +39,8 @@ final class CommandReader {
           "reason",
           "watch",
           "asOf",
-          "missing");
+          "missing",
+          "confined");
   private static final List<String> REPLAY_FIELDS =
       List.of("id", "operation", "from", "dryRun", "actor", "reason");
   private static final List<String> RESTORE_FIELDS =
@@ -82,12 +84,17 @@ final class CommandReader {
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
         case "reason" -> command.reason(shortText(field, LONGEST_REASON));
         case "watch" -> command.watch(shortText(field, LONGEST_ID));
-        case "asOf" -> command.asOf(instant(field));
-        case "missing" -> command.missing(json.texts(field));
         default -> {}
       }
     }
-    return command;
+    return errand().giveTo(command);
+  }
+
+  private Errand errand() {
+    return new Errand(
+        json.has("asOf") ? instant("asOf") : null,
+        json.has("missing") ? json.texts("missing") : List.of(),
+        json.flag("confined"));
   }
 
   private Command.Builder operationAndSubject() {

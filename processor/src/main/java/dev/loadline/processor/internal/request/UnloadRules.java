@@ -8,6 +8,7 @@ import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Table;
@@ -56,6 +57,9 @@ public final class UnloadRules {
         Condition chosen =
             Objects.requireNonNull(custom.condition().apply(context), "It gave no condition.");
         rules.checkRestricted(chosen);
+        if (Errand.of(request.command()).confined()) {
+          yield request.scope().condition(rules.table.columnNames()).and(chosen);
+        }
         // Else the result would depend on which other values share the scope's segment.
         List<String> routing = dataset.routingColumn().map(Column::name).stream().toList();
         yield request.scope().condition(routing).and(chosen);

@@ -67,9 +67,9 @@ public final class Intake {
     return scope != null && command.operation() == OperationType.LOAD;
   }
 
-  /** See {@link Command#asOf}. */
+  /** See {@link Errand#asOf}. */
   public Optional<Instant> asOf() {
-    return command.asOf();
+    return Optional.ofNullable(Errand.of(command).asOf());
   }
 
   public Optional<Ledger.Entry> recorded(String file) {

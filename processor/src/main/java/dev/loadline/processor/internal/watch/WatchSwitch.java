@@ -23,12 +23,13 @@ public final class WatchSwitch {
     String name = plan.watch().name();
     Ledger.State was = new Ledger(base.tables(() -> {}), name).state();
     LedgerEdit edit = new LedgerEdit(base, name);
+    Instant asOf = Errand.of(command).asOf();
     if (command.operation() == OperationType.PAUSE) {
       edit.put(new Ledger.State(was.started(), was.archiving(), true, was.resumes()));
-    } else if (command.asOf().isEmpty()) {
+    } else if (asOf == null) {
       edit.put(new Ledger.State(was.started(), was.archiving(), false, was.resumes() + 1));
     } else if (!was.started() && !plan.watch().includeExisting()) {
-      enterExisting(plan, workplace.segment(), command.asOf().get(), edit);
+      enterExisting(plan, workplace.segment(), asOf, edit);
       edit.put(new Ledger.State(true, was.archiving(), was.paused(), was.resumes()));
     }
     return new Effect(

@@ -37,7 +37,8 @@ public final class WatchedLoad {
       Definition dataset, Request request, StoreTransaction transaction) {
     Command command = request.command();
     if (command.watch().isEmpty()) {
-      if (command.asOf().isPresent() || !command.missing().isEmpty()) {
+      Errand errand = Errand.of(command);
+      if (errand.asOf() != null || !errand.missing().isEmpty()) {
         throw new LoadException(
             ErrorCode.BAD_COMMAND, "Only a watch sends \"asOf\" and \"missing\". Leave them out.");
       }
@@ -103,8 +104,9 @@ public final class WatchedLoad {
           "Watch %s is paused. Nothing was changed. Its files are loaded once it is resumed."
               .formatted(watch.name()));
     }
-    if (!command.missing().isEmpty()) {
-      throw new LoadException(command.missing().stream().map(this::overdue).toList());
+    List<String> missing = Errand.of(command).missing();
+    if (!missing.isEmpty()) {
+      throw new LoadException(missing.stream().map(this::overdue).toList());
     }
   }
 
