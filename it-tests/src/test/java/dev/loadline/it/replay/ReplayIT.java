@@ -64,7 +64,7 @@ class ReplayIT {
       load(node, "bad", "2026-01-05", "a,999");
       assertThat(program.run("restore", "--to", "0:5", "--all").err())
           .contains(
-              "The point 0:5 is just after REPLACE trades  Day=2026-01-05  (id bad), so that command is left as it is. To include it, give 0:4.");
+              "The point 0:5 is just after REPLACE trades  Day=2026-01-05  (id bad), which is left as it is. If that command was the mistake, give 0:4.");
       Call.Result unknown = program.run("restore", "--to", "bda", "--all");
       assertThat(unknown.status()).isEqualTo(2);
       assertThat(unknown.err())

@@ -118,7 +118,7 @@ abstract sealed class RewindVerb implements Verb {
           .filter(outcome -> outcome.token().equals(token) && HistoryRows.canBeUndone(outcome))
           .map(
               outcome ->
-                  "The point %s is just after %s, so that command is left as it is. To include it, give %s."
+                  "The point %s is just after %s, which is left as it is. If that command was the mistake, give %s."
                       .formatted(token, OutcomeReport.name(outcome), outcome.position()))
           .forEach(advice -> console.say(Names.printable(advice)));
     } catch (NoAnswerException | RefusedException e) {

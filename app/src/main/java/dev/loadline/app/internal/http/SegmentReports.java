@@ -116,7 +116,7 @@ record SegmentReports(Node node) {
             status.blocked() ? BLOCKED : status.state().name(),
             status.storedToken(),
             status.lag(),
-            status.fault());
+            faultOf(status));
     Optional<Start> start = node.started(status.segment());
     node.progress(status.segment())
         .map(running -> describe(running, report))
@@ -124,6 +124,12 @@ record SegmentReports(Node node) {
         .filter(running -> start.equals(node.started(status.segment())))
         .ifPresent(running -> start.ifPresent(known -> describe(known, running)));
     return report;
+  }
+
+  private @Nullable String faultOf(WorkerStatus status) {
+    return status.fault() == null && status.state() == WorkerStatus.State.RUNNING
+        ? node.backfillFault(status.segment()).orElse(null)
+        : status.fault();
   }
 
   private static ObjectNode report(

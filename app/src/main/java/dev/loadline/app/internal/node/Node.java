@@ -257,6 +257,10 @@ public final class Node implements AutoCloseable {
     return loader.started(segment);
   }
 
+  public Optional<String> backfillFault(int segment) {
+    return loader.backfillFault(segment);
+  }
+
   public Reads reads() {
     return reads;
   }

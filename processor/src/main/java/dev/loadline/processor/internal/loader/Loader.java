@@ -39,6 +39,7 @@ public final class Loader implements AutoCloseable {
   private final List<ReadGate> gates = new ArrayList<>();
   private final List<SegmentWorker> workers = new ArrayList<>();
   private final List<Activity> activities = new ArrayList<>();
+  private final List<StaleTriggers> staleTriggers = new ArrayList<>();
   private volatile Catalog catalog;
 
   private Loader(Definition dataset, LoaderPorts ports, Path dataDir, StoreLimits limits) {
@@ -125,6 +126,11 @@ public final class Loader implements AutoCloseable {
     return activities.get(segment).start();
   }
 
+  /** Says which of the segment's triggers could not be backfilled, if any. It never waits. */
+  public Optional<String> backfillFault(int segment) {
+    return staleTriggers.get(segment).fault();
+  }
+
   /** Starts a read that sees the rows of every outcome published so far. */
   public Reading read(Duration patience) {
     return read(segment -> view(segment, patience));
@@ -156,6 +162,7 @@ public final class Loader implements AutoCloseable {
   private void addWorker(Segment segment, Set<StreamPosition> skip) {
     int id = segment.getSegmentId();
     ReadGate gate = new ReadGate(id);
+    StaleTriggers stale = new StaleTriggers(dataset);
     Answers answers =
         new Answers(
             new Workplace(
@@ -176,13 +183,14 @@ public final class Loader implements AutoCloseable {
               standing.requireNewest();
               LoaderClaim claim =
                   new LoaderClaim(
-                      answers, ports, standing, stores.open(id), gate, stores.folderOf(id));
+                      answers, ports, standing, stale, stores.open(id), gate, stores.folderOf(id));
               catalog = claim.catalog();
               return claim;
             });
     Processor processor =
         new Processor(dataset.name(), loader, loader, List.of(Component.of(loader)));
     gates.add(gate);
+    staleTriggers.add(stale);
     activities.add(answers.workplace().activity());
     workers.add(new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock()));
   }

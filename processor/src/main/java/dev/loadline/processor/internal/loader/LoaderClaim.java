@@ -40,6 +40,7 @@ final class LoaderClaim implements Claim {
   private final SegmentStore store;
   private final ReadGate gate;
   private final Standing standing;
+  private final StaleTriggers stale;
   private final Closer resources = new Closer();
   private final RunningMark running;
   private final Committer committer;
@@ -55,6 +56,7 @@ final class LoaderClaim implements Claim {
       Answers answers,
       LoaderPorts ports,
       Standing standing,
+      StaleTriggers stale,
       SegmentStore store,
       ReadGate gate,
       Path folder) {
@@ -63,6 +65,7 @@ final class LoaderClaim implements Claim {
     this.store = resources.add(store);
     this.gate = gate;
     this.standing = standing;
+    this.stale = stale;
     int segment = answers.workplace().segment();
     try {
       JournalClaim journal = resources.add(ports.journal().claim(segment));
@@ -72,6 +75,7 @@ final class LoaderClaim implements Claim {
       from = committed();
       answered = from;
       catalog = evolveSchema();
+      stale.claimed(store.schema());
       StreamToken readable = LostCommands.pass(from, ports.commands().oldest(), answers.skipped());
       events = resources.add(ports.commands().open(readable));
       running = resources.add(new RunningMark(folder.resolve("running")));
@@ -138,6 +142,7 @@ final class LoaderClaim implements Claim {
         Instant start = ports.clock().instant();
         gate.shut();
         committer.commit(pending.entries(), pending.outcomes(), token);
+        uncommitted.forEach(stale::committed);
         gate.open(store, catalog);
         Duration took = Duration.between(start, ports.clock().instant());
         ports.monitor().committed(segment(), List.copyOf(uncommitted), took);

@@ -119,6 +119,26 @@ class BackfillTest extends OnSteppedNode {
   }
 
   @Test
+  void oneThatFailedIsAFaultUntilTheTriggerHasBeenOverItsWholeInput() {
+    AtomicBoolean broken = new AtomicBoolean(true);
+    DataOperationTrigger check = trigger("Days", "", (tx, context) -> assertThat(broken).isFalse());
+    node.start(withDays().addTrigger("check", check));
+    broken.set(false);
+
+    succeed(node, load(trade(MON, "c")));
+    succeed(node, Command.rebuild("trades").all(true).dryRun(true));
+
+    assertThat(node.loader.backfillFault(0))
+        .contains(
+            "Trigger days could not be backfilled, so what it derives or checks is out of date. Commands still run. For the cause, see: loadline history --operation REBUILD --status FAILED");
+
+    succeed(node, Command.rebuild("trades").all(true));
+
+    assertThat(node.loader.backfillFault(0)).isEmpty();
+    assertThat(node.rows("Days")).containsExactly(day(MON), day(TUE));
+  }
+
+  @Test
   void aReplayFromBeforeItKeepsWhatItFilled() {
     node.time = node.time.plusSeconds(10);
     node.start(withDays());
