@@ -307,7 +307,7 @@ paths:
       summary: Starts a projection again, from a point or from the current rows.
       parameters:
         - $ref: "#/components/parameters/name"
-        - {name: to, in: query, description: "`start`, a token or a time.", schema: {type: string}}
+        - {name: to, in: query, description: "`start`, a token, a command's id or a time.", schema: {type: string}}
         - {name: rows, in: query, description: In place of `to`., schema: {type: boolean}}
       responses:
         "200":

@@ -87,6 +87,7 @@ class ChangesIT {
     assertRefused(
         "from=yesterday", 400, "The point \"yesterday\" is not start, a token such as 0:42");
     assertRefused("from=2999-01-01T00:00:00Z", 400, "lies in the future");
+    assertRefused("from=0:99", 400, "lies in the future, since the token is now 0:3.");
 
     try (Call follower = program.start("changes", "--follow", "--from", "fix")) {
       follower.awaitOut("fix +trades +u +Trades +\\{.*\"Pv\":1.50} +\\{.*\"Pv\":3.00}");

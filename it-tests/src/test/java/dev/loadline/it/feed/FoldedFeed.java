@@ -17,18 +17,18 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * One partition of a feed of one table, as a {@code read_committed} consumer folds it. Reading
  * fails on a hole, a repeat, an operation that is not bracketed, or a wrong old row.
  */
-final class FoldedFeed {
+public final class FoldedFeed {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   final Map<String, JsonNode> rows = new HashMap<>();
 
   /** Each operation's command and count of changes. */
-  final List<String> operations = new ArrayList<>();
+  public final List<String> operations = new ArrayList<>();
 
   private String open;
   private long order;
 
-  FoldedFeed(PlainKafka kafka, String dataset, int segment) throws IOException {
+  public FoldedFeed(PlainKafka kafka, String dataset, int segment) throws IOException {
     long sequence = 0;
     for (ConsumerRecord<String, String> record : kafka.committed(dataset + ".changes", segment)) {
       JsonNode value = JSON.readTree(record.value());

@@ -127,7 +127,7 @@ class ProjectionsIT {
       assertThat(node.post("/v1/projections/changes/reset", "").body())
           .contains("Give either to=T or rows=true. Nothing was reset.");
       assertThat(node.post("/v1/projections/changes/reset?to=2999-01-01T00:00:00Z", "").body())
-          .contains("is not a token such as 0:42, a past time");
+          .contains("lies in the future");
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +30,7 @@ final class ResetVerb implements Verb {
           "Give either --to T or --rows, to say where the projection starts again.");
     }
     try (Connection connection = call.connect(console)) {
-      NodeClient client = connection.client();
-      String point = to == null || Point.parse(to).isPresent() ? to : client.outcome(to).position();
-      List<Long> segments = client.projections().reset(projection, point);
+      List<Long> segments = connection.client().projections().reset(projection, to);
       console.say(
           "Projection %s starts again from %s, in %s %s."
               .formatted(

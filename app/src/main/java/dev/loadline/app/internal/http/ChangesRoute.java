@@ -1,16 +1,10 @@
 package dev.loadline.app.internal.http;
 
 import dev.loadline.app.internal.node.Node;
-import dev.loadline.app.internal.protocol.Freshness;
-import dev.loadline.app.internal.protocol.Protocol;
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.changes.TableFilter;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.json.ChangeJson;
-import dev.loadline.processor.internal.loader.Reading;
-import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
@@ -18,7 +12,6 @@ import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,14 +38,14 @@ final class ChangesRoute {
   void stream(Exchange exchange) throws IOException {
     TableFilter filter = new TableFilter(published(exchange.parameters("table")));
     boolean follow = exchange.flag("follow");
-    Optional<Point> from = exchange.parameter("from").map(this::point);
+    var from = exchange.parameter("from").map(text -> PointParameter.read(text, node));
     if (!listeners.tryAcquire()) {
       throw new Problem(
           HttpStatus.SERVICE_UNAVAILABLE,
           "The node already sends changes to %s listeners. Try later, or read the Kafka topic %s.changes."
               .formatted(MOST_LISTENERS, dataset.name()));
     }
-    try (Changes changes = node.changes(from.orElse(null), follow)) {
+    try (Changes changes = node.projections().changes(from, follow)) {
       OutputStream body = exchange.stream("application/x-ndjson");
       try {
         send(changes, filter, follow, body);
@@ -114,29 +107,5 @@ final class ChangesRoute {
       }
     }
     return Set.copyOf(asked);
-  }
-
-  private Point point(String text) {
-    Point point = Point.parse(text).orElseGet(() -> before(text));
-    if (point instanceof Point.Time(Instant at) && at.isAfter(Instant.now())) {
-      throw new IllegalArgumentException(
-          "The point %s lies in the future. Check the time and its offset."
-              .formatted(Names.quote(text)));
-    }
-    return point;
-  }
-
-  private Point before(String id) {
-    Optional<Outcome> known;
-    try (Reading reading = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
-      known = reading.outcome(id);
-    }
-    return known
-        .map(outcome -> new Point.Before(List.of(StreamPosition.parse(outcome.position()))))
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "The point %s is not start, a token such as 0:42, a time such as 2026-01-05T17:30:00Z, or the id of a known command."
-                        .formatted(Names.quote(id))));
   }
 }

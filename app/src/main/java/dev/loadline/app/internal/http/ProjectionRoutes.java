@@ -4,10 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.json.ValueJson;
-import dev.loadline.processor.internal.replay.Point;
-import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,7 +36,8 @@ final class ProjectionRoutes {
       throw new IllegalArgumentException("Give either to=T or rows=true. Nothing was reset.");
     }
     String name = exchange.pathParameter("name");
-    List<Integer> segments = node.projections().reset(name, to.map(ProjectionRoutes::point));
+    List<Integer> segments =
+        node.projections().reset(name, to.map(text -> PointParameter.read(text, node)));
     exchange.respond(
         json -> {
           json.writeArrayFieldStart("reset");
@@ -50,17 +48,6 @@ final class ProjectionRoutes {
           }
           json.writeEndArray();
         });
-  }
-
-  /** A point in the future would make the projection skip all that it has not yet handled. */
-  private static Point point(String text) {
-    return Point.parse(text)
-        .filter(point -> !(point instanceof Point.Time(Instant at) && at.isAfter(Instant.now())))
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "%s is not a token such as 0:42, a past time such as 2026-01-05T18:00:00Z, or start. Nothing was reset."
-                        .formatted(Names.quote(text))));
   }
 
   private static void write(JsonGenerator json, ProjectionStatus status) throws IOException {

@@ -11,12 +11,10 @@ import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
-import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.operation.Activity.Start;
-import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
 import java.time.Duration;
@@ -240,11 +238,6 @@ public final class Node implements AutoCloseable {
 
   public boolean isStopping() {
     return stopping;
-  }
-
-  /** See {@link Changes}. */
-  public Changes changes(@Nullable Point from, boolean follow) {
-    return new Changes(loader.stores(), settings.dataset().segments(), from, follow);
   }
 
   /** See {@link Loader#progress}. */

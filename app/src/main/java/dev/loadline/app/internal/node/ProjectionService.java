@@ -3,13 +3,14 @@ package dev.loadline.app.internal.node;
 import dev.loadline.connectors.internal.kafka.FeedTopics;
 import dev.loadline.connectors.internal.kafka.KafkaFeed;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.feed.FeedPorts;
 import dev.loadline.processor.internal.feed.Origin;
+import dev.loadline.processor.internal.feed.Origins;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
 import dev.loadline.processor.internal.feed.Projections;
 import dev.loadline.processor.internal.feed.Scratches;
-import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.internal.tracking.WorkerStatus.State;
 import dev.loadline.processor.projection.Prepared;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +42,14 @@ public final class ProjectionService implements Service {
 
   private final List<ProjectionThread> threads = new ArrayList<>();
   private final @Nullable KafkaFeed feed;
+  private final @Nullable FeedPorts ports;
 
   ProjectionService(Workings workings) {
     Dataset dataset = workings.settings().dataset();
     List<Table> published = Projections.published(dataset.tables());
     if (published.isEmpty()) {
       feed = null;
+      ports = null;
       return;
     }
     FeedTopics topics = workings.kafka().feedTopics();
@@ -54,12 +58,13 @@ public final class ProjectionService implements Service {
     all.put(Projections.KAFKA_FEED, Projection.of(feed));
     all.putAll(dataset.projections());
     all.forEach((name, projection) -> prepare(dataset, name, projection, published));
-    FeedPorts ports = ports(workings, topics);
+    FeedPorts shared = ports(workings, topics);
+    ports = shared;
     for (var segment : new Router(dataset.definition()).segments()) {
       all.forEach(
           (name, projection) ->
               threads.add(
-                  ProjectionThread.start(new ProjectionWorker(name, projection, segment, ports))));
+                  ProjectionThread.start(new ProjectionWorker(name, projection, segment, shared))));
     }
     threads.forEach(thread -> ProjectionMeters.register(thread, workings.meters()));
   }
@@ -88,24 +93,31 @@ public final class ProjectionService implements Service {
 
   /**
    * Resets a projection in the segments that this node owns, to a point or else to the current
-   * rows. A point that one of them cannot reach resets none.
+   * rows. A point that any segment cannot reach, on whichever node, resets none.
    *
    * @return those segments
    */
-  public List<Integer> reset(String name, Optional<Point> point) {
+  public List<Integer> reset(String name, Optional<Origins.Wanted> point) {
     List<String> names = threads.stream().map(thread -> thread.worker().name()).distinct().toList();
     if (!names.contains(name)) {
       throw new IllegalArgumentException(
           "There is no projection " + Names.quote(name) + "." + Names.hint(name, names));
     }
-    Map<ProjectionThread, Origin> plan = new LinkedHashMap<>();
-    owned().stream()
-        .filter(thread -> thread.worker().name().equals(name))
-        .forEach(
-            thread ->
-                plan.put(thread, point.map(thread.worker()::originAt).orElseGet(Origin.Rows::new)));
-    plan.forEach(ProjectionService::reset);
-    return plan.keySet().stream().map(thread -> thread.worker().segment()).toList();
+    Optional<List<Origin>> origins = point.map(this::origins);
+    List<Integer> segments = new ArrayList<>();
+    for (ProjectionThread thread : owned()) {
+      if (thread.worker().name().equals(name)) {
+        int segment = thread.worker().segment();
+        reset(thread, origins.map(each -> each.get(segment)).orElseGet(Origin.Rows::new));
+        segments.add(segment);
+      }
+    }
+    return segments;
+  }
+
+  /** See {@link Changes}. Some table must publish its changes. */
+  public Changes changes(Optional<Origins.Wanted> from, boolean follow) {
+    return new Changes(Objects.requireNonNull(ports), from, follow);
   }
 
   /** The journal's offset before which no projection needs anything; 0 while that is unknown. */
@@ -140,6 +152,14 @@ public final class ProjectionService implements Service {
 
   private List<ProjectionThread> owned() {
     return threads.stream().filter(thread -> thread.worker().isOwned()).toList();
+  }
+
+  private List<Origin> origins(Origins.Wanted point) {
+    try {
+      return Origins.ofReset(point, Objects.requireNonNull(ports));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + " Nothing was reset.", e);
+    }
   }
 
   private static boolean isWorking(ProjectionThread thread) {
@@ -182,6 +202,11 @@ public final class ProjectionService implements Service {
             workings.settings().dataDir().resolve("projections"),
             Math.min(MOST_SCRATCH_BYTES, Runtime.getRuntime().maxMemory() / 16));
     return new FeedPorts(
-        workings.loader(), workings.ports().journal(), topics, scratches, workings.ports().clock());
+        workings.loader(),
+        workings.ports().commands(),
+        workings.ports().journal(),
+        topics,
+        scratches,
+        workings.ports().clock());
   }
 }

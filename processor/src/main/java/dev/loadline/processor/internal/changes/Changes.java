@@ -1,8 +1,11 @@
 package dev.loadline.processor.internal.changes;
 
+import dev.loadline.processor.internal.feed.FeedPorts;
+import dev.loadline.processor.internal.feed.Origin;
+import dev.loadline.processor.internal.feed.Origins;
+import dev.loadline.processor.internal.journal.Place;
 import dev.loadline.processor.internal.recovery.Past;
-import dev.loadline.processor.internal.recovery.SegmentStores;
-import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.processor.internal.recovery.TemporaryStore;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.OperationEnded;
 import java.time.Duration;
@@ -21,16 +24,18 @@ public final class Changes implements AutoCloseable {
   /**
    * Reads the journal up to the point.
    *
-   * @param from null for all that the journal still has
+   * @param from empty for all that the journal still has
    * @param follows whether to go on past the journal's present end
-   * @throws IllegalArgumentException if the journal no longer reaches back to the point
+   * @throws IllegalArgumentException as {@link Origins#find} does
    */
-  public Changes(SegmentStores stores, int count, @Nullable Point from, boolean follows) {
+  public Changes(FeedPorts ports, Optional<Origins.Wanted> from, boolean follows) {
     this.follows = follows;
+    Optional<List<Origins.Found>> found = from.map(point -> Origins.find(point, ports));
     try {
-      for (int segment = 0; segment < count; segment++) {
-        try (Past past = stores.past(segment)) {
-          segments.add(new SegmentChanges(segment, past, from));
+      for (int segment = 0; segment < ports.loader().workers().size(); segment++) {
+        try (Past past = ports.loader().stores().past(segment)) {
+          Origins.Found start = found.isPresent() ? found.get().get(segment) : oldest(past);
+          segments.add(new SegmentChanges(segment, past, start, ports.scratches()));
         }
       }
     } catch (RuntimeException | Error e) {
@@ -58,6 +63,14 @@ public final class Changes implements AutoCloseable {
   @Override
   public void close() {
     segments.forEach(SegmentChanges::close);
+  }
+
+  private static Origins.Found oldest(Past past) {
+    try (TemporaryStore oldest = past.openOldest()) {
+      Place place = oldest.store().place();
+      return new Origins.Found(
+          new Origin.Entry(place, place.entry()), oldest.store().schema().catalog());
+    }
   }
 
   private @Nullable SegmentChanges earliest() {

@@ -28,7 +28,7 @@ import org.axonframework.messaging.eventhandling.processing.streaming.token.Trac
  */
 final class ChangeStream implements EventStream {
   /** How long a claim waits for a commit that is under way. */
-  private static final Duration VIEW_PATIENCE = Duration.ofMinutes(1);
+  static final Duration VIEW_PATIENCE = Duration.ofMinutes(1);
 
   /** Past this, bookmarks are left out, and a checkpoint may store an earlier one than it could. */
   private static final int MOST_BOOKMARKS = 10_000;
@@ -42,11 +42,11 @@ final class ChangeStream implements EventStream {
 
   private Bookmark last;
 
-  ChangeStream(int segment, StoredToken from, FeedPorts ports) {
+  ChangeStream(String name, int segment, StoredToken from, FeedPorts ports) {
     this.from = from;
     try (SegmentView view = ports.loader().view(segment, VIEW_PATIENCE)) {
       last = from.owed() == Owed.ROWS ? from.bookmark().readingAt(placeOf(view)) : from.bookmark();
-      requireKept(segment, last.commit(), ports);
+      requireKept(name, segment, last.commit(), ports);
       tail = ports.journal().follow(segment, last.commit().offset());
       reader = new ChangeReader(segment, tail, last, view.catalog(), ports.scratches());
       try {
@@ -121,12 +121,12 @@ final class ChangeStream implements EventStream {
     return new TrackedEvent(Handlers.message(event), token);
   }
 
-  private static void requireKept(int segment, Place place, FeedPorts ports) {
+  private static void requireKept(String name, int segment, Place place, FeedPorts ports) {
     long oldest = ports.journal().oldest(segment);
     if (place.offset() < oldest) {
       throw new JournalException(
-          "The projection needs the journal from offset %s, but that has been trimmed before %s. Nothing was skipped. Start it from the current rows with: loadline reset NAME --rows"
-              .formatted(place.offset(), oldest));
+          "The projection needs the journal from offset %s, but that has been trimmed before %s. Nothing was skipped. Start it from the current rows with: loadline reset %s --rows"
+              .formatted(place.offset(), oldest, name));
     }
   }
 

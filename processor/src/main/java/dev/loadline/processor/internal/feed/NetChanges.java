@@ -36,9 +36,7 @@ final class NetChanges {
     for (Step step : steps) {
       for (Step.Applied applied : step.changes()) {
         Partition partition = applied.change().partition();
-        if (applied.oldRows() != null
-            && step.kind() != Step.Kind.LEDGER
-            && !Catalog.isHidden(catalog.layout(partition.table()).table().name())) {
+        if (applied.oldRows() != null) {
           partitions
               .computeIfAbsent(partition, first -> new ArrayList<>())
               .add(new Placed(place++, step, applied.change(), applied.oldRows()));

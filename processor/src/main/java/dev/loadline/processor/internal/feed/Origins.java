@@ -1,87 +1,167 @@
 package dev.loadline.processor.internal.feed;
 
-import dev.loadline.checkpoint.StreamPosition;
 import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.processor.internal.journal.Boundary;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.json.OutcomeJson;
-import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Finds where in a segment's journal a point lies, by reading the journal up to it. */
-public record Origins(Journal journal, Supplier<Scratch> scratches) {
+/**
+ * One search for a point in the journal of every segment, whoever owns it. So all nodes come to the
+ * same verdict. It reads on from the newest snapshot before the point, but unpacks none.
+ */
+public final class Origins {
+  /**
+   * A point as it was asked for.
+   *
+   * @param id of the command that it stands before, if it was given so
+   */
+  public record Wanted(Point point, @Nullable String id) {}
 
   /**
-   * A point after every answer is the journal's end.
+   * Just after a segment's last answer before the point, so that a restatement behind that answer
+   * is still to come.
    *
-   * @throws IllegalArgumentException if the point is ahead, or may lie in what has been trimmed
+   * @param catalog at least as new as the entry's; null if the search passed no schema
    */
-  public Origin at(Point point, int segment) {
-    long oldest = journal.oldest(segment);
-    if (point instanceof Point.Start) {
-      requireReached(oldest == 0, segment);
-      return new Origin.Empty();
+  public record Found(Origin.Entry entry, @Nullable Catalog catalog) {}
+
+  private final FeedPorts ports;
+  private final Point point;
+  private final StreamIdentity commands;
+
+  /** The id of each segment's first answer after the point. */
+  private final List<String> nextIds = new ArrayList<>();
+
+  /** One segment's token may trail the others', while it only skips their commands. */
+  private StreamToken newest = StreamToken.START;
+
+  private Origins(FeedPorts ports, Point point) {
+    this.ports = ports;
+    this.point = point;
+    commands = ports.commands().identity();
+  }
+
+  /**
+   * The point's place in each segment, in order.
+   *
+   * @throws IllegalArgumentException if it is ahead, is ambiguous, or may have been trimmed
+   */
+  public static List<Found> find(Wanted wanted, FeedPorts ports) {
+    Origins search = new Origins(ports, wanted.point());
+    List<Found> found = new ArrayList<>();
+    for (int segment = 0; segment < ports.loader().workers().size(); segment++) {
+      try (Past past = ports.loader().stores().past(segment)) {
+        found.add(search.in(segment, past));
+      }
     }
-    Place start = oldest == 0 ? Place.START : firstPlace(segment, oldest);
-    try (JournalTail records = journal.follow(segment, start.offset())) {
-      return search(point, new CommitReader(records, start), segment, oldest == 0);
+    if (wanted.id() != null && !search.nextIds.contains(wanted.id())) {
+      throw ambiguous();
+    }
+    if (search.nextIds.isEmpty() && search.isAheadOf(search.newest)) {
+      throw new IllegalArgumentException(
+          "That point lies in the future, since the token is now %s. Take a position or a token from loadline history."
+              .formatted(search.newest));
+    }
+    return found;
+  }
+
+  /** Where a projection that is reset to the point starts in each segment. Throws as above. */
+  public static List<Origin> ofReset(Wanted wanted, FeedPorts ports) {
+    return find(wanted, ports).stream()
+        .<Origin>map(at -> wanted.point() instanceof Point.Start ? new Origin.Empty() : at.entry())
+        .toList();
+  }
+
+  private Found in(int segment, Past past) {
+    List<StoredSnapshot> earlier =
+        past.snapshots().stream().filter(s -> !point.precedes(s.token(), s.taken())).toList();
+    // One that stands at the point itself may have passed a restatement.
+    Place from =
+        earlier.reversed().stream()
+            .filter(snapshot -> point instanceof Point.Time || isAheadOf(snapshot.token()))
+            .findFirst()
+            .map(StoredSnapshot::place)
+            .or(() -> past.isWhole() ? Optional.of(Place.START) : firstPlace(segment))
+            .or(() -> earlier.stream().findFirst().map(StoredSnapshot::place))
+            .orElseThrow(() -> trimmed(segment));
+    earlier.stream()
+        .filter(snapshot -> snapshot.place().equals(from))
+        .forEach(snapshot -> newest = newest.upperBound(snapshot.token()));
+    try (JournalTail records = past.follow(from)) {
+      Found found = walk(new CommitReader(records, from));
+      if (!past.isWhole() && earlier.isEmpty() && found.entry().number() == from.entry()) {
+        throw trimmed(segment);
+      }
+      return found;
     }
   }
 
-  /** {@code reached} is whether something before the point is known to be in the journal. */
-  private Origin search(Point point, CommitReader commits, int segment, boolean reached) {
-    StreamToken newest = StreamToken.START;
+  private Found walk(CommitReader commits) {
+    Origin.Entry entry = new Origin.Entry(commits.place(), commits.place().entry());
+    Catalog catalog = entry.number() == 0 ? Schema.NONE.catalog() : null;
     while (commits.hasNext()) {
-      Place place = commits.place();
-      try (Scratch scratch = scratches.get()) {
+      Place before = commits.place();
+      try (Scratch scratch = ports.scratches().get()) {
         Commit commit = commits.next(scratch);
-        newest = commit.token();
-        for (JournalEntry entry : commit.entries()) {
-          if (entry instanceof JournalEntry.Answer answer) {
-            StreamToken token = StreamToken.parse(OutcomeJson.read(answer.outcome()).token());
-            if (point.precedes(token, answer.time())) {
-              requireReached(reached, segment);
-              return new Origin.Entry(place, answer.sequence());
+        if (point instanceof Point.Before && !commit.commands().equals(commands)) {
+          throw ambiguous();
+        }
+        newest = newest.upperBound(commit.token());
+        for (JournalEntry next : commit.entries()) {
+          switch (next) {
+            case JournalEntry.SchemaChange change -> catalog = change.schema().catalog();
+            case JournalEntry.Answer answer -> {
+              String token = OutcomeJson.read(answer.outcome()).token();
+              if (point.precedes(StreamToken.parse(token), answer.time())) {
+                nextIds.add(answer.id());
+                return new Found(entry, catalog);
+              }
+              long after = answer.sequence() + 1;
+              boolean endsCommit = after == commits.place().entry();
+              entry = new Origin.Entry(endsCommit ? commits.place() : before, after);
             }
-            reached = true;
           }
         }
       }
     }
-    requireReached(reached, segment);
-    requireNotAhead(point, newest, segment);
-    return new Origin.Entry(commits.place(), commits.place().entry());
+    return new Found(entry, catalog);
   }
 
-  private Place firstPlace(int segment, long oldest) {
-    try (JournalTail records = journal.follow(segment, oldest)) {
-      requireReached(records.hasNext(), segment);
-      return Boundary.before(records.next());
+  /** The journal may start before the oldest snapshot, where a projection still needs it. */
+  private Optional<Place> firstPlace(int segment) {
+    try (JournalTail records = ports.journal().follow(segment, ports.journal().oldest(segment))) {
+      return records.hasNext() ? Optional.of(Boundary.before(records.next())) : Optional.empty();
     }
   }
 
-  /** A mistyped token would make a projection skip all that it has not yet handled. */
-  private static void requireNotAhead(Point point, StreamToken newest, int segment) {
-    if (point instanceof Point.Before(List<StreamPosition> next)
-        && next.stream().anyMatch(at -> at.offset() > newest.nextOffset(at.partition()))) {
-      throw new IllegalArgumentException(
-          "That point lies in the future, since segment %s's token is %s. Nothing was reset. Take a position or a token from loadline history."
-              .formatted(segment, newest));
-    }
+  private boolean isAheadOf(StreamToken token) {
+    return point instanceof Point.Before before
+        && before.next().stream().anyMatch(at -> at.offset() > token.nextOffset(at.partition()));
   }
 
-  private static void requireReached(boolean reached, int segment) {
-    if (!reached) {
-      throw new IllegalArgumentException(
-          "Segment %s's journal has been trimmed, and does not reach back to before that point. Nothing was reset. Choose a later point, or start from the current rows with --rows."
-              .formatted(segment));
-    }
+  private static IllegalArgumentException ambiguous() {
+    return new IllegalArgumentException(
+        "That point is ambiguous, since the command stream was recreated and its positions repeat. Give the time that loadline history shows.");
+  }
+
+  private static IllegalArgumentException trimmed(int segment) {
+    return new IllegalArgumentException(
+        "Segment %s's journal has been trimmed, and no longer reaches back to that point. Choose a later one."
+            .formatted(segment));
   }
 }

@@ -14,7 +14,8 @@ record ProjectionClaim(
     TokenStore.Lease lease = keeper.lease();
     try {
       StoredToken start = keeper.start(lease);
-      return new ProjectionClaim(keeper, lease, start, new ChangeStream(segment, start, ports));
+      return new ProjectionClaim(
+          keeper, lease, start, new ChangeStream(keeper.name(), segment, start, ports));
     } catch (RuntimeException | Error e) {
       lease.close();
       throw e;

@@ -3,7 +3,6 @@ package dev.loadline.processor.internal.feed;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.processor.internal.loader.SegmentView;
-import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.tracking.Processor;
 import dev.loadline.processor.internal.tracking.Progress;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
@@ -109,10 +108,6 @@ public final class ProjectionWorker {
   public void reset(Origin origin) {
     release();
     keeper.reset(origin);
-  }
-
-  public Origin originAt(Point point) {
-    return new Origins(ports.journal(), ports.scratches()).at(point, segment());
   }
 
   /**

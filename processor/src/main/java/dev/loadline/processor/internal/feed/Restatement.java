@@ -40,8 +40,8 @@ public final class Restatement {
     return restated;
   }
 
-  static boolean isPublished(TableLayout table) {
-    return table.table().publishesChanges() && !Catalog.isHidden(table.table().name());
+  private static boolean isPublished(TableLayout table) {
+    return table.table().publishesChanges();
   }
 
   /** The rows come partition by partition, so only {@link Run#all} can read them. */

@@ -1,6 +1,9 @@
 package dev.loadline.processor.internal.feed;
 
 import dev.loadline.processor.internal.feed.StoredToken.Owed;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.port.TokenStore;
 import dev.loadline.processor.projection.ChangeToken;
@@ -33,6 +36,10 @@ final class TokenKeeper {
     this.ports = ports;
   }
 
+  String name() {
+    return name;
+  }
+
   /** The token as this node last read or stored it. */
   Optional<StoredToken> known() {
     return Optional.ofNullable(known);
@@ -61,6 +68,7 @@ final class TokenKeeper {
         stored.isPresent()
             ? start.journal().equals(journal())
                 && kept.stream().allMatch(at -> fits(at, stored.get()))
+                && kept.stream().flatMap(Optional::stream).noneMatch(this::isPastTheJournal)
             : kept.stream().allMatch(Optional::isEmpty);
     if (!fits) {
       LOG.warn(
@@ -105,6 +113,24 @@ final class TokenKeeper {
     ChangeToken at = kept.orElse(ChangeToken.START);
     return at.resets() <= stored.token().resets()
         && (stored.owed() != Owed.NOTHING || at.covers(stored.bookmark().published()));
+  }
+
+  /**
+   * So it is once Kafka has been put back to a backup, and the handler would pass over new
+   * operations. A store that trails the journal, as a former owner's does, proves nothing.
+   */
+  private boolean isPastTheJournal(ChangeToken kept) {
+    int id = segment.getSegmentId();
+    Place folded;
+    try (SegmentView view = ports.loader().view(id, ChangeStream.VIEW_PATIENCE)) {
+      folded = ChangeStream.placeOf(view);
+    }
+    if (kept.entries() <= folded.entry()) {
+      return false;
+    }
+    try (JournalTail later = ports.journal().follow(id, folded.offset())) {
+      return !later.hasNext();
+    }
   }
 
   private StreamIdentity journal() {

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.feed.Origin;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
+import dev.loadline.processor.internal.memory.MemoryCommands;
+import dev.loadline.processor.internal.memory.MemoryJournal;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.projection.RowChanged;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -156,7 +159,7 @@ class ProjectionTest extends OnSteppedFeed {
     for (String lost : List.of("start", "0:0")) {
       assertThatThrownBy(() -> feed.resetTo(lost))
           .hasMessage(
-              "Segment 0's journal has been trimmed, and does not reach back to before that point. Nothing was reset. Choose a later point, or start from the current rows with --rows.");
+              "Segment 0's journal has been trimmed, and no longer reaches back to that point. Choose a later one.");
     }
     feed.resetTo("0:2");
     assertThat(news()).hasSize(3).startsWith("begin last again");
@@ -171,7 +174,8 @@ class ProjectionTest extends OnSteppedFeed {
 
     follow(Projection.of(log));
     feed.settle();
-    assertThat(feed.status().fault()).contains("has been trimmed", "Nothing was skipped", "--rows");
+    assertThat(feed.status().fault())
+        .contains("has been trimmed", "Nothing was skipped", "reset copy --rows");
     feed.workers.getFirst().reset(new Origin.Rows());
     assertThat(news()).containsExactly("begin [Trades]", "READ - > a,1,true", "end 1");
 
@@ -181,13 +185,35 @@ class ProjectionTest extends OnSteppedFeed {
   }
 
   @Test
-  void aResetToTheFutureIsRefused() {
-    start(desk());
-    commit(load(trade("a", 1)));
+  void aHandlerWhoseDataIsAheadOfAJournalThatWasPutBackGetsTheRows() {
+    FeedCopy copy = new FeedCopy();
+    copy.asksForCheckpoints = false;
+    node.start(desk());
+    follow(Projection.of(copy));
+    commit(load(trade("lost", 1)));
+    feed.settle();
 
-    assertThatThrownBy(() -> feed.resetTo("0:2"))
-        .hasMessageStartingWith(
-            "That point lies in the future, since segment 0's token is 0:1. Nothing was reset.");
+    node.loseStore();
+    node.journal.real = new MemoryJournal("journal");
+    node.commands = new MemoryCommands("commands");
+    node.restart();
+    follow(Projection.of(copy));
+    feed.settle();
+    commit(load(trade("new", 2)));
+    feed.flush();
+
+    assertThat(copy.rows("Trades")).containsExactly(trade("new", 2));
+  }
+
+  @Test
+  void aStartFromTheRowsGivesAColumnThatWasAddedSinceAsNull() {
+    node.start(desk());
+    commit(load(trade("a", 1)));
+    node.start(desk(tradesTable().column("Note", ColumnType.STRING).publishChanges()));
+
+    follow(Projection.of(log).startingFromRows());
+
+    assertThat(news()).containsExactly("begin [Trades]", "READ - > a,1,true,null", "end 1");
   }
 
   @Test

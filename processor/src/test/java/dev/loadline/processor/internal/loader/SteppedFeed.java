@@ -3,6 +3,8 @@ package dev.loadline.processor.internal.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.internal.feed.FeedPorts;
+import dev.loadline.processor.internal.feed.Origin;
+import dev.loadline.processor.internal.feed.Origins;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
 import dev.loadline.processor.internal.feed.Scratches;
@@ -15,10 +17,12 @@ import org.axonframework.messaging.eventhandling.processing.streaming.segmenting
 /** A projection on a stepped node's present loader. Dropping one unreleased is a crash. */
 final class SteppedFeed {
   final List<ProjectionWorker> workers;
+  final FeedPorts ports;
 
   SteppedFeed(SteppedNode node, MemoryTokens tokens, Projection projection, long scratchBytes) {
     Scratches scratches = new Scratches(node.storeFolder().resolveSibling("feed"), scratchBytes);
-    FeedPorts ports = new FeedPorts(node.loader, node.journal, tokens, scratches, () -> node.time);
+    ports =
+        new FeedPorts(node.loader, node.commands, node.journal, tokens, scratches, () -> node.time);
     int segments = node.loader.workers().size();
     workers =
         node.loader.workers().stream()
@@ -47,7 +51,12 @@ final class SteppedFeed {
   }
 
   void resetTo(String point) {
-    workers.forEach(worker -> worker.reset(worker.originAt(Point.parse(point).orElseThrow())));
+    List<Origin> origins = Origins.ofReset(wanted(point), ports);
+    workers.forEach(worker -> worker.reset(origins.get(worker.segment())));
+  }
+
+  static Origins.Wanted wanted(String point) {
+    return new Origins.Wanted(Point.parse(point).orElseThrow(), null);
   }
 
   /** The first segment's. */

@@ -1,0 +1,46 @@
+package dev.loadline.app.internal.http;
+
+import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.Freshness;
+import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.feed.Origins;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.replay.Point;
+import dev.loadline.store.internal.value.Names;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a point in the journal from a request. */
+final class PointParameter {
+  private PointParameter() {}
+
+  /** Throws an {@link IllegalArgumentException} for an unknown id, or a time in the future. */
+  static Origins.Wanted read(String text, Node node) {
+    Point point = Point.parse(text).orElse(null);
+    if (point instanceof Point.Time(Instant at) && at.isAfter(Instant.now())) {
+      throw new IllegalArgumentException(
+          "The point %s lies in the future. Check the time and its offset."
+              .formatted(Names.quote(text)));
+    }
+    return point == null
+        ? new Origins.Wanted(before(text, node), text)
+        : new Origins.Wanted(point, null);
+  }
+
+  private static Point before(String id, Node node) {
+    Optional<Outcome> known;
+    try (Reading reading = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
+      known = reading.outcome(id);
+    }
+    return known
+        .map(outcome -> new Point.Before(List.of(StreamPosition.parse(outcome.position()))))
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "The point %s is not start, a token such as 0:42, a time such as 2026-01-05T17:30:00Z, or the id of a known command."
+                        .formatted(Names.quote(id))));
+  }
+}
