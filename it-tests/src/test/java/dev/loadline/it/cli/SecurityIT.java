@@ -123,6 +123,17 @@ class SecurityIT {
   }
 
   @Test
+  void anAddressGetsADatasetFilesTokenOnlyIfTheFileIsNamed() {
+    Program reader = caller.with("READ", READ).with("LOADLINE_TRUST", folder + "/node.pem");
+    String url = node.url().toString();
+
+    assertThat(reader.run("status", "--url", url).err())
+        .contains("needs a bearer token", "With --url, name that file with -c.");
+    assertThat(reader.run("query", "Sales", "--count", "--url", url, "-c", "loadline.yaml").out())
+        .isEqualTo("0\n");
+  }
+
+  @Test
   void orFromTheEnvironment(@TempDir Path elsewhere) {
     Program remote = Program.in(elsewhere).with("LOADLINE_TOKEN", READ);
     String[] count = {"query", "Sales", "--count", "--url", node.url().toString()};

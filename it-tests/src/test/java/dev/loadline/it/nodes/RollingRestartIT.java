@@ -1,17 +1,11 @@
 package dev.loadline.it.nodes;
 
-import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadline.app.internal.http.ServedNode;
-import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
-import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.node.NodeStartException;
-import dev.loadline.app.internal.node.RunOptions;
 import dev.loadline.app.internal.protocol.Freshness;
-import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.DatasetBuilder;
@@ -22,19 +16,10 @@ import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class RollingRestartIT extends Shops {
-  private final List<ServedNode> served = new ArrayList<>();
-
-  @AfterEach
-  void closeServedNodes() {
-    served.forEach(ServedNode::close);
-  }
 
   @Test
   void aNewTopicWorksInEverySegmentWhileAnOldNodeStillRuns() {
@@ -71,24 +56,6 @@ class RollingRestartIT extends Shops {
       assertThat(tables.query("Open").list()).hasSizeBetween(1, 7);
     }
     assertThat(rows(old)).hasSize(8);
-  }
-
-  /** A node that others can read from. */
-  private Node serve(String node, DatasetBuilder dataset) {
-    served.add(
-        ServedNode.start(
-            new NodeSettings(
-                dataset.build(),
-                folder.resolve(node),
-                new NodeSettings.External(kafka),
-                Set.of(),
-                Lifetime.LASTING,
-                new RunOptions(node, null)),
-            folder.resolve("loadline.yaml"),
-            HttpSettings.DEFAULT.onLoopback(0)));
-    Node started = served.getLast().node();
-    eventually().until(started.recovered()::isDone);
-    return started;
   }
 
   private DatasetBuilder withOpen() {

@@ -2,18 +2,23 @@ package dev.loadline.it.nodes;
 
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.Loadline;
+import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.Submission;
+import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.sharing.Peer;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.Transaction;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -90,6 +95,44 @@ class SharingIT extends Shops {
       gate.open.complete(true);
       slow.close();
     }
+  }
+
+  @Test
+  void anyNodeShowsTheOperationThatAnotherRuns() {
+    Gate gate = new Gate();
+    Node owner = serve("owner", stock(1).addTrigger("gate", gate));
+    NodeClient other = clientOf(serve("other", stock(1).addTrigger("gate", gate)));
+    Submission slow = send(owner, delivery(0).id("slow"));
+    try {
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(other.status().running())
+                      .map(running -> running.id() + " in " + running.subject())
+                      .containsExactly("slow in gate"));
+    } finally {
+      gate.open.complete(true);
+    }
+
+    assertThat(outcome(slow).status()).isEqualTo(Outcome.Status.OK);
+    eventually().until(() -> other.status().running().isEmpty());
+  }
+
+  @Test
+  void onlyAStaleReadTurnsToAnotherNodesStandby() {
+    Node mute = start("mute", stock(1).standbys(1));
+    run(mute, delivery(0));
+    Node standby = serve("standby", stock(1).standbys(1));
+    assertThat(rows(standby)).hasSize(1);
+    Node asked = start("asked", stock(1).standbys(1));
+
+    try (Reading stale = asked.reads().read(new Freshness.Stale(), PATIENCE);
+        Reading current = asked.reads().read(new Freshness.Current(), Duration.ZERO)) {
+      assertThat(stale.query("Stock").list()).hasSize(1);
+      assertThatThrownBy(() -> current.query("Stock").list())
+          .hasMessageContaining("the node mute serves no HTTP");
+    }
+    assertThat(folder.resolve("asked/store/segment-0")).doesNotExist();
   }
 
   @Test

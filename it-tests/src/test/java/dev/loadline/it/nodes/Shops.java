@@ -3,13 +3,17 @@ package dev.loadline.it.nodes;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.node.Answer;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.node.RunOptions;
 import dev.loadline.app.internal.node.Submission;
+import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.Freshness;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.it.fixture.SharedBroker;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
@@ -27,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +46,8 @@ abstract class Shops {
   static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final Deque<Node> started = new ArrayDeque<>();
+  private final Map<Node, ServedNode> served = new HashMap<>();
+
   @TempDir Path folder;
   SharedBroker broker;
   String name;
@@ -57,6 +64,7 @@ abstract class Shops {
 
   @AfterEach
   void closeNodes() {
+    served.values().forEach(ServedNode::close);
     started.forEach(Node::close);
   }
 
@@ -85,6 +93,22 @@ abstract class Shops {
     started.push(Node.start(settings(node, dataset, newCommands)));
     eventually().until(started.getFirst().recovered()::isDone);
     return started.getFirst();
+  }
+
+  /** Starts a node that others can call. */
+  Node serve(String node, DatasetBuilder dataset) {
+    ServedNode one =
+        ServedNode.start(
+            settings(node, dataset, null),
+            folder.resolve("loadline.yaml"),
+            HttpSettings.DEFAULT.onLoopback(0));
+    served.put(one.node(), one);
+    eventually().until(one.node().recovered()::isDone);
+    return one.node();
+  }
+
+  NodeClient clientOf(Node node) {
+    return NodeClient.of(served.get(node).address(), Credentials.NONE, PATIENCE);
   }
 
   NodeSettings settings(String node, DatasetBuilder dataset, String newCommands) {

@@ -17,20 +17,22 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** A plain producer that sends a script's orders at a steady pace, whatever the node is doing. */
 final class Feeder implements AutoCloseable {
 
-  private static final long PACE_MILLIS = 40;
-
   private final Producer<String, String> producer;
   private final ScheduledExecutorService pacer = Executors.newSingleThreadScheduledExecutor();
   private final AtomicInteger acknowledged = new AtomicInteger();
   private final Future<?> feeding;
 
   Feeder(String bootstrapServers, Script script, Audit audit) {
+    this(bootstrapServers, script, audit, Duration.ofMillis(40));
+  }
+
+  Feeder(String bootstrapServers, Script script, Audit audit, Duration pace) {
     Map<String, Object> settings =
         Map.of("bootstrap.servers", bootstrapServers, "max.in.flight.requests.per.connection", 1);
     producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     feeding =
         pacer.scheduleWithFixedDelay(
-            () -> send(script.next(), audit), 0, PACE_MILLIS, TimeUnit.MILLISECONDS);
+            () -> send(script.next(), audit), 0, pace.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** Waits until Kafka has acknowledged so many more commands. */

@@ -10,10 +10,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A desk's node processes, each with a data folder of its name. Closing it kills them. */
 final class Fleet implements AutoCloseable {
@@ -21,7 +25,7 @@ final class Fleet implements AutoCloseable {
       Pattern.compile("Of the nodes (\\[.*?]), \\S+ runs the segments \\[(.*?)]");
 
   private final Desk desk;
-  private final Map<String, NodeProcess> nodes = new TreeMap<>();
+  private final Map<String, NodeProcess> nodes = new ConcurrentSkipListMap<>();
   private final Set<String> frozen = new HashSet<>();
 
   Fleet(Desk desk) {
@@ -32,8 +36,14 @@ final class Fleet implements AutoCloseable {
     return nodes.get(name);
   }
 
-  void start(String name) {
-    nodes.put(name, desk.program().startNode("--data-dir", name, "--node-name", name));
+  /** Starts them at the same time. */
+  void start(String... names) {
+    try (ExecutorService starters = Executors.newCachedThreadPool()) {
+      Stream.of(names)
+          .map(name -> CompletableFuture.runAsync(() -> nodes.put(name, launch(name)), starters))
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
   }
 
   void kill(String name) {
@@ -84,6 +94,10 @@ final class Fleet implements AutoCloseable {
   @Override
   public void close() {
     nodes.values().forEach(NodeProcess::close);
+  }
+
+  private NodeProcess launch(String name) {
+    return desk.program().startNode("--data-dir", name, "--node-name", name);
   }
 
   private List<String> awake() {

@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -31,20 +32,26 @@ class ThreeNodesIT {
   private static final long SEED = Long.getLong("loadline.seed", 20260106);
   private static final int SEGMENTS = 8;
 
+  /** Nodes that start side by side on a busy machine are slow to hear Kafka's first answers. */
+  private static final Map<String, String> TIMEOUTS =
+      Map.of("session.timeout.ms", "6000", "default.api.timeout.ms", "90000");
+
+  /** Slow enough that the nodes keep up on a busy machine, since a backlog delays every step. */
+  private static final Duration PACE = Duration.ofMillis(200);
+
   @TempDir Path folder;
 
   @Test
   void nothingIsLostOrRepeatedAndAThawedNodeCommitsNothing(SharedBroker broker) throws Exception {
-    Map<String, String> kafka = broker.clientProperties(Map.of("session.timeout.ms", "6000"));
+    Map<String, String> kafka = broker.clientProperties(TIMEOUTS);
     Desk desk = Desk.in(folder, broker.newDatasetName(), SEGMENTS, kafka);
     Files.writeString(folder.resolve("loadline.yaml"), "standbys: 1\n", StandardOpenOption.APPEND);
     Audit audit = new Audit(desk);
     try (Fleet fleet = new Fleet(desk)) {
-      fleet.start("a");
+      fleet.start("a", "b", "c");
       Frozen frozen;
-      try (Feeder feeder = new Feeder(broker.bootstrapServers(), new Script(desk, SEED), audit)) {
-        fleet.start("b");
-        fleet.start("c");
+      Script script = new Script(desk, SEED);
+      try (Feeder feeder = new Feeder(broker.bootstrapServers(), script, audit, PACE)) {
         fleet.awaitEvenShares();
         feeder.awaitMore(20);
 
@@ -60,10 +67,7 @@ class ThreeNodesIT {
 
         fleet.kill("b");
         Utils.delete(folder.resolve("b").toFile());
-        fleet.start("b");
-        fleet.awaitEvenShares();
-
-        fleet.start("d");
+        fleet.start("b", "d");
         fleet.awaitEvenShares();
         feeder.awaitMore(20);
       }

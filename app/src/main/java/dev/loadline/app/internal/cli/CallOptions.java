@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of every verb that calls a node. */
 final class CallOptions extends FormatOptions {
@@ -29,6 +31,9 @@ final class CallOptions extends FormatOptions {
 
   @Mixin DatasetOptions dataset = new DatasetOptions();
 
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command = CommandSpec.create();
+
   Connection connect(Console console) {
     return url == null
         ? new NodeFinder(dataset, credentials(console), timeout, console).connect()
@@ -45,8 +50,14 @@ final class CallOptions extends FormatOptions {
     }
   }
 
-  /** A call by address needs no dataset file. Any other finds the file's fault when it needs it. */
+  /**
+   * A file that merely lies in the current folder lends its token to no address. A fault of the
+   * file is left for the call that needs more of it.
+   */
   private Credentials stated(Console console) {
+    if (url != null && command.findOption("--config").originalStringValues().isEmpty()) {
+      return Credentials.NONE;
+    }
     try {
       return Files.exists(dataset.file)
           ? DatasetFile.credentials(dataset.file, console.environment())

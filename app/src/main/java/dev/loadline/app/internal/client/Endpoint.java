@@ -122,7 +122,7 @@ final class Endpoint {
     if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
       throw new RefusedException(
           status,
-          "The node at %s %s. Nothing was done.\nSet %s, or the variables of http.tokens in the dataset file."
+          "The node at %s %s. Nothing was done.\nSet %s, or the variables of http.tokens in the dataset file. With --url, name that file with -c."
               .formatted(
                   url,
                   token.isEmpty() ? "needs a bearer token" : "does not know the bearer token",

@@ -23,6 +23,7 @@ final class SegmentThread {
 
   private static final Logger LOG = LoggerFactory.getLogger(SegmentThread.class);
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(1);
+  private static final Duration TIDY_INTERVAL = Duration.ofMinutes(10);
 
   /** One spell in a role. A claim ends with its spell, even if the next has the same role. */
   private record Spell(Role role, CompletableFuture<Boolean> over) {
@@ -58,6 +59,12 @@ final class SegmentThread {
       spell = new Spell(role);
       end(last);
     }
+  }
+
+  /** Gives up any role. A step under way goes on, but the node no longer acts as the owner. */
+  void forfeit() {
+    assign(Role.NONE);
+    worker.forfeit();
   }
 
   synchronized void requestStop() {
@@ -126,7 +133,7 @@ final class SegmentThread {
         switch (now.role()) {
           case OWNER -> own(now);
           case STANDBY -> standBy(now);
-          case NONE -> now.over().join();
+          case NONE -> stayOut(now);
         }
       }
     } catch (Throwable failure) {
@@ -162,5 +169,11 @@ final class SegmentThread {
       }
     }
     standby.rest();
+  }
+
+  private void stayOut(Spell now) {
+    while (!Deadline.after(TIDY_INTERVAL).await(now.over())) {
+      standby.tidy();
+    }
   }
 }

@@ -94,7 +94,7 @@ final class Share implements Participant {
 
   private void dropAll() {
     owners.forget();
-    threads.forEach(thread -> thread.assign(Role.NONE));
+    threads.forEach(SegmentThread::forfeit);
     summary = "dropped";
   }
 

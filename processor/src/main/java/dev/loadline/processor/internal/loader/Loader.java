@@ -16,7 +16,6 @@ import dev.loadline.processor.internal.tracking.Component;
 import dev.loadline.processor.internal.tracking.Processor;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerSettings;
-import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.nio.file.Path;
@@ -98,7 +97,7 @@ public final class Loader implements AutoCloseable {
 
   /** Whether this node holds the segment's claim, and has recovered it. */
   public boolean owns(int segment) {
-    return workers.get(segment).status().state() == WorkerStatus.State.RUNNING;
+    return workers.get(segment).owns();
   }
 
   /** This node's store of the segment, once it holds every published outcome's rows. */

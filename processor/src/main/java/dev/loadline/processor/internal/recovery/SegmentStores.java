@@ -90,6 +90,25 @@ public final class SegmentStores implements AutoCloseable {
     return replace(segment);
   }
 
+  /**
+   * Deletes the segment's store if the journal has been trimmed past it, since {@link #open} would
+   * only replace it. The store must not be in use.
+   */
+  public void discardIfOvertaken(int segment) {
+    if (!Files.isDirectory(folderOf(segment)) || journal.oldest(segment) == 0) {
+      return;
+    }
+    closeNewest(segment);
+    boolean overtaken;
+    try (SegmentStore store = openAsItIs(segment)) {
+      overtaken = !canGoOn(store, segment);
+    }
+    if (overtaken) {
+      folders.discard(folderOf(segment));
+      LOG.info("Segment {}'s old store is deleted, since the journal has left it behind.", segment);
+    }
+  }
+
   /** Close it soon, since it holds off retention. */
   public Past past(int segment) {
     return new Past(folders, journal, segment, shelf(segment), holds.get(segment));

@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Folds a segment's journal into the store that a claim on this node would open, so that the claim
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * methods are for any thread.
  */
 public final class Standby {
+  private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
+
   /** Under a steady stream the end is never quite reached, so this many offsets may remain. */
   private static final long WARM_LAG = 100;
 
@@ -83,6 +87,15 @@ public final class Standby {
     close();
     recovery.forget();
     fault = null;
+  }
+
+  /** For a node that neither runs nor follows the segment: frees a store that is of no more use. */
+  public void tidy() {
+    try {
+      stores.discardIfOvertaken(segment);
+    } catch (RuntimeException e) {
+      LOG.debug("Segment {}'s old store is kept for now.", segment, e);
+    }
   }
 
   /** Whether it has caught up, and has followed the journal since. */

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps one segment claimed and processed. No method throws: any failure ends the claim, shows in
  * the status, and leads to a new claim from the stored token, with back-off.
  *
- * <p>One thread drives it, and only {@link #wakeUp} and {@link #status} are for others:
+ * <p>One thread drives it, and only {@link #wakeUp}, {@link #forfeit}, {@link #owns} and {@link
+ * #status} are for others:
  *
  * <pre>{@code
  * while (running) {
@@ -34,6 +35,7 @@ public final class SegmentWorker {
   private @Nullable TrackingToken storedToken;
   private long lag;
   private volatile WorkerStatus status;
+  private volatile boolean forfeited;
 
   public SegmentWorker(
       Processor processor, Segment segment, WorkerSettings settings, InstantSource clock) {
@@ -109,6 +111,17 @@ public final class SegmentWorker {
       recovery.forget();
       publish(State.CLAIMING);
     }
+    forfeited = false;
+  }
+
+  /** Notes, until {@link #resume}, that others may claim the segment before this step has ended. */
+  public void forfeit() {
+    forfeited = true;
+  }
+
+  /** Whether it has a running claim, which it has not forfeited. */
+  public boolean owns() {
+    return status.state() == State.RUNNING && !forfeited;
   }
 
   public WorkerStatus status() {

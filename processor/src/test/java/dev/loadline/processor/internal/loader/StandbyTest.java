@@ -79,6 +79,21 @@ class StandbyTest extends OnSteppedNode {
   }
 
   @Test
+  void aForfeitedSegmentIsNotOwnedThoughItsClaimStillRuns() {
+    SegmentWorker first = node.loader.workers().getFirst();
+    node.run(load(trade(MON, "a")));
+
+    first.forfeit();
+    first.step();
+    assertThat(node.loader.owns(0)).isFalse();
+
+    first.release();
+    first.resume();
+    node.run(load(trade(TUE, "b")));
+    assertThat(node.loader.owns(0)).isTrue();
+  }
+
+  @Test
   void aFailingStandbyShowsItsFaultAndTriesAgainAfterItsBackOff() {
     node.run(load(trade(MON, "a")));
     follow();

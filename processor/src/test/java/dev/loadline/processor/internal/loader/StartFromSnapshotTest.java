@@ -11,6 +11,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.internal.memory.MemoryCommands;
 import dev.loadline.processor.internal.memory.MemoryJournal;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.processor.internal.standby.Standby;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.io.IOException;
@@ -61,6 +62,26 @@ class StartFromSnapshotTest extends OnSnapshottedNode {
 
     node.restart();
 
+    assertThat(tradeIds()).containsExactly("a", "b");
+  }
+
+  @Test
+  void anUnusedStoreIsDeletedOnceTheJournalIsTrimmedPastIt() throws IOException {
+    start(keeping(1));
+    snapshotAfter("a");
+    node.kill();
+    Path stale = Files.move(node.storeFolder(), node.storeFolder().resolveSibling("stale"));
+    node.restart();
+    snapshotAfter("b");
+    assertThat(storeAfterTidying()).isDirectory();
+
+    node.loseStore();
+    Files.move(stale, node.storeFolder());
+    node.reopen();
+
+    assertThat(storeAfterTidying()).doesNotExist();
+    node.kill();
+    node.restart();
     assertThat(tradeIds()).containsExactly("a", "b");
   }
 
@@ -271,5 +292,11 @@ class StartFromSnapshotTest extends OnSnapshottedNode {
 
   private Path storeFiles() {
     return node.storeFolder().resolve("segment-0/db");
+  }
+
+  private Path storeAfterTidying() {
+    node.loader.workers().getFirst().release();
+    new Standby(0, node.loader.stores(), node.journal, () -> node.time).tidy();
+    return node.loader.stores().folderOf(0);
   }
 }
