@@ -52,10 +52,13 @@ final class Retention {
     if (kept.isEmpty()) {
       return true;
     }
+    boolean pruned = stores.unlessPastIsHeld(segment, () -> prune(shelf, contents, kept));
+    if (!pruned || !policy.trimsJournal()) {
+      return pruned;
+    }
+    shelf.unconfirmedMark().ifPresent(this::refuseToTrim);
     // With fewer, the past would not yet reach as far back as the policy promises.
-    boolean mayTrim = policy.trimsJournal() && kept.size() == policy.kept();
-    return stores.unlessPastIsHeld(segment, () -> prune(shelf, contents, kept))
-        && (!mayTrim || trim(kept.getFirst(), contents));
+    return kept.size() < policy.kept() || trim(kept.getFirst(), contents);
   }
 
   /** A later edition of one place stands in for the damaged one before it. */
@@ -94,6 +97,12 @@ final class Retention {
     }
     requireSound(oldest);
     return stores.unlessPastIsHeld(segment, () -> trimBefore(before)) && before == wanted;
+  }
+
+  private void refuseToTrim(Path mark) {
+    throw notTrimmed(
+        "Its earlier snapshots were missing from the folder, which may be unmounted, or not the one that other nodes use. Mount the right one. If this is it, remove the file %s."
+            .formatted(mark));
   }
 
   private void requireSound(StoredSnapshot snapshot) {

@@ -146,6 +146,10 @@ public final class Snapshotter {
   }
 
   private Shelf.Taken write() {
+    // Trimming behind snapshots on a bare mount point would make those on the real disk useless.
+    if (contents().equals(Shelf.Contents.NONE) && journal.oldest(segment) > 0) {
+      shelf().markUnconfirmed();
+    }
     try (SegmentView view = loader.view(segment, PATIENCE)) {
       Instant now = clock.instant();
       Folded folded = SegmentStore.foldedIn(view.snapshot()).orElseThrow();

@@ -39,6 +39,8 @@ public final class Shelf {
   /** A snapshot, and how many of its bytes had to be written just now. */
   public record Taken(StoredSnapshot snapshot, long writtenBytes) {}
 
+  private static final String UNCONFIRMED = "unconfirmed";
+
   private final Path folder;
   private final StreamIdentity journal;
   private final int segment;
@@ -117,6 +119,19 @@ public final class Shelf {
           .map(anotherNodes -> new Taken(anotherNodes, 0))
           .orElseThrow(() -> fault("write a snapshot to", cause));
     }
+  }
+
+  /** Leaves a file that says, until an operator removes it, that this may be the wrong folder. */
+  public void markUnconfirmed() {
+    try {
+      Files.write(Files.createDirectories(folder).resolve(UNCONFIRMED), new byte[0]);
+    } catch (IOException e) {
+      throw fault("write a snapshot to", e);
+    }
+  }
+
+  public Optional<Path> unconfirmedMark() {
+    return Optional.of(folder.resolve(UNCONFIRMED)).filter(Files::exists);
   }
 
   /** The snapshot goes at once. If this is cut short, the next {@link #take} ends the job. */

@@ -11,6 +11,7 @@ import dev.loadline.processor.internal.retention.Snapshotter;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -147,6 +148,33 @@ class RetentionTest extends OnSnapshottedNode {
         .containsExactly(first.folder(), damaged.folder(), third.folder());
     StoredSnapshot fourth = snapshotAfter("d");
     assertThat(filesIn(shelf().folder())).containsExactly(third.folder(), fourth.folder());
+  }
+
+  @Test
+  void aFolderThatLostItsSnapshotsIsNotTrimmedBehindUntilAnOperatorConfirmsIt() throws IOException {
+    start(keeping(1));
+    long mounted = snapshotAfter("a").place().offset();
+    Files.move(shelf().folder(), shared.resolve("unmounted"));
+    snapshotAfter("b");
+    add("c");
+    Snapshotter snapshotter = snapshotter(0);
+
+    StoredSnapshot newest = snapshotter.take().snapshot();
+
+    Path mark = shelf().folder().resolve("unconfirmed");
+    assertThat(journalStart()).isEqualTo(mounted);
+    assertThat(filesIn(shelf().folder())).containsExactly(newest.folder(), mark);
+    assertThat(snapshotter.faults())
+        .containsExactly(
+            "Segment 0's journal was not trimmed. Its earlier snapshots were missing from the folder, which may be unmounted, or not the one that other nodes use. Mount the right one. If this is it, remove the file "
+                + mark
+                + ".");
+
+    Files.delete(mark);
+    snapshotter.take();
+
+    assertThat(journalStart()).isEqualTo(newest.place().offset());
+    assertThat(snapshotter.faults()).isEmpty();
   }
 
   @Test
