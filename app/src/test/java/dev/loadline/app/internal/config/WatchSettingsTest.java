@@ -82,6 +82,22 @@ class WatchSettingsTest extends InFolder {
         .contains("Topic days has no placeholder, so watch w reads it with each scope");
   }
 
+  @Test
+  void aWatchThatLoadsBackWhatRetentionUnloadsIsWarnedOf() {
+    String yaml =
+        START
+            + """
+            topics: {trades: {csv: {path: "data/%s/*.csv"}, table: Trades}}
+            watches: {w: {topics: trades}}
+            retention: {r: {topics: trades, column: Day, days: 1}}
+            """;
+    assertThat(read(yaml.formatted("{Day}")).warnings()).isEmpty();
+    assertThat(read(yaml.formatted("all")).warnings())
+        .singleElement()
+        .asString()
+        .contains("The scopes of watch w have no Day, so its REPLACE loads old dates back");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -74,7 +76,9 @@ record Archiving(FoundFile file, Path target) {
   }
 
   private void copy() throws IOException {
-    Path partial = target.resolveSibling(".loadline-archiving.part");
+    // Other watches and nodes may be copying other files into this folder.
+    UUID own = UUID.nameUUIDFromBytes(String.valueOf(target.getFileName()).getBytes(UTF_8));
+    Path partial = target.resolveSibling(".loadline-" + own + ".part");
     Files.copy(file.path(), partial, REPLACE_EXISTING, COPY_ATTRIBUTES);
     force(partial);
     if (file.isUnchanged()) {

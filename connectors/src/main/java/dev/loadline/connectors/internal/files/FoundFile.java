@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.files;
 
+import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.watch.FileStamp;
 import dev.loadline.processor.internal.watch.Ledger;
 import java.io.IOException;
@@ -52,7 +53,7 @@ public record FoundFile(
     try (InputStream bytes = new CheckedInputStream(Files.newInputStream(location), sum)) {
       bytes.transferTo(OutputStream.nullOutputStream());
       return Optional.of(textOf(sum)).filter(text -> isUnchanged());
-    } catch (IOException unreadable) {
+    } catch (IOException | LoadException unreadable) {
       return Optional.empty();
     }
   }

@@ -52,8 +52,13 @@ public final class Landing {
     return folder.root();
   }
 
-  public Path pathOf(String name) {
-    return Folder.resolve(site.base(), name);
+  /** Empty if no file can have the name. */
+  public Optional<Path> pathOf(String name) {
+    try {
+      return Optional.of(Folder.resolve(site.base(), name));
+    } catch (LoadException noPath) {
+      return Optional.empty();
+    }
   }
 
   public Optional<Stat> stat(Path path) {
@@ -135,6 +140,21 @@ public final class Landing {
     return new Readiness(missing, signals);
   }
 
+  /** For a topic that fires nothing, whose own files are then among the signals. */
+  public Readiness readinessOfAll(boolean optional, boolean replaces) {
+    Readiness readiness = readiness(Scope.EMPTY, optional, replaces);
+    if (!readiness.missing().isEmpty()) {
+      return readiness;
+    }
+    try {
+      List<FoundFile> signals = new ArrayList<>(readiness.signals());
+      signals.addAll(site.find(open, isSignal));
+      return new Readiness(List.of(), signals);
+    } catch (LoadException e) {
+      return new Readiness(List.of(withoutAdvice(e.errors().getFirst())), List.of());
+    }
+  }
+
   /** The error's message, less what it tells the sender of a command to do. */
   public static String withoutAdvice(LoadError error) {
     return error.message().replace(FileErrors.ONCE_IT_IS_THERE, "");
@@ -146,8 +166,8 @@ public final class Landing {
     try {
       if (hasHadFiles) {
         site.checkArchive();
-      } else if (!Files.isDirectory(archive)) {
-        Files.createDirectories(archive);
+      } else {
+        site.createArchive();
       }
     } catch (IOException e) {
       throw FileErrors.unwritable(archive.toString(), "cannot be created as the archive", e);

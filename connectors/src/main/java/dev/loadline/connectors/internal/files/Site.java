@@ -3,7 +3,11 @@ package dev.loadline.connectors.internal.files;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.store.internal.value.Values;
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -61,12 +65,20 @@ final class Site {
     return archive().orElseThrow().resolve(start.relativize(path));
   }
 
+  /** It gets a hidden file, since an empty folder is what an unmount leaves. */
+  void createArchive() throws IOException {
+    Path folder = archive().orElseThrow();
+    if (!hasEntries(folder)) {
+      Files.writeString(Files.createDirectories(folder).resolve(".loadline-archive"), "");
+    }
+  }
+
   void checkArchive() {
-    if (archive != null && !Files.isDirectory(archive)) {
+    if (archive != null && !hasEntries(archive)) {
       throw FileErrors.of(
           ErrorCode.NO_FILES,
           archive.toString(),
-          "is the archive, and is missing. See if it is mounted, or create it to go on without its files.");
+          "is the archive, and is missing or empty. See if it is mounted, or put any file into it to go on without its files.");
     }
   }
 
@@ -115,6 +127,18 @@ final class Site {
           && file.mayHaveBecome(Stat.of(archived(file.path())).stamp());
     } catch (IOException notThere) {
       return false;
+    }
+  }
+
+  private static boolean hasEntries(Path folder) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      return entries.iterator().hasNext();
+    } catch (NoSuchFileException | NotDirectoryException absent) {
+      return false;
+    } catch (IOException e) {
+      throw FileErrors.unreadable(folder.toString(), e);
+    } catch (DirectoryIteratorException e) {
+      throw FileErrors.unreadable(folder.toString(), Objects.requireNonNull(e.getCause()));
     }
   }
 

@@ -89,7 +89,7 @@ final class Course {
     } else {
       lastEnd = now;
       waitingSince = null;
-      failure = landed.assess(around).orElse(null);
+      failure = landed.assess(around, now).orElse(null);
     }
     flight = null;
     backlog.doubt();
@@ -112,7 +112,7 @@ final class Course {
       return;
     }
     Landing.Readiness readiness = around.readiness(backlog);
-    if (failure != null && !failure.sight().equals(sight(readiness))) {
+    if (failure != null && !failure.holds(sight(readiness), now)) {
       failure = null;
     }
     if (!readiness.missing().isEmpty()) {
@@ -121,7 +121,7 @@ final class Course {
       lack(around, List.of(Landing.withoutAdvice(failure.error())), now, poll);
     } else if (failure != null) {
       waitingSince = null;
-      stand(State.FAILED, failure.text(), null, poll);
+      stand(State.FAILED, failure.text(), failure.retry(), poll);
     } else {
       await(around, readiness, now);
     }

@@ -5,6 +5,8 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.watch.Errand;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,8 +21,15 @@ record Flight(Dispatch dispatch, Sight sight, CompletableFuture<Outcome> outcome
   /** Differs once any file of a scope has come, changed or gone, be it a marker. */
   record Sight(long changes, List<FoundFile> signals) {}
 
-  /** A failure that holds its whole scope back, for as long as that looks the same. */
-  record Failure(Sight sight, LoadError error, String text) {}
+  /** A source that fails with no file at fault, such as a database, may only be down. */
+  private static final Duration OUTAGE_RETRY = Duration.ofMinutes(5);
+
+  /** A failure that holds its whole scope back, while that looks the same and until any retry. */
+  record Failure(Sight sight, LoadError error, String text, @Nullable Instant retry) {
+    boolean holds(Sight current, Instant now) {
+      return sight.equals(current) && (retry == null || now.isBefore(retry));
+    }
+  }
 
   String id() {
     return dispatch.command().id().orElseThrow();
@@ -31,7 +40,7 @@ record Flight(Dispatch dispatch, Sight sight, CompletableFuture<Outcome> outcome
   }
 
   /** Marks the files that must not be sent again as they are. The outcome must have come. */
-  Optional<Failure> assess(Surroundings around) {
+  Optional<Failure> assess(Surroundings around, Instant now) {
     Outcome answer = outcome.resultNow();
     dispatch.files().keySet().forEach(Arrival::lookAgain);
     if (!answer.failed()) {
@@ -46,12 +55,13 @@ record Flight(Dispatch dispatch, Sight sight, CompletableFuture<Outcome> outcome
     String text = "Command %s failed with %s: %s".formatted(id(), error.code(), error.message());
     String blamed = error.file();
     if (blamed != null) {
-      around.scans().forEach(scan -> scan.look(scan.landing.pathOf(blamed)));
+      around.scans().forEach(scan -> scan.landing.pathOf(blamed).ifPresent(scan::look));
       if (around.isDivisible() && setAside(blamed, text)) {
         return Optional.empty();
       }
     }
-    return Optional.of(new Failure(sight, error, text));
+    boolean isOutage = blamed == null && error.code() == ErrorCode.SOURCE_FAILED;
+    return Optional.of(new Failure(sight, error, text, isOutage ? now.plus(OUTAGE_RETRY) : null));
   }
 
   /** Whether any sent file has the name, for which null stands for all. */

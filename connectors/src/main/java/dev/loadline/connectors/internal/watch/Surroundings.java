@@ -1,14 +1,35 @@
 package dev.loadline.connectors.internal.watch;
 
+import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.FoundFile;
+import dev.loadline.connectors.internal.files.Landing;
 import dev.loadline.connectors.internal.files.Landing.Readiness;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.watch.WatchPlan;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** What all scopes of one watch share. */
-record Surroundings(WatchPlan plan, List<Scan> scans, WatchHost host) {
+/**
+ * What all scopes of one watch share.
+ *
+ * @param companions the file topics that are read with each scope, and fire nothing
+ */
+record Surroundings(
+    WatchPlan plan, List<Scan> scans, Map<Topic, Landing> companions, WatchHost host) {
+
+  static Surroundings of(WatchPlan plan, List<Scan> scans, WatchHost host) {
+    Map<Topic, Landing> companions = new LinkedHashMap<>();
+    for (Topic topic : plan.topics()) {
+      if (topic.source() instanceof FileSource files && !plan.watched().contains(topic)) {
+        companions.put(topic, files.landing(plan.typesIn(topic), Optional.empty()));
+      }
+    }
+    return new Surroundings(plan, scans, companions, host);
+  }
 
   /** Whether some of a scope's files can be loaded without the others. */
   boolean isDivisible() {
@@ -21,16 +42,21 @@ record Surroundings(WatchPlan plan, List<Scan> scans, WatchHost host) {
   Readiness readiness(Backlog backlog) {
     List<String> missing = new ArrayList<>();
     List<FoundFile> signals = new ArrayList<>();
+    boolean replaces = plan.watch().operation().unloads();
     for (Scan scan : scans) {
       boolean optional = scan.topic.optional();
       if (scan.landing.hasRequirements() || !(optional || backlog.hasFilesOf(scan))) {
-        Readiness own =
-            scan.landing.readiness(
-                backlog.scope.values(), optional, plan.watch().operation().unloads());
+        Readiness own = scan.landing.readiness(backlog.scope.values(), optional, replaces);
         missing.addAll(own.missing());
         signals.addAll(own.signals());
       }
     }
+    companions.forEach(
+        (topic, landing) -> {
+          Readiness own = landing.readinessOfAll(topic.optional(), replaces);
+          missing.addAll(own.missing());
+          signals.addAll(own.signals());
+        });
     return new Readiness(missing, signals);
   }
 }

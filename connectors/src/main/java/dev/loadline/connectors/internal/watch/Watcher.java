@@ -29,6 +29,7 @@ public final class Watcher implements AutoCloseable {
   private final Surroundings around;
   private final Archiver archiver = new Archiver();
   private final NavigableMap<Integer, SegmentWatch> owned = new TreeMap<>();
+  private boolean sawArchive;
   private Optional<String> missingArchive = Optional.empty();
   private volatile List<WatchStatus> statuses = List.of();
   private volatile List<String> troubles = List.of();
@@ -41,7 +42,7 @@ public final class Watcher implements AutoCloseable {
     backlogs = new Backlogs(plan, clock);
     List<Scan> scans =
         plan.watched().stream().map(topic -> new Scan(plan, topic, backlogs, hints)).toList();
-    around = new Surroundings(plan, scans, host);
+    around = Surroundings.of(plan, scans, host);
   }
 
   /** How the watch stands, from one look that sends nothing and moves nothing. */
@@ -129,8 +130,10 @@ public final class Watcher implements AutoCloseable {
         owned.values().stream().flatMap(segment -> segment.state().stream()).toList();
     try {
       if (!states.isEmpty()) {
-        boolean hasHadFiles = states.stream().anyMatch(Ledger.State::archiving);
+        // Once it is there, other nodes' files may go to it.
+        boolean hasHadFiles = sawArchive || states.stream().anyMatch(Ledger.State::archiving);
         around.scans().getFirst().landing.prepareArchive(hasHadFiles);
+        sawArchive = true;
       }
       missingArchive = Optional.empty();
     } catch (LoadException e) {

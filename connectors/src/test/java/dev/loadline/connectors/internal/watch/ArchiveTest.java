@@ -47,7 +47,7 @@ class ArchiveTest extends OnWatchedFolder {
     holdingCommands = true;
     start(archiving(watch()));
     pass(3);
-    assertThat(folder.resolve("archive")).isEmptyDirectory();
+    assertThat(folder.resolve("archive/data")).doesNotExist();
     holdingCommands = false;
     pass(1);
 
@@ -150,22 +150,37 @@ class ArchiveTest extends OnWatchedFolder {
     assertThat(filesOfLastOutcome()).containsExactly("data/a.csv", "data/b.csv");
   }
 
-  @Test
-  void aMissingArchiveStopsReplacesThatWouldDropItsRows() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aMissingArchiveStopsReplacesThatWouldDropItsRows(boolean leavesMountPoint)
+      throws IOException {
     write(MON + "a.csv", "a,1");
     start(archiving(watch()));
     Files.move(folder.resolve("archive"), folder.resolve("away"));
+    if (leavesMountPoint) {
+      Files.createDirectory(folder.resolve("archive"));
+    }
     pass(1);
     write(MON + "b.csv", "b,1");
     pass(3);
     String reason =
-        "is the archive, and is missing. See if it is mounted, or create it to go on without its files.";
+        "is the archive, and is missing or empty. See if it is mounted, or put any file into it to go on without its files.";
     assertThat(watcher.troubles()).singleElement().asString().endsWith(reason);
     assertThat(replaceByHand().errors().getFirst().message()).endsWith(reason);
 
+    Files.deleteIfExists(folder.resolve("archive"));
     Files.move(folder.resolve("away"), folder.resolve("archive"));
     pass(2);
     assertThat(rows()).containsExactly("5 a=1", "5 b=1");
+  }
+
+  @Test
+  void aNodeWithNoFilesOfItsOwnDoesNotCoverUpAMissingArchive() throws IOException {
+    start(archiving(watch()));
+    Files.move(folder.resolve("archive"), folder.resolve("away"));
+    pass(1);
+    assertThat(folder.resolve("archive")).doesNotExist();
+    assertThat(watcher.troubles()).hasSize(1);
   }
 
   @Test

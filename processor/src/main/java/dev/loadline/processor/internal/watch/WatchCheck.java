@@ -63,8 +63,23 @@ public final class WatchCheck {
                       .formatted(topic.name(), watch.name())));
         }
       }
+      dataset.retentions().values().stream()
+          .filter(rule -> loadsBack(plan, rule, dataset))
+          .map(
+              rule ->
+                  new Problem(
+                      List.of("retention", rule.name(), "column"),
+                      "The scopes of watch %s have no %s, so its REPLACE loads old dates back until the next day begins. Put {%2$s} in the paths, use LOAD, or remove old files."
+                          .formatted(watch.name(), rule.column())))
+          .forEach(warnings::add);
     }
     return warnings;
+  }
+
+  private static boolean loadsBack(WatchPlan plan, Retention rule, Definition dataset) {
+    return plan.watch().operation().unloads()
+        && !plan.keys().contains(rule.column())
+        && dataset.resolve(rule.topics()).stream().anyMatch(plan.watched()::contains);
   }
 
   private List<Problem> check(Watch watch) {
