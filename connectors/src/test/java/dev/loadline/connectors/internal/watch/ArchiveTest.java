@@ -1,9 +1,12 @@
 package dev.loadline.connectors.internal.watch;
 
+import static dev.loadline.store.ColumnType.DATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.connectors.files.CsvSource;
 import dev.loadline.connectors.files.Require;
+import dev.loadline.connectors.internal.files.FileSource;
+import dev.loadline.connectors.internal.files.Landing;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Watch;
@@ -13,6 +16,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,9 +220,35 @@ class ArchiveTest extends OnWatchedFolder {
       assertThat(filesIn(far.resolve(MON).toString()))
           .containsExactly("a.csv a,2", "a.csv.~1~ a,1");
     } finally {
-      try (Stream<Path> paths = Files.walk(far)) {
-        paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+      remove(far);
+    }
+  }
+
+  @Test
+  void twoNodesThatCopyIntoOneFolderMixNoFilesUp() throws Exception {
+    Path far = OtherFileSystem.folderBeside(folder);
+    List<String> expected = new ArrayList<>();
+    List<Callable<Boolean>> moves = new ArrayList<>();
+    for (int i = 10; i < 60; i++) {
+      Path path = write(MON + i + ".csv", "a," + i);
+      expected.add(i + ".csv a," + i);
+      Landing own = ((FileSource) csv().build()).landing(key -> DATE, Optional.of(far));
+      own.prepareArchive(false);
+      moves.add(() -> own.archive(own.file(path, own.stat(path).orElseThrow()).orElseThrow()));
+    }
+    try (ExecutorService nodes = Executors.newFixedThreadPool(2)) {
+      for (Future<Boolean> moved : nodes.invokeAll(moves)) {
+        assertThat(moved.get()).isTrue();
       }
+      assertThat(filesIn(far.resolve(MON).toString())).isEqualTo(expected);
+    } finally {
+      remove(far);
+    }
+  }
+
+  private static void remove(Path tree) throws IOException {
+    try (Stream<Path> paths = Files.walk(tree)) {
+      paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
     }
   }
 }
