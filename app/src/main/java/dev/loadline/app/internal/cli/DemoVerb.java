@@ -68,7 +68,7 @@ final class DemoVerb implements Verb {
     }
 
     @Override
-    public List<WorkerStatus> startNode() {
+    public WorkerStatus startNode() {
       NodeSettings settings =
           options.settings(options.read(console), 0, Set.of(), Lifetime.LASTING);
       served =
@@ -77,13 +77,13 @@ final class DemoVerb implements Verb {
               options.absoluteFile(),
               HttpSettings.DEFAULT.withPort(options.httpPortOr(0)));
       Deadline.after(RECOVERY_LIMIT).await(served.node().recovered());
-      return served().node().segments();
+      return served().node().segment(0);
     }
 
     @Override
-    public List<WorkerStatus> stopNode() {
+    public WorkerStatus stopNode() {
       served().close();
-      return served().node().segments();
+      return served().node().segment(0);
     }
 
     @Override

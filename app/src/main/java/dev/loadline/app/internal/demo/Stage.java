@@ -10,10 +10,10 @@ public interface Stage {
   record Result(int exitStatus, String text) {}
 
   /** Returns the segments once they have recovered. */
-  List<WorkerStatus> startNode();
+  WorkerStatus startNode();
 
   /** Stops the node with its broker, and returns the segments as they were released. */
-  List<WorkerStatus> stopNode();
+  WorkerStatus stopNode();
 
   /** Runs a verb on the sample dataset. */
   Result call(List<String> arguments);

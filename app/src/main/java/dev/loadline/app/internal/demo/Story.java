@@ -50,6 +50,7 @@ public final class Story {
     print(INDENT + program + " query Trades --limit 5" + dataset);
     print(INDENT + program + " load trades --scope AsOfDate=" + MONDAY + dataset);
     print(INDENT + "curl " + served.address().url() + "/v1/tables/DataAvailability/rows");
+    print("The console is at " + served.address().url() + "/");
     print("Producers send to the Kafka topic demo.commands at " + served.node().bootstrapServers());
     print("Ctrl-C stops the node, and removes the folder.");
   }
@@ -77,9 +78,9 @@ public final class Story {
 
   private void restart() {
     chapter("4. Restart the node and its broker. No command runs twice, and no row is lost.");
-    WorkerStatus released = stage.stopNode().getFirst();
+    WorkerStatus released = stage.stopNode();
     print(INDENT + "Stopped: the segment stored the token " + released.storedToken() + ".");
-    WorkerStatus resumed = stage.startNode().getFirst();
+    WorkerStatus resumed = stage.startNode();
     print(INDENT + "Started: the segment resumes from the token " + resumed.storedToken() + ".");
     expect(released.storedToken() != null && released.storedToken().equals(resumed.storedToken()));
     call("query DataAvailability", DONE);

@@ -186,6 +186,11 @@ public final class Node implements AutoCloseable {
     segments.advertise(url);
   }
 
+  /** As this node last had it, also after its release. */
+  public WorkerStatus segment(int id) {
+    return segments.status(id);
+  }
+
   /** The segments that this node runs. */
   public List<WorkerStatus> segments() {
     return segments.statuses();

@@ -93,6 +93,10 @@ final class Segments implements AutoCloseable {
     return threads.stream().filter(SegmentThread::holds).map(SegmentThread::status).toList();
   }
 
+  WorkerStatus status(int segment) {
+    return threads.get(segment).status();
+  }
+
   List<String> troubles() {
     List<String> troubles = new ArrayList<>();
     Optional.ofNullable(group)
