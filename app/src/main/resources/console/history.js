@@ -23,7 +23,7 @@ export const outcomeGrid = outcomes => grid([
   ['Time (UTC)', outcome => time(outcome.time)],
   ['Status', outcome => badge(outcome.status)],
   ['Command', outcome => h('a', {href: link(outcome)}, shortened(asked(outcome)))],
-  ['Token', outcome => outcome.token],
+  ['Position', outcome => outcome.position],
   ['Result', outcome => shortened(result(outcome)), 'wrap'],
 ], outcomes, 'Nothing has run.');
 

@@ -65,7 +65,7 @@ const sources = outcome => card('Sources', some([
 
 function facts({id, position, token, time: when, duplicate, command}) {
   const known = Object.entries({
-    Id: id, Position: position, Token: token, 'Time (UTC)': time(when), Watch: command?.watch,
+    Id: id, Position: position, 'Token after': token, 'Time (UTC)': time(when), Watch: command?.watch,
     Actor: command?.actor, Reason: command?.reason, Duplicate: duplicate && 'It did not run again.',
   }).filter(([, value]) => value);
   return h('dl', {}, known.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))));

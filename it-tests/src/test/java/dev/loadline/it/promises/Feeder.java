@@ -14,13 +14,22 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** A plain producer that sends a script's orders at a steady pace, whatever the node is doing. */
+/**
+ * A plain producer that sends a script's orders, whatever the node is doing. Its pace eases as it
+ * goes, since a slow machine takes longer over a test and would otherwise get more to work off.
+ */
 final class Feeder implements AutoCloseable {
+
+  private static final int ORDERS_AT_EACH_PACE = 200;
 
   private final Producer<String, String> producer;
   private final ScheduledExecutorService pacer = Executors.newSingleThreadScheduledExecutor();
   private final AtomicInteger acknowledged = new AtomicInteger();
   private final Future<?> feeding;
+
+  // Only the pacer's thread uses these.
+  private int ticks;
+  private int sent;
 
   Feeder(String bootstrapServers, Script script, Audit audit) {
     this(bootstrapServers, script, audit, Duration.ofMillis(40));
@@ -32,7 +41,15 @@ final class Feeder implements AutoCloseable {
     producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     feeding =
         pacer.scheduleWithFixedDelay(
-            () -> send(script.next(), audit), 0, pace.toMillis(), TimeUnit.MILLISECONDS);
+            () -> {
+              if (++ticks % (1 + sent / ORDERS_AT_EACH_PACE) == 0) {
+                sent++;
+                send(script.next(), audit);
+              }
+            },
+            0,
+            pace.toMillis(),
+            TimeUnit.MILLISECONDS);
   }
 
   /** Waits until Kafka has acknowledged so many more commands. */

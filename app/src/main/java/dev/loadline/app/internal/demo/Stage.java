@@ -9,10 +9,10 @@ public interface Stage {
   /** What a verb printed, on either stream. */
   record Result(int exitStatus, String text) {}
 
-  /** Returns the segments once they have recovered. */
+  /** Returns the segment once it has recovered. */
   WorkerStatus startNode();
 
-  /** Stops the node with its broker, and returns the segments as they were released. */
+  /** Stops the node with its broker, and returns the segment as it was released. */
   WorkerStatus stopNode();
 
   /** Runs a verb on the sample dataset. */
