@@ -105,7 +105,7 @@ class OperationsTest extends OnTestLoader {
         fetch -> {
           throw new IOException("fetched");
         });
-    assertThat(rows("Days")).isEmpty();
+    assertThat(rows("Totals")).as("a Java trigger is not backfilled").isEmpty();
 
     Outcome outcome = run(Command.rebuild("trades"));
 

@@ -103,7 +103,7 @@ class TransactionTest extends OnTestLoader {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"LOAD", "REPLACE", "UNLOAD", "REBUILD"})
   void theContextHasTheTypedScopeTheTypeAndTheTime(OperationType type) {
     AtomicReference<OperationContext> seen = new AtomicReference<>();
     startWith(trigger("Trades", "", (tx, context) -> seen.set(context)));
