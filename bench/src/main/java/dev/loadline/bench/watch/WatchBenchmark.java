@@ -86,6 +86,7 @@ public final class WatchBenchmark implements Callable<Integer> {
       for (int id = files; id < files + rounds; id++) {
         millis.add(deliver(folder, id, node));
       }
+      print("New files, in ms and in order: %s", millis.stream().map(Math::round).toList());
       Collections.sort(millis);
       print(
           "A new file is queryable after %,.0f ms (median of %d), and %,.0f ms at worst. Target %,.0f ms: %s.",

@@ -81,8 +81,10 @@ final class SegmentReplica {
 
   /** Rolls back an open operation. A commit that outlasts the limit is found by the next claim. */
   CompletableFuture<TrackingToken> release(TrackingToken upTo) {
+    // The time-out ends a copy: a stage that is completed from outside never runs.
     return writer
         .finish()
+        .copy()
         .completeOnTimeout(null, RELEASE_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
         .handle(
             (done, failure) -> {
