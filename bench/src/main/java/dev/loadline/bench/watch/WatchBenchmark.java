@@ -82,14 +82,18 @@ public final class WatchBenchmark implements Callable<Integer> {
           "%s of %,d files in %,d folders: %.1f s from the node's start.",
           operation, files, days, millisSince(began) / 1000);
 
+      double first = deliver(folder, files, node);
+      print(
+          "A file that comes the moment that load has committed is queryable after %,.0f ms. Target %,.0f ms: %s.",
+          first, LATENCY_TARGET_MILLIS, verdict(first <= LATENCY_TARGET_MILLIS));
+
       List<Double> millis = new ArrayList<>();
-      for (int id = files; id < files + rounds; id++) {
+      for (int id = files + 1; id <= files + rounds; id++) {
         millis.add(deliver(folder, id, node));
       }
-      print("New files, in ms and in order: %s", millis.stream().map(Math::round).toList());
       Collections.sort(millis);
       print(
-          "A new file is queryable after %,.0f ms (median of %d), and %,.0f ms at worst. Target %,.0f ms: %s.",
+          "A later file is queryable after %,.0f ms (median of %d), and %,.0f ms at worst. Target %,.0f ms: %s.",
           millis.get(rounds / 2),
           rounds,
           millis.getLast(),
@@ -97,7 +101,7 @@ public final class WatchBenchmark implements Callable<Integer> {
           verdict(millis.getLast() <= LATENCY_TARGET_MILLIS));
 
       idle(node);
-      node.awaitCount("", (long) files + rounds, Duration.ofMillis(250));
+      node.awaitCount("", files + 1L + rounds, Duration.ofMillis(250));
     }
   }
 
