@@ -54,11 +54,7 @@ final class OperationVerb implements Verb {
   @Option(names = "--allow-empty", description = "Allows a replace from a source without rows.")
   boolean allowEmpty;
 
-  @Option(names = "--actor", paramLabel = "NAME", description = "Who asks; kept in the outcome.")
-  @Nullable String actor;
-
-  @Option(names = "--reason", paramLabel = "TEXT", description = "Why; kept in the outcome.")
-  @Nullable String reason;
+  @Mixin SenderOptions sender = new SenderOptions();
 
   @Mixin CallOptions call = new CallOptions();
 
@@ -89,8 +85,7 @@ final class OperationVerb implements Verb {
     command.scope(scopeOf(scope));
     Optional.ofNullable(id).ifPresent(command::id);
     Optional.ofNullable(maxRejects).ifPresent(command::maxRejects);
-    Optional.ofNullable(actor).ifPresent(command::actor);
-    Optional.ofNullable(reason).ifPresent(command::reason);
+    sender.addTo(command);
     return checked(command);
   }
 

@@ -30,11 +30,7 @@ abstract sealed class RewindVerb implements Verb {
   @Option(names = "--dry-run", description = "Reports what would change, and commits nothing.")
   boolean dryRun;
 
-  @Option(names = "--actor", paramLabel = "NAME", description = "Who asks; kept in the outcome.")
-  @Nullable String actor;
-
-  @Option(names = "--reason", paramLabel = "TEXT", description = "Why; kept in the outcome.")
-  @Nullable String reason;
+  @Mixin SenderOptions sender = new SenderOptions();
 
   @Mixin CallOptions call = new CallOptions();
 
@@ -79,8 +75,7 @@ abstract sealed class RewindVerb implements Verb {
   public ExitStatus run(Console console) {
     Command.Builder command = command().dryRun(dryRun);
     Optional.ofNullable(id).ifPresent(command::id);
-    Optional.ofNullable(actor).ifPresent(command::actor);
-    Optional.ofNullable(reason).ifPresent(command::reason);
+    sender.addTo(command);
     String point = command.build().point().orElseThrow();
     byte[] json = OperationVerb.checked(command);
     try (Connection connection = call.connect(console)) {

@@ -4,10 +4,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.internal.json.CommandJson;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code pause} and {@code resume}. */
@@ -17,11 +14,7 @@ final class WatchVerb implements Verb {
   @Parameters(paramLabel = "WATCH", description = "The watch's name.")
   String watch = "";
 
-  @Option(names = "--actor", paramLabel = "NAME", description = "Who asks; kept in the outcome.")
-  @Nullable String actor;
-
-  @Option(names = "--reason", paramLabel = "TEXT", description = "Why; kept in the outcome.")
-  @Nullable String reason;
+  @Mixin SenderOptions sender = new SenderOptions();
 
   @Mixin CallOptions call = new CallOptions();
 
@@ -32,8 +25,7 @@ final class WatchVerb implements Verb {
   @Override
   public ExitStatus run(Console console) {
     Command.Builder command = Command.of(operation, List.of()).watch(watch);
-    Optional.ofNullable(actor).ifPresent(command::actor);
-    Optional.ofNullable(reason).ifPresent(command::reason);
+    sender.addTo(command);
     try (Connection connection = call.connect(console)) {
       Replies replies = new Replies(call.format, console);
       connection.client().send(List.of(CommandJson.write(command.build())), replies);

@@ -178,17 +178,17 @@ public final class NodeClient {
   }
 
   public List<String> columnsOf(String table) {
-    try {
-      List<String> columns = new ArrayList<>();
-      for (Fields each : Fields.parse(get("/v1/tables")).list("tables")) {
-        if (each.text("name").equals(table)) {
-          each.list("columns").forEach(column -> column.find("name").ifPresent(columns::add));
-        }
-      }
-      return columns;
-    } catch (IOException e) {
-      throw lost(e, "Ask again.");
-    }
+    return ask(
+        "/v1/tables",
+        answer -> {
+          List<String> columns = new ArrayList<>();
+          for (Fields each : answer.list("tables")) {
+            if (each.text("name").equals(table)) {
+              each.list("columns").forEach(column -> column.find("name").ifPresent(columns::add));
+            }
+          }
+          return columns;
+        });
   }
 
   public long count(Selection selection) {

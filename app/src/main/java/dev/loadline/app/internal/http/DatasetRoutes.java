@@ -97,19 +97,19 @@ final class DatasetRoutes {
 
   /** A partition knows its number of rows, so only other tables are scanned. */
   private static Map<Object, Long> countByDate(Query rows, Table table, String column) {
-    boolean partitioned = table.partitionBy().equals(Optional.of(column));
-    String count = column + " rows";
     Map<Object, Long> counts = new LinkedHashMap<>();
-    for (Row group :
-        partitioned
-            ? rows.distinct(column)
-            : rows.aggregate(List.of(column), Aggregate.count().as(count))) {
-      Object date = Objects.requireNonNull(group.get(column));
-      counts.put(
-          date,
-          partitioned
-              ? rows.where(column, date).count()
-              : (Long) Objects.requireNonNull(group.get(count)));
+    if (table.partitionBy().equals(Optional.of(column))) {
+      for (Row partition : rows.distinct(column)) {
+        Object date = Objects.requireNonNull(partition.get(column));
+        counts.put(date, rows.where(column, date).count());
+      }
+    } else {
+      String count = column + " rows";
+      for (Row group : rows.aggregate(List.of(column), Aggregate.count().as(count))) {
+        counts.put(
+            Objects.requireNonNull(group.get(column)),
+            (Long) Objects.requireNonNull(group.get(count)));
+      }
     }
     return counts;
   }

@@ -34,6 +34,11 @@ final class Exchange {
     void write(JsonGenerator json) throws IOException;
   }
 
+  /** Writes one element of a JSON array. */
+  interface Element<T> {
+    void write(JsonGenerator json, T value) throws IOException;
+  }
+
   private final Context context;
   private final Map<String, List<String>> parameters = new HashMap<>();
   private byte @Nullable [] request;
@@ -135,6 +140,18 @@ final class Exchange {
     writeObject(body, fields);
     body.write('\n');
     body.close();
+  }
+
+  /** Streams an object whose only field is a list. */
+  <T> void respondWithList(String field, List<T> values, Element<T> element) throws IOException {
+    respond(
+        json -> {
+          json.writeArrayFieldStart(field);
+          for (T value : values) {
+            element.write(json, value);
+          }
+          json.writeEndArray();
+        });
   }
 
   /** Whether some of the response has left, so that its status stands. */

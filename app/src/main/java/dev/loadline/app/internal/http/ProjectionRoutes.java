@@ -17,15 +17,7 @@ final class ProjectionRoutes {
   }
 
   void list(Exchange exchange) throws IOException {
-    List<ProjectionStatus> statuses = node.projections().statuses();
-    exchange.respond(
-        json -> {
-          json.writeArrayFieldStart("projections");
-          for (ProjectionStatus status : statuses) {
-            write(json, status);
-          }
-          json.writeEndArray();
-        });
+    exchange.respondWithList("projections", node.projections().statuses(), ProjectionRoutes::write);
   }
 
   void reset(Exchange exchange) throws IOException {
@@ -38,15 +30,13 @@ final class ProjectionRoutes {
     String name = exchange.pathParameter("name");
     List<Integer> segments =
         node.projections().reset(name, to.map(text -> PointParameter.read(text, node)));
-    exchange.respond(
-        json -> {
-          json.writeArrayFieldStart("reset");
-          for (int segment : segments) {
-            json.writeStartObject();
-            json.writeNumberField("segment", segment);
-            json.writeEndObject();
-          }
-          json.writeEndArray();
+    exchange.respondWithList(
+        "reset",
+        segments,
+        (json, segment) -> {
+          json.writeStartObject();
+          json.writeNumberField("segment", segment);
+          json.writeEndObject();
         });
   }
 

@@ -12,15 +12,7 @@ import java.util.Locale;
 record VerifyRoute(SnapshotService service) {
 
   void verify(Exchange exchange) throws IOException {
-    List<Verification> segments = service.verify();
-    exchange.respond(
-        json -> {
-          json.writeArrayFieldStart("segments");
-          for (Verification segment : segments) {
-            write(json, segment);
-          }
-          json.writeEndArray();
-        });
+    exchange.respondWithList("segments", service.verify(), VerifyRoute::write);
   }
 
   private static void write(JsonGenerator json, Verification segment) throws IOException {

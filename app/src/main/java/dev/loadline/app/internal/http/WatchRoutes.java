@@ -6,22 +6,13 @@ import dev.loadline.connectors.internal.watch.WatchStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How the watches stand in this node's segments. */
 record WatchRoutes(Node node) {
 
   void list(Exchange exchange) throws IOException {
-    List<WatchStatus> statuses = node.watches().statuses();
-    exchange.respond(
-        json -> {
-          json.writeArrayFieldStart("watches");
-          for (WatchStatus status : statuses) {
-            write(json, status);
-          }
-          json.writeEndArray();
-        });
+    exchange.respondWithList("watches", node.watches().statuses(), WatchRoutes::write);
   }
 
   private static void write(JsonGenerator json, WatchStatus status) throws IOException {
