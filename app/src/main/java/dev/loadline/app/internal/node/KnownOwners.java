@@ -50,6 +50,11 @@ final class KnownOwners implements Owners {
   }
 
   @Override
+  public boolean isAlone() {
+    return placement.members().size() <= 1;
+  }
+
+  @Override
   public Optional<Peer> owner(int segment) {
     Placement now = placement;
     return now.member(seat(now, segment).owner()).map(this::peer);

@@ -14,6 +14,11 @@ public interface Owners {
   /** All nodes, this one too. None until it has joined them. */
   List<Peer> nodes();
 
+  /** Whether no other node is known. */
+  default boolean isAlone() {
+    return nodes().size() <= 1;
+  }
+
   /** Empty while no node has the segment. */
   Optional<Peer> owner(int segment);
 

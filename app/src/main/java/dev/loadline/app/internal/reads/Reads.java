@@ -38,7 +38,7 @@ public final class Reads implements AutoCloseable {
 
   /** Starts a read, which waits up to its patience for each segment that it needs. */
   public Reading read(Freshness freshness, Duration patience) {
-    if (embeddedBroker && places.owners().nodes().size() <= 1) {
+    if (embeddedBroker && places.owners().isAlone()) {
       return loader.read(segment -> alone(segment, freshness, patience));
     }
     return loader.read(new CopySearch(places, freshness, patience)::open);

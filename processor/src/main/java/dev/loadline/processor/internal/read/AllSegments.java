@@ -56,6 +56,9 @@ public record AllSegments(
   @Override
   public Layers layers(Partition partition) {
     SegmentCopy copy = holderOf(partition);
+    if (copy.catalog() == catalog) {
+      return copy.layers(partition, wanted);
+    }
     TableLayout layout = catalog.layout(partition.table());
     TableLayout stored = layoutIn(copy, partition.table()).orElse(null);
     if (stored == null) {

@@ -10,14 +10,9 @@ public abstract class BlockLayer implements Layer {
   /** The only block that can hold the key: the first whose last key is not before it. */
   protected abstract @Nullable Block blockFor(byte[] key);
 
-  /** As {@link #blockFor}, but kept unpacked for the next look-up. Scans would flush a cache. */
-  protected abstract @Nullable Block cachedBlockFor(byte[] key);
-
+  /** Keeps the block unpacked for the next look-up, unlike scans, which would flush a cache. */
   @Override
-  public final @Nullable Entry find(byte[] key) {
-    Block block = cachedBlockFor(key);
-    return block == null ? null : block.find(key);
-  }
+  public abstract @Nullable Entry find(byte[] key);
 
   @Override
   public final Entries from(byte[] key) {

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.layer;
 
+import dev.loadline.store.internal.codec.Entry;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,9 +83,9 @@ public final class Run extends BlockLayer {
   }
 
   @Override
-  protected @Nullable Block cachedBlockFor(byte[] key) {
+  public @Nullable Entry find(byte[] key) {
     Slot slot = slotFor(key);
-    return slot == null ? null : slot.cached();
+    return slot == null ? null : slot.cached().find(key);
   }
 
   private @Nullable Slot slotFor(byte[] key) {

@@ -60,6 +60,9 @@ final class Database implements AutoCloseable {
   /** Each range delete in a memtable slows its reads, so flush before they pile up. */
   private static final int MOST_RANGE_DELETES_IN_MEMORY = 256;
 
+  /** Most look-ups of a delta or of a command's id find none, which a filter tells at once. */
+  private static final double MEMTABLE_FILTER_SHARE = 0.02;
+
   private final Path folder;
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
   private final List<ColumnFamilyHandle> handles = new ArrayList<>();
@@ -83,7 +86,10 @@ final class Database implements AutoCloseable {
             .setAllowFAllocate(false)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(2);
-    ColumnFamilyOptions small = familyOptions(shared, CompressionType.LZ4_COMPRESSION);
+    ColumnFamilyOptions small =
+        familyOptions(shared, CompressionType.LZ4_COMPRESSION)
+            .setMemtableWholeKeyFiltering(true)
+            .setMemtablePrefixBloomSizeRatio(MEMTABLE_FILTER_SHARE);
     ColumnFamilyOptions packed = familyOptions(shared, CompressionType.NO_COMPRESSION);
     blockFileOptions = own(new Options(options, packed));
     // The journal is the durable copy: what a power cut takes from here is folded in again.
@@ -177,14 +183,9 @@ final class Database implements AutoCloseable {
     run(open -> open.write(unsynced, batch));
   }
 
-  /** Reads a key in a snapshot, or with none as it is now. */
-  byte @Nullable [] get(org.rocksdb.@Nullable Snapshot at, Family family, byte[] key) {
-    return this.<byte @Nullable []>call(
-        open -> {
-          try (ReadOptions options = new ReadOptions().setSnapshot(at)) {
-            return open.get(handle(family), options, key);
-          }
-        });
+  /** Reads a key as it is now. */
+  byte @Nullable [] get(Family family, byte[] key) {
+    return this.<byte @Nullable []>call(open -> open.get(handle(family), key));
   }
 
   /** Up to {@code limit} pairs from one key to just before another. */

@@ -8,9 +8,7 @@ import dev.loadline.store.internal.rocks.Database.Family;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot implements View, AutoCloseable {
 
   private final Database database;
-  private final org.rocksdb.Snapshot handle;
+  private final Moment moment;
   private final BlockCache cache;
   private final long opening;
-  private final Map<Partition, Optional<Generation>> generations = new ConcurrentHashMap<>();
   private boolean closed;
   private @Nullable StoreException fault;
 
-  Snapshot(Database database, BlockCache cache, long opening) {
+  /** Takes over one hold of the moment. */
+  Snapshot(Database database, Moment moment, BlockCache cache, long opening) {
     this.database = database;
     this.cache = cache;
     this.opening = opening;
-    handle = database.takeSnapshot();
+    this.moment = moment;
   }
 
   public Optional<byte[]> note(byte[] key) {
@@ -43,7 +41,7 @@ public final class Snapshot implements View, AutoCloseable {
     byte[] to = Keys.partition(Partition.firstOf(table + 1));
     for (Database.Pair pair : scan(Family.DEFAULT, from, to, Integer.MAX_VALUE)) {
       Partition partition = Keys.partitionIn(pair.key());
-      generations.putIfAbsent(partition, Optional.of(Generation.decode(pair.value())));
+      moment.remember(partition, Optional.of(Generation.decode(pair.value())));
       partitions.add(partition);
     }
     return partitions;
@@ -55,7 +53,9 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   private Layers layers(Generation generation) {
-    Layer blocks = new StoredBlocks(this, generation, cache, opening);
+    Layer blocks =
+        new StoredBlocks(
+            this, generation, cache, new BlockCache.Source(opening, generation.number()));
     return new Layers(
         generation.deltaWrites() == 0
             ? List.of(blocks)
@@ -63,20 +63,15 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   Optional<Generation> generation(Partition partition) {
-    return read(() -> generations.computeIfAbsent(partition, this::storedGeneration));
-  }
-
-  private Optional<Generation> storedGeneration(Partition partition) {
-    return Optional.ofNullable(get(Family.DEFAULT, Keys.partition(partition)))
-        .map(Generation::decode);
+    return read(() -> moment.generation(partition));
   }
 
   byte @Nullable [] get(Family family, byte[] key) {
-    return this.<byte @Nullable []>read(() -> database.get(handle, family, key));
+    return this.<byte @Nullable []>read(() -> moment.get(family, key));
   }
 
   List<Database.Pair> scan(Family family, byte[] from, byte[] to, int limit) {
-    return read(() -> database.scan(handle, family, from, to, limit));
+    return read(() -> database.scan(moment.handle(), family, from, to, limit));
   }
 
   /** Throws a fault that a read met, in case the code that made the read swallowed it. */
@@ -101,7 +96,9 @@ public final class Snapshot implements View, AutoCloseable {
 
   @Override
   public synchronized void close() {
-    closed = true;
-    database.release(handle);
+    if (!closed) {
+      closed = true;
+      moment.release();
+    }
   }
 }

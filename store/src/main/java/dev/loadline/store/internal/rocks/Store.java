@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.WriteBatch;
 
 /**
@@ -32,6 +33,9 @@ public final class Store implements AutoCloseable {
   private final AtomicLong commits = new AtomicLong();
   private final AtomicLong scratchFiles = new AtomicLong();
   private final AtomicLong nextGeneration = new AtomicLong();
+
+  /** Held from the first read after a commit until the next commit. */
+  private @Nullable Moment current;
 
   private Store(Stores shared, Database database, Path scratchFolder) {
     this.shared = shared;
@@ -59,8 +63,12 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  public Snapshot snapshot() {
-    return new Snapshot(database, shared.blockCache, opening);
+  public synchronized Snapshot snapshot() {
+    database.requireOpen();
+    if (current == null) {
+      current = new Moment(database);
+    }
+    return new Snapshot(database, current.hold(), shared.blockCache, opening);
   }
 
   /** Room for the rows of changes that are being made or read. */
@@ -88,6 +96,7 @@ public final class Store implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+    endMoment();
   }
 
   Database database() {
@@ -107,9 +116,18 @@ public final class Store implements AutoCloseable {
     return commits.get();
   }
 
-  void committed(List<Generation> retired) {
+  /** No moment may begin in between: the reclaimer would wait for it until the next commit. */
+  synchronized void committed(List<Generation> retired) {
     commits.incrementAndGet();
+    endMoment();
     reclaimer.retired(retired);
+  }
+
+  private synchronized void endMoment() {
+    if (current != null) {
+      current.release();
+      current = null;
+    }
   }
 
   /** Named for the opening too, since a scratch may outlive the store that it came from. */
@@ -118,7 +136,7 @@ public final class Store implements AutoCloseable {
   }
 
   private void checkFormat(Path folder) {
-    byte[] stored = database.get(null, Family.DEFAULT, Keys.format());
+    byte[] stored = database.get(Family.DEFAULT, Keys.format());
     if (stored == null) {
       database.run(db -> db.put(Keys.format(), ByteBuffer.allocate(4).putInt(Keys.FORMAT).array()));
     } else if (ByteBuffer.wrap(stored).getInt() != Keys.FORMAT) {
@@ -135,7 +153,7 @@ public final class Store implements AutoCloseable {
         Files.delete(file);
       }
     }
-    byte[] counter = database.get(null, Family.DEFAULT, Keys.nextGeneration());
+    byte[] counter = database.get(Family.DEFAULT, Keys.nextGeneration());
     nextGeneration.set(counter == null ? 0 : Keys.generationIn(counter));
     Set<Long> live = liveGenerations();
     List<Long> orphans = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.layer.Block;
 import dev.loadline.store.internal.layer.BlockLayer;
 import dev.loadline.store.internal.rocks.Database.Family;
@@ -13,13 +14,14 @@ final class StoredBlocks extends BlockLayer {
   private final Snapshot snapshot;
   private final Generation generation;
   private final BlockCache cache;
-  private final long opening;
+  private final BlockCache.Source source;
 
-  StoredBlocks(Snapshot snapshot, Generation generation, BlockCache cache, long opening) {
+  StoredBlocks(
+      Snapshot snapshot, Generation generation, BlockCache cache, BlockCache.Source source) {
     this.snapshot = snapshot;
     this.generation = generation;
     this.cache = cache;
-    this.opening = opening;
+    this.source = source;
   }
 
   @Override
@@ -36,12 +38,20 @@ final class StoredBlocks extends BlockLayer {
   }
 
   @Override
-  protected @Nullable Block cachedBlockFor(byte[] key) {
-    BlockCache.Place place = new BlockCache.Place(opening, generation.number(), key);
-    Block block = cache.get(place);
-    if (block == null && (block = blockFor(key)) != null) {
-      cache.put(place, block);
+  public @Nullable Entry find(byte[] key) {
+    HashedBlock kept = cache.ceiling(source, key);
+    if (kept != null) {
+      Entry entry = kept.find(key);
+      if (entry != null || kept.reachesDownTo(key)) {
+        return entry;
+      }
     }
-    return block;
+    Block block = blockFor(key);
+    if (block == null) {
+      return null;
+    }
+    HashedBlock read = new HashedBlock(block, key);
+    cache.put(source, read);
+    return read.find(key);
   }
 }

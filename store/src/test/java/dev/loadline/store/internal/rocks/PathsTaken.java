@@ -7,8 +7,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,7 +26,7 @@ final class PathsTaken {
   }
 
   final Set<Way> ways = EnumSet.noneOf(Way.class);
-  private final Set<BlockCache.Place> cached = new HashSet<>();
+  private final Map<BlockCache.Source, HashedBlock> cached = new HashMap<>();
   private Path folder;
 
   void watch(Path storeFolder) {
@@ -64,13 +65,20 @@ final class PathsTaken {
       Layers layers = snapshot.layers(partition);
       byte[] key = layers.oldestFirst().getFirst().from(Layers.START).next().key();
       layers.findRow(key);
-      var place =
-          new BlockCache.Place(opening, snapshot.generation(partition).orElseThrow().number(), key);
-      if (cache.get(place) != null) {
+      var source =
+          new BlockCache.Source(opening, snapshot.generation(partition).orElseThrow().number());
+      HashedBlock block = cache.ceiling(source, key);
+      if (block != null && block.find(key) != null) {
         ways.add(Way.CACHE_HIT);
-        cached.add(place);
+        cached.put(source, block);
       }
     }
-    note(Way.EVICTION, cached.removeIf(place -> cache.get(place) == null));
+    note(
+        Way.EVICTION,
+        cached
+            .entrySet()
+            .removeIf(
+                kept ->
+                    cache.ceiling(kept.getKey(), kept.getValue().lastKey()) != kept.getValue()));
   }
 }

@@ -1,0 +1,94 @@
+package dev.loadline.store.internal.rocks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some blocks of one generation, in the order of their last keys. A search compares heads, the
+ * eight bytes after the prefix that those keys share, and so seldom leaves one small array.
+ */
+final class BlockIndex {
+
+  private final List<HashedBlock> blocks = new ArrayList<>();
+  private long[] heads = new long[1];
+  private byte[] prefix = {};
+
+  synchronized @Nullable HashedBlock ceiling(byte[] key) {
+    int place = placeOf(key);
+    return place < blocks.size() ? blocks.get(place) : null;
+  }
+
+  /** False if it has the block already. That one then learns what leads to this one. */
+  synchronized boolean add(HashedBlock block) {
+    byte[] key = block.lastKey();
+    int place = placeOf(key);
+    if (place < blocks.size() && Arrays.equals(blocks.get(place).lastKey(), key)) {
+      blocks.get(place).widenTo(block);
+      return false;
+    }
+    shortenPrefixFor(key);
+    if (blocks.size() == heads.length) {
+      heads = Arrays.copyOf(heads, 2 * heads.length);
+    }
+    System.arraycopy(heads, place, heads, place + 1, blocks.size() - place);
+    heads[place] = head(key);
+    blocks.add(place, block);
+    return true;
+  }
+
+  synchronized void remove(HashedBlock block) {
+    int place = placeOf(block.lastKey());
+    blocks.remove(place);
+    System.arraycopy(heads, place + 1, heads, place, blocks.size() - place);
+  }
+
+  synchronized boolean isEmpty() {
+    return blocks.isEmpty();
+  }
+
+  private void shortenPrefixFor(byte[] key) {
+    int shared = Arrays.mismatch(prefix, key);
+    if (blocks.isEmpty()) {
+      prefix = key;
+    } else if (shared >= 0 && shared < prefix.length) {
+      prefix = Arrays.copyOf(prefix, shared);
+      for (int place = 0; place < blocks.size(); place++) {
+        heads[place] = head(blocks.get(place).lastKey());
+      }
+    }
+  }
+
+  private int placeOf(byte[] key) {
+    int outside =
+        Arrays.compareUnsigned(
+            key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length);
+    if (outside != 0) {
+      return outside < 0 ? 0 : blocks.size();
+    }
+    long head = head(key);
+    int low = 0;
+    int high = blocks.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (heads[middle] < head
+          || (heads[middle] == head
+              && Arrays.compareUnsigned(blocks.get(middle).lastKey(), key) < 0)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Padded with zeros, and with its sign flipped so that it sorts as the bytes do. */
+  private long head(byte[] key) {
+    long head = 0;
+    for (int at = prefix.length; at < prefix.length + Long.BYTES; at++) {
+      head = head << 8 | (at < key.length ? key[at] & 0xFF : 0);
+    }
+    return head ^ Long.MIN_VALUE;
+  }
+}
