@@ -251,6 +251,9 @@
           <configuration>
             <skipTests>${skipTests}</skipTests>
             <argLine>${test.jvm.flags}</argLine>
+            <environmentVariables>
+              <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database

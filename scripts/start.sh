@@ -14,33 +14,10 @@ prefer_utf8() {
 # Kafka and RocksDB use Unsafe and native code, of which JDK 24 and later warn. The JVM's own
 # errors go to standard error, so that they never mix with data.
 jvm=(--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Xlog:disable)
+# A node loads so many classes that the JVM would stop to collect them several times as it starts.
+jvm+=(-XX:MetaspaceSize=160m)
 
-same_time() {
-  [ -e "$2" ] && [ ! "$1" -nt "$2" ] && [ ! "$1" -ot "$2" ]
-}
-
-# Has the JVM use a cache of the classes that a short call loads, to start it sooner. The cache is made
-# once for each build and JDK, and bears the jar's time. An empty one says that it cannot be made.
-share_classes() {
-  local jar=$1 folder=${LOADLINE_CACHE:-${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/loadline}
-  local release key cache make=ArchiveClassesAtExit use=SharedArchiveFile tags='cds*=off' version='JAVA_VERSION="([0-9]+)'
-  release=$(<"$JAVA_HOME/release")
-  if [[ $release =~ $version ]] && [ "${BASH_REMATCH[1]}" -ge 25 ]; then
-    make=AOTCacheOutput use=AOTCache tags='cds*=off,aot*=off'
-  fi
-  key=$(cksum <<<"$jar $JAVA_HOME $release")
-  cache=$folder/$use-${key%% *}
-  if ! same_time "$jar" "$cache" && mkdir -p "$folder" 2>/dev/null && [ -w "$folder" ]; then
-    "$JAVA_HOME/bin/java" "${jvm[@]}" -XX:TieredStopAtLevel=1 "-XX:$make=$cache.$$" \
-      -cp "$jar" dev.loadline.app.internal.cli.Rehearsal </dev/null >/dev/null 2>&1 || rm -f "$cache.$$"
-    touch -r "$jar" "$cache.$$" && mv -f "$cache.$$" "$cache"
-  fi
-  if [ -s "$cache" ] && [ -O "$cache" ] && same_time "$jar" "$cache"; then
-    # Under options that the cache does not suit, the JVM goes without it, which is no error.
-    jvm+=("-XX:$use=$cache")
-    logs=$logs,$tags
-  fi
-}
+. "${BASH_SOURCE[0]%/*}/class-cache.sh"
 
 # start JAR ARGUMENT...: becomes the program.
 start() {
@@ -50,7 +27,7 @@ start() {
   case "${LOADLINE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
     # The JVM refuses a cache beside the user's own options for class sharing.
     *-Xshare* | *-XX:Shared* | *-XX:AOT* | *-XX:ArchiveClasses* | *-XX:DumpLoaded*) ;;
-    *) [ "${1:-}" = run ] || share_classes "$jar" ;;
+    *) share_classes "$@" ;;
   esac
   case ${1:-} in
     # These end before the optimising compiler could pay for the core that it takes.

@@ -29,6 +29,14 @@ public final class NodeProcess {
     dataDir = folder.resolve(".loadline");
   }
 
+  /** Has the launcher make the class cache now, which it would do after a first start. */
+  public static void cacheClasses(Path launcher) throws IOException {
+    ProcessBuilder call = new ProcessBuilder(launcher.toString(), "--version");
+    call.environment().put("LOADLINE_BUILD", "never");
+    call.environment().put("LOADLINE_NODE_CACHE", "now");
+    Programs.run(call);
+  }
+
   /** The most memory that it has had resident since its start, where Linux tells. */
   public OptionalDouble peakGigabytes() throws IOException {
     Path status = Path.of("/proc", Long.toString(running().pid()), "status");
@@ -61,6 +69,8 @@ public final class NodeProcess {
     Path log = folder.resolve("node.log");
     ProcessBuilder run = new ProcessBuilder(launcher.toString(), "run").directory(folder.toFile());
     run.environment().put("LOADLINE_BUILD", "never");
+    // A class cache that is made in the background would take time from what is measured.
+    run.environment().putIfAbsent("LOADLINE_NODE_CACHE", "never");
     run.environment().put("LOADLINE_JAVA_OPTS", javaOptions + " " + recorder.javaOptions());
     process = run.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     recorder.follow(process.toHandle(), name);

@@ -6,6 +6,7 @@ import static dev.loadline.bench.report.Bound.atLeast;
 import static dev.loadline.bench.report.Bound.atMost;
 
 import dev.loadline.bench.contender.LoadlineNode;
+import dev.loadline.bench.contender.NodeProcess;
 import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.report.Result;
 import java.util.List;
@@ -20,6 +21,7 @@ final class RecoveryJobs {
   private RecoveryJobs() {}
 
   static List<Result> restart(Lab lab) throws Exception {
+    NodeProcess.cacheClasses(lab.options().launcher.toAbsolutePath());
     List<DayFile> files = lab.days(DAYS, lab.options().rows);
     long rows = (long) DAYS * lab.options().rows;
     LoadlineNode full = lab.node(Titles.rows(rows) + " stored", lab.dataset());
@@ -51,6 +53,7 @@ final class RecoveryJobs {
   }
 
   static List<Result> rebuild(Lab lab) throws Exception {
+    NodeProcess.cacheClasses(lab.options().launcher.toAbsolutePath());
     List<DayFile> files = lab.days(DAYS, lab.options().rows);
     long rows = (long) DAYS * lab.options().rows;
     LoadlineNode node = lab.node(LOADLINE, lab.dataset());

@@ -43,6 +43,7 @@ final class WatchedNode implements AutoCloseable {
     Files.writeString(folder.resolve("loadline.yaml"), DATASET);
     ProcessBuilder run = new ProcessBuilder(launcher.toString(), "run").directory(folder.toFile());
     run.environment().put("LOADLINE_BUILD", "never");
+    run.environment().putIfAbsent("LOADLINE_NODE_CACHE", "never");
     run.environment().put("OPERATION", operation);
     process = run.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
   }

@@ -19,7 +19,9 @@ class ArchiveIT {
   @BeforeAll
   static void unpack() {
     program =
-        Program.in(folder).with("BUILT", Path.of("../deploy/target").toAbsolutePath().toString());
+        Program.in(folder)
+            .with("LOADLINE_NODE_CACHE", "never")
+            .with("BUILT", Path.of("../deploy/target").toAbsolutePath().toString());
     Call.Result unpacking =
         program.shell(
             """

@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.broker;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Properties;
 
 /** The settings of a lone broker that is its own controller, on loopback. */
@@ -9,6 +10,8 @@ record BrokerSettings(Path log, int clientPort, int controllerPort) {
   static final String HOST = "127.0.0.1";
   static final int NODE_ID = 1;
   static final String CONTROLLER = "CONTROLLER";
+
+  static final Duration SESSION = Duration.ofSeconds(9);
 
   private static final int MIB = 1024 * 1024;
 
@@ -59,9 +62,9 @@ record BrokerSettings(Path log, int clientPort, int controllerPort) {
     settings.put("group.initial.rebalance.delay.ms", 0);
     settings.put("controller.quorum.append.linger.ms", 0);
     settings.put("server.max.startup.time.ms", 600_000);
-    // After a kill, the broker cannot register until its old session has run out.
-    settings.put("broker.session.timeout.ms", 2_000);
-    settings.put("broker.heartbeat.interval.ms", 100);
+    settings.put("broker.session.timeout.ms", SESSION.toMillis());
+    // A step of the start that is refused is tried again after this long.
+    settings.put("broker.heartbeat.interval.ms", 500);
     // After a kill, the last segment of each log is read again; these two are at every start.
     settings.put("log.segment.bytes", 32 * MIB);
     settings.put("transaction.state.log.segment.bytes", 4 * MIB);

@@ -6,9 +6,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,11 +26,11 @@ public final class EmbeddedBroker implements AutoCloseable {
   private static final int OUTCOME_UNKNOWN = 3;
 
   private final BrokerFolder folder;
-  private final KafkaRaftServer server;
+  private final KafkaServers server;
   private final String bootstrapServers;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private EmbeddedBroker(BrokerFolder folder, KafkaRaftServer server, String bootstrapServers) {
+  private EmbeddedBroker(BrokerFolder folder, KafkaServers server, String bootstrapServers) {
     this.folder = folder;
     this.server = server;
     this.bootstrapServers = bootstrapServers;
@@ -75,13 +72,12 @@ public final class EmbeddedBroker implements AutoCloseable {
     Path log = folder.formattedLog();
     for (int attempt = 1; ; attempt++) {
       BrokerSettings settings = choosePorts(log, port);
-      KafkaRaftServer server =
-          new KafkaRaftServer(KafkaConfig.fromProps(settings.properties(), false), Time.SYSTEM);
+      KafkaServers server = new KafkaServers(settings);
       try {
-        server.startup();
+        server.start();
         return new EmbeddedBroker(folder, server, settings.clientAddress());
       } catch (RuntimeException e) {
-        stop(server);
+        server.stop();
         if (attempt == ATTEMPTS || !(rootCause(e) instanceof BindException)) {
           throw e;
         }
@@ -99,14 +95,9 @@ public final class EmbeddedBroker implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try (folder) {
-        stop(server);
+        server.stop();
       }
     }
-  }
-
-  private static void stop(KafkaRaftServer server) {
-    server.shutdown();
-    server.awaitShutdown();
   }
 
   @SuppressWarnings("AddressSelection") // The host is a literal address.

@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.LoaderPorts;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.operation.Activity.Start;
+import dev.loadline.processor.internal.recovery.SegmentStores;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -66,6 +68,7 @@ public final class Node implements AutoCloseable {
     // commit a failure that the closed pools caused.
     ExecutorService tasks = taskPool(parts);
     ScheduledExecutorService alarms = alarmThread(parts);
+    loadStoreLibraryMeanwhile(folder, tasks, parts);
     Map<String, String> client = clientProperties(settings, folder, parts);
     bootstrapServers = client.getOrDefault("bootstrap.servers", "");
     kafka =
@@ -127,6 +130,14 @@ public final class Node implements AutoCloseable {
         yield Map.of("bootstrap.servers", parts.add("embedded broker", broker).bootstrapServers());
       }
     };
+  }
+
+  /** A failure is left for the store to meet again. The folder stays locked until this ends. */
+  private static void loadStoreLibraryMeanwhile(DataFolder folder, Executor tasks, Parts parts) {
+    CompletableFuture<?> loading =
+        CompletableFuture.runAsync(() -> SegmentStores.loadLibrary(folder.path()), tasks)
+            .exceptionally(failure -> null);
+    parts.<AutoCloseable>add("store's library", loading::join);
   }
 
   private static ExecutorService taskPool(Parts parts) {

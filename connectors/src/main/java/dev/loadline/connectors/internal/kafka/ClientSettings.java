@@ -69,6 +69,8 @@ final class ClientSettings {
 
   Map<String, Object> member(String group, String node, KafkaGroup owner) {
     Map<String, Object> settings = reader();
+    // The heartbeat thread wakes this often, even when there is nothing to retry.
+    settings.put("retry.backoff.ms", number("retry.backoff.ms", 50));
     int sessionMillis = number("session.timeout.ms", 10_000);
     settings.put("session.timeout.ms", sessionMillis);
     // A node hears of a rebalance in the answer to a heartbeat.

@@ -27,6 +27,8 @@ public final class SegmentStores implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(SegmentStores.class);
 
+  private static final String NATIVE_FOLDER = "native";
+
   private final Definition dataset;
   private final Journal journal;
   private final StoreFolders folders;
@@ -40,13 +42,18 @@ public final class SegmentStores implements AutoCloseable {
     this.dataset = dataset;
     this.journal = journal;
     holds = Stream.generate(Holds::new).limit(dataset.segments()).toList();
-    Stores stores = new Stores(dataDir.resolve("native"), limits, background);
+    Stores stores = new Stores(dataDir.resolve(NATIVE_FOLDER), limits, background);
     folders = new StoreFolders(dataDir.resolve("store"), stores, dataset.idRetention());
     try {
       folders.delete(folders.temporaries());
     } catch (StoreException e) {
       LOG.warn("{}", e.getMessage());
     }
+  }
+
+  /** See {@link Stores#loadLibrary}. */
+  public static void loadLibrary(Path dataDir) {
+    Stores.loadLibrary(dataDir.resolve(NATIVE_FOLDER));
   }
 
   public StoreFigures figures() {

@@ -38,13 +38,7 @@ public final class Stores implements AutoCloseable {
    * @param background runs the compactions that give disk space back after large unloads
    */
   public Stores(Path nativeFolder, StoreLimits limits, Executor background) {
-    try {
-      NativeLibraryLoader.getInstance()
-          .loadLibrary(Files.createDirectories(nativeFolder).toString());
-    } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
-      throw new StoreException("Could not load RocksDB from " + nativeFolder + ": " + e, e);
-    }
-    RocksDB.loadLibrary();
+    loadLibrary(nativeFolder);
     this.limits = limits;
     this.background = background;
     nativeCache = new LRUCache(NATIVE_CACHE_BYTES);
@@ -52,6 +46,17 @@ public final class Stores implements AutoCloseable {
     blockMemory = new MemoryBudget(limits.blockBytes());
     sortMemory = new MemoryBudget(limits.sortBytes());
     blockCache = new BlockCache(limits.cacheBytes());
+  }
+
+  /** Does the slow part of the constructor, so that a node can do it beside other work. */
+  public static void loadLibrary(Path nativeFolder) {
+    try {
+      NativeLibraryLoader.getInstance()
+          .loadLibrary(Files.createDirectories(nativeFolder).toString());
+    } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
+      throw new StoreException("Could not load RocksDB from " + nativeFolder + ": " + e, e);
+    }
+    RocksDB.loadLibrary();
   }
 
   /** Opens the store in the folder, or creates it. */

@@ -1,0 +1,104 @@
+package dev.loadline.app.internal.cli;
+
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.app.internal.http.ServedNode;
+import dev.loadline.app.internal.logging.Logs;
+import dev.loadline.app.internal.node.Lifetime;
+import dev.loadline.app.internal.node.NodeSettings;
+import dev.loadline.app.internal.protocol.HttpSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Runs a small dataset in an empty folder, so that the launcher can have the JVM archive the
+ * classes that a node and its embedded broker load. It ends with status 0 only if every call
+ * worked.
+ */
+final class NodeRehearsal {
+
+  private static final String DATASET =
+      """
+      name: rehearsal
+      tables:
+        Trades:
+          columns: {Day: date, Id: string, Book: string, Notional: "decimal(18,2)", Pv: double}
+          key: [Day, Id]
+          partitionBy: Day
+          changes: true
+        Days: {columns: {Day: date}, key: [Day], partitionBy: Day}
+        Totals:
+          columns: {Day: date, Book: string, Trades: long, Notional: "decimal(28,2)"}
+          key: [Day, Book]
+          partitionBy: Day
+      topics:
+        trades:
+          csv: {path: "{Day}.csv"}
+          channels: [{table: Trades, unload: scope, calculate: {Book: "upper(Book)"}}]
+        fixes: {inline: {}, table: Trades}
+      triggers:
+        days:
+          distinct: {from: Trades, into: Days}
+        totals:
+          sql: >
+            SELECT Day, Book, count(*) AS Trades, sum(Notional) AS Notional
+            FROM Trades GROUP BY Day, Book
+          into: Totals
+      """;
+
+  private static final String TRADES = "Id,Book,Notional,Pv\nT1,Rates,2.50,1.5\nT2,FX,7.25,\n";
+
+  private static final String FIX =
+      """
+      {"operation": "LOAD", "topics": ["fixes"], "rows": [{"Day": "2026-01-05", "Id": "T1", \
+      "Book": "FX", "Notional": 1.25, "Pv": 0.5}]}
+      """;
+
+  private final Path file;
+
+  private NodeRehearsal(Path folder) throws IOException {
+    file = Files.writeString(folder.resolve("loadline.yaml"), DATASET);
+    Files.writeString(folder.resolve("2026-01-05.csv"), TRADES);
+  }
+
+  public static void main(String[] folder) throws IOException {
+    Logs.showProgress();
+    int status = 1;
+    try {
+      NodeRehearsal rehearsal = new NodeRehearsal(Path.of(folder[0]));
+      rehearsal.callLastingNode();
+      // This one starts a temporary node, on the data that the first has left.
+      rehearsal.call("unload", "trades", "--scope", "Day=2026-01-05");
+      status = 0;
+    } catch (RuntimeException e) {
+      e.printStackTrace(System.err);
+    }
+    System.exit(status);
+  }
+
+  private void callLastingNode() throws IOException {
+    DatasetFile dataset = DatasetFile.read(file, System.getenv());
+    NodeSettings settings = new DatasetOptions().settings(dataset, 0, Set.of(), Lifetime.LASTING);
+    try (ServedNode served = ServedNode.start(settings, file, HttpSettings.DEFAULT.withPort(0))) {
+      served.node().recovered().join();
+      call("load", "trades", "--scope", "Day=2026-01-05");
+      call("replace", "trades", "--scope", "Day=2026-01-05", "--format", "json");
+      call("send", Files.writeString(file.resolveSibling("fix.json"), FIX).toString());
+      call("query", "Trades", "--where", "Book=FX", "--format", "csv");
+      call(
+          "sql", "SELECT Book, sum(Pv) FROM Trades JOIN Days USING (Day) GROUP BY Book ORDER BY 1");
+      List.of("status", "history", "changes", "check").forEach(this::call);
+    }
+  }
+
+  private void call(String... words) {
+    Stream<String> dataset = Stream.of("-c", file.toString());
+    if (Main.run(Stream.concat(Stream.of(words), dataset).toArray(String[]::new))
+        != ExitStatus.DONE) {
+      throw new IllegalStateException("The rehearsal of " + words[0] + " failed.");
+    }
+  }
+}
