@@ -24,8 +24,8 @@ rehearse() (
   touch -r "$jar" "$work/time"
   # These may name a port or an agent, which is meant for the node itself.
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
-  # A cache holds how far each method was compiled, and later runs would stop at a limit set here.
-  "$@" "$JAVA_HOME/bin/java" "${jvm[@]}" -Xmx1g "-XX:$make=$work/cache" -cp "$jar" "$main" "$work" ||
+  "$@" "$JAVA_HOME/bin/java" "${jvm[@]}" -Xmx1g -XX:TieredStopAtLevel=1 "${make[@]}" "$output=$work/cache" \
+    -cp "$jar" "$main" "$work" ||
     rm -f "$work/cache"
   touch -r "$work/time" "$work/cache" && mv -f "$work/cache" "$cache" || true
 ) </dev/null >/dev/null 2>&1
@@ -63,11 +63,13 @@ needs_node_classes() {
 # share_classes ARGUMENT...: adds the best cache for this call to the JVM's options.
 share_classes() {
   local folder=${LOADLINE_CACHE:-${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/loadline}
-  local make=ArchiveClassesAtExit use=SharedArchiveFile tags='cds*=off' version='JAVA_VERSION="([0-9]+)'
-  local release key calls nodes chosen when=${LOADLINE_NODE_CACHE:-later}
+  local output=-XX:ArchiveClassesAtExit use=SharedArchiveFile tags='cds*=off' version='JAVA_VERSION="([0-9]+)'
+  local make=(-Xshare:auto) release key calls nodes chosen when=${LOADLINE_NODE_CACHE:-later}
   release=$(<"$JAVA_HOME/release")
   if [[ $release =~ $version ]] && [ "${BASH_REMATCH[1]}" -ge 25 ]; then
-    make=AOTCacheOutput use=AOTCache tags='cds*=off,aot*=off'
+    output=-XX:AOTCacheOutput use=AOTCache tags='cds*=off,aot*=off'
+    # With a record of how far each method was compiled, real work would stop where a rehearsal did.
+    make=(-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining)
   fi
   key=$(cksum <<<"$jar $JAVA_HOME $release")
   calls=$folder/calls-${key%% *} nodes=$folder/nodes-${key%% *}

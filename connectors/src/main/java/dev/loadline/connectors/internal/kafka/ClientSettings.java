@@ -53,7 +53,8 @@ final class ClientSettings {
   Map<String, Object> reader() {
     Map<String, Object> settings = common("reader", ConsumerConfig.configNames());
     settings.putIfAbsent("fetch.max.wait.ms", Math.min(500, requestMillis / 2));
-    settings.putIfAbsent("max.partition.fetch.bytes", 2 * BATCH_BYTES);
+    // A fetch ends in a cut batch, which the next one carries again.
+    settings.putIfAbsent("max.partition.fetch.bytes", 8 * BATCH_BYTES);
     settings.putIfAbsent("fetch.max.bytes", 8 * BATCH_BYTES);
     settings.putIfAbsent("max.poll.records", 2_000);
     settings.put("isolation.level", "read_committed");
