@@ -33,6 +33,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -149,6 +150,8 @@ public final class Node implements AutoCloseable {
   private static ScheduledExecutorService alarmThread(Parts parts) {
     var alarms = new ScheduledThreadPoolExecutor(1, threads("loadline-alarm-"));
     alarms.setRemoveOnCancelPolicy(true);
+    // Setting the earliest alarm wakes the thread. Behind this one, triggers' time limits do not.
+    var unused = alarms.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
     parts.<AutoCloseable>add("alarm thread", alarms::shutdownNow);
     return alarms;
   }

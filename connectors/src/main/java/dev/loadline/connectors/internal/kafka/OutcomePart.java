@@ -1,8 +1,8 @@
 package dev.loadline.connectors.internal.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.internal.json.JsonText;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -10,28 +10,27 @@ import java.util.Optional;
 @SuppressWarnings("ArrayRecordComponent")
 record OutcomePart(StreamPosition position, int segment, int parts, byte[] json) {
 
-  private static final ObjectMapper JSON = new ObjectMapper();
-
   /** Empty for anything that is not an outcome. */
   static Optional<OutcomePart> parse(byte[] json) {
-    JsonNode outcome;
-    try {
-      outcome = JSON.readTree(json);
+    String position = "";
+    int segment = -1;
+    int parts = 0;
+    try (JsonParser outcome = JsonText.parser(json)) {
+      outcome.nextToken();
+      for (String name = outcome.nextFieldName(); name != null; name = outcome.nextFieldName()) {
+        switch (name) {
+          case "position" -> position = String.valueOf(outcome.nextTextValue());
+          case "segment" -> segment = outcome.nextIntValue(-1);
+          case "parts" -> parts = outcome.nextIntValue(0);
+          default -> outcome.nextToken();
+        }
+        outcome.skipChildren();
+      }
     } catch (IOException notJson) {
       return Optional.empty();
     }
-    String position = outcome.path("position").asText();
-    JsonNode segment = outcome.path("segment");
-    JsonNode parts = outcome.path("parts");
-    if (!StreamPosition.isPosition(position) || !isAtLeast(segment, 0) || !isAtLeast(parts, 1)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new OutcomePart(
-            StreamPosition.parse(position), segment.intValue(), parts.intValue(), json));
-  }
-
-  private static boolean isAtLeast(JsonNode number, int least) {
-    return number.isInt() && number.intValue() >= least;
+    return StreamPosition.isPosition(position) && segment >= 0 && parts >= 1
+        ? Optional.of(new OutcomePart(StreamPosition.parse(position), segment, parts, json))
+        : Optional.empty();
   }
 }

@@ -38,8 +38,14 @@ final class OutcomeCap {
   }
 
   static Outcome apply(Outcome outcome) {
-    boolean few = Math.max(outcome.sources().size(), outcome.errors().size()) <= MOST_LISTED;
-    return few && fits(outcome) ? outcome : new OutcomeCap(outcome).cut();
+    return leavesAlone(outcome, OutcomeJson.write(outcome))
+        ? outcome
+        : new OutcomeCap(outcome).cut();
+  }
+
+  static boolean leavesAlone(Outcome outcome, byte[] json) {
+    return Math.max(outcome.sources().size(), outcome.errors().size()) <= MOST_LISTED
+        && json.length <= MOST_BYTES;
   }
 
   private Outcome cut() {

@@ -16,6 +16,11 @@ public final class Outcomes {
     return OutcomeCap.apply(outcome);
   }
 
+  /** The JSON of the {@link #capped} outcome, given that of the whole. */
+  public static byte[] published(Outcome outcome, byte[] whole) {
+    return OutcomeCap.leavesAlone(outcome, whole) ? whole : OutcomeJson.write(capped(outcome));
+  }
+
   /** One answer from the parts that segments gave to one command. There is at least one part. */
   public static Outcome merge(List<Outcome> parts) {
     if (parts.isEmpty()) {

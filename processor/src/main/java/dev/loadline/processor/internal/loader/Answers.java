@@ -19,7 +19,7 @@ import dev.loadline.processor.internal.json.ParsedCommand;
 import dev.loadline.processor.internal.operation.Effect;
 import dev.loadline.processor.internal.operation.Operation;
 import dev.loadline.processor.internal.operation.Workplace;
-import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.internal.plan.Plans;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.replay.Order;
@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
-record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> past) {
+record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> past, Plans plans) {
 
   /** How a command was answered. {@code ran} says that its time tells of its request's pace. */
   record Given(Outcome outcome, boolean ran) {}
@@ -68,17 +68,16 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
     boolean committed = !outcome.failed() && outcome.diff() == null;
     IdUse idUse = earlier.isPresent() ? IdUse.NONE : committed ? IdUse.USED_UP : IdUse.LATEST;
     byte[] json = OutcomeJson.write(outcome);
-    Outcome capped = Outcomes.capped(outcome);
+
     group.add(
         new JournalEntry.Answer(group.nextSequence(), id, idUse, fingerprint, time, json, steps),
-        new PublishedOutcome(id, capped.omitted() == null ? json : OutcomeJson.write(capped)));
+        new PublishedOutcome(id, Outcomes.published(outcome, json)));
     boolean ran = earlier.isEmpty() && (!outcome.failed() || isRunnable(arrival));
     return new Given(outcome, ran);
   }
 
   private static Optional<History.Kept> earlierAnswer(Arrival arrival, Instant now, Group group) {
-    String id = arrival.id();
-    return StreamPosition.isPosition(id) ? Optional.empty() : group.committedAnswerTo(id, now);
+    return arrival.ownId().flatMap(id -> group.committedAnswerTo(id, now));
   }
 
   private boolean isRunnable(Arrival arrival) {
@@ -125,7 +124,7 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
       }
       Request request = Request.check(command, workplace.dataset());
       return new Operation(workplace, request, id, time, group.transaction())
-          .run(Planner.plan(workplace.dataset(), request.topics()));
+          .run(plans.of(request.topics()));
     } catch (LoadException e) {
       return Effect.failure(e.errors());
     } finally {

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
+import dev.loadline.processor.internal.plan.Plans;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.recovery.SegmentStores;
 import dev.loadline.processor.internal.routing.Router;
@@ -174,7 +175,8 @@ public final class Loader implements AutoCloseable {
                 ports.sources(),
                 new Activity()),
             skip,
-            () -> stores.past(id));
+            () -> stores.past(id),
+            new Plans(dataset));
     SegmentLoader loader =
         new SegmentLoader(
             answers,

@@ -18,7 +18,11 @@ final class Pace {
 
   private record Kind(OperationType operation, List<String> topics) {
     static Kind of(Command command) {
-      return new Kind(command.operation(), command.topics().stream().distinct().toList());
+      return new Kind(
+          command.operation(),
+          command.topics().size() == 1
+              ? command.topics()
+              : command.topics().stream().distinct().toList());
     }
   }
 

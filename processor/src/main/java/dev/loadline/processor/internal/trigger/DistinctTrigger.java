@@ -57,10 +57,30 @@ public record DistinctTrigger(String from, String into, boolean byPartition)
   public void run(Transaction transaction, OperationContext context) {
     List<String> columns = transaction.table(into).columnNames();
     Optional<String> partitionBy = transaction.table(from).partitionBy().filter(columns::contains);
-    Condition stale =
-        partitionBy.isEmpty() || context.operationType() == OperationType.REBUILD
-            ? Condition.all()
-            : Condition.in(partitionBy.get(), transaction.changedPartitions(from));
+    if (partitionBy.isEmpty() || context.operationType() == OperationType.REBUILD) {
+      derive(transaction, columns, Condition.all());
+    } else if (columns.size() > 1) {
+      derive(
+          transaction,
+          columns,
+          Condition.in(partitionBy.get(), transaction.changedPartitions(from)));
+    } else {
+      transaction
+          .changedPartitions(from)
+          .forEach(value -> list(transaction, partitionBy.get(), value));
+    }
+  }
+
+  /** For an output that only lists the input's partitions. */
+  private void list(Transaction transaction, String column, Object partition) {
+    if (transaction.query(from).where(column, partition).isEmpty()) {
+      transaction.delete(into, partition);
+    } else {
+      transaction.upsert(into, Row.of(column, partition));
+    }
+  }
+
+  private void derive(Transaction transaction, List<String> columns, Condition stale) {
     List<Row> values =
         transaction.query(from).where(stale).distinct(columns.toArray(String[]::new)).stream()
             .filter(row -> columns.stream().noneMatch(row::isNull))

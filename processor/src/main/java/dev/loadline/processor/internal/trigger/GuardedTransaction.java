@@ -6,6 +6,7 @@ import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
@@ -21,6 +22,8 @@ final class GuardedTransaction implements Transaction {
   private final StoreTransaction operation;
   private final StoreTransaction own;
   private final TimeLimit limit;
+  private final Tables tables;
+  private final @Nullable String state;
   private volatile @Nullable OutOfMemoryError outOfMemory;
 
   /** The trigger writes to {@code own}, which is nested in {@code operation}. */
@@ -30,6 +33,8 @@ final class GuardedTransaction implements Transaction {
     this.operation = operation;
     this.own = own;
     this.limit = limit;
+    tables = own.tables(this::requireRunning);
+    state = trigger.state().map(Table::name).orElse(null);
   }
 
   @Override
@@ -39,12 +44,12 @@ final class GuardedTransaction implements Transaction {
 
   @Override
   public Query query(String table) {
-    return own.tables(this::requireRunning).query(table(table).name());
+    return tables.query(table(table).name());
   }
 
   @Override
   public Optional<Row> find(String table, Object... key) {
-    return own.tables(this::requireRunning).find(table(table).name(), key);
+    return tables.find(table(table).name(), key);
   }
 
   @Override
@@ -123,8 +128,7 @@ final class GuardedTransaction implements Transaction {
   }
 
   private boolean owns(String table) {
-    return trigger.outputs().contains(table)
-        || trigger.state().filter(state -> state.name().equals(table)).isPresent();
+    return table.equals(state) || trigger.outputs().contains(table);
   }
 
   private IllegalArgumentException undeclared(String verb, String table, String list) {

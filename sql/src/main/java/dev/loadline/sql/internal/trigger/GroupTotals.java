@@ -5,8 +5,12 @@ import dev.loadline.sql.internal.dialect.Statement;
 import dev.loadline.sql.internal.engine.Groups;
 import dev.loadline.sql.internal.engine.Memory;
 import dev.loadline.sql.internal.engine.Run;
+import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -83,7 +87,7 @@ final class GroupTotals {
       summation.add(run, 1, groups);
       work.page.clear();
       work.page.setInputRows(rows.apply(input).count());
-      groups.all().forEach(group -> remember(group, work.page));
+      groups.all().forEach(group -> remember(group.keyText(), group, work.page));
       target.replace(
           work.transaction(),
           work.results,
@@ -106,25 +110,38 @@ final class GroupTotals {
       work.page.setInputRows(
           rowsBefore + added.apply(input).count() - removed.apply(input).count());
       // All old rows go before any new one comes, since a key may pass from one group to another.
+      List<Row> arriving = new ArrayList<>();
       for (Summation.Group change : changes.all()) {
-        Summation.Group before = summation.emptyGroup(change.key);
-        work.page.group(change.keyText()).ifPresent(before::add);
-        summation
-            .result(before, run.evaluation())
-            .ifPresent(
-                old -> transaction.delete(target.table().name(), target.keyOf(target.row(old))));
-        change.add(before.totalsText());
+        applyChange(work, change, run.evaluation()).ifPresent(arriving::add);
       }
-      for (Summation.Group after : changes.all()) {
-        remember(after, work.page);
-        summation
-            .result(after, run.evaluation())
-            .ifPresent(row -> target.insert(transaction, target.row(row)));
-      }
+      arriving.forEach(row -> target.insert(transaction, row));
     }
   }
 
-  private static void remember(Summation.Group group, State.Page page) {
-    page.setGroup(group.keyText(), group.rows == 0 ? null : group.totalsText());
+  /**
+   * Brings a group's row up to date, but returns it unwritten if it needs a key that it had not.
+   */
+  private Optional<Row> applyChange(Work work, Summation.Group change, Evaluation evaluation) {
+    String key = change.keyText();
+    Summation.Group group = summation.emptyGroup(change.key);
+    work.page.group(key).ifPresent(group::add);
+    Optional<Row> before = summation.result(group, evaluation).map(target::row);
+    group.add(change);
+    remember(key, group, work.page);
+    Optional<Row> after = summation.result(group, evaluation).map(target::row);
+    if (before.isEmpty()) {
+      return after;
+    }
+    Object[] oldKey = target.keyOf(before.get());
+    if (after.isPresent() && Arrays.equals(oldKey, target.keyOf(after.get()))) {
+      work.transaction().upsert(target.table().name(), after.get());
+      return Optional.empty();
+    }
+    work.transaction().delete(target.table().name(), oldKey);
+    return after;
+  }
+
+  private static void remember(String key, Summation.Group group, State.Page page) {
+    page.setGroup(key, group.rows == 0 ? null : group.totalsText());
   }
 }

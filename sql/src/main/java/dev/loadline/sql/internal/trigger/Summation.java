@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -58,14 +57,31 @@ final class Summation {
 
     /** The same for equal keys, and different for others. */
     String keyText() {
-      return Arrays.stream(key)
-          .map(value -> value == null ? null : Values.text(Ordering.hashable(value)))
-          .map(text -> text == null ? "-" : text.length() + ":" + text)
-          .collect(Collectors.joining());
+      StringBuilder all = new StringBuilder();
+      for (Object value : key) {
+        if (value == null) {
+          all.append('-');
+        } else {
+          String text = Values.text(Ordering.hashable(value));
+          all.append(text.length()).append(':').append(text);
+        }
+      }
+      return all.toString();
     }
 
     String totalsText() {
-      return rows + totals.stream().map(total -> ";" + total).collect(Collectors.joining());
+      StringBuilder all = new StringBuilder().append(rows);
+      for (Total total : totals) {
+        all.append(';').append(total);
+      }
+      return all.toString();
+    }
+
+    void add(Group other) {
+      rows += other.rows;
+      for (int i = 0; i < totals.size(); i++) {
+        totals.get(i).add(other.totals.get(i));
+      }
     }
 
     /** Adds what {@link #totalsText} wrote. */
@@ -150,7 +166,11 @@ final class Summation {
   }
 
   Group emptyGroup(@Nullable Object[] key) {
-    return new Group(key, calls.stream().map(call -> new Total()).toList());
+    List<Total> totals = new ArrayList<>(calls.size());
+    for (int i = 0; i < calls.size(); i++) {
+      totals.add(new Total());
+    }
+    return new Group(key, totals);
   }
 
   /** The slice's groups so far. Without GROUP BY there is one, even when it has no rows. */

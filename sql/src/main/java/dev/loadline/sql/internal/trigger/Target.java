@@ -16,6 +16,7 @@ import dev.loadline.store.internal.value.MapRow;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -144,7 +145,9 @@ final class Target {
   }
 
   Object[] keyOf(Row row) {
-    return table.key().stream().map(row::get).toArray();
+    Object[] key = new Object[table.key().size()];
+    Arrays.setAll(key, i -> row.get(table.key().get(i)));
+    return key;
   }
 
   /** Stores a row whose key must not be taken. */

@@ -1,8 +1,8 @@
 package dev.loadline.store.internal.layer;
 
 import dev.loadline.store.internal.codec.Entry;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stack of layers, oldest first. Of the entries with one key, only the newest counts. */
@@ -15,12 +15,19 @@ public record Layers(List<Layer> oldestFirst) {
   public static final byte[] START = {};
 
   public Layers under(Layers newer) {
-    return new Layers(Stream.concat(oldestFirst.stream(), newer.oldestFirst.stream()).toList());
+    List<Layer> all = new ArrayList<>(oldestFirst.size() + newer.oldestFirst.size());
+    all.addAll(oldestFirst);
+    all.addAll(newer.oldestFirst);
+    return new Layers(all);
   }
 
   /** The rows and the deletions from this key on. */
   public Entries entries(byte[] from) {
-    return Merge.newestOfEachKey(oldestFirst.stream().map(layer -> layer.from(from)).toList());
+    List<Entries> cursors = new ArrayList<>(oldestFirst.size());
+    for (Layer layer : oldestFirst) {
+      cursors.add(layer.from(from));
+    }
+    return Merge.newestOfEachKey(cursors);
   }
 
   /** The rows from this key on. */
@@ -29,13 +36,19 @@ public record Layers(List<Layer> oldestFirst) {
   }
 
   public @Nullable Entry findRow(byte[] key) {
-    for (Layer layer : oldestFirst.reversed()) {
-      Entry entry = layer.find(key);
+    for (int i = oldestFirst.size() - 1; i >= 0; i--) {
+      Entry entry = oldestFirst.get(i).find(key);
       if (entry != null) {
         return entry.deleted() ? null : entry;
       }
     }
     return null;
+  }
+
+  /** Nothing hides a row of the newest layer, so if that is known to have one, nothing is read. */
+  public boolean hasRows() {
+    return (!oldestFirst.isEmpty() && oldestFirst.getLast().knownRows().orElse(0) > 0)
+        || rows(START).next() != null;
   }
 
   public long countRows() {

@@ -73,6 +73,19 @@ final class TableQuery implements Query {
   }
 
   @Override
+  public boolean isEmpty() {
+    if (!filter.takesWholePartitions()) {
+      return Query.super.isEmpty();
+    }
+    for (Partition partition : partitions()) {
+      if (view.layers(partition).hasRows()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
   public long count() {
     return partitions().stream()
         .mapToLong(

@@ -183,7 +183,7 @@ public final class StoreTransaction {
     List<Change> changes = new ArrayList<>();
     for (Partition partition : overlay.patches().keySet()) {
       if (overlay.layers(partition).oldestFirst().isEmpty()) {
-        if (overlay.base().layers(partition).rows(Layers.START).next() != null) {
+        if (overlay.base().layers(partition).hasRows()) {
           changes.add(new Change.Drop(partition));
         }
       } else {

@@ -5,8 +5,12 @@ import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,38 @@ public record DifferenceView(Overlay overlay, Function<Difference.Pair, @Nullabl
       return Layers.NONE;
     }
     Layers base = overlay.base().layers(partition);
-    return new Layers(List.of(new Side(base, patch.dropsBase(), patch.layers(), side)));
+    return new Layers(
+        List.of(
+            patch
+                .fewPairs(base)
+                .map(this::listed)
+                .orElseGet(() -> new Side(base, patch.dropsBase(), patch.layers(), side))));
+  }
+
+  private Layer listed(List<Difference.Pair> pairs) {
+    List<Entry> rows = new ArrayList<>(pairs.size());
+    for (Difference.Pair pair : pairs) {
+      Entry row = pair.differs() ? side.apply(pair) : null;
+      if (row != null) {
+        rows.add(row);
+      }
+    }
+    return new Listed(rows);
+  }
+
+  /** A few rows, in key order. */
+  private record Listed(List<Entry> rows) implements Layer {
+    @Override
+    public Entries from(byte[] key) {
+      int found = Collections.binarySearch(rows, Entry.deletionOf(key), Entry::compareKey);
+      Iterator<Entry> rest = rows.listIterator(found >= 0 ? found : -found - 1);
+      return () -> rest.hasNext() ? rest.next() : null;
+    }
+
+    @Override
+    public OptionalLong knownRows() {
+      return OptionalLong.of(rows.size());
+    }
   }
 
   /** A key with no row on this side comes as a deletion, so that a walk can tell how far it is. */

@@ -8,6 +8,7 @@ import dev.loadline.store.internal.layer.Scratch;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -51,20 +52,25 @@ public final class Overlay implements View {
       case Change.Drop(Partition partition) -> patches.put(partition, new Patch(true));
       case Change.Write(Partition partition, Run run) -> {
         // Small writes share a memtable, so that a thousand commands do not make a thousand layers.
-        if (run.blocks() == 1 && patch(partition).writes() > 0) {
-          run.from(Layers.START).forEach(entry -> put(partition, entry));
+        Patch patch = patch(partition);
+        if (run.blocks() == 1 && patch.writes() > 0) {
+          run.all().forEach(entry -> put(patch, entry));
         } else {
-          patch(partition).add(run);
+          patch.add(run);
         }
       }
     }
   }
 
   public void put(Partition partition, Entry entry) {
-    patch(partition).put(entry);
+    put(patch(partition), entry);
+  }
+
+  private void put(Patch patch, Entry entry) {
+    patch.put(entry);
     unpackedBytes += entry.size() + OBJECT_BYTES_PER_ENTRY;
     if (unpackedBytes > MOST_UNPACKED_BYTES) {
-      patches.values().forEach(patch -> patch.pack(schemaVersion, scratch));
+      patches.values().forEach(each -> each.pack(schemaVersion, scratch));
       unpackedBytes = 0;
     }
   }
@@ -87,7 +93,7 @@ public final class Overlay implements View {
 
   /** How the partition's rows differ from the base's. */
   public Difference difference(Partition partition) {
-    Patch patch = patches.getOrDefault(partition, new Patch(false));
+    Patch patch = Objects.requireNonNullElseGet(patches.get(partition), () -> new Patch(false));
     return new Difference(base.layers(partition), patch.dropsBase(), patch.layers(), Layers.START);
   }
 

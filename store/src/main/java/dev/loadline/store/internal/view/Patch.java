@@ -8,16 +8,24 @@ import dev.loadline.store.internal.layer.Run;
 import dev.loadline.store.internal.layer.Scratch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What an overlay has done to one partition. */
 public final class Patch {
+
+  /** Up to this many keys, the rows that they replace are looked up once for all readers. */
+  private static final int FEW_WRITES = 256;
 
   private final boolean dropsBase;
   private final List<Layer> sealed = new ArrayList<>();
   private @Nullable Memtable open;
   private long writes;
   private boolean hasDeletions;
+
+  // Worked out by whichever reader first needs them, and forgotten at the next write.
+  private volatile @Nullable Layers written;
+  private volatile @Nullable List<Difference.Pair> pairs;
 
   Patch(boolean dropsBase) {
     this.dropsBase = dropsBase;
@@ -28,7 +36,7 @@ public final class Patch {
     return dropsBase;
   }
 
-  /** How many entries were written, counting a key once for each write. */
+  /** How many entries were written. A key that was written again may count again. */
   public long writes() {
     return writes;
   }
@@ -39,27 +47,47 @@ public final class Patch {
 
   /** The entries that were written. */
   public Layers layers() {
-    List<Layer> layers = new ArrayList<>(sealed);
-    if (open != null) {
-      layers.add(open.freeze());
+    Layers known = written;
+    if (known == null) {
+      List<Layer> layers = new ArrayList<>(sealed.size() + 1);
+      layers.addAll(sealed);
+      if (open != null) {
+        layers.add(open.freeze());
+      }
+      known = new Layers(layers);
+      written = known;
     }
-    return new Layers(layers);
+    return known;
+  }
+
+  /** The rows before and after of each key, in order, if the patch is small and drops nothing. */
+  Optional<List<Difference.Pair>> fewPairs(Layers base) {
+    if (dropsBase || writes > FEW_WRITES) {
+      return Optional.empty();
+    }
+    List<Difference.Pair> known = pairs;
+    if (known == null) {
+      known = new ArrayList<>();
+      Difference all = new Difference(base, false, layers(), Layers.START);
+      for (Difference.Pair pair = all.next(); pair != null; pair = all.next()) {
+        known.add(pair);
+      }
+      pairs = known;
+    }
+    return Optional.of(known);
   }
 
   void put(Entry entry) {
+    forget();
     if (open == null) {
       open = new Memtable();
     }
-    open.put(entry);
-    writes++;
+    writes += open.put(entry) ? 1 : 0;
     hasDeletions |= entry.deleted();
   }
 
   void add(Run run) {
-    if (open != null) {
-      sealed.add(open.freeze());
-      open = null;
-    }
+    seal();
     sealed.add(run);
     writes += run.entries();
     hasDeletions |= run.deletions() > 0;
@@ -67,14 +95,26 @@ public final class Patch {
 
   /** Packs the entries that are held as objects. */
   void pack(int schemaVersion, Scratch scratch) {
-    if (open != null) {
-      sealed.add(open.freeze());
-      open = null;
-    }
+    seal();
     sealed.replaceAll(
         layer ->
             layer instanceof Run
                 ? layer
                 : Run.of(layer.from(Layers.START), schemaVersion, scratch));
+  }
+
+  private void seal() {
+    forget();
+    if (open != null) {
+      sealed.add(open.freeze());
+      open = null;
+    }
+  }
+
+  private void forget() {
+    if (written != null) {
+      written = null;
+      pairs = null;
+    }
   }
 }
