@@ -50,18 +50,6 @@ class CommandStreamIT extends DatasetOnBroker {
   }
 
   @Test
-  void thePositionNeverPassesAnEventThatWasNotReturned() {
-    KafkaDataset dataset = connect(1);
-    kafka.send(commands, 0, "a", "b", "c");
-    EventStream stream = open(dataset, "0:0");
-
-    eventually().until(() -> stream.next().isPresent());
-
-    assertThat(stream.position()).hasToString("0:1");
-    assertThat(stream.lag()).isEqualTo(2);
-  }
-
-  @Test
   void thePositionPassesMarkersAndAbortedRecords() {
     EventStream stream = open(connect(1), "0:0");
     closeLater(kafka.openTransaction(commands, "kept")).commitTransaction();

@@ -51,7 +51,7 @@ abstract class DatasetOnBroker {
     return closeLater(KafkaDataset.connect(name, segments, broker.clientProperties(properties)));
   }
 
-  <T extends AutoCloseable> T closeLater(T resource) {
+  public <T extends AutoCloseable> T closeLater(T resource) {
     opened.push(resource);
     return resource;
   }

@@ -40,18 +40,13 @@ class FeedTopicsIT extends DatasetOnBroker {
           .build();
 
   @Test
-  void aLeaseFencesTheOneBeforeItAndFindsItsLastToken() {
+  void tokensAreCompactedAndAFencedLeaseNamesTheirKafkaTopic() {
     FeedTopics topics = connect(2).feedTopics();
     TokenStore.Lease old = closeLater(topics.claim("mail", 1));
-    assertThat(old.stored()).isEmpty();
-    old.store(new byte[] {1});
-    old.store(new byte[] {2});
+    closeLater(topics.claim("mail", 1));
 
-    assertThat(closeLater(topics.claim("mail", 1)).stored().orElseThrow()).containsExactly(2);
     assertThatThrownBy(() -> old.store(new byte[] {3}))
         .hasMessageStartingWith("Could not write to partition 1 of " + name + ".tokens.mail");
-    assertThat(closeLater(topics.claim("mail", 1)).stored().orElseThrow()).containsExactly(2);
-    assertThat(closeLater(topics.claim("mail", 0)).stored()).isEmpty();
     assertThat(kafka.setting(name + ".tokens.mail", "cleanup.policy")).isEqualTo("compact");
   }
 

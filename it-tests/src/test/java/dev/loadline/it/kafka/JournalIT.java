@@ -2,6 +2,7 @@ package dev.loadline.it.kafka;
 
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static dev.loadline.it.kafka.Texts.bytes;
+import static dev.loadline.it.kafka.Texts.outcome;
 import static dev.loadline.it.kafka.Texts.read;
 import static dev.loadline.it.kafka.Texts.records;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,11 +11,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.processor.internal.port.CommitResult;
 import dev.loadline.processor.internal.port.CommitResult.Committed;
-import dev.loadline.processor.internal.port.CommitResult.Fenced;
 import dev.loadline.processor.internal.port.CommitResult.Unknown;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.PublishedOutcome;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -22,106 +21,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class JournalIT extends DatasetOnBroker {
+class JournalIT extends DatasetOnBroker implements PortsContract {
 
-  private static final List<PublishedOutcome> NONE = List.of();
-
-  @Test
-  void aNewJournalIsEmpty() {
-    assertThat(read(claim(connect(1), 0), 0)).isEmpty();
+  @Override
+  public Ports open(int segments) {
+    KafkaDataset dataset = connect(segments);
+    return new Ports(dataset.journal(), dataset.commands(), dataset.feedTopics());
   }
 
-  @Test
-  void aCommitWritesItsSegmentsRecordsAndTheOutcomes() {
-    KafkaDataset dataset = connect(2);
-    JournalClaim first = claim(dataset, 0);
-    JournalClaim second = claim(dataset, 1);
-
-    assertThat(second.commit(records("a", "b"), outcome("eod"))).isEqualTo(new Committed(2));
-    assertThat(first.commit(records("c"), NONE)).isEqualTo(new Committed(1));
-
-    assertThat(read(second, 0)).containsExactly("a", "b");
-    assertThat(read(first, 0)).containsExactly("c");
-    assertThat(publishedOutcomes()).containsExactly("eod={}");
+  @Override
+  public void send(String command) {
+    kafka.send(commands, 0, command);
   }
 
-  @Test
-  void readingResumesAfterACommitThoughOnlyItsMarkerFollows() {
-    KafkaDataset dataset = connect(1);
-    JournalClaim claim = claim(dataset, 0);
-    long afterFirst = ((Committed) claim.commit(records("a"), NONE)).nextOffset();
-    long afterSecond = ((Committed) claim.commit(records("b"), NONE)).nextOffset();
-
-    JournalClaim next = claim(dataset, 0);
-
-    assertThat(read(next, afterFirst)).containsExactly("b");
-    assertThat(read(next, afterSecond)).isEmpty();
-  }
-
-  @Test
-  void eachNewClaimSeesTheCommitJustBeforeIt() {
-    KafkaDataset dataset = connect(1);
-    List<String> committed = new ArrayList<>();
-    for (int round = 0; round < 8; round++) {
-      try (JournalClaim claim = dataset.journal().claim(0)) {
-        assertThat(read(claim, 0)).isEqualTo(committed);
-        committed.add("entry " + round);
-        assertThat(claim.commit(records(committed.getLast()), NONE)).isInstanceOf(Committed.class);
-      }
-    }
-  }
-
-  @Test
-  void anEarlierOwnerIsFencedForGood() {
-    KafkaDataset dataset = connect(1);
-    JournalClaim old = claim(dataset, 0);
-    old.commit(records("before"), NONE);
-    JournalClaim current = claim(dataset, 0);
-
-    assertThat(old.commit(records("zombie"), outcome("zombie"))).isEqualTo(new Fenced());
-    assertThat(old.commit(records("again"), NONE)).isEqualTo(new Fenced());
-
-    assertThat(current.commit(records("after"), outcome("live"))).isInstanceOf(Committed.class);
-    assertThat(read(current, 0)).containsExactly("before", "after");
-    assertThat(publishedOutcomes()).containsExactly("live={}");
-  }
-
-  @Test
-  void aClaimSettlesTheTransactionThatAnEarlierOwnerLeftOpen() {
-    KafkaDataset dataset = connect(1);
-    List<List<String>> seenByNewOwner = new ArrayList<>();
-
-    CommitResult result =
-        claim(dataset, 0)
-            .commit(
-                sink -> {
-                  sink.accept(bytes("half"));
-                  eventually().until(() -> kafka.end(journal, 0) == 1);
-                  seenByNewOwner.add(read(claim(dataset, 0), 0));
-                },
-                outcome("half"));
-
-    assertThat(seenByNewOwner).containsExactly(List.of());
-    assertThat(result).isEqualTo(new Fenced());
-    assertThat(publishedOutcomes()).isEmpty();
-  }
-
-  @Test
-  void anExceptionWhileRecordsAreMadeAbandonsOnlyThatCommit() {
-    JournalClaim claim = claim(connect(1), 0);
-    RuntimeException diskFault = new IllegalStateException("disk");
-    JournalClaim.Records torn =
-        sink -> {
-          sink.accept(bytes("torn"));
-          eventually().until(() -> kafka.end(journal, 0) == 1);
-          throw diskFault;
-        };
-
-    assertThatThrownBy(() -> claim.commit(torn, outcome("torn"))).isSameAs(diskFault);
-
-    assertThat(claim.commit(records("whole"), outcome("whole"))).isInstanceOf(Committed.class);
-    assertThat(read(claim, 0)).containsExactly("whole");
-    assertThat(publishedOutcomes()).containsExactly("whole={}");
+  @Override
+  public void awaitUpload() {
+    eventually().until(() -> kafka.end(journal, 0) == 1);
   }
 
   @Test
@@ -211,12 +126,9 @@ class JournalIT extends DatasetOnBroker {
     return closeLater(dataset.journal().claim(segment));
   }
 
-  private List<String> publishedOutcomes() {
+  @Override
+  public List<String> publishedOutcomes() {
     return kafka.committed(outcomes, 0).stream().map(r -> r.key() + "=" + r.value()).toList();
-  }
-
-  private static List<PublishedOutcome> outcome(String id) {
-    return List.of(new PublishedOutcome(id, bytes("{}")));
   }
 
   private static String causeOf(CommitResult result) {

@@ -3,6 +3,7 @@ package dev.loadline.it.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.port.PublishedOutcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,6 +23,10 @@ final class Texts {
 
   static JournalClaim.Records records(String... texts) {
     return journal -> Stream.of(texts).map(Texts::bytes).forEach(journal);
+  }
+
+  static List<PublishedOutcome> outcome(String id) {
+    return List.of(new PublishedOutcome(id, bytes("{}")));
   }
 
   static List<String> read(JournalClaim claim, long from) {

@@ -23,7 +23,7 @@ import org.axonframework.messaging.eventhandling.processing.streaming.token.Wrap
  * @param owed the restatement that is still to come first
  * @param replayEnd how many entries the projection had passed before it was reset
  */
-record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Bookmark bookmark) {
+public record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Bookmark bookmark) {
   private static final int FORMAT = 1;
 
   enum Owed {
@@ -38,7 +38,7 @@ record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Bookmark b
     return new StoredToken(journal, owed, 0, start);
   }
 
-  ChangeToken token() {
+  public ChangeToken token() {
     return bookmark.token();
   }
 
@@ -95,7 +95,7 @@ record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Bookmark b
         });
   }
 
-  static StoredToken decode(byte[] bytes) {
+  public static StoredToken decode(byte[] bytes) {
     if (bytes.length == 0 || bytes[0] != FORMAT) {
       throw new JournalException(
           "The projection's stored token is not in format 1. Run the newer Loadline that wrote it, or delete the projection's Kafka topic of tokens to start it anew.");

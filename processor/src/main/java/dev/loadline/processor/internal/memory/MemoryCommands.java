@@ -56,6 +56,10 @@ public final class MemoryCommands implements CommandStream {
 
   @Override
   public EventStream open(StreamToken from) {
+    if (from.nextOffset(0) > end()) {
+      throw new IllegalStateException(
+          "The command stream ends at offset %s, before %s.".formatted(end(), from));
+    }
     return new Events(Math.toIntExact(from.nextOffset(0)));
   }
 

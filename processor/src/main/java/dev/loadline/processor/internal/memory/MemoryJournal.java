@@ -145,6 +145,12 @@ public final class MemoryJournal implements Journal {
     public CommitResult commit(Records records, List<PublishedOutcome> outcomes) {
       List<byte[]> sent = new ArrayList<>();
       records.sendTo(sent::add);
+      if (sent.isEmpty() || sent.stream().anyMatch(bytes -> bytes.length > MAX_RECORD_BYTES)) {
+        throw new IllegalArgumentException(
+            "A commit needs at least one record, and none may pass "
+                + MAX_RECORD_BYTES
+                + " bytes.");
+      }
       return append(this, sent, outcomes);
     }
 

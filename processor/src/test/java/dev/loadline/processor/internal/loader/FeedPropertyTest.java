@@ -11,6 +11,7 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.internal.feed.Origin;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
+import dev.loadline.processor.internal.memory.MemoryTokenStore;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.store.ColumnType;
@@ -33,7 +34,7 @@ class FeedPropertyTest {
     TradingModel commands = new TradingModel(random);
     int segments = 1 + random.nextInt(2);
     long scratchBytes = random.nextLong(2) << 20;
-    MemoryTokens tokens = new MemoryTokens();
+    MemoryTokenStore tokens = new MemoryTokenStore();
     FeedCopy copy = new FeedCopy();
     Projection projection = Projection.of(copy);
     Path folder = Files.createTempDirectory("feed");

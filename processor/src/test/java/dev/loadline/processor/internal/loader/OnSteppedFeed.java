@@ -7,6 +7,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.processor.internal.memory.MemoryTokenStore;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
@@ -15,7 +16,7 @@ import java.util.List;
 
 /** Tests of a projection over one small table. */
 abstract class OnSteppedFeed extends OnSteppedNode {
-  final MemoryTokens tokens = new MemoryTokens();
+  MemoryTokenStore tokens = new MemoryTokenStore();
   final FeedLog log = new FeedLog();
   SteppedFeed feed;
 

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.feed.Origin;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
 import dev.loadline.processor.internal.memory.MemoryCommands;
 import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.memory.MemoryTokenStore;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.Projection;
@@ -179,7 +180,7 @@ class ProjectionTest extends OnSteppedFeed {
     feed.workers.getFirst().reset(new Origin.Rows());
     assertThat(news()).containsExactly("begin [Trades]", "READ - > a,1,true", "end 1");
 
-    tokens.tokens.clear();
+    tokens = new MemoryTokenStore();
     follow(Projection.of(log));
     assertThat(news()).containsExactly("begin [Trades]", "READ - > a,1,true", "end 1");
   }
@@ -233,7 +234,7 @@ class ProjectionTest extends OnSteppedFeed {
       assertThat(behind.rows("Trades")).containsExactly(trade("b", 2));
     }
 
-    tokens.tokens.clear();
+    tokens = new MemoryTokenStore();
     follow(Projection.of(backup, log));
     assertThat(news()).startsWith("begin [Trades]");
   }

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.feed.Origins;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
 import dev.loadline.processor.internal.feed.Scratches;
+import dev.loadline.processor.internal.memory.MemoryTokenStore;
 import dev.loadline.processor.internal.replay.Point;
 import dev.loadline.processor.internal.tracking.Progress;
 import dev.loadline.processor.projection.Projection;
@@ -19,7 +20,7 @@ final class SteppedFeed {
   final List<ProjectionWorker> workers;
   final FeedPorts ports;
 
-  SteppedFeed(SteppedNode node, MemoryTokens tokens, Projection projection, long scratchBytes) {
+  SteppedFeed(SteppedNode node, MemoryTokenStore tokens, Projection projection, long scratchBytes) {
     Scratches scratches = new Scratches(node.storeFolder().resolveSibling("feed"), scratchBytes);
     ports =
         new FeedPorts(node.loader, node.commands, node.journal, tokens, scratches, () -> node.time);

@@ -1,0 +1,96 @@
+package dev.loadline.processor.simulation;
+
+import dev.loadline.checkpoint.CheckpointTrigger;
+import dev.loadline.processor.internal.feed.FeedPorts;
+import dev.loadline.processor.internal.feed.ProjectionStatus;
+import dev.loadline.processor.internal.feed.ProjectionWorker;
+import dev.loadline.processor.internal.tracking.WorkerStatus;
+import dev.loadline.processor.projection.ChangeToken;
+import dev.loadline.processor.projection.Projection;
+import java.time.Duration;
+import java.util.List;
+import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
+import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+
+/** A seat's projection: a real worker with two writers, whose requests come at any time. */
+final class Follower {
+
+  private static final Duration AN_INSTANT = Duration.ofNanos(1);
+
+  private final World world;
+  private final FaultyJournal journal;
+  private final Replicas replicas;
+  private final List<Writer> writers;
+  private final ProjectionWorker worker;
+  private boolean asked;
+
+  Follower(Surroundings around, FeedPorts ports, int segment) {
+    world = around.world();
+    journal = around.journal();
+    replicas = around.replicas();
+    writers =
+        replicas.of(segment).stream()
+            .map(replica -> new Writer(world, around.stage(), replica, this::checkpointWasAskedFor))
+            .toList();
+    worker =
+        new ProjectionWorker(
+            "replicas",
+            Projection.of(writers.toArray()),
+            new Segment(segment, world.segments - 1),
+            ports);
+  }
+
+  void step() {
+    worker.step();
+    asked = false;
+  }
+
+  void release() {
+    worker.release();
+  }
+
+  /** Whether it shows a fault, or has no segment to show one for. */
+  boolean showsItHasStopped() {
+    ProjectionStatus status = worker.status();
+    return !worker.isOwned()
+        || (status.state() == WorkerStatus.State.FAILED && status.fault() != null);
+  }
+
+  void requestCheckpoint() {
+    Writer writer = world.oneOf(writers);
+    ChangeToken early = new ChangeToken(0, world.random.nextLong(writer.handled().entries() + 1));
+    TrackingToken token = world.oneOf(List.of(TrackingToken.LATEST, writer.handled(), early));
+    writer.trigger().ifPresent(trigger -> trigger.requestCheckpoint(token));
+    asked = true;
+  }
+
+  /** Has the triggers of ended claims ask, which must wake nothing and store nothing. */
+  void requestTooLate() {
+    List<CheckpointTrigger> ended = writers.getFirst().endedTriggers();
+    if (ended.isEmpty()) {
+      return;
+    }
+    worker.awaitWork(Duration.ZERO);
+    boolean slept = sleeps();
+    ended.forEach(CheckpointTrigger::requestCheckpoint);
+    if (slept) {
+      world.trace.met("a late checkpoint request");
+      world.trace.require(
+          Promise.TOKENS_MOVE_BY_TRIGGER,
+          sleeps(),
+          () -> "an ended claim's trigger woke the worker.");
+    }
+  }
+
+  private boolean sleeps() {
+    return journal.isAwaitedBy(() -> worker.awaitWork(AN_INSTANT));
+  }
+
+  /** Unasked, a token may pass only entries that brought the writers no event. */
+  private void checkpointWasAskedFor(TrackingToken requested) {
+    world.trace.require(
+        Promise.TOKENS_MOVE_BY_TRIGGER,
+        asked || replicas.storedToken(worker.segment()).covers(writers.getFirst().handled()),
+        () -> "nobody asked this claim's trigger for the checkpoint at " + requested + ".");
+  }
+}

@@ -1,0 +1,211 @@
+package dev.loadline.processor.simulation;
+
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.fold.Folded;
+import dev.loadline.processor.internal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.Commit;
+import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.JournalException;
+import dev.loadline.processor.internal.journal.Place;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.read.AnswerTo;
+import dev.loadline.store.Row;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.layer.MemoryBudget;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.query.ViewTables;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the journal, the outcomes and the stores to the promises, with the model as the truth. */
+final class Invariants implements AutoCloseable {
+
+  /** How far one segment's journal and outcomes have been checked. */
+  private static final class Checked {
+    final CommitReader commits;
+    final Map<Long, Long> tokensByRecord = new HashMap<>(Map.of(0L, 0L));
+    final List<Outcome> outcomes = new ArrayList<>();
+    long journalledAnswers;
+    long token;
+
+    Checked(JournalTail records) {
+      commits = new CommitReader(records, Place.START);
+    }
+  }
+
+  private final World world;
+  private final Trace trace;
+  private final Model model;
+  private final Consumer<Outcome> listener;
+  private final Scratch scratch;
+  private final List<Checked> segments;
+  private int outcomesSeen;
+
+  Invariants(World world, Model model, Consumer<Outcome> listener, Path scratchFile) {
+    this.world = world;
+    this.trace = world.trace;
+    this.model = model;
+    this.listener = listener;
+    scratch = new Scratch(scratchFile, new MemoryBudget(1 << 24), new MemoryBudget(1 << 24));
+    segments =
+        IntStream.range(0, world.segments)
+            .mapToObj(segment -> new Checked(world.journal.follow(segment, 0)))
+            .toList();
+  }
+
+  /** Checks what has been committed since the last call. */
+  void checkJournal() {
+    for (PublishedOutcome published : world.journal.outcomesAfter(outcomesSeen)) {
+      outcomesSeen++;
+      Outcome outcome = OutcomeJson.read(published.json());
+      trace.note("outcome %s in segment %s".formatted(Model.Answer.in(outcome), outcome.segment()));
+      eachCommandHasItsOneAnswer(outcome);
+      listener.accept(outcome);
+    }
+    for (int segment = 0; segment < segments.size(); segment++) {
+      checkCommits(segment);
+    }
+  }
+
+  /** Checks a store, which may be an owner's, a zombie's, a standby's or one fresh from a crash. */
+  void checkStore(String whose, int segment, SegmentView view) {
+    Map<String, List<Row>> rows = rowsIn(view);
+    long token = tokenOf(view);
+    List<Map<String, List<Row>>> states = model.states(segment);
+    boolean asAtItsToken = token < states.size() && rows.equals(states.get((int) token));
+    trace.require(
+        Promise.ATOMIC,
+        asAtItsToken || states.contains(rows),
+        () -> whose + " holds rows that no series of whole operations leaves: " + rows);
+    Place place = SegmentStore.foldedIn(view.snapshot()).map(Folded::place).orElse(Place.START);
+    trace.require(
+        Promise.STORE_IS_THE_FOLD,
+        Objects.equals(segments.get(segment).tokensByRecord.get(place.record()), token),
+        () ->
+            "%s is at %s with the token %s, where no commit of the journal ends."
+                .formatted(whose, place, token));
+    trace.require(
+        Promise.STORE_IS_THE_FOLD,
+        asAtItsToken,
+        () ->
+            "%s has the token %s, but the rows of the token %s."
+                .formatted(whose, token, states.lastIndexOf(rows)));
+  }
+
+  /** Checks a read that the segment's newest owner has let through. */
+  void checkRead(String whose, int segment, SegmentView view) {
+    List<Outcome> outcomes = segments.get(segment).outcomes;
+    if (!outcomes.isEmpty()) {
+      Outcome last = outcomes.getLast();
+      trace.require(
+          Promise.READ_YOUR_OUTCOME,
+          tokenOf(view) > Model.Answer.in(last).offset()
+              && view.ask(new AnswerTo(last.id())).kept().isPresent(),
+          () ->
+              "%s is read at %s, after the outcome of %s."
+                  .formatted(whose, tokenOf(view), last.position()));
+    }
+  }
+
+  /** The token of the segment's last commit, as the next offset to read. */
+  long journalToken(int segment) {
+    return segments.get(segment).token;
+  }
+
+  static long tokenOf(SegmentView view) {
+    return SegmentStore.foldedIn(view.snapshot()).map(at -> at.token().nextOffset(0)).orElse(0L);
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+
+  private void eachCommandHasItsOneAnswer(Outcome outcome) {
+    List<Outcome> earlier = segments.get(outcome.segment()).outcomes;
+    List<Model.Answer> due = model.answers(outcome.segment());
+    Model.Answer given = Model.Answer.in(outcome);
+    Model.Answer expected = earlier.size() < due.size() ? due.get(earlier.size()) : null;
+    earlier.add(outcome);
+    trace.require(
+        promiseAtStake(given, expected),
+        given.equals(expected),
+        () ->
+            "segment %s gave %s, where %s was due. %s"
+                .formatted(outcome.segment(), given, expected, outcome.errors()));
+    trace.require(
+        Promise.NEVER_SILENT,
+        outcome.errors().stream().noneMatch(error -> error.message().isBlank()),
+        () -> "the outcome of " + outcome.position() + " names no cause.");
+  }
+
+  private static Promise promiseAtStake(Model.Answer given, Model.@Nullable Answer expected) {
+    if (expected == null || given.offset() < expected.offset()) {
+      return Promise.EXACTLY_ONCE;
+    }
+    boolean aboutIds =
+        Stream.of(given, expected)
+            .map(Model.Answer::verdict)
+            .anyMatch(Set.of("DUPLICATE", "ID_REUSED")::contains);
+    return given.offset() == expected.offset() && aboutIds
+        ? Promise.EXACTLY_ONCE
+        : Promise.NEVER_SILENT;
+  }
+
+  private void checkCommits(int segment) {
+    Checked checked = segments.get(segment);
+    try {
+      while (checked.commits.hasNext()) {
+        tokenPassesWhatIsAnswered(segment, checked.commits.next(scratch));
+      }
+    } catch (JournalException e) {
+      trace.require(Promise.STORE_IS_THE_FOLD, false, () -> "the journal cannot be folded. " + e);
+    }
+    trace.require(
+        Promise.EXACTLY_ONCE,
+        checked.journalledAnswers == checked.outcomes.size(),
+        () ->
+            "segment %s has journalled %s answers, and published %s."
+                .formatted(segment, checked.journalledAnswers, checked.outcomes.size()));
+  }
+
+  private void tokenPassesWhatIsAnswered(int segment, Commit commit) {
+    Checked checked = segments.get(segment);
+    long token = commit.token().nextOffset(0);
+    checked.journalledAnswers +=
+        commit.entries().stream().filter(JournalEntry.Answer.class::isInstance).count();
+    long passed = model.answers(segment).stream().filter(due -> due.offset() < token).count();
+    trace.require(
+        Promise.TOKENS_MOVE_BY_TRIGGER,
+        token >= checked.token
+            && token <= world.commands.end()
+            && passed == checked.journalledAnswers,
+        () ->
+            "segment %s's token went from %s to %s, past %s of its commands, of which %s are answered."
+                .formatted(segment, checked.token, token, passed, checked.journalledAnswers));
+    checked.token = token;
+    checked.tokensByRecord.put(checked.commits.place().record(), token);
+  }
+
+  private static Map<String, List<Row>> rowsIn(SegmentView view) {
+    Tables tables = new ViewTables(view.catalog(), view.snapshot());
+    boolean isNew = view.catalog().layouts().isEmpty();
+    Map<String, List<Row>> rows = new TreeMap<>();
+    Desk.TABLES.forEach(table -> rows.put(table, isNew ? List.of() : tables.query(table).list()));
+    return rows;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.loadline.processor.simulation;
+
+import static dev.loadline.processor.rules.Trading.trade;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.rules.Trading;
+import dev.loadline.store.Row;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up commands, good and bad, sends some of them again, and tells the model of each. */
+final class Producer {
+
+  private static final List<LocalDate> DAYS =
+      Trading.MON.datesUntil(Trading.MON.plusDays(4)).toList();
+  private static final List<String> BOOKS = List.of("EQ", "FX");
+  private static final List<String> NO_COMMANDS =
+      List.of("", "{", "[]", "{\"operation\":\"SELL\"}");
+
+  private final World world;
+  private final Model model;
+  private final boolean sendsBulk;
+  private final List<Order> sent = new ArrayList<>();
+
+  Producer(World world, Model model) {
+    this.world = world;
+    this.model = model;
+    sendsBulk = world.oneIn(10);
+  }
+
+  void send() {
+    Order order = !sent.isEmpty() && world.oneIn(6) ? world.oneOf(sent) : newOrder();
+    sent.add(order);
+    model.add(order);
+    StreamPosition position = world.commands.send(order.text().getBytes(UTF_8));
+    world.trace.note("sent " + position + " " + order.text());
+  }
+
+  /** Deletes the file of a command that has used up its id, since nothing may need it again. */
+  void hear(Outcome outcome) {
+    Order order = sent.get((int) StreamPosition.parse(outcome.position()).offset());
+    if (!outcome.failed() && !order.dryRun() && order.id() != null) {
+      world.files.remove(order.batch());
+    }
+  }
+
+  private Order newOrder() {
+    LocalDate day = world.oneOf(DAYS);
+    String book = world.oneOf(BOOKS);
+    Command.Builder unload = Command.unload("inline");
+    return switch (world.random.nextInt(20)) {
+      case 0 -> unload(unload.scope("Day", day), List.of(day), on(day));
+      case 1 -> unload(unload.scope("Book", book), List.of(), in(book));
+      case 2 ->
+          unload(unload.scope("Day", day).scope("Book", book), List.of(day), on(day).and(in(book)));
+      case 3 -> {
+        List<LocalDate> both = List.of(day, day.plusDays(1));
+        Scope either = Scope.EMPTY.with("Day", new Scope.AnyOf(List.copyOf(both)));
+        yield unload(unload.scope(either), both, row -> both.contains(row.getDate("Day")));
+      }
+      case 4 -> unload(Command.rebuild("inline").scope("Day", day), List.of(day), row -> false);
+      case 5 -> refused(day);
+      default -> delivery(day);
+    };
+  }
+
+  private Order unload(Command.Builder command, List<LocalDate> days, Predicate<Row> unloads) {
+    return order(command, days, unloads, List.of(), null, null);
+  }
+
+  private Order refused(LocalDate day) {
+    return switch (world.random.nextInt(3)) {
+      case 0 -> refused(Command.unload("inline"), List.of(), ErrorCode.TOO_WIDE);
+      case 1 ->
+          refused(Command.load("lost").scope("Day", day), List.of(day), ErrorCode.UNKNOWN_TOPIC);
+      default ->
+          new Order(
+              world.oneOf(NO_COMMANDS),
+              null,
+              List.of(model.dayOfFirstSegment()),
+              row -> false,
+              List.of(),
+              false,
+              ErrorCode.BAD_COMMAND,
+              null);
+    };
+  }
+
+  private Order refused(Command.Builder command, List<LocalDate> days, ErrorCode failure) {
+    return order(command, days, row -> false, List.of(), failure, null);
+  }
+
+  /** A load or a replace of inline rows, of a file, or of both. The last topic has any flaw. */
+  private Order delivery(LocalDate day) {
+    List<String> topics =
+        world.oneOf(List.of(List.of("inline"), List.of("files"), List.of("inline", "files")));
+    boolean replaces = world.oneIn(3);
+    Command.Builder command =
+        Command.of(replaces ? OperationType.REPLACE : OperationType.LOAD, topics)
+            .scope("Day", day)
+            .allowEmpty(replaces);
+    String batch = topics.contains("files") ? "batch-" + sent.size() : null;
+    ErrorCode failure = world.oneIn(6) ? flaw(batch != null) : null;
+    List<Row> loads = new ArrayList<>();
+    if (topics.contains("inline")) {
+      loads.addAll(trades(day, batch == null ? failure : null));
+      command.rows(List.copyOf(loads));
+    }
+    if (batch != null) {
+      List<Row> rows = trades(day, failure);
+      if (sendsBulk && world.oneIn(4)) {
+        rows.addAll(bulk(day));
+      }
+      if (failure != ErrorCode.NO_FILES) {
+        world.files.put(batch, rows.stream().map(Producer::line).toList());
+      }
+      loads.addAll(rows);
+      command.scope("Batch", batch);
+    }
+    return order(command, List.of(day), replaces ? on(day) : row -> false, loads, failure, batch);
+  }
+
+  private ErrorCode flaw(boolean readsFile) {
+    return readsFile && world.oneIn(4)
+        ? ErrorCode.NO_FILES
+        : world.oneOf(
+            List.of(ErrorCode.BAD_VALUE, ErrorCode.DUPLICATE_KEY, ErrorCode.TRIGGER_FAILED));
+  }
+
+  private List<Row> trades(LocalDate day, @Nullable ErrorCode flaw) {
+    List<Row> rows = new ArrayList<>();
+    for (String id : List.of("a", "b", "c", "d", "e", "f")) {
+      if (world.oneIn(2)) {
+        rows.add(trade(day, id, world.oneOf(BOOKS), world.random.nextInt(100)));
+      }
+    }
+    if (flaw == ErrorCode.BAD_VALUE) {
+      rows.add(Row.of("Day", day, "Id", "z", "Book", "EQ", "Pv", "much"));
+    } else if (flaw == ErrorCode.DUPLICATE_KEY) {
+      rows.addAll(List.of(trade(day, "z"), trade(day, "z")));
+    } else if (flaw == ErrorCode.TRIGGER_FAILED) {
+      rows.add(trade(day, "z", Desk.FORBIDDEN_BOOK, 1));
+    }
+    return rows;
+  }
+
+  /** Enough for several blocks. */
+  private List<Row> bulk(LocalDate day) {
+    return IntStream.range(0, 40)
+        .mapToObj(i -> trade(day, i + "-".repeat(900), world.oneOf(BOOKS), world.random.nextInt(9)))
+        .toList();
+  }
+
+  private Order order(
+      Command.Builder command,
+      List<LocalDate> days,
+      Predicate<Row> unloads,
+      List<Row> loads,
+      @Nullable ErrorCode failure,
+      @Nullable String batch) {
+    String id = newId();
+    if (id != null) {
+      command.id(id);
+    }
+    boolean dryRun = world.oneIn(15);
+    String text = new String(CommandJson.write(command.dryRun(dryRun).build()), UTF_8);
+    return new Order(text, id, days, unloads, loads, dryRun, failure, batch);
+  }
+
+  /** Mostly a fresh one, sometimes none, and sometimes one that another command may have. */
+  private @Nullable String newId() {
+    if (world.oneIn(6)) {
+      return null;
+    }
+    return "c" + (world.oneIn(12) ? world.random.nextInt(sent.size() + 1) : sent.size());
+  }
+
+  private static String line(Row row) {
+    return row.get("Id") + "," + row.get("Book") + "," + row.get("Pv");
+  }
+
+  private static Predicate<Row> on(LocalDate day) {
+    return row -> row.getDate("Day").equals(day);
+  }
+
+  private static Predicate<Row> in(String book) {
+    return row -> row.getString("Book").equals(book);
+  }
+}

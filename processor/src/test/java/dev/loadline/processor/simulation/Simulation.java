@@ -1,0 +1,154 @@
+package dev.loadline.processor.simulation;
+
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.port.CommitResult;
+import dev.loadline.store.Row;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.IntStream;
+
+/**
+ * One run: random turns under faults, with the promises checked in and after each, and then turns
+ * without faults until all is done. It depends on its seed alone.
+ */
+final class Simulation implements AutoCloseable {
+
+  private static final int TURNS = 60;
+  private static final int MOST_ROUNDS_TO_FINISH = 100;
+
+  private final World world;
+  private final Path folder;
+  private final Model model;
+  private final Producer producer;
+  private final Stage stage;
+  private final Replicas replicas;
+  private final Invariants invariants;
+  private final Cluster cluster;
+
+  Simulation(long seed, Path folder, ScheduledExecutorService alarms) {
+    this.folder = folder;
+    world = new World(seed);
+    model = new Model(world.segments);
+    producer = new Producer(world, model);
+    stage = new Stage(world, this::goOnWithout);
+    replicas = new Replicas(world, stage);
+    invariants = new Invariants(world, model, producer::hear, folder.resolve("scratch"));
+    FaultyJournal journal = new FaultyJournal(world, stage);
+    Dataset dataset = Desk.dataset(world, stage::reach);
+    cluster =
+        new Cluster(
+            new Surroundings(world, stage, journal, replicas, invariants, dataset, alarms), folder);
+  }
+
+  Trace trace() {
+    return world.trace;
+  }
+
+  /** Ends at the first broken promise, which the trace then names. */
+  void run() {
+    cluster.deadNodes().forEach(cluster::start);
+    for (int turn = 0; turn < TURNS && isSound(); turn++) {
+      cluster.deadNodes().stream().filter(node -> world.oneIn(4)).forEach(cluster::start);
+      takeAnyTurn();
+    }
+    stage.stopFaults();
+    world.trace.note("the faults stop");
+    cluster.agree();
+    for (int round = 0;
+        round < MOST_ROUNDS_TO_FINISH && isSound() && !unfinished().isEmpty();
+        round++) {
+      world.letPass(5_000);
+      cluster.activeSeats().forEach(Simulation::work);
+    }
+    world.trace.require(
+        Promise.PROGRESS, unfinished().isEmpty(), () -> String.join(" ", unfinished()));
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+    invariants.close();
+    Disks.wipe(folder);
+  }
+
+  private boolean isSound() {
+    return world.trace.breach().isEmpty();
+  }
+
+  private void takeAnyTurn() {
+    world.letPass(world.oneIn(10) ? 2_000 : world.random.nextInt(100));
+    int segment = world.random.nextInt(world.segments);
+    int dice = world.random.nextInt(100);
+    if (dice < 14) {
+      IntStream.rangeClosed(0, world.random.nextInt(3)).forEach(each -> producer.send());
+    } else if (dice < 15) {
+      cluster.handOver(segment);
+    } else if (dice < 16) {
+      cluster.takeAway(segment);
+    } else if (!world.delayedCommits.isEmpty() && world.oneIn(3)) {
+      boolean lands = world.delayedCommits.pop().get() instanceof CommitResult.Committed;
+      world.trace.met(lands ? "a delayed commit lands" : "a delayed commit is fenced");
+      invariants.checkJournal();
+    } else if (!cluster.activeSeats().isEmpty()) {
+      takeTurn(world.oneOf(cluster.activeSeats()));
+    }
+  }
+
+  private void takeTurn(Seat seat) {
+    if (cluster.isZombie(seat) && world.oneIn(seat.fault().isPresent() ? 2 : 12)) {
+      cluster.inform(seat);
+    } else if (seat.role() == Seat.Role.OWNER && world.publishesChanges && world.oneIn(3)) {
+      seat.follower().requestTooLate();
+      if (world.oneIn(2)) {
+        seat.follower().requestCheckpoint();
+      }
+      seat.stepProjection();
+    } else {
+      seat.step();
+    }
+  }
+
+  /** While a seat stands still in mid-turn, another node takes its segment and the rest go on. */
+  private void goOnWithout(Seat paused) {
+    Optional<Seat> heir =
+        paused.role() == Seat.Role.OWNER ? cluster.takeAway(paused.segment()) : Optional.empty();
+    for (int turns = world.random.nextInt(12); turns > 0 && isSound(); turns--) {
+      if (heir.filter(cluster.activeSeats()::contains).isPresent() && world.oneIn(2)) {
+        takeTurn(heir.get());
+      } else {
+        takeAnyTurn();
+      }
+    }
+    world.trace.note(paused + " goes on");
+  }
+
+  private static void work(Seat seat) {
+    seat.step();
+    seat.follower().requestTooLate();
+    seat.follower().requestCheckpoint();
+    seat.stepProjection();
+  }
+
+  private List<String> unfinished() {
+    List<String> left = new ArrayList<>();
+    Optional<Long> end = Optional.of((long) world.commands.end());
+    for (Seat seat : cluster.activeSeats()) {
+      if (!seat.token().equals(end) || seat.fault().isPresent()) {
+        left.add(
+            "%s is at %s of %s, with the fault %s."
+                .formatted(seat, seat.token(), end, seat.fault()));
+      }
+    }
+    for (int segment = 0; segment < world.segments && world.publishesChanges; segment++) {
+      Map<String, List<Row>> rows = model.states(segment).getLast();
+      if (!replicas.of(segment).stream().allMatch(replica -> replica.matches(rows))) {
+        left.add("A replica of segment " + segment + " lacks changes.");
+      }
+    }
+    return left;
+  }
+}

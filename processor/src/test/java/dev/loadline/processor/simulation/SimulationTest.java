@@ -1,0 +1,139 @@
+package dev.loadline.processor.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.store.internal.rocks.StoreLimits;
+import dev.loadline.store.internal.rocks.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
+
+/** {@code -Dseeds=17} runs one seed, and {@code -Dseeds=1-10000} a range. */
+class SimulationTest {
+
+  private static final String USUAL_SEEDS = "1-200";
+
+  /** Opening a store syncs several files, which on a disk takes most of a run's time. */
+  static final class InMemoryIfPossible implements TempDirFactory {
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext test)
+        throws IOException {
+      Path memory = Path.of("/dev/shm");
+      return Files.isWritable(memory)
+          ? Files.createTempDirectory(memory, "simulation")
+          : Files.createTempDirectory("simulation");
+    }
+  }
+
+  @TempDir(factory = InMemoryIfPossible.class)
+  Path folder;
+
+  @AutoClose("shutdownNow")
+  private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1);
+
+  SimulationTest() {
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  /** A file system in memory may refuse to run a library. */
+  @BeforeAll
+  static void loadRocksDb(@TempDir Path onDisk) {
+    new Stores(onDisk, StoreLimits.forHeap(1 << 20), Runnable::run).close();
+  }
+
+  @Test
+  void everyPromiseHoldsUnderFaults() {
+    String seeds = System.getProperty("seeds", USUAL_SEEDS);
+    String[] ends = seeds.split("-", 2);
+    Set<String> met = ConcurrentHashMap.newKeySet();
+    AtomicReference<AssertionError> failure = new AtomicReference<>();
+    AtomicLong next = new AtomicLong(Long.parseLong(ends[0]));
+    long last = Long.parseLong(ends[ends.length - 1]);
+
+    IntStream.range(0, Runtime.getRuntime().availableProcessors())
+        .parallel()
+        .forEach(
+            core -> {
+              for (long seed; failure.get() == null && (seed = next.getAndIncrement()) <= last; ) {
+                try {
+                  met.addAll(run(seed).hardships());
+                } catch (AssertionError e) {
+                  failure.compareAndSet(null, e);
+                }
+              }
+            });
+
+    if (failure.get() != null) {
+      throw failure.get();
+    }
+    if (seeds.equals(USUAL_SEEDS)) {
+      assertThat(met).containsAll(hardshipsToMeet());
+    }
+  }
+
+  @Test
+  void aSeedReproducesItsRun() {
+    for (long seed = 1; seed <= 3; seed++) {
+      assertThat(run(seed).lines()).isNotEmpty().isEqualTo(run(seed).lines());
+    }
+  }
+
+  private static List<String> hardshipsToMeet() {
+    List<String> all =
+        new ArrayList<>(
+            List.of(
+                "a group commit",
+                "a zombie's commit is fenced",
+                "a delayed commit lands",
+                "a delayed commit is fenced",
+                "a store lost commits",
+                "a late checkpoint request"));
+    Stream.of(Fault.values()).map(Fault::name).forEach(all::add);
+    Stream.of(Point.values()).map(Point::name).forEach(all::add);
+    return all;
+  }
+
+  private Trace run(long seed) {
+    try (Simulation simulation = new Simulation(seed, folder.resolve("seed-" + seed), alarms)) {
+      Trace trace = simulation.trace();
+      try {
+        simulation.run();
+      } catch (RuntimeException e) {
+        throw failure(seed, trace, trace.breach().orElse(e.toString()), e);
+      }
+      if (trace.breach().isPresent()) {
+        throw failure(seed, trace, trace.breach().get(), null);
+      }
+      return trace;
+    }
+  }
+
+  private static AssertionError failure(
+      long seed, Trace trace, String what, @Nullable Exception cause) {
+    return new AssertionError(
+        """
+        Seed %s: %s
+        To run it again: mvn test -pl processor -am -Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dseeds=%1$s
+        Its last turns:
+        %s"""
+            .formatted(seed, what, trace.lastLines()),
+        cause);
+  }
+}

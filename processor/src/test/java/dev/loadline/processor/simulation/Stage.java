@@ -1,0 +1,99 @@
+package dev.loadline.processor.simulation;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Takes the seats' turns, and lets faults strike them. All nodes share the one thread: while a seat
+ * is paused, the turns of others run inside its own.
+ */
+final class Stage {
+
+  /** How an injected fault reaches the code that it strikes. */
+  static final class Struck extends RuntimeException {
+    Struck(String what) {
+      super(what, null, true, false);
+    }
+  }
+
+  private static final int MOST_FAULTS = 4;
+
+  private final World world;
+  private final Consumer<Seat> duringPause;
+  private final Deque<Seat> acting = new ArrayDeque<>();
+  private final int severity;
+  private int faultsLeft = MOST_FAULTS;
+
+  Stage(World world, Consumer<Seat> duringPause) {
+    this.world = world;
+    this.duringPause = duringPause;
+    severity = world.oneOf(List.of(1, 1, 2, 3));
+  }
+
+  void stopFaults() {
+    faultsLeft = 0;
+  }
+
+  void act(Seat seat, Runnable turn) {
+    acting.push(seat);
+    try {
+      turn.run();
+    } finally {
+      acting.pop();
+    }
+  }
+
+  /** The seat whose code is calling a port. */
+  Seat actor() {
+    return acting.getFirst();
+  }
+
+  boolean isInMidTurn(Seat seat) {
+    return acting.contains(seat);
+  }
+
+  /**
+   * Lets time pass, and maybe a fault strike. Nothing of a dead node gets past this.
+   *
+   * @return the fault, if it is for the caller to play out
+   */
+  Optional<Fault> reach(Point point) {
+    Seat seat = actor();
+    requireAlive(seat);
+    world.letPass(world.oneIn(20) ? 60 : world.random.nextInt(3));
+    if (faultsLeft == 0 || world.random.nextInt(1000) >= point.perMille * severity) {
+      return Optional.empty();
+    }
+    faultsLeft--;
+    Fault fault = world.oneOf(Fault.possibleAt(point));
+    world.trace.met(fault.name());
+    world.trace.met(point.name());
+    switch (fault) {
+      case KILL, POWER_CUT, DISK_LOST -> seat.node().crash(fault);
+      case STORE_FAILS -> seat.failStore();
+      case PAUSE -> duringPause.accept(seat);
+      case OUTAGE -> {
+        seat.mustStop();
+        throw new Struck("Nothing answers.");
+      }
+      case OUT_OF_MEMORY -> {
+        seat.mustStop();
+        throw new OutOfMemoryError("simulated");
+      }
+      case COMMIT_LOST, COMMIT_DELAYED, COMMIT_UNCONFIRMED -> {
+        return Optional.of(fault);
+      }
+    }
+    requireAlive(seat);
+    return Optional.empty();
+  }
+
+  private static void requireAlive(Seat seat) {
+    if (!seat.node().isAlive()) {
+      throw new Struck("The node is dead.");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.loadline.processor.simulation;
+
+import dev.loadline.processor.internal.memory.MemoryCommands;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.memory.MemoryTokenStore;
+import dev.loadline.processor.internal.port.CommitResult;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** What outlives the nodes: Kafka, the source files and time. All chance comes from its seed. */
+final class World {
+
+  final RandomGenerator random;
+  final int segments;
+  final boolean publishesChanges;
+  final Trace trace = new Trace();
+  final MemoryCommands commands = new MemoryCommands("commands");
+  final MemoryJournal journal = new MemoryJournal("journal");
+  final MemoryTokenStore tokens = new MemoryTokenStore();
+
+  /** Each file's lines, by its batch. */
+  final Map<String, List<String>> files = new HashMap<>();
+
+  /** Commits whose senders have given up on them. */
+  final Deque<Supplier<CommitResult>> delayedCommits = new ArrayDeque<>();
+
+  private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+
+  World(long seed) {
+    random = new SplittableRandom(seed);
+    segments = oneOf(List.of(1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4));
+    publishesChanges = !oneIn(3);
+  }
+
+  Instant now() {
+    return now;
+  }
+
+  void letPass(long millis) {
+    now = now.plusMillis(millis);
+  }
+
+  boolean oneIn(int times) {
+    return random.nextInt(times) == 0;
+  }
+
+  <T> T oneOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}
