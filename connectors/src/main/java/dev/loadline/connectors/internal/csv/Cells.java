@@ -15,7 +15,7 @@ final class Cells {
   /** The cell still has doubled quotes or escapes in it. */
   static final int ESCAPED = 2;
 
-  private static final String RULE = "-=_+";
+  static final String RULE = "-=_+";
   private static final int SHORTEST_RULE = 3;
 
   private char[] chars = new char[0];

@@ -24,7 +24,7 @@ public record CsvFormat(CsvOptions options, int bufferSize) implements FileForma
   public Content read(FileInput file, Function<Header, Records> open) throws IOException {
     Layout layout = sniff(file);
     try (InputStream bytes = file.open()) {
-      FileText text = FileText.of(bytes, options.encoding());
+      FileText text = text(bytes);
       TableScanner table = new TableScanner(text, options, layout, bufferSize);
       Records records =
           open.apply(
@@ -40,16 +40,20 @@ public record CsvFormat(CsvOptions options, int bufferSize) implements FileForma
 
   private Layout sniff(FileInput file) throws IOException {
     try (InputStream bytes = file.peek()) {
-      FileText text = FileText.of(bytes, options.encoding());
+      FileText text = text(bytes);
       return Sniffer.layoutOf(text.reader(), options, file.askedFields());
     }
   }
 
   private void readAgain(FileInput file, Layout layout, Records records) throws IOException {
     try (InputStream bytes = file.peek()) {
-      new TableScanner(FileText.of(bytes, options.encoding()), options, layout, bufferSize)
+      new TableScanner(text(bytes), options, layout, bufferSize)
           .readInto(records);
     }
+  }
+
+  private FileText text(InputStream bytes) throws IOException {
+    return FileText.of(bytes, options.encoding(), 4 * bufferSize);
   }
 
   /** Those who write decimal commas choose another delimiter. */

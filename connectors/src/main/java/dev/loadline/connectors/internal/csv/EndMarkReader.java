@@ -34,7 +34,11 @@ final class EndMarkReader extends Reader {
   }
 
   @Override
-  public void close() throws IOException {
+  public boolean ready() throws IOException {
+    return text.ready();
+  }
+
+  @Override public void close() throws IOException {
     text.close();
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.csv;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,39 +22,62 @@ import org.jspecify.annotations.Nullable;
 final class FileText {
 
   private static final int START_BYTES = 4096;
+private static final Set<String> WESTERN = Set.of("US-ASCII", "ISO-8859-1", "windows-1252");
   private static final byte[][] MARKS =
       Stream.of(UTF_8, UTF_16LE, UTF_16BE, Charset.forName("UTF-32BE"))
           .map("\uFEFF"::getBytes)
           .toArray(byte[][]::new);
 
   private final Reader reader;
-  private final boolean unmarkedUtf16;
+  private final Pieces pieces;
+private final boolean unmarkedUtf16;
 
-  private FileText(Reader reader, boolean unmarkedUtf16) {
+private FileText(Reader reader, Pieces pieces, boolean unmarkedUtf16) {
+this.pieces = pieces;
     this.reader = reader;
     this.unmarkedUtf16 = unmarkedUtf16;
   }
 
   /** Closing the stream is left to the caller. */
-  static FileText of(InputStream stream, @Nullable Charset configured) throws IOException {
-    PushbackInputStream bytes = new PushbackInputStream(stream, START_BYTES);
-    byte[] start = bytes.readNBytes(START_BYTES);
-    bytes.unread(start);
+  static FileText of(InputStream stream, @Nullable Charset configured, int pieceBytes) throws IOException {
+    PushbackInputStream whole = new PushbackInputStream(stream, START_BYTES);
+    byte[] start = whole.readNBytes(START_BYTES);
+    whole.unread(start);
+    Pieces bytes = new Pieces(whole, pieceBytes);
     if (configured != null || Stream.of(MARKS).anyMatch(mark -> begins(start, mark))) {
-      return new FileText(StrictReader.of(bytes, configured == null ? UTF_8 : configured), false);
+      return new FileText(StrictReader.of(bytes, configured == null ? UTF_8 : configured), bytes, false);
     }
     // Delimiters, digits and line breaks each have a zero byte in UTF-16, and other text has none.
     long even = zeros(start, 0);
     long odd = zeros(start, 1);
     if (Math.max(even, odd) > Math.max(start.length / 16, 4 * Math.min(even, odd))) {
-      return new FileText(StrictReader.of(bytes, even > odd ? UTF_16BE : UTF_16LE), true);
+      return new FileText(StrictReader.of(bytes, even > odd ? UTF_16BE : UTF_16LE), bytes, true);
     }
-    return new FileText(new UnmarkedReader(bytes), false);
+    return new FileText(new UnmarkedReader(bytes), bytes, false);
   }
 
   /** Call it once. */
   Reader reader() {
     return new EndMarkReader(reader);
+  }
+
+  /** The bytes that the reader has not read yet. */
+  Pieces pieces() {
+    return pieces;
+  }
+
+  /** Which of the bytes to come are sure to mean what they do in UTF-8. */
+  PlainRows.Alphabet alphabet() {
+    if (reader instanceof StrictReader strict) {
+      Charset charset = strict.charset();
+      if (charset.equals(UTF_8)) {
+        return PlainRows.Alphabet.UTF_8;
+      }
+      return WESTERN.contains(charset.name()) ? PlainRows.Alphabet.ASCII : PlainRows.Alphabet.NONE;
+    }
+    return reader instanceof UnmarkedReader unmarked && unmarked.isUtf8()
+        ? PlainRows.Alphabet.UTF_8
+        : PlainRows.Alphabet.ASCII;
   }
 
   /** What was assumed. Ask once all the text has been read. */

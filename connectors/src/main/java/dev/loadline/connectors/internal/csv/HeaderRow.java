@@ -34,11 +34,11 @@ final class HeaderRow {
       return Likeness.NONE;
     }
     for (int cell = 0; cell < names.size(); cell++) {
-      if ((initials & bitOf(row.initial(cell))) == 0) {
+      if (!hasInitial(row.initial(cell))) {
         return Likeness.NONE;
       }
     }
-    if (Collections.binarySearch(sorted, Names.squeeze(row.text(0))) < 0) {
+    if (!hasName(row.text(0))) {
       return Likeness.NONE;
     }
     List<String> texts = squeezed(row.texts().subList(0, names.size()));
@@ -46,6 +46,20 @@ final class HeaderRow {
       return Likeness.SAME_ORDER;
     }
     return texts.stream().sorted().toList().equals(sorted) ? Likeness.OTHER_ORDER : Likeness.NONE;
+  }
+
+  /** How many cells a row is compared by. */
+  int size() {
+    return names.size();
+  }
+
+  /** False only if no name starts with the character. */
+  boolean hasInitial(char initial) {
+    return (initials & bitOf(initial)) != 0;
+  }
+
+  boolean hasName(String text) {
+    return Collections.binarySearch(sorted, Names.squeeze(text)) >= 0;
   }
 
   private static List<String> squeezed(List<String> texts) {

@@ -46,6 +46,20 @@ final class RowScanner {
     return line;
   }
 
+  /** Whether the last row took all that was read from the file so far, and more may follow. */
+  boolean isDrained() throws IOException {
+    return position == limit && !atEnd && undecodable == null && !text.ready();
+  }
+
+  long nextLine() {
+    return nextLine;
+  }
+
+  /** Counts lines that were taken from the file, behind its back, while it {@link #isDrained}. */
+  void countLines(long lines) {
+    nextLine += lines;
+  }
+
   /** Passes over the lines before this one, whatever is in them. */
   void skipTo(long wanted) throws IOException {
     while (nextLine < wanted && advance(true)) {}
@@ -248,6 +262,9 @@ final class RowScanner {
         int count = text.read(buffer, limit, buffer.length - limit);
         atEnd = count < 0;
         limit += Math.max(count, 0);
+        if (count > 0 && buffer[limit - 1] == '\n' && !text.ready()) {
+          return;
+        }
       }
     } catch (CharacterCodingException e) {
       undecodable = e;

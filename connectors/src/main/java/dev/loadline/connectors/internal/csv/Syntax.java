@@ -12,8 +12,9 @@ record Syntax(char delimiter, int quote, int escape, int comment, boolean trim) 
 
   static final int NONE = -1;
 
-  Syntax withDelimiter(char other) {
-    return new Syntax(other, quote, escape, comment, trim);
+  /** Whether each of the characters is one byte in UTF-8. */
+  boolean isAscii() {
+    return delimiter < 0x80 && quote < 0x80 && escape < 0x80 && comment < 0x80;
   }
 
   /** Whether the character is a space that does not end a cell. */

@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.csv;
 
+import java.util.Optional;
 import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.command.ErrorCode;
@@ -13,7 +14,7 @@ import java.util.List;
 /** One pass over a file whose layout is known: first its header, then its rows. */
 final class TableScanner {
 
-  private static final String[] TOTALS = {"total", "totals", "subtotal", "grand total", "sum"};
+  static final String[] TOTALS = {"total", "totals", "subtotal", "grand total", "sum"};
   private static final int LONGEST_FOOTER = 10;
 
   /** A row that is part of the footer, unless an ordinary row follows. */
@@ -21,7 +22,8 @@ final class TableScanner {
 
   private final FileText text;
   private final CsvOptions options;
-  private final RowScanner rows;
+  private final Syntax syntax;
+private final RowScanner rows;
   private final Cells cells;
   private final List<String> fields;
   private final HeaderRow header;
@@ -35,7 +37,8 @@ final class TableScanner {
       throws IOException {
     this.text = text;
     this.options = options;
-    rows = new RowScanner(text.reader(), layout.syntax(), bufferSize);
+    syntax = layout.syntax();
+rows = new RowScanner(text.reader(), syntax, bufferSize);
     cells = rows.cells();
     try {
       rows.skipTo(layout.firstLine());
@@ -71,6 +74,8 @@ final class TableScanner {
       more = next(fields.size() == 1);
     }
     Deque<Held> footer = new ArrayDeque<>();
+    Optional<Shortcut> shortcut =
+        Shortcut.of(text, new PlainRows.Form(syntax, fields.size(), cellsInARow, header), records);
     for (; more; more = next(fields.size() == 1), count++) {
       if (mayBeTotals() || isRule(cells)) {
         footer.add(new Held(cells.copy(), rows.line()));
@@ -78,6 +83,9 @@ final class TableScanner {
       } else {
         release(footer, 0, records);
         give(cells, rows.line(), records);
+        if (shortcut.isPresent() && rows.isDrained()) {
+          count += shortcut.get().takeRows(rows);
+        }
       }
     }
     for (Held row : footer) {

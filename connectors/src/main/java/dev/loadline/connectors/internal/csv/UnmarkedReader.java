@@ -36,6 +36,11 @@ final class UnmarkedReader extends Reader {
     this.in = in;
   }
 
+  /** Whether it has met a character beyond ASCII, in UTF-8. */
+  boolean isUtf8() {
+    return sawUtf8 && !isWindows1252();
+  }
+
   boolean isWindows1252() {
     return decoder.charset().equals(WINDOWS_1252);
   }
@@ -57,11 +62,16 @@ final class UnmarkedReader extends Reader {
     return count;
   }
 
+  @Override
+  public boolean ready() {
+    return chars.hasRemaining() || bytes.hasRemaining() || failed;
+  }
+
   private void refill() throws IOException {
     int kept = bytes.compact().position();
-    int count = atEnd ? 0 : in.readNBytes(bytes.array(), kept, BUFFER_BYTES - kept);
-    atEnd |= count < BUFFER_BYTES - kept;
-    bytes.position(0).limit(kept + count);
+    int count = atEnd ? -1 : in.read(bytes.array(), kept, BUFFER_BYTES - kept);
+    atEnd = count < 0;
+    bytes.position(0).limit(kept + Math.max(count, 0));
   }
 
   private void decode() {

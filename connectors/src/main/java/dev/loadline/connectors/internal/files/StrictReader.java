@@ -78,6 +78,11 @@ public final class StrictReader extends Reader {
     return count;
   }
 
+  @Override
+  public boolean ready() {
+    return chars.hasRemaining() || bytes.hasRemaining();
+  }
+
   private boolean decode() throws IOException {
     chars.clear();
     CoderResult result = decoder.decode(bytes, chars, atEnd);

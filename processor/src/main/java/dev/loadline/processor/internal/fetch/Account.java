@@ -60,15 +60,14 @@ final class Account {
     return source;
   }
 
-  /** Counts a record of the newest source, and gives its number. */
-  int nextRecord() {
-    if (records == Integer.MAX_VALUE) {
+  /** Counts records of the newest source, and gives the first one's number. */
+  int nextRecords(int count) {
+    if (count > Integer.MAX_VALUE - records) {
       throw new LoadException(
           ErrorCode.SOURCE_FAILED,
-          "A topic can deliver %s records to one operation. Narrow the scope.".formatted(records));
+          "A topic can deliver %s records to one operation. Narrow the scope.".formatted(Integer.MAX_VALUE));
     }
-    sources.getLast().read++;
-    return records++;
+    sources.getLast().read += count; records += count; return records - count;
   }
 
   /** Other threads may ask, and get a count that lags, so that counting needs no fence. */
@@ -115,8 +114,7 @@ final class Account {
     return rejected.get(record);
   }
 
-  void markLoaded(int record) {
-    loaded.set(record);
+  void markLoaded(BitSet kept) { loaded.or(kept);
   }
 
   void forgetLoaded() {

@@ -84,14 +84,31 @@ final class ChannelRows {
   }
 
   /** Hands over the prepared rows, and says whether there were any. */
-  boolean accept(int record, int line) {
+  boolean accept(int record, long line) {
     for (int i = 0; i < built; i++) {
-      sorter.add(builders.get(i), deleting, record, line);
+      sorter.add(builders.get(i), deleting, record, capped(line));
       if (tap != null) {
         tap.row(columns.table(), builders.get(i), deleting);
       }
     }
     return built > 0;
+  }
+
+  /** Empty if code or a tap has to see the records one by one. */
+  Optional<RecordBatch> newBatch(int bytes) {
+    return shape == null && tap == null
+        ? Optional.of(new RecordBatch(columns, bytes))
+        : Optional.empty();
+  }
+
+  void accept(RecordBatch batch, int firstRecord, long firstLine) {
+    for (int i = 0; i < batch.size(); i++) {
+      sorter.add(batch.row(i), firstRecord + i, capped(firstLine + batch.line(i)));
+    }
+  }
+
+  private static int capped(long line) {
+    return (int) Math.min(line, Integer.MAX_VALUE);
   }
 
   private void runCode(SourceRecord record) throws Exception {

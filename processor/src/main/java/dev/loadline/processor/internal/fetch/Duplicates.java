@@ -1,5 +1,8 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.store.internal.sort.Origin;
+import dev.loadline.store.internal.sort.Arbiter;
+import java.util.BitSet;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.store.Row;
@@ -10,7 +13,7 @@ import dev.loadline.store.internal.value.Values;
 import java.util.stream.Collectors;
 
 /** Settles two rows of one topic that have the same key: the later wins, or is a bad row. */
-record Duplicates(Table table, boolean keepLast, Account account) implements RowSorter.Arbiter {
+record Duplicates(Table table, boolean keepsLast, Account account) implements Arbiter {
 
   @Override
   public boolean admits(int record) {
@@ -18,10 +21,7 @@ record Duplicates(Table table, boolean keepLast, Account account) implements Row
   }
 
   @Override
-  public boolean prefersLater(RowSorter.Origin earlier, RowSorter.Origin later, Row row) {
-    if (keepLast) {
-      return true;
-    }
+  public void refused(Origin earlier, Origin later, Row row) {
     String key =
         table.key().stream().map(c -> Values.text(row.get(c))).collect(Collectors.joining(", "));
     String message =
@@ -33,11 +33,10 @@ record Duplicates(Table table, boolean keepLast, Account account) implements Row
         later.line(),
         LoadError.of(ErrorCode.DUPLICATE_KEY, message)
             .inCell(String.join(", ", table.key()), Names.shortened(key)));
-    return false;
+    
   }
 
   @Override
-  public void kept(int record) {
-    account.markLoaded(record);
+  public void kept(BitSet records) { account.markLoaded(records);
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
@@ -60,6 +61,19 @@ final class ScopeBounds {
   /** The one value that each of these columns has, for sources that lack it. */
   Map<String, Object> fills() {
     return fills;
+  }
+
+  /** Whether {@link #check} would pass the row. Any thread may ask. */
+  boolean admit(Entry row) {
+    for (Bound bound : bounds) {
+      if (bound.usual == null || !table.holds(row, bound.column, bound.usual)) {
+        Object value = table.read(row, bound.column);
+        if (value == null || !bound.allowed.contains(value)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   /** Throws a {@link LoadException}, with no place yet, if the row contradicts a bound. */

@@ -1,5 +1,7 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.store.internal.crew.Crew;
+import java.util.Optional;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
@@ -9,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one source's records, and passes each through the topic's channels. */
-final class SourceRecords implements Records {
+final class SourceRecords implements Records, BulkRecords {
 
   private final TopicFetch fetch;
   private final Account account;
@@ -79,10 +81,30 @@ final class SourceRecords implements Records {
     }
     boolean taken = false;
     for (ChannelRows channel : channels) {
-      taken |= channel.accept(record, (int) Math.min(line, Integer.MAX_VALUE));
+      taken |= channel.accept(record, line);
     }
     source.filtered += taken ? 0 : 1;
     cells.clear();
+  }
+
+  @Override
+  public Crew crew() {
+    return fetch.crew();
+  }
+
+  @Override
+  public Optional<RecordBatch> newBatch(int bytes) {
+    return channels.length == 1 ? channels[0].newBatch(bytes) : Optional.empty();
+  }
+
+  @Override
+  public void take(RecordBatch batch, long firstLine) {
+    requireOpen();
+    try {
+      channels[0].accept(batch, account.nextRecords(batch.size()), firstLine);
+    } catch (OutOfMemoryError fault) {
+      throw fetch.ranOutOfMemory(fault);
+    }
   }
 
   @Override
@@ -119,12 +141,16 @@ final class SourceRecords implements Records {
   }
 
   private int begin(long line) {
+    requireOpen();
+    lastLine = line;
+    return account.nextRecords(1);
+  }
+
+  private void requireOpen() {
     if (ended) {
       throw new IllegalStateException("These records have ended, and take no more.");
     }
     fetch.requireRunning();
-    lastLine = line;
-    return account.nextRecord();
   }
 
   private void reject(int record, long line, LoadError error) {

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.fetch;
 
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
@@ -44,7 +45,8 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Car
   private final Surroundings around;
   private final Topic topic;
   private final Source origin;
-  private final Account account;
+  private final Crew crew;
+private final Account account;
   private final @Nullable Tap tap;
   private final Optional<Intake> intake;
   private final List<Runnable> lastChecks = new ArrayList<>();
@@ -59,11 +61,16 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Car
   private volatile long bytesRead;
   private volatile long totalBytes;
 
-  public TopicFetch(Surroundings around, Topic topic, Source origin) {
-    this(around, topic, origin, null);
+  public TopicFetch(Surroundings around, Topic topic, Source origin, Crew crew) {
+    this(around, topic, origin, crew, null);
   }
 
-  public TopicFetch(Surroundings around, Topic topic, Source origin, @Nullable Tap tap) {
+  public TopicFetch(Surroundings around, Topic topic, Source origin, Tap tap) {
+    this(around, topic, origin, Crew.ALONE, tap);
+  }
+
+  private TopicFetch(Surroundings around, Topic topic, Source origin, Crew crew, @Nullable Tap tap) {
+    this.crew = crew;
     this.tap = tap;
     this.around = around;
     this.origin = origin;
@@ -225,7 +232,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Car
       RowSorter sorter =
           sorters.computeIfAbsent(
               channel.table(),
-              key -> new RowSorter(columns.table(), around.transaction().scratch()));
+              key -> new RowSorter(columns.table(), around.transaction().scratch(), crew));
       channels.add(new ChannelRows(channel, columns, header.fields(), context, sorter, tap));
     }
     source.extraColumns =
@@ -249,7 +256,9 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Car
     return name.isBlank() ? "(column " + (field + 1) + ")" : Names.shortened(name);
   }
 
-  Account account() {
+  Crew crew() { return crew; }
+
+Account account() {
     return account;
   }
 

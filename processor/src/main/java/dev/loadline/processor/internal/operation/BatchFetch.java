@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.operation;
 
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.fetch.Delivery;
 import dev.loadline.processor.internal.fetch.Surroundings;
@@ -21,9 +22,10 @@ final class BatchFetch {
   private BatchFetch() {}
 
   static List<Fetched> run(List<Topic> topics, Surroundings around, Workplace workplace) {
-    List<TopicFetch> fetches =
+    Crew crew = Crew.of(workplace.fetchers());
+List<TopicFetch> fetches =
         topics.stream()
-            .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic)))
+            .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic), crew))
             .toList();
     workplace.activity().read(fetches);
     List<CompletableFuture<Fetched>> running = new ArrayList<>();

@@ -24,7 +24,9 @@ final class BooleanParser implements ValueParser {
         new String(chars, from, to - from), ColumnType.BOOLEAN, "write true or false");
   }
 
-  private static boolean spells(String word, char[] chars, int from, int to) {
+  @Override public ValueParser frozen() { return this; }
+
+private static boolean spells(String word, char[] chars, int from, int to) {
     if (word.length() != to - from) {
       return false;
     }

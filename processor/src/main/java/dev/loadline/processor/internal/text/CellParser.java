@@ -68,6 +68,13 @@ public final class CellParser {
     }
   }
 
+  /** A parser for another thread, which knows of the column's spelling what this one knows now. */
+  public Utf8CellParser forUtf8() {
+    List<String> markers = Arrays.stream(nullMarkers).map(String::new).toList();
+    ValueParser frozen = values == null ? null : values.frozen();
+    return new Utf8CellParser(new CellParser(type, frozen, markers), frozen, markers);
+  }
+
   /** Takes note of the decimal mark or date order that a cell shows, ahead of parsing it. */
   public void learn(char[] chars, int offset, int length) {
     if (values != null) {

@@ -15,6 +15,7 @@ final class Convention {
 
   private boolean presumed;
   private boolean noted;
+private boolean frozen;
 
   Convention(SourceParsers source, String column, @Nullable Spelling configured) {
     this.source = source;
@@ -25,6 +26,16 @@ final class Convention {
   /** For those cells of the column that always have one spelling. */
   Convention fixedAt(Spelling fixed) {
     return new Convention(source, column, fixed);
+  }
+
+  /** A copy for another thread, which throws {@link UnsettledException} where it would change. */
+  Convention frozen() {
+    Convention copy = new Convention(source, column, spelling);
+    copy.proof = proof;
+    copy.presumed = presumed;
+    copy.noted = noted;
+    copy.frozen = true;
+    return copy;
   }
 
   @Nullable Spelling known() {
@@ -42,7 +53,8 @@ final class Convention {
   /** Takes a cell that can only have this spelling. The first such cell counts. */
   void learn(Spelling shown, char[] chars, int from, int to) {
     if (spelling == null) {
-      spelling = shown;
+requireThawed();
+ spelling = shown;
       proof = new String(chars, from, to - from);
     }
   }
@@ -69,7 +81,8 @@ final class Convention {
    */
   Spelling settle(Spelling either, boolean likePlainDecimal, char[] chars, int from, int to) {
     if (spelling == null) {
-      source.lookAheadFor(this);
+      requireThawed();
+source.lookAheadFor(this);
     }
     if (spelling == null && likePlainDecimal && source.presumesPoint()) {
       learn(Spelling.POINT, chars, from, to);
@@ -88,12 +101,19 @@ final class Convention {
 
   private void note() {
     if (!noted && proof != null) {
-      noted = true;
+      requireThawed();
+noted = true;
       source.note(
           presumed
               ? "Read %s with a decimal point, since no number has a decimal comma."
                   .formatted(column)
               : "Read %s with %s, as in %s.".formatted(column, spelling, Names.quote(proof)));
+    }
+  }
+
+  private void requireThawed() {
+    if (frozen) {
+      throw new UnsettledException();
     }
   }
 }

@@ -114,7 +114,7 @@ final class DateScanner {
   }
 
   /** As {@link LocalDate#toEpochDay}. Years are counted from March, so that leap days come last. */
-  private static long epochDay(int year, int month, int day) {
+  static long epochDay(int year, int month, int day) {
     if (year < 0 || month < 1 || month > 12 || day < 1) {
       return NO_DAY;
     }

@@ -20,12 +20,14 @@ final class NumberParser implements ValueParser {
   private final ColumnType type;
   private final Kind kind;
   private final Convention convention;
-  private final Numeral numeral = new Numeral();
+  private final CommonNumber common;
+private final Numeral numeral = new Numeral();
 
   NumberParser(ColumnType type, Convention convention) {
     this.type = type;
     this.kind = type.kind();
     this.convention = convention;
+common = new CommonNumber(type);
   }
 
   @Override
@@ -42,6 +44,16 @@ final class NumberParser implements ValueParser {
     if (fault != null) {
       throw bad(chars, from, to, fault);
     }
+  }
+
+  @Override
+  public ValueParser frozen() {
+    return new NumberParser(type, convention.frozen());
+  }
+
+  @Override
+  public boolean parseCommon(byte[] utf8, int from, int to, CellWriter out) {
+    return common.write(utf8, from, to,  convention.known() == POINT, out);
   }
 
   /** The nearest double. */

@@ -13,7 +13,7 @@ final class Numeral {
   static final int LONGEST_TEXT = 1100;
 
   /** So many digits always fit a long, and one more always fits an unsigned one. */
-  private static final int LONG_DIGITS = 18;
+  static final int LONG_DIGITS = 18;
 
   /** From so many digits on, a spreadsheet writes a number rounded, with an exponent. */
   private static final int SPREADSHEET_DIGITS = 12;
@@ -22,7 +22,7 @@ final class Numeral {
       "it looks rounded by a spreadsheet, so export it again with all its digits";
 
   private static final int HUGE_EXPONENT = 100_000;
-  private static final long[] POWERS_OF_TEN =
+  static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 2).toArray();
 
   private char[] plain = new char[0];

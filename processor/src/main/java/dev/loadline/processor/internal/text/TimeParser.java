@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimeParser implements ValueParser {
 
-  private static final int SECONDS_A_DAY = 86_400;
+  static final int SECONDS_A_DAY = 86_400;
   private static final String HAS_ZONE =
       "it has a zone or an offset, so make the column an instant";
 
@@ -33,6 +33,7 @@ final class TimeParser implements ValueParser {
   private static final Pattern COUNT = Pattern.compile("(\\d{5}|\\d{9,13})([.,]\\d+)?");
 
   private final ColumnType type;
+private final TextFormat format;
   private final @Nullable ZoneId timeZone;
   private final List<String> spellings;
   private final List<TimePattern> patterns;
@@ -48,7 +49,8 @@ final class TimeParser implements ValueParser {
 
   TimeParser(ColumnType type, TextFormat format, Convention order) {
     this.type = type;
-    this.order = order;
+    this.format = format;
+this.order = order;
     this.timeZone = format.timeZone().orElse(null);
     boolean isDate = type.kind() == Kind.DATE;
     this.spellings = isDate ? format.datePatterns() : format.timestampPatterns();
@@ -99,6 +101,16 @@ final class TimeParser implements ValueParser {
         order.learn(shown, chars, from, to);
       }
     }
+  }
+
+  @Override
+  public ValueParser frozen() {
+    return new TimeParser(type, format, order.frozen());
+  }
+
+  @Override
+  public boolean parseCommon(byte[] utf8, int from, int to, CellWriter out) {
+    return patterns.isEmpty() && CommonTime.write(utf8, from, to, type.kind(), out);
   }
 
   private void remember(char[] chars, int from, int to, long epochDay) {

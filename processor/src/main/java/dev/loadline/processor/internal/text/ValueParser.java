@@ -8,6 +8,17 @@ interface ValueParser {
   /** {@code to} is exclusive. */
   void parse(char[] chars, int from, int to, CellWriter out);
 
+  /** A copy for another thread, which knows the column's spelling as it is now, and learns none. */
+  ValueParser frozen();
+
+  /**
+   * Writes the value if the text has its commonest spelling, exactly as {@link #parse} would. Writes
+   * nothing, and says so, for any other text, which may be empty or have spaces.
+   */
+  default boolean parseCommon(byte[] utf8, int from, int to, CellWriter out) {
+    return false;
+  }
+
   /** Takes note of what a cell shows of its column's spelling. Never throws. */
   default void learn(char[] chars, int from, int to) {}
 }

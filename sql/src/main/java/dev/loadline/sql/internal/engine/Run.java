@@ -92,7 +92,7 @@ public final class Run {
     return true;
   }
 
-  Query query(String table) {
+  public Query query(String table) {
     return tables.apply(table);
   }
 

@@ -1,5 +1,11 @@
 package dev.loadline.sql.internal.engine;
 
+import dev.loadline.store.Query;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.RowCells;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.query.StoredRows;
+import java.util.Arrays;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import java.util.List;
@@ -24,7 +30,32 @@ final class Scan implements Node {
 
   @Override
   public boolean push(Run run, Sink sink) {
-    for (Row stored : pushdown.narrow(run.query(table), run.evaluation())) {
+    Query query = pushdown.narrow(run.query(table), run.evaluation());
+    return query instanceof StoredRows stored
+        ? pushStored(stored, run, sink)
+        : pushByName(query, run, sink);
+  }
+
+  private boolean pushStored(StoredRows stored, Run run, Sink sink) {
+    int[] ids = Arrays.stream(needed).map(column -> stored.layout().idOf(columns[column])).toArray();
+    RowCells cells = new RowCells(stored.layout(), ids);
+    Entries entries = stored.entries();
+    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+      run.evaluation().startRow();
+      cells.moveTo(entry);
+      @Nullable Object[] row = new Object[columns.length];
+      for (int i = 0; i < ids.length; i++) {
+        row[needed[i]] = cells.read(ids[i]);
+      }
+      if (!sink.accept(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean pushByName(Query query, Run run, Sink sink) {
+    for (Row stored : query) {
       run.evaluation().startRow();
       @Nullable Object[] row = new Object[columns.length];
       for (int column : needed) {

@@ -21,6 +21,10 @@ public final class Total {
   private BigDecimal exact = BigDecimal.ZERO;
   private @Nullable DoubleSum real;
 
+  // A part of the exact sum that has not been added to it yet, as an unscaled value.
+  private long pending;
+  private int pendingScale;
+
   /** Reads what {@link #toString} wrote. */
   public static Total parse(String text) {
     String[] parts = text.split(" ", 3);
@@ -49,9 +53,29 @@ public final class Total {
     }
   }
 
-  public void add(Total other) {
-    count += other.count;
-    exact = exact.add(other.exact);
+  /** As {@link #add(SqlKind, Object[], int)}, for a value that is only counted. */
+  public void addCount(int sign) {
+    count += sign;
+  }
+
+  /** The same for a double. */
+  public void addReal(double value, int sign) {
+    count += sign;
+    real().add(value, sign);
+  }
+
+  /** The same for an exact number, whose unscaled value has at most 56 bits. */
+  public void addUnscaled(long unscaled, int scale, int sign) {
+    count += sign;
+    if (scale != pendingScale || Math.abs(pending) > Long.MAX_VALUE / 2) {
+      exact = exact();
+      pending = 0;
+      pendingScale = scale;
+    }
+    pending += sign * unscaled;
+  }
+
+  public void add(Total other) { count += other.count; exact = exact.add(other.exact());
     if (other.real != null) {
       real().add(other.real);
     }
@@ -72,15 +96,15 @@ public final class Total {
     long divisor = function == SqlKind.AVG ? count : 1;
     try {
       if (SqlTypeUtil.isApproximateNumeric(type)) {
-        return (real == null ? exact.doubleValue() : real.rounded()) / divisor;
+        return (real == null ? exact().doubleValue() : real.rounded()) / divisor;
       }
       if (SqlTypeUtil.isDecimal(type)) {
-        return exact.divide(
+        return exact().divide(
             BigDecimal.valueOf(divisor),
-            Math.max(type.getScale(), exact.stripTrailingZeros().scale()),
+            Math.max(type.getScale(), exact().stripTrailingZeros().scale()),
             RoundingMode.HALF_UP);
       }
-      return exact.longValueExact();
+      return exact().longValueExact();
     } catch (ArithmeticException e) {
       throw Errors.at(
           place,
@@ -95,11 +119,13 @@ public final class Total {
   public String toString() {
     return count
         + " "
-        + exact.stripTrailingZeros()
+        + exact().stripTrailingZeros()
         + (real == null || real.isZero() ? "" : " " + real);
   }
 
-  private DoubleSum real() {
+  private BigDecimal exact() { return pending == 0 ? exact : exact.add(BigDecimal.valueOf(pending, pendingScale)); }
+
+private DoubleSum real() {
     if (real == null) {
       real = new DoubleSum();
     }

@@ -5,7 +5,9 @@ import java.util.Arrays;
 /** A byte array that grows as it is written. Numbers are big-endian. */
 public final class ByteSink {
 
-  private byte[] bytes;
+  private static final int SHORT = 2 * Long.BYTES;
+
+private byte[] bytes;
   private int size;
 
   public ByteSink(int capacity) {
@@ -32,16 +34,29 @@ public final class ByteSink {
 
   public void put(byte[] source, int from, int to) {
     reserve(to - from);
-    System.arraycopy(source, from, bytes, size, to - from);
+    if (to - from <= SHORT && from + SHORT <= source.length && size + SHORT <= bytes.length) {
+      // Two moves take less than a call that has to look at the length.
+      BigEndian.putLong(bytes, size, BigEndian.longAt(source, from));
+      BigEndian.putLong(bytes, size + Long.BYTES, BigEndian.longAt(source, from + Long.BYTES));
+    } else {
+      System.arraycopy(source, from, bytes, size, to - from);
+    }
     size += to - from;
   }
 
-  /** Writes the number's lowest {@code count} bytes. */
+  /** Writes the number's lowest {@code count} bytes, of at most eight. */
   public void putLow(long number, int count) {
-    reserve(count);
-    for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
-      bytes[size++] = (byte) (number >>> shift);
-    }
+    reserve(Long.BYTES);
+    BigEndian.putLong(bytes, size, number << 8 * (Long.BYTES - count));
+    size += count;
+  }
+
+  /** As {@link #put(int)} and then {@link #putLow}. */
+  public void putTagged(int tag, long number, int count) {
+    reserve(1 + Long.BYTES);
+    bytes[size] = (byte) tag;
+    BigEndian.putLong(bytes, size + 1, number << 8 * (Long.BYTES - count));
+    size += 1 + count;
   }
 
   /** Writes seven bits a byte, lowest first; a set top bit says that more follow. */
@@ -57,9 +72,9 @@ public final class ByteSink {
   /** Makes room for this many more bytes in {@link #array}. */
   public void reserve(int more) {
     if (more > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2));
-    }
-  }
+      grow(more); } }
+
+private void grow(int more) { bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2)); }
 
   public byte[] toArray() {
     return Arrays.copyOf(bytes, size);
@@ -67,8 +82,8 @@ public final class ByteSink {
 
   /** Reads what {@link #putVarint} wrote. */
   public static int varintAt(byte[] source, int at) {
-    int number = 0;
-    for (int i = at, shift = 0; ; i++, shift += 7) {
+    if (source[at] >= 0) { return source[at]; }
+int number = 0; for (int i = at, shift = 0; ; i++, shift += 7) {
       number |= (source[i] & 0x7F) << shift;
       if (source[i] >= 0) {
         return number;
@@ -77,6 +92,6 @@ public final class ByteSink {
   }
 
   public static int varintSize(int number) {
-    return (38 - Integer.numberOfLeadingZeros(number | 1)) / 7;
+    return number >>> 7 == 0 ? 1 : (38 - Integer.numberOfLeadingZeros(number)) / 7;
   }
 }

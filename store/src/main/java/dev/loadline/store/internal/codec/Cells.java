@@ -44,7 +44,10 @@ public final class Cells {
   /** Writes a value that already has its column's Java type. */
   static void put(ByteSink out, Object value, boolean inKey) {
     switch (value) {
-      case String text -> putText(out, text.getBytes(UTF_8), inKey);
+      case String text -> {
+ byte[] utf8 = text.getBytes(UTF_8);
+ putText(out, utf8, 0, utf8.length, inKey);
+ }
       case Integer number -> putInteger(out, number);
       case Long number -> putInteger(out, number);
       case Double number -> putReal(out, number, inKey);
@@ -59,9 +62,10 @@ public final class Cells {
   }
 
   static void putInteger(ByteSink out, long number) {
-    int length = (71 - Long.numberOfLeadingZeros(number < 0 ? ~number : number)) / 8;
-    out.put(number < 0 ? NEGATIVE - length : POSITIVE + length);
-    out.putLow(number, length);
+    // Signs fall at random, so they are told apart without a branch.
+    long allOnesIfNegative = number >> 63;
+    int length = (71 - Long.numberOfLeadingZeros(number ^ allOnesIfNegative)) >>> 3;
+    out.putTagged(POSITIVE + (length ^ (int) allOnesIfNegative), number, length);
   }
 
   private static void putInteger(ByteSink out, BigInteger number) {
@@ -74,13 +78,11 @@ public final class Cells {
   static void putReal(ByteSink out, double number, boolean inKey) {
     // Adding zero turns -0.0 into 0.0, so that equal keys have equal bytes.
     long bits = Double.doubleToLongBits(inKey ? number + 0.0 : number);
-    out.put(REAL);
-    out.putLow(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE, 8);
+    out.putTagged(REAL, bits ^ (bits >> 63 | Long.MIN_VALUE), 8);
   }
 
   static void putTime(ByteSink out, long epochSecond, int nano) {
-    out.put(TIME);
-    out.putLow(epochSecond ^ Long.MIN_VALUE, 8);
+    out.putTagged(TIME, epochSecond ^ Long.MIN_VALUE, 8);
     out.putLow(nano, 4);
   }
 
@@ -107,22 +109,33 @@ public final class Cells {
     return true;
   }
 
-  private static void putText(ByteSink out, byte[] utf8, boolean inKey) {
+  static void putText(ByteSink out, byte[] utf8, int from, int to, boolean inKey) {
     if (inKey) {
-      out.put(KEY_TEXT);
-      for (byte next : utf8) {
-        out.put(next + 1);
-      }
-      out.put(0);
+      putKeyText(out, utf8, from, to);
       return;
     }
-    if (utf8.length <= LONGEST_SHORT_TEXT) {
-      out.put(SHORT_TEXT + utf8.length);
+    if (to - from <= LONGEST_SHORT_TEXT) {
+      out.put(SHORT_TEXT + to - from);
     } else {
       out.put(SIZED);
-      out.putVarint(utf8.length);
+      out.putVarint(to - from);
     }
-    out.put(utf8, 0, utf8.length);
+    out.put(utf8, from, to);
+  }
+
+  private static void putKeyText(ByteSink out, byte[] utf8, int from, int to) {
+    out.put(KEY_TEXT);
+    int at = from;
+    // No byte of UTF-8 is FF, so none carries into its neighbour.
+    for (; at < to && at + Long.BYTES <= utf8.length; at += Long.BYTES) {
+      int count = Math.min(Long.BYTES, to - at);
+      long word = BigEndian.longAt(utf8, at) >>> 8 * (Long.BYTES - count);
+      out.putLow(word + 0x01010101_01010101L, count);
+    }
+    for (; at < to; at++) {
+      out.put(utf8[at] + 1);
+    }
+    out.put(0);
   }
 
   private static void putVector(ByteSink out, double[] vector) {
@@ -151,7 +164,7 @@ public final class Cells {
       case SIZED -> sizedStart(bytes, at) + ByteSink.varintAt(bytes, at + 1);
       case REAL -> at + 9;
       case TIME -> at + 13;
-      default -> at + 1 + (tag >= POSITIVE ? tag - POSITIVE : NEGATIVE - tag);
+      default -> at + 1 + Math.max(tag - POSITIVE, NEGATIVE - tag);
     };
   }
 
@@ -174,22 +187,26 @@ public final class Cells {
   }
 
   private static long integer(byte[] bytes, int at) {
-    return shiftIn(bytes[at] < POSITIVE ? -1 : 0, bytes, at + 1, end(bytes, at));
+    return integer(bytes, at, end(bytes, at));
+  }
+
+  static long integer(byte[] bytes, int at, int end) {
+    return shiftIn((bytes[at] - POSITIVE) >> 31, bytes, at + 1, end);
   }
 
   private static BigDecimal decimal(byte[] bytes, int at, int scale) {
     int end = end(bytes, at);
-    if (end - at <= 8) {
-      return BigDecimal.valueOf(integer(bytes, at), scale);
+if (end - at <= Long.BYTES) {
+      return BigDecimal.valueOf(integer(bytes, at, end), scale);
     }
     byte[] signed = Arrays.copyOfRange(bytes, at, end);
     signed[0] = (byte) (bytes[at] < POSITIVE ? -1 : 0);
     return new BigDecimal(new BigInteger(signed), scale);
   }
 
-  private static double real(byte[] bytes, int at) {
+  static double real(byte[] bytes, int at) {
     long flipped = shiftIn(0, bytes, at + 1, at + 9);
-    return Double.longBitsToDouble(flipped < 0 ? flipped ^ Long.MIN_VALUE : ~flipped);
+    return Double.longBitsToDouble(flipped ^ (~flipped >> 63 | Long.MIN_VALUE));
   }
 
   private static Instant time(byte[] bytes, int at) {
@@ -222,7 +239,12 @@ public final class Cells {
     return at + 1 + ByteSink.varintSize(ByteSink.varintAt(bytes, at + 1));
   }
 
-  private static long shiftIn(long start, byte[] bytes, int from, int to) {
+  /** Appends up to eight bytes to the number. */
+static long shiftIn(long start, byte[] bytes, int from, int to) {
+    int bits = 8 * (to - from);
+    if (bits > 0 && from + Long.BYTES <= bytes.length) {
+      return start << 1 << (bits - 1) | BigEndian.longAt(bytes, from) >>> (Long.SIZE - bits);
+    }
     long number = start;
     for (int i = from; i < to; i++) {
       number = number << 8 | (bytes[i] & 0xFF);

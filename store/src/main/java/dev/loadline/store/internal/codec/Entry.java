@@ -29,9 +29,25 @@ public record Entry(byte[] bytes, int from, int keyEnd, int end, boolean deleted
     return Arrays.compareUnsigned(bytes, from, keyEnd, key, 0, key.length);
   }
 
+  public boolean sameKeyAs(Entry other) {
+    // Neighbours in key order differ at the end, if anywhere: before a text's closing zero.
+    int length = keyEnd - from;
+    return length == other.keyEnd - other.from
+        && (length < 2 || bytes[keyEnd - 2] == other.bytes[other.keyEnd - 2])
+        && compareKey(other) == 0;
+  }
+
   public boolean keyStartsWith(byte[] prefix) {
-    return keyEnd - from >= prefix.length
-        && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
+    if (keyEnd - from < prefix.length) {
+      return false;
+    }
+    // Prefixes are short, and this is quicker for them than Arrays.equals.
+    for (int i = 0; i < prefix.length; i++) {
+      if (bytes[from + i] != prefix[i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public boolean sameRowAs(Entry other) {

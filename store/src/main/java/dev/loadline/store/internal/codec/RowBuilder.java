@@ -90,7 +90,7 @@ public final class RowBuilder {
     return Optional.empty();
   }
 
-  public void writeCell(int column, ByteSink out) {
+  private void writeCell(int column, ByteSink out) {
     Cell cell = byId[column];
     if (cell.isNull()) {
       out.put(Cells.NULL);

@@ -138,6 +138,13 @@ public final class TableLayout {
     return at;
   }
 
+  /** Whether the column has this cell. */
+  public boolean holds(Entry entry, int column, byte[] cell) {
+    int at = cellStart(entry, column);
+    // A cell gives its own length, so no other cell starts with it.
+    return new Entry(entry.bytes(), at, entry.end(), entry.end(), false).keyStartsWith(cell);
+  }
+
   public @Nullable Object read(Entry entry, int column) {
     int at = cellStart(entry, column);
     return at < entry.end() ? Cells.read(entry.bytes(), at, columnsById.get(column).type()) : null;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Block {
 
-  static final int TARGET_BYTES = 16 * 1024;
+  public static final int TARGET_BYTES = 16 * 1024;
 
   private static final int HEADER_BYTES = 17;
   private static final byte PLAIN = 0;
@@ -133,30 +133,20 @@ public final class Block {
     return get(starts.length - 1);
   }
 
-  Entries entries() {
+  Entries entries(int from, int to) {
     return new Entries() {
-      private int index;
+      private int index = from;
 
       @Override
       public @Nullable Entry next() {
-        return index < starts.length ? get(index++) : null;
+        return index < to ? get(index++) : null;
       }
     };
   }
 
   /** The index of the first entry whose key is this or later. */
   int indexOf(byte[] key) {
-    int low = 0;
-    int high = starts.length;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (get(middle).compareKey(key) < 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return Search.firstOf(starts.length, index -> get(index).compareKey(key) >= 0);
   }
 
   @Nullable Entry find(byte[] key) {

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.layer;
 
+import java.util.stream.IntStream;
 import dev.loadline.store.internal.codec.Entry;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -20,12 +21,27 @@ public final class Run extends BlockLayer {
   private final long deletions;
   private final long packedBytes;
 
-  private Run(Builder builder) {
-    lastKeys = builder.lastKeys.toArray(byte[][]::new);
-    slots = List.copyOf(builder.slots);
-    entries = builder.entries;
-    deletions = builder.deletions;
-    packedBytes = builder.packedBytes;
+  private Run(List<Slot> slots) {
+    this.slots = List.copyOf(slots);
+    lastKeys = new byte[slots.size()][];
+    long allEntries = 0;
+    long allDeletions = 0;
+    long allBytes = 0;
+    for (int i = 0; i < lastKeys.length; i++) {
+      Slot slot = slots.get(i);
+      lastKeys[i] = slot.lastKey;
+      allEntries += slot.header.entries();
+      allDeletions += slot.header.deletions();
+      allBytes += slot.packedBytes;
+    }
+    entries = allEntries;
+    deletions = allDeletions;
+    packedBytes = allBytes;
+  }
+
+  /** One run of several, each of which has later keys than the one before. */
+  public static Run joined(List<Run> parts) {
+    return new Run(parts.stream().flatMap(part -> part.slots.stream()).toList());
   }
 
   /** Packs entries that come in key order. */
@@ -57,12 +73,31 @@ public final class Run extends BlockLayer {
     return slots.size();
   }
 
-  /** Every entry. Unlike {@link #from}, this also holds for a run in which keys repeat. */
   public Entries all() {
+    return within(KeyRange.ALL);
+  }
+
+  /** Unlike {@link #from}, this also holds for a run in which keys repeat. */
+  public Entries within(KeyRange range) {
+    byte[] to = range.to();
+    int first = slotIndex(range.from());
+    int last = to == null ? slots.size() : slotIndex(to);
     return Entries.concat(
-        slots.stream()
-            .<Supplier<Entries>>map(slot -> () -> Block.unpack(slot.packed.get()).entries())
+        IntStream.range(first, Math.min(last + 1, slots.size()))
+            .<Supplier<Entries>>mapToObj(
+                index ->
+                    () -> {
+                      Block block = Block.unpack(slots.get(index).packed.get());
+                      return block.entries(
+                          index == first ? block.indexOf(range.from()) : 0,
+                          index == last && to != null ? block.indexOf(to) : block.size());
+                    })
             .iterator());
+  }
+
+  /** The last key of each block. */
+  public List<byte[]> lastKeys() {
+    return List.of(lastKeys);
   }
 
   public void copyBlocksTo(BlockWriter.Sink sink) {
@@ -89,18 +124,28 @@ public final class Run extends BlockLayer {
   }
 
   private @Nullable Slot slotFor(byte[] key) {
-    int found = Arrays.binarySearch(lastKeys, key, Arrays::compareUnsigned);
-    int index = found >= 0 ? found : -found - 1;
+    int index = slotIndex(key);
     return index < slots.size() ? slots.get(index) : null;
+  }
+
+  /** The first block whose last key is not before this one. */
+  private int slotIndex(byte[] key) {
+    return Search.firstOf(lastKeys.length, i -> Arrays.compareUnsigned(lastKeys[i], key) >= 0);
   }
 
   private static final class Slot {
 
+    private final byte[] lastKey;
+    private final Block.Header header;
+    private final int packedBytes;
     private final Supplier<byte[]> packed;
     private volatile @Nullable SoftReference<Block> unpacked;
 
-    Slot(Supplier<byte[]> packed) {
-      this.packed = packed;
+    Slot(byte[] lastKey, byte[] block, Scratch scratch) {
+      this.lastKey = lastKey;
+      header = Block.Header.of(block);
+      packedBytes = block.length;
+      packed = scratch.keep(block);
     }
 
     Block cached() {
@@ -118,11 +163,7 @@ public final class Run extends BlockLayer {
   public static final class Builder implements BlockWriter.Sink {
 
     private final Scratch scratch;
-    private final List<byte[]> lastKeys = new ArrayList<>();
     private final List<Slot> slots = new ArrayList<>();
-    private long entries;
-    private long deletions;
-    private long packedBytes;
 
     public Builder(Scratch scratch) {
       this.scratch = scratch;
@@ -130,16 +171,11 @@ public final class Run extends BlockLayer {
 
     @Override
     public void accept(byte[] lastKey, byte[] packed) {
-      Block.Header header = Block.Header.of(packed);
-      lastKeys.add(lastKey);
-      slots.add(new Slot(scratch.keep(packed)));
-      entries += header.entries();
-      deletions += header.deletions();
-      packedBytes += packed.length;
+      slots.add(new Slot(lastKey, packed, scratch));
     }
 
     public Run build() {
-      return new Run(this);
+      return new Run(slots);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.query;
 
+import dev.loadline.store.internal.codec.CellIndex;
+import dev.loadline.store.internal.codec.RowCells;
 import dev.loadline.store.Aggregate;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.ByteSink;
@@ -24,22 +26,23 @@ import org.jspecify.annotations.Nullable;
 /** Groups rows and accumulates each group's aggregates. */
 final class Grouping {
 
-  private final TableLayout layout;
+  
   private final int[] groupColumns;
   private final List<String> names = new ArrayList<>();
   private final List<Supplier<Accumulator>> accumulators;
   private final SortedMap<@Nullable Object[], List<Accumulator>> groups =
       new TreeMap<>((left, right) -> Arrays.compare(left, right, Values::compare));
 
-  // Finds a group by its undecoded cells, so that values are decoded once a group.
-  private final Map<ByteBuffer, List<Accumulator>> byCells = new HashMap<>();
-  private final ByteSink cells = new ByteSink(64);
+  private final RowCells cells;
+private final CellIndex<List<Accumulator>> byCells;
 
   Grouping(TableLayout layout, List<String> groupBy, List<Aggregate> aggregates) {
-    this.layout = layout;
+    
     groupColumns = groupBy.stream().mapToInt(layout::idOf).toArray();
     accumulators = aggregates.stream().map(each -> Accumulator.factory(layout, each)).toList();
-    names.addAll(groupBy);
+    cells = new RowCells(layout, groupColumns);
+byCells = new CellIndex<>(groupColumns);
+names.addAll(groupBy);
     aggregates.forEach(aggregate -> names.add(aggregate.name()));
     for (String name : names) {
       if (names.indexOf(name) != names.lastIndexOf(name)) {
@@ -54,27 +57,18 @@ final class Grouping {
   }
 
   void add(Entry row) {
-    cells.truncate(0);
-    for (int column : groupColumns) {
-      int start = layout.cellStart(row, column);
-      if (start < row.end()) {
-        cells.put(row.bytes(), start, Cells.end(row.bytes(), start));
-      } else {
-        cells.put(0);
-      }
-    }
-    List<Accumulator> group = byCells.get(ByteBuffer.wrap(cells.array(), 0, cells.size()));
-    if (group == null) {
-      @Nullable Object[] values = new Object[groupColumns.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = layout.read(row, groupColumns[i]);
-      }
-      group = groups.computeIfAbsent(values, key -> newGroup());
-      byCells.put(ByteBuffer.wrap(cells.toArray()), group);
-    }
-    for (Accumulator accumulator : group) {
+    cells.moveTo(row);
+    for (Accumulator accumulator : byCells.get(cells, this::groupOf)) {
       accumulator.add(row);
     }
+  }
+
+  private List<Accumulator> groupOf(RowCells row) {
+    @Nullable Object[] values = new Object[groupColumns.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = row.read(groupColumns[i]);
+    }
+    return groups.computeIfAbsent(values, key -> newGroup());
   }
 
   List<Row> rows() {

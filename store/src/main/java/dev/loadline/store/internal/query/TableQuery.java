@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A query on a view. */
-final class TableQuery implements Query {
+final class TableQuery implements Query, StoredRows {
 
   private final TableLayout layout;
   private final View view;
@@ -41,14 +41,21 @@ final class TableQuery implements Query {
   }
 
   @Override
-  public Iterator<Row> iterator() {
+  public TableLayout layout() { return layout; }
+
+@Override
+public Entries entries() {
     // Each partition's layers are taken now, so that later writes stay out of sight.
     List<Supplier<Entries>> partitions = partitions().stream().map(this::rowsNow).toList();
-    Entries rows =
-        layout.partitionsFollowKeyOrder()
+    return layout.partitionsFollowKeyOrder()
             ? Entries.concat(partitions.iterator())
             : Merge.all(partitions.stream().map(Supplier::get).toList());
-    return new Iterator<>() {
+}
+
+@Override
+public Iterator<Row> iterator() {
+Entries rows = entries();
+return new Iterator<>() {
       private @Nullable Entry upcoming;
 
       @Override

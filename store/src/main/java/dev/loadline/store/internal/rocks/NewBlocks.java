@@ -56,11 +56,13 @@ final class NewBlocks implements AutoCloseable {
           }
           if (file != null) {
             file.finish();
-            try (IngestExternalFileOptions options = new IngestExternalFileOptions()) {
+            // No snapshot can reach these keys. Hiding them from the open ones would give the file a
+// sequence number, which RocksDB later rewrites it to remove.
+try (IngestExternalFileOptions options = new IngestExternalFileOptions()) {
               db.ingestExternalFile(
                   database.handle(Family.BLOCKS),
                   List.of(path.toString()),
-                  options.setMoveFiles(true));
+                  options.setMoveFiles(true).setSnapshotConsistency(false));
             }
           }
         });

@@ -2,41 +2,46 @@ package dev.loadline.store.internal.sort;
 
 import dev.loadline.store.internal.codec.Entry;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
-
 /**
- * A stable sort of an arena's entries by key. It skips what a range's keys share, sorts on the next
- * eight bytes, and does the same within each tie. No key may be the start of another.
+ * A stable sort of an arena's entries by key. It looks at eight bytes of a range's keys, sorts on
+ * only those bits in which they differ, and does the same within each tie. No key may be the start
+ * of another.
+ *
+ * <pre>
+ * item: [0][up to 32 bits of the key][address:31 bits]
+ * </pre>
  */
 final class RadixSort {
-
   /** Heap that sorting takes for each entry. */
   static final int BYTES_PER_ENTRY = 2 * Long.BYTES + 3 * Integer.BYTES;
 
-  private static final int SMALL_RANGE = 32;
+  private static final int KEY_BITS = 32;
+  private static final int MOST_BITS_A_PASS = 12;
+  private static final int SMALL_RANGE = 16;
+  private static final int WORTH_COUNTING = 1024;
 
   private final Arena arena;
   private final int[] addresses;
-  private final long[] digits;
-  private final int[] spareAddresses;
-  private final long[] spareDigits;
+  private long[] items;
+  private long[] spare;
   private final Deque<Range> unsorted = new ArrayDeque<>();
 
-  /** Entries whose keys are equal in their first {@code depth} bytes. */
+  /** Entries whose keys are equal in their first {@code depth} bytes, by rising address. */
   private record Range(int from, int to, int depth) {}
 
   private RadixSort(Arena arena) {
     this.arena = arena;
     addresses = arena.addresses();
-    digits = new long[addresses.length];
-    spareAddresses = new int[addresses.length];
-    spareDigits = new long[addresses.length];
+    items = new long[addresses.length];
+    spare = new long[addresses.length];
   }
 
   /** The entries' addresses in key order. */
   static int[] sort(Arena arena) {
     RadixSort sort = new RadixSort(arena);
-    sort.schedule(0, sort.addresses.length, 0);
+    sort.schedule(0, sort.addresses.length, arena.sharedKeyBytes());
     while (!sort.unsorted.isEmpty()) {
       sort.sortRange(sort.unsorted.pop());
     }
@@ -52,59 +57,86 @@ final class RadixSort {
   }
 
   private void sortRange(Range range) {
-    int depth = sharedLength(range);
-    long differing = 0;
-    boolean keysGoOn = false;
+    int longestKey = readKeys(range);
+    long differing = differingBits(range);
+    int bytes = Long.BYTES;
+    for (; Long.bitCount(differing) > KEY_BITS; bytes--) {
+      differing &= -1L << 8 * (Long.BYTES - bytes + 1);
+    }
+    makeItems(range, differing);
+    sortItems(range, Long.bitCount(differing));
+    takeAddresses(range);
+    if (longestKey > range.depth + bytes) {
+      scheduleTies(range, range.depth + bytes);
+    }
+  }
+
+  /** Puts the next eight bytes of each key in place of its item, and gives the longest key. */
+  private int readKeys(Range range) {
+    int longest = 0;
     for (int i = range.from; i < range.to; i++) {
       Entry entry = arena.get(addresses[i]);
-      digits[i] = Arena.keyBytes(entry, depth);
-      differing |= digits[i] ^ digits[range.from];
-      keysGoOn |= entry.keyEnd() - entry.from() > depth + Long.BYTES;
+      items[i] = Arena.keyBytes(entry, range.depth);
+      longest = Math.max(longest, entry.keyEnd() - entry.from());
     }
-    for (int shift = 0; shift < Long.SIZE; shift += 8) {
-      if ((differing >>> shift & 0xFF) != 0) {
-        distribute(range, shift);
-      }
+    return longest;
+  }
+
+  private long differingBits(Range range) {
+    long differing = 0;
+    for (int i = range.from; i < range.to; i++) {
+      differing |= items[i] ^ items[range.from];
     }
-    for (int from = range.from, to = from + 1; keysGoOn && to <= range.to; to++) {
-      if (to == range.to || digits[to] != digits[from]) {
-        schedule(from, to, depth + Long.BYTES);
+    return differing;
+  }
+
+  private void makeItems(Range range, long keyBits) {
+    for (int i = range.from; i < range.to; i++) {
+      items[i] = Long.compress(items[i], keyBits) << Arena.ADDRESS_BITS | addresses[i];
+    }
+  }
+
+  private void sortItems(Range range, int keyBits) {
+    if (range.to - range.from < WORTH_COUNTING) {
+      Arrays.sort(items, range.from, range.to);
+      return;
+    }
+    int passes = Math.ceilDiv(keyBits, MOST_BITS_A_PASS);
+    for (int pass = 0; pass < passes; pass++) {
+      int bits = Math.ceilDiv(keyBits, passes);
+      distribute(range, Arena.ADDRESS_BITS + pass * bits, (1 << bits) - 1);
+    }
+  }
+
+  private void distribute(Range range, int shift, int mask) {
+    long[] from = items;
+    long[] to = spare;
+    int[] next = new int[mask + 2];
+    for (int i = range.from; i < range.to; i++) {
+      next[1 + ((int) (from[i] >>> shift) & mask)]++;
+    }
+    next[0] = range.from;
+    Arrays.setAll(next, digit -> next[digit] + (digit == 0 ? 0 : next[digit - 1]));
+    for (int i = range.from; i < range.to; i++) {
+      to[next[(int) (from[i] >>> shift) & mask]++] = from[i];
+    }
+    items = to;
+    spare = from;
+  }
+
+  private void takeAddresses(Range range) {
+    for (int i = range.from; i < range.to; i++) {
+      addresses[i] = (int) items[i] & Integer.MAX_VALUE;
+    }
+  }
+
+  private void scheduleTies(Range range, int depth) {
+    for (int from = range.from, to = from + 1; to <= range.to; to++) {
+      if (to == range.to || (items[to] ^ items[from]) >>> Arena.ADDRESS_BITS != 0) {
+        schedule(from, to, depth);
         from = to;
       }
     }
-  }
-
-  private int sharedLength(Range range) {
-    Entry first = arena.get(addresses[range.from]);
-    int shared = first.keyEnd() - first.from();
-    for (int i = range.from + 1; i < range.to && shared > range.depth; i++) {
-      Entry other = arena.get(addresses[i]);
-      int length = Math.min(shared, other.keyEnd() - other.from());
-      shared = range.depth;
-      while (shared < length
-          && first.bytes()[first.from() + shared] == other.bytes()[other.from() + shared]) {
-        shared++;
-      }
-    }
-    return shared;
-  }
-
-  private void distribute(Range range, int shift) {
-    int[] next = new int[257];
-    for (int i = range.from; i < range.to; i++) {
-      next[1 + (int) (digits[i] >>> shift & 0xFF)]++;
-    }
-    next[0] = range.from;
-    for (int digit = 1; digit < next.length; digit++) {
-      next[digit] += next[digit - 1];
-    }
-    for (int i = range.from; i < range.to; i++) {
-      int place = next[(int) (digits[i] >>> shift & 0xFF)]++;
-      spareDigits[place] = digits[i];
-      spareAddresses[place] = addresses[i];
-    }
-    System.arraycopy(spareDigits, range.from, digits, range.from, range.to - range.from);
-    System.arraycopy(spareAddresses, range.from, addresses, range.from, range.to - range.from);
   }
 
   private void insertionSort(int from, int to) {

@@ -1,84 +1,68 @@
 package dev.loadline.store.internal.sort;
 
-import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.ByteSink;
 import dev.loadline.store.internal.codec.Cells;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.BlockWriter;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Merge;
 import dev.loadline.store.internal.layer.Run;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 /**
  * Takes one table's rows in any order, and gives them as one run a partition. When the node's sort
- * memory is used up it spills a sorted run, and merges the runs at the end.
- *
- * <pre>
- * key:  [partition cell, unless the row's key starts with it][row's key]
- * rest: [record:4][line:4][deleted:1][row's other cells]
- * </pre>
+ * memory is used up it spills a sorted run, and merges the runs at the end. The crew merges and
+ * packs ranges of keys side by side; their size does not depend on the crew's.
  */
 public final class RowSorter implements AutoCloseable {
-
-  private static final int ORIGIN_BYTES = 9;
-
   private static final int RESERVATION_BYTES = 1 << 20;
-
-  /** Sorted rows lie all over the arena. Fetching several at once overlaps their cache misses. */
-  private static final int READ_AHEAD = 64;
-
-  /** Where a row came from: its record's number in the load, and the line in its source. */
-  public record Origin(int record, int line) {}
-
-  /** Decides which rows stay. */
-  public interface Arbiter {
-
-    /** Whether the record's rows take part at all. */
-    boolean admits(int record);
-
-    /** Whether the later of two rows with one key takes the earlier one's place. */
-    boolean prefersLater(Origin earlier, Origin later, Row row);
-
-    void kept(int record);
-  }
+  private static final int BLOCKS_IN_A_RANGE = 128;
 
   private final TableLayout layout;
   private final Scratch scratch;
+  private final Crew crew;
   private final ByteSink encoded = new ByteSink(256);
   private final List<Run> spilled = new ArrayList<>();
   private Arena arena = new Arena();
-
   private long reserved;
 
-  public RowSorter(TableLayout layout, Scratch scratch) {
+  public RowSorter(TableLayout layout, Scratch scratch, Crew crew) {
     this.layout = layout;
     this.scratch = scratch;
+    this.crew = crew;
   }
 
   /** Adds the builder's row, or the deletion of its key. Records come in rising order. */
   public void add(RowBuilder row, boolean deleted, int record, int line) {
     encoded.truncate(0);
-    if (!layout.partitionsFollowKeyOrder()) {
-      row.writeCell(layout.partitionId(), encoded);
-    }
     row.writeKey(encoded);
-    int keyLength = encoded.size();
-    encoded.putLow(record, 4);
-    encoded.putLow(line, 4);
-    encoded.put(deleted ? 1 : 0);
+    int keyEnd = encoded.size();
     if (!deleted) {
       row.writeRest(encoded);
     }
-    arena.add(encoded.array(), keyLength, encoded.size());
+    add(new Entry(encoded.array(), 0, keyEnd, encoded.size(), deleted), record, line);
+  }
 
+  /** Adds a copy of the entry. Records come in rising order. */
+  public void add(Entry row, int record, int line) {
+    if (layout.partitionsFollowKeyOrder()) {
+      arena.add(row, 0, 0, record, line);
+    } else {
+      int partition = layout.cellStart(row, layout.partitionId());
+      arena.add(row, partition, Cells.end(row.bytes(), partition), record, line);
+    }
     // The first reservation's worth is free, so that a busy node never spills row by row.
     while (arena.isFull() || arena.bytes() > reserved + RESERVATION_BYTES) {
       if (!arena.isFull() && scratch.sortMemory().tryReserve(RESERVATION_BYTES)) {
@@ -91,112 +75,88 @@ public final class RowSorter implements AutoCloseable {
 
   /** The rows that the arbiter leaves. It can be called again, with another arbiter. */
   public List<Change.Write> sort(Arbiter arbiter) {
-    List<Entries> cursors = new ArrayList<>();
-    spilled.forEach(run -> cursors.add(run.all()));
-    cursors.add(sortedArena());
-    Entries sorted = Merge.all(cursors).filter(entry -> arbiter.admits(intAt(entry, 0)));
-
-    Output output = new Output();
-    Entry held = sorted.next();
-    while (held != null) {
-      Entry next = sorted.next();
-      if (next == null || next.compareKey(held) != 0) {
-        arbiter.kept(intAt(held, 0));
-        output.add(held);
-        held = next;
-      } else if (arbiter.prefersLater(
-          origin(held), origin(next), layout.row(asRow(next).detached()))) {
-        held = next;
-      }
-    }
-    output.endPartition();
-    return output.writes;
+    SortedArena sorted = new SortedArena(arena);
+    List<byte[]> samples = new ArrayList<>(sorted.sampleKeys());
+    spilled.forEach(run -> samples.addAll(run.lastKeys()));
+    Optional<List<Change.Write>> writes =
+        samples.size() > BLOCKS_IN_A_RANGE
+            ? packSideBySide(sorted, KeyRange.cutAt(samples, BLOCKS_IN_A_RANGE), arbiter)
+            : Optional.empty();
+    return writes.orElseGet(() -> packInOrder(sorted, arbiter));
   }
 
   @Override
   public void close() {
     scratch.sortMemory().release(reserved);
     reserved = 0;
-
     arena = new Arena();
   }
 
   private void spill() {
-    spilled.add(Run.of(sortedArena(), layout.schemaVersion(), scratch));
+    SortedArena sorted = new SortedArena(arena);
+    List<Run> parts =
+        crew.map(
+            KeyRange.cutAt(sorted.sampleKeys(), BLOCKS_IN_A_RANGE),
+            range -> Run.of(sorted.within(range), layout.schemaVersion(), scratch));
+    spilled.add(Run.joined(parts));
     close();
   }
 
-  private Entries sortedArena() {
-    int[] addresses = RadixSort.sort(arena);
-    return new Entries() {
-      private final Entry[] ahead = new Entry[Math.min(READ_AHEAD, addresses.length)];
-      private int index;
-
-      @Override
-      public @Nullable Entry next() {
-        if (index == addresses.length) {
-          return null;
-        }
-        if (index % READ_AHEAD == 0) {
-          for (int i = 0; i < READ_AHEAD && index + i < addresses.length; i++) {
-            ahead[i] = arena.get(addresses[index + i]);
-          }
-        }
-        return ahead[index++ % READ_AHEAD];
-      }
-    };
+  private List<Change.Write> packInOrder(SortedArena sorted, Arbiter arbiter) {
+    BitSet kept = new BitSet();
+    List<Change.Write> writes =
+        new Packer(layout, scratch, arbiter, kept::set)
+            .pack(merged(sorted, KeyRange.ALL), true)
+            .orElseThrow();
+    arbiter.kept(kept);
+    return writes;
   }
 
-  private static Origin origin(Entry sorted) {
-    return new Origin(intAt(sorted, 0), intAt(sorted, 4));
-  }
-
-  private static int intAt(Entry sorted, int offset) {
-    byte[] bytes = sorted.bytes();
-    int at = sorted.keyEnd() + offset;
-    return bytes[at] << 24
-        | (bytes[at + 1] & 0xFF) << 16
-        | (bytes[at + 2] & 0xFF) << 8
-        | (bytes[at + 3] & 0xFF);
-  }
-
-  /** The row within a sorted entry, in a buffer that the next call reuses. */
-  private Entry asRow(Entry sorted) {
-    byte[] bytes = sorted.bytes();
-    int keyFrom =
-        layout.partitionsFollowKeyOrder() ? sorted.from() : Cells.end(bytes, sorted.from());
-    encoded.truncate(0);
-    encoded.put(bytes, keyFrom, sorted.keyEnd());
-    int keyEnd = encoded.size();
-    encoded.put(bytes, sorted.keyEnd() + ORIGIN_BYTES, sorted.end());
-    boolean deleted = bytes[sorted.keyEnd() + ORIGIN_BYTES - 1] != 0;
-    return new Entry(encoded.array(), 0, keyEnd, encoded.size(), deleted);
-  }
-
-  /** Cuts the sorted entries into one run a partition. */
-  private final class Output {
-
-    private final List<Change.Write> writes = new ArrayList<>();
-    private @Nullable Partition partition;
-    private Run.Builder run = new Run.Builder(scratch);
-    private BlockWriter blocks = new BlockWriter(layout.schemaVersion(), run);
-
-    void add(Entry sorted) {
-      Entry row = asRow(sorted);
-      if (partition == null || !sorted.keyStartsWith(partition.cell())) {
-        endPartition();
-        partition = layout.partitionOf(row);
-      }
-      blocks.add(row);
+  /** Empty if a row has to be refused: that bears on later rows, so it is done in order. */
+  private Optional<List<Change.Write>> packSideBySide(
+      SortedArena sorted, List<KeyRange> ranges, Arbiter arbiter) {
+    BitSet kept = new BitSet();
+    AtomicBoolean givenUp = new AtomicBoolean();
+    List<List<Change.Write>> parts =
+        crew.map(
+            ranges,
+            range -> {
+              IntStream.Builder records = IntStream.builder();
+              Optional<List<Change.Write>> part =
+                  givenUp.get()
+                      ? Optional.empty()
+                      : new Packer(layout, scratch, arbiter, records)
+                          .pack(merged(sorted, range), false);
+              givenUp.compareAndSet(false, part.isEmpty());
+              synchronized (kept) {
+                records.build().forEach(kept::set);
+              }
+              return part.orElse(List.of());
+            });
+    if (givenUp.get()) {
+      return Optional.empty();
     }
+    arbiter.kept(kept);
+    return Optional.of(joinedByPartition(parts));
+  }
 
-    void endPartition() {
-      if (partition != null) {
-        blocks.flush();
-        writes.add(new Change.Write(partition, run.build()));
-        run = new Run.Builder(scratch);
-        blocks = new BlockWriter(layout.schemaVersion(), run);
-      }
-    }
+  private Entries merged(SortedArena sorted, KeyRange range) {
+    List<Entries> cursors = new ArrayList<>();
+    spilled.forEach(run -> cursors.add(run.within(range)));
+    cursors.add(sorted.within(range));
+    return Merge.all(cursors);
+  }
+
+  private static List<Change.Write> joinedByPartition(List<List<Change.Write>> parts) {
+    Map<Partition, List<Run>> runs = new LinkedHashMap<>();
+    parts.stream()
+        .flatMap(List::stream)
+        .forEach(
+            write ->
+                runs.computeIfAbsent(write.partition(), key -> new ArrayList<>())
+                    .add(write.entries()));
+    return runs.entrySet().stream()
+        .map(each -> new Change.Write(each.getKey(), Run.joined(each.getValue())))
+        .toList();
   }
 }

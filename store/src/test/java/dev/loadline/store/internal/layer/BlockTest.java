@@ -65,7 +65,8 @@ class BlockTest {
       int to = Math.min(damaged.length, from + random.nextInt(1, 6));
       Arrays.fill(damaged, from, to, (byte) (random.nextBoolean() ? 0xFF : random.nextInt()));
       try {
-        assertThat(Block.unpack(damaged).entries().filter(BlockTest::isOutOfBounds).next())
+        Block block = Block.unpack(damaged);
+assertThat(block.entries(0, block.size()).filter(BlockTest::isOutOfBounds).next())
             .isNull();
       } catch (StoreException e) {
         refused++;

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Query;
 import dev.loadline.store.Table;
@@ -57,7 +58,7 @@ final class Fixture implements AutoCloseable {
     RowBuilder row = new RowBuilder(TRADES);
     List<Change> changes = new ArrayList<>();
     try (Scratch scratch = store.scratch();
-        RowSorter sorter = new RowSorter(TRADES, scratch)) {
+        RowSorter sorter = new RowSorter(TRADES, scratch, Crew.ALONE)) {
       for (int day = 0; day < days; day++) {
         changes.add(new Change.Drop(TRADES.partitionFor(day)));
         for (int id = 0; id < rowsADay; id++) {

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.crew.Crew;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.Row;
@@ -134,7 +135,7 @@ final class RandomTransaction {
     ModelTable touched = new ModelTable(now.table);
     boolean withDeletions = random.nextInt(3) == 0;
     RowBuilder builder = new RowBuilder(layout);
-    try (RowSorter sorter = new RowSorter(layout, transaction.scratch())) {
+    try (RowSorter sorter = new RowSorter(layout, transaction.scratch(), Crew.ALONE)) {
       long scratchBytes = paths.scratchBytes();
       for (int record = 0; record < records; record++) {
         Row row = source.row();

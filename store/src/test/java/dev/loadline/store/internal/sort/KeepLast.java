@@ -1,19 +1,20 @@
 package dev.loadline.store.internal.sort;
 
+import java.util.BitSet;
 import dev.loadline.store.Row;
 
 /** Admits every record, and lets the last row of a key win. */
-public class KeepLast implements RowSorter.Arbiter {
+public class KeepLast implements Arbiter {
   @Override
   public boolean admits(int record) {
     return true;
   }
 
   @Override
-  public boolean prefersLater(RowSorter.Origin earlier, RowSorter.Origin later, Row row) {
-    return true;
-  }
+  public boolean keepsLast() { return true; }
+
+@Override public void refused(Origin earlier, Origin later, Row row) { throw new AssertionError("No row is refused."); }
 
   @Override
-  public void kept(int record) {}
+  public void kept(BitSet records) {}
 }

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.sort;
 
+import dev.loadline.store.internal.codec.Entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -17,18 +18,19 @@ class RadixSortTest {
     List<byte[]> keys = keys(random);
     Arena arena = new Arena();
     List<byte[]> added = new ArrayList<>();
-    for (int i = random.nextInt(3000); i > 0; i--) {
+    for (int i = random.nextInt(6000); i > 0; i--) {
       byte[] key = keys.get(random.nextInt(keys.size()));
       byte[] row =
           Arrays.copyOf(key, key.length + (random.nextInt(500) == 0 ? 300_000 : random.nextInt(9)));
       Arrays.fill(row, key.length, row.length, (byte) i);
-      arena.add(row, key.length, row.length);
+      arena.add(new Entry(row, 0, key.length, row.length, false), 0, 0, i, i);
       added.add(row);
     }
     int[] addresses = arena.addresses();
     for (int i = 0; i < addresses.length; i++) {
-      assertThat(Arrays.mismatch(arena.get(addresses[i]).detached().bytes(), added.get(i)))
-          .isNegative();
+      Entry stored = arena.get(addresses[i]);
+byte[] row = Arrays.copyOfRange(stored.bytes(), stored.from(), stored.end() - Tagged.TAG_BYTES);
+assertThat(Arrays.mismatch(row, added.get(i))).isNegative();
     }
 
     int[] expected =

@@ -1,5 +1,14 @@
 package dev.loadline.store.internal.sort;
 
+import dev.loadline.store.internal.crew.Crew;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.ColumnType;
@@ -10,7 +19,6 @@ import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
-import dev.loadline.store.internal.sort.RowSorter.Origin;
 import dev.loadline.store.internal.view.Change;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,66 +42,100 @@ class RowSorterTest {
               1)
           .layout(0);
 
-  @TempDir Path folder;
+  private static final Crew CREW = new Crew(work -> new Thread(work).start(), 3);
+
+@TempDir Path folder;
 
   @ParameterizedTest
   @CsvSource({"0, true", "2097152, true", "67108864, false"})
   void everyDuplicateIsSeenInOrderWhetherOrNotRunsSpill(long sortBytes, boolean spills) {
     MemoryBudget budget = new MemoryBudget(sortBytes);
-    int[] duplicates = {0};
+    KeepFirst arbiter = new KeepFirst(-1);
     try (Scratch scratch = scratch(budget);
-        RowSorter sorter = new RowSorter(LAYOUT, scratch)) {
-      add(sorter, 90_000, 3);
+        RowSorter sorter = new RowSorter(LAYOUT, scratch, CREW)) {
+      add(sorter, 150_000, record -> record % 3);
       assertThat(Files.exists(folder.resolve("scratch"))).isEqualTo(spills);
+      assertThat(records(sorter.sort(arbiter))).containsExactly(0, 1, 2);
+      assertThat(records(sorter.sort(new KeepLast()))).containsExactly(149_997, 149_998, 149_999);
+    }
+    assertThat(arbiter.refused)
+        .extracting(row -> row.getInt("Record"))
+        .hasSize(150_000 - 3)
+        .isSortedAccordingTo(Comparator.<Integer>comparingInt(r -> r % 3).thenComparing(r -> r));
+    assertThat(budget.tryReserve(sortBytes + 1)).isFalse();
+    assertThat(budget.tryReserve(sortBytes)).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2097152, 1", "2097152, 3", "67108864, 3"})
+  void rangesPackedSideBySideGiveWhatAMapGives(long sortBytes, int threads) {
+    int[] shuffled = new Random(1).ints(300_000, -200_000, 200_000).toArray();
+    SortedMap<Integer, Object> lastOfEach = new TreeMap<>();
+    IntStream.range(0, shuffled.length).forEach(record -> lastOfEach.put(shuffled[record], record));
+    BitSet kept = new BitSet();
+    try (Scratch scratch = scratch(new MemoryBudget(sortBytes));
+        RowSorter sorter = new RowSorter(LAYOUT, scratch, new Crew(CREW.executor(), threads))) {
+      add(sorter, shuffled.length, record -> shuffled[record]);
 
       List<Change.Write> writes =
           sorter.sort(
               new KeepLast() {
                 @Override
-                public boolean prefersLater(Origin earlier, Origin later, Row row) {
-                  duplicates[0] += later.record() == earlier.record() + 3 ? 1 : 0;
-                  return true;
+                public void kept(BitSet records) {
+                  kept.or(records);
                 }
               });
-      assertThat(records(writes)).containsExactly(89_997, 89_998, 89_999);
+
+      assertThat(writes).hasSize(1);
+      assertThat(records(writes)).isEqualTo(List.copyOf(lastOfEach.values()));
+      assertThat(kept.stream().boxed().toList())
+          .isEqualTo(lastOfEach.values().stream().sorted().toList());
     }
-    assertThat(duplicates[0]).isEqualTo(90_000 - 3);
-    assertThat(budget.tryReserve(sortBytes + 1)).isFalse();
-    assertThat(budget.tryReserve(sortBytes)).isTrue();
   }
 
   @Test
   void theArbiterDecidesAndMayDecideAgain() {
-    List<Integer> kept = new ArrayList<>();
-    List<Row> refused = new ArrayList<>();
+    KeepFirst arbiter = new KeepFirst(0);
     try (Scratch scratch = scratch(new MemoryBudget(0));
-        RowSorter sorter = new RowSorter(LAYOUT, scratch)) {
-      add(sorter, 5, 2);
-      List<Change.Write> writes =
-          sorter.sort(
-              new RowSorter.Arbiter() {
-                @Override
-                public boolean admits(int record) {
-                  return record != 0;
-                }
+        RowSorter sorter = new RowSorter(LAYOUT, scratch, Crew.ALONE)) {
+      add(sorter, 5, record -> record % 2);
 
-                @Override
-                public boolean prefersLater(Origin earlier, Origin later, Row row) {
-                  assertThat(later.line()).isEqualTo(later.record() + 1000);
-                  refused.add(row);
-                  return false;
-                }
-
-                @Override
-                public void kept(int record) {
-                  kept.add(record);
-                }
-              });
-
-      assertThat(records(writes)).containsExactly(2, 1).isEqualTo(kept);
-      assertThat(refused)
+      assertThat(records(sorter.sort(arbiter))).containsExactly(2, 1);
+      assertThat(arbiter.kept.stream()).containsExactly(1, 2);
+      assertThat(arbiter.refused)
           .containsExactly(Row.of("Id", 0, "Record", 4), Row.of("Id", 1, "Record", 3));
       assertThat(records(sorter.sort(new KeepLast()))).containsExactly(4, 3);
+    }
+  }
+
+  private static final class KeepFirst implements Arbiter {
+    final List<Row> refused = new ArrayList<>();
+    final BitSet kept = new BitSet();
+    private final int leftOut;
+
+    KeepFirst(int leftOut) {
+      this.leftOut = leftOut;
+    }
+
+    @Override
+    public boolean admits(int record) {
+      return record != leftOut;
+    }
+
+    @Override
+    public boolean keepsLast() {
+      return false;
+    }
+
+    @Override
+    public void refused(Origin earlier, Origin later, Row row) {
+      assertThat(later.line()).isEqualTo(later.record() + 1000);
+      refused.add(row);
+    }
+
+    @Override
+    public void kept(BitSet records) {
+      kept.or(records);
     }
   }
 
@@ -101,11 +143,11 @@ class RowSorterTest {
     return new Scratch(folder.resolve("scratch"), new MemoryBudget(0), sortMemory);
   }
 
-  private static void add(RowSorter sorter, int records, int keys) {
+  private static void add(RowSorter sorter, int records, IntUnaryOperator keyOf) {
     RowBuilder row = new RowBuilder(LAYOUT);
     for (int record = 0; record < records; record++) {
       row.clear();
-      row.cell(0).integer(record % keys);
+      row.cell(0).integer(keyOf.applyAsInt(record));
       row.cell(1).integer(record);
       sorter.add(row, false, record, record + 1000);
     }

@@ -1,0 +1,79 @@
+package dev.loadline.connectors.internal.csv;
+
+import dev.loadline.store.internal.crew.Job;
+import dev.loadline.processor.internal.fetch.BulkRecords;
+import dev.loadline.processor.internal.fetch.RecordBatch;
+import dev.loadline.processor.source.Records;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+/**
+ * Reads a file on several threads. Each piece is scanned ahead of its turn, on the guess that a row
+ * starts there, as far as its rows are {@link PlainRows plain}. The guess is used only if the rows
+ * before it did end there, which a quoted line break prevents. All else is left to the ordinary
+ * scanner, so the result is the same with any pieces and any number of threads.
+ */
+final class Shortcut {
+  private final FileText text;
+  private final Pieces pieces;
+  private final PlainRows.Form form;
+  private final BulkRecords records;
+  private final Map<Pieces.Piece, Job<PlainRows.Taken>> guesses = new HashMap<>();
+
+  private Shortcut(FileText text, PlainRows.Form form, BulkRecords records) {
+    this.text = text;
+    this.pieces = text.pieces();
+    this.form = form;
+    this.records = records;
+  }
+
+  static Optional<Shortcut> of(FileText text, PlainRows.Form form, Records records) {
+    return records instanceof BulkRecords bulk
+            && form.allowsPlainRows()
+            && text.alphabet() != PlainRows.Alphabet.NONE
+        ? Optional.of(new Shortcut(text, form, bulk))
+        : Optional.empty();
+  }
+
+  /** Gives the plain rows that come next, and says how many. The scanner must be drained. */
+  long takeRows(RowScanner scanner) throws IOException {
+    long count = 0;
+    while (pieces.isBetweenPieces()) {
+      Job<PlainRows.Taken> next = guessAhead();
+      if (next == null) {
+        break;
+      }
+      PlainRows.Taken taken = next.result();
+      records.take(taken.batch(), scanner.nextLine());
+      scanner.countLines(taken.lines());
+      pieces.enterNext(taken.bytes());
+      count += taken.batch().size();
+    }
+    return count;
+  }
+
+  /** Keeps the crew busy, and gives the next piece's guess, if there is one. */
+  private @Nullable Job<PlainRows.Taken> guessAhead() throws IOException {
+    List<Pieces.Piece> ahead = pieces.ahead(2 * records.crew().size());
+    guesses.keySet().retainAll(ahead);
+    for (Pieces.Piece piece : ahead) {
+      if (!guesses.containsKey(piece)) {
+        Optional<RecordBatch> batch = records.newBatch(piece.length);
+        if (batch.isEmpty()) {
+          return null;
+        }
+        PlainRows.Alphabet alphabet = text.alphabet();
+        Job<PlainRows.Taken> guess =
+            new Job<>(() -> new PlainRows(form, piece, batch.get()).scan(alphabet));
+        if (!guesses.isEmpty()) {
+          records.crew().offer(guess);
+        }
+        guesses.put(piece, guess);
+      }
+    }
+    return ahead.isEmpty() ? null : guesses.get(ahead.getFirst());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.loadline.processor.internal.text;
+
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.codec.BigEndian;
+import dev.loadline.store.internal.value.CellWriter;
+/**
+ * Reads {@code [-] digits [. digits]} straight from bytes, eight digits at a time, where that is all
+ * there is to do.
+ */
+final class CommonNumber {
+  private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+  private static final long ONES = 0x01010101_01010101L;
+
+  private final ColumnType.Kind kind;
+  private final int scale;
+  private final int mostDigits;
+
+  /** The digits so far, without the point. It holds only if there are few enough of them. */
+  private long magnitude;
+
+  CommonNumber(ColumnType type) {
+    kind = type.kind();
+    scale = type.scale();
+    mostDigits = Math.min(type.precision(), Numeral.LONG_DIGITS);
+  }
+
+  /** As {@link ValueParser#parseCommon}. A point counts only if {@code pointIsMark}. */
+  boolean write(byte[] utf8, int from, int to, boolean pointIsMark, CellWriter out) {
+    if (to + Long.BYTES > utf8.length) {
+      return false;
+    }
+    // Signs fall at random, so they are told apart without a branch.
+    int negative = (((utf8[from] & 0xFF) ^ '-') - 1) >>> 31;
+    magnitude = 0;
+    int point = takeDigits(utf8, from + negative, to);
+    if (point < to && !(pointIsMark && utf8[point] == '.' && takeDigits(utf8, point + 1, to) == to)) {
+      return false;
+    }
+    int places = Math.max(0, to - point - 1);
+    int digits = point - from - negative + places;
+    return digits > 0 && digits <= Numeral.LONG_DIGITS && write(1 - 2 * negative, digits, places, out);
+  }
+
+  private boolean write(int sign, int digits, int places, CellWriter out) {
+    if (kind == ColumnType.Kind.DOUBLE) {
+      // A significand and a power that are both exact as doubles give a correctly rounded quotient.
+      if (magnitude <= LARGEST_EXACT_DOUBLE) {
+        out.real(sign * ((double) magnitude / (double) Numeral.POWERS_OF_TEN[places]));
+      }
+      return magnitude <= LARGEST_EXACT_DOUBLE;
+    }
+    int padding = scale - places;
+    boolean fits =
+        padding >= 0
+            && switch (kind) {
+              case DECIMAL -> digits + padding <= mostDigits;
+              case INT -> magnitude <= Integer.MAX_VALUE;
+              default -> true;
+            };
+    if (fits) {
+      out.integer(sign * magnitude * Numeral.POWERS_OF_TEN[padding]);
+    }
+    return fits;
+  }
+
+  /** Appends the digits that start here to the magnitude, and says where they end. */
+  private int takeDigits(byte[] utf8, int from, int to) {
+    int at = from;
+    int count;
+    do {
+      // The first character is the lowest byte. Only a digit becomes 0 to 9.
+      long word = Long.reverseBytes(BigEndian.longAt(utf8, at)) ^ '0' * ONES;
+      long others = ((word + (0x80 - 10) * ONES) | word) & 0x80 * ONES;
+      count = Math.min(Long.numberOfTrailingZeros(others) >>> 3, to - at);
+      int halfShift = 4 * (Long.BYTES - count);
+      magnitude = magnitude * Numeral.POWERS_OF_TEN[count] + valueOf(word << halfShift << halfShift);
+      at += count;
+    } while (count == Long.BYTES && at < to && utf8[at] != '.');
+    return at;
+  }
+
+  /** Joins neighbouring digits into pairs, pairs into fours, and fours into the eight. */
+  private static long valueOf(long digits) {
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF_00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF_0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+}

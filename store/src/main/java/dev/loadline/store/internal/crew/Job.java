@@ -1,0 +1,44 @@
+package dev.loadline.store.internal.crew;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+/** Work that is done once, by the first thread to come to it. */
+public final class Job<R> implements Runnable {
+  private final Supplier<R> work;
+  private final AtomicBoolean begun = new AtomicBoolean();
+  private final CompletableFuture<R> done = new CompletableFuture<>();
+
+  public Job(Supplier<R> work) {
+    this.work = work;
+  }
+
+  /** Returns at once if another thread has begun the work. */
+  @Override
+  public void run() {
+    if (begun.compareAndSet(false, true)) {
+      try {
+        done.complete(work.get());
+      } catch (RuntimeException | Error thrown) {
+        done.completeExceptionally(thrown);
+      }
+    }
+  }
+
+  /** Does the work, or waits for the thread that does. Throws what the work threw. */
+  public R result() {
+    run();
+    Throwable thrown = done.handle((result, failure) -> failure).join();
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    if (thrown instanceof RuntimeException failure) {
+      throw failure;
+    }
+    return done.join();
+  }
+
+  void await() {
+    done.handle((result, failure) -> true).join();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.loadline.store.internal.layer;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/**
+ * The keys from one up to, but not including, another.
+ *
+ * @param to null for no end
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record KeyRange(byte[] from, byte @Nullable [] to) {
+  public static final KeyRange ALL = new KeyRange(Layers.START, null);
+
+  /** Ranges in order that cover all keys, each with about this many of the samples in it. */
+  public static List<KeyRange> cutAt(List<byte[]> samples, int samplesInEach) {
+    List<byte[]> sorted = samples.stream().sorted(Arrays::compareUnsigned).toList();
+    List<KeyRange> ranges = new ArrayList<>();
+    byte[] from = Layers.START;
+    for (int i = samplesInEach; i < sorted.size(); i += samplesInEach) {
+      ranges.add(new KeyRange(from, sorted.get(i)));
+      from = sorted.get(i);
+    }
+    ranges.add(new KeyRange(from, null));
+    return ranges;
+  }
+}
