@@ -64,16 +64,15 @@ final class Follower {
     asked = true;
   }
 
-  /** Has the triggers of ended claims ask, which must wake nothing and store nothing. */
+  /** Has the triggers of ended claims ask, which must neither wake a sleeping worker nor store. */
   void requestTooLate() {
     List<CheckpointTrigger> ended = writers.getFirst().endedTriggers();
     if (ended.isEmpty()) {
       return;
     }
     worker.awaitWork(Duration.ZERO);
-    boolean slept = sleeps();
-    ended.forEach(CheckpointTrigger::requestCheckpoint);
-    if (slept) {
+    if (sleeps()) {
+      ended.forEach(CheckpointTrigger::requestCheckpoint);
       world.trace.met("a late checkpoint request");
       world.trace.require(
           Promise.TOKENS_MOVE_BY_TRIGGER,

@@ -106,6 +106,7 @@ final class Seat {
                 Promise.NEVER_SILENT,
                 !mustStop || !node.isAlive() || follower.showsItHasStopped(),
                 () -> this + "'s projection met a fault, and does not show it.");
+            follower.requestTooLate();
           });
     }
   }

@@ -102,7 +102,6 @@ final class Simulation implements AutoCloseable {
     if (cluster.isZombie(seat) && world.oneIn(seat.fault().isPresent() ? 2 : 12)) {
       cluster.inform(seat);
     } else if (seat.role() == Seat.Role.OWNER && world.publishesChanges && world.oneIn(3)) {
-      seat.follower().requestTooLate();
       if (world.oneIn(2)) {
         seat.follower().requestCheckpoint();
       }
@@ -128,7 +127,6 @@ final class Simulation implements AutoCloseable {
 
   private static void work(Seat seat) {
     seat.step();
-    seat.follower().requestTooLate();
     seat.follower().requestCheckpoint();
     seat.stepProjection();
   }

@@ -100,6 +100,7 @@ class SimulationTest {
         new ArrayList<>(
             List.of(
                 "a group commit",
+                "a handler fails",
                 "a zombie's commit is fenced",
                 "a delayed commit lands",
                 "a delayed commit is fenced",

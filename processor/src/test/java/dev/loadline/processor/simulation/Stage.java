@@ -26,6 +26,7 @@ final class Stage {
   private final Deque<Seat> acting = new ArrayDeque<>();
   private final int severity;
   private int faultsLeft = MOST_FAULTS;
+  private boolean calm;
 
   Stage(World world, Consumer<Seat> duringPause) {
     this.world = world;
@@ -34,7 +35,7 @@ final class Stage {
   }
 
   void stopFaults() {
-    faultsLeft = 0;
+    calm = true;
   }
 
   void act(Seat seat, Runnable turn) {
@@ -64,7 +65,7 @@ final class Stage {
     Seat seat = actor();
     requireAlive(seat);
     world.letPass(world.oneIn(20) ? 60 : world.random.nextInt(3));
-    if (faultsLeft == 0 || world.random.nextInt(1000) >= point.perMille * severity) {
+    if (calm || faultsLeft == 0 || world.random.nextInt(1000) >= point.perMille * severity) {
       return Optional.empty();
     }
     faultsLeft--;
@@ -89,6 +90,15 @@ final class Stage {
     }
     requireAlive(seat);
     return Optional.empty();
+  }
+
+  /** Fails a projection's handler. That reopens no store, so it is not rationed as faults are. */
+  void mayFailHandler() {
+    if (!calm && world.oneIn(16)) {
+      world.trace.met("a handler fails");
+      actor().mustStop();
+      throw new Struck("The handler fails.");
+    }
   }
 
   private static void requireAlive(Seat seat) {

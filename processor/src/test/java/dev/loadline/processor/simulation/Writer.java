@@ -66,6 +66,7 @@ final class Writer implements EventHandler, Checkpointing {
       heldBack.add(change);
     } else if (event.payload() instanceof OperationEnded end) {
       handled = end.operation().token();
+      stage.mayFailHandler();
     }
     return MessageStream.empty();
   }

@@ -3,7 +3,6 @@ package dev.loadline.processor.internal.journal;
 import dev.loadline.processor.internal.port.JournalRecord;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 
 /** Lets a reader begin at any commit, though it knows only that commit's offset. */
 public final class Boundary {
@@ -13,10 +12,14 @@ public final class Boundary {
   public static Place before(JournalRecord first) {
     Frame frame = Frame.decode(first);
     long entry =
-        frame.commits()
-            ? Fields.decode(frame.payload(), Boundary::nextEntry)
-            : ByteBuffer.wrap(frame.payload()).getLong(1);
+        Fields.decode(
+            frame.payload(), frame.commits() ? Boundary::nextEntry : Boundary::firstEntry);
     return new Place(first.offset(), frame.number(), entry);
+  }
+
+  private static long firstEntry(DataInputStream entry) throws IOException {
+    entry.skipNBytes(1);
+    return entry.readLong();
   }
 
   private static long nextEntry(DataInputStream mark) throws IOException {

@@ -42,7 +42,8 @@ public final class CommitReader {
       return Fields.decode(data.frame.payload(), mark -> commitOf(entries, mark));
     } catch (IOException | IllegalArgumentException e) {
       throw new JournalException(
-          "The journal's commit before offset " + nextOffset + " is damaged: " + e.getMessage(), e);
+          "The journal's commit before offset " + nextOffset + " is damaged: " + Fields.damage(e),
+          e);
     }
   }
 

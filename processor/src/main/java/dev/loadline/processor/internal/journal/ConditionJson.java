@@ -58,6 +58,7 @@ public final class ConditionJson {
           Arrays.stream(Conditions.Comparison.values())
               .filter(comparison -> comparison.symbol().equals(operator))
               .findFirst()
+              .filter(comparison -> !values.isEmpty())
               .map(comparison -> new Conditions.Compare(column, comparison, values.getFirst()));
     };
   }

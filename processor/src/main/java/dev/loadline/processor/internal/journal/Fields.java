@@ -46,12 +46,24 @@ public final class Fields {
     return bytes.toByteArray();
   }
 
+  /** Throws a {@link JournalException} if the decoder cannot make sense of the bytes. */
   public static <T> T decode(byte[] bytes, Decoder<T> decoder) {
     try {
       return decoder.read(new DataInputStream(new ByteArrayInputStream(bytes)));
-    } catch (IOException e) {
-      throw new JournalException("A stored record is damaged: " + e, e);
+    } catch (IOException
+        | IllegalArgumentException
+        | IndexOutOfBoundsException
+        | ArithmeticException
+        | DateTimeException e) {
+      throw new JournalException("A stored record is damaged: " + damage(e), e);
     }
+  }
+
+  /** What a decoder's exception says of its bytes. */
+  static String damage(Exception thrown) {
+    return thrown instanceof IndexOutOfBoundsException || thrown.getMessage() == null
+        ? "It is cut short, or points past an end."
+        : thrown.getMessage();
   }
 
   public static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
@@ -83,7 +95,11 @@ public final class Fields {
   }
 
   public static Instant readTime(DataInputStream in) throws IOException {
-    return Instant.ofEpochSecond(in.readLong(), in.readInt());
+    try {
+      return Instant.ofEpochSecond(in.readLong(), in.readInt());
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new IOException("It holds an impossible time.", e);
+    }
   }
 
   public static void writeIdentity(DataOutputStream out, StreamIdentity identity)

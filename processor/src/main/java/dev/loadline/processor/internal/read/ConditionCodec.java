@@ -11,7 +11,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A condition on one table, as bytes. Columns go by id, and values as cells, which is exact.
@@ -108,8 +107,11 @@ record ConditionCodec(TableLayout layout) {
   }
 
   private Object readValue(DataInputStream in, int column) throws IOException {
-    return Objects.requireNonNull(
-        Cells.read(Fields.readBytes(in), 0, layout.columnsById().get(column).type()));
+    Object value = Cells.read(Fields.readBytes(in), 0, layout.columnsById().get(column).type());
+    if (value == null) {
+      throw new IOException("a condition compares with null");
+    }
+    return value;
   }
 
   private boolean has(String column) {

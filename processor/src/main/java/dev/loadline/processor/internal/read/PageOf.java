@@ -107,6 +107,7 @@ record PageOf(Partition partition, Condition condition, byte[] from, int bytes)
   private static Entry readRow(DataInputStream in) throws IOException {
     int keyEnd = in.readInt();
     byte[] row = Fields.readBytes(in);
+    Objects.checkFromToIndex(0, keyEnd, row.length);
     return new Entry(row, 0, keyEnd, row.length, false);
   }
 

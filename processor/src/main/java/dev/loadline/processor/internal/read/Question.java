@@ -23,7 +23,15 @@ public interface Question<A> {
 
   /** Answers another node's question. */
   static byte[] serve(byte[] bytes, Snapshot snapshot, Catalog catalog) {
-    Question<?> question = Fields.decode(bytes, in -> read(in, catalog));
+    Fields.Decoder<Question<?>> decoder =
+        decoderOf(Fields.decode(bytes, Fields::readText), catalog);
+    Question<?> question =
+        Fields.decode(
+            bytes,
+            in -> {
+              Fields.readText(in);
+              return decoder.read(in);
+            });
     return serve(question, snapshot, catalog);
   }
 
@@ -32,12 +40,12 @@ public interface Question<A> {
     return Fields.encode(out -> question.writeAnswer(out, answer));
   }
 
-  private static Question<?> read(DataInputStream in, Catalog catalog) throws IOException {
-    return switch (Fields.readText(in)) {
-      case PartitionsOf.KIND -> PartitionsOf.read(in);
-      case PageOf.KIND -> PageOf.read(in, catalog);
-      case ExcerptBefore.KIND -> ExcerptBefore.read(in);
-      case AnswerTo.KIND -> AnswerTo.read(in);
+  private static Fields.Decoder<Question<?>> decoderOf(String kind, Catalog catalog) {
+    return switch (kind) {
+      case PartitionsOf.KIND -> PartitionsOf::read;
+      case PageOf.KIND -> in -> PageOf.read(in, catalog);
+      case ExcerptBefore.KIND -> ExcerptBefore::read;
+      case AnswerTo.KIND -> AnswerTo::read;
       default ->
           throw new IllegalArgumentException(
               "This node does not know the question. Run one version of Loadline on all nodes.");

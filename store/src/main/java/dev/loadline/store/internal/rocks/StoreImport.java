@@ -71,11 +71,11 @@ public final class StoreImport implements AutoCloseable {
   private void add(byte kind, byte[] key, byte[] value) {
     switch (kind) {
       case StoreExport.PARTITION -> {
-        partition = Keys.partitionIn(key);
+        partition = partitionIn(key);
         partitions.put(partition, new Generation(store.newGeneration(), 0, 0, 0));
       }
       case StoreExport.BLOCK -> addBlock(key, value);
-      case StoreExport.PATCHED_PARTITION -> partition = Keys.partitionIn(key);
+      case StoreExport.PATCHED_PARTITION -> partition = partitionIn(key);
       case StoreExport.DELTA -> {
         put(Family.DELTAS, Keys.row(generation().number(), key), value);
         partitions.put(partition, generation().withMoreDeltas(1));
@@ -124,8 +124,19 @@ public final class StoreImport implements AutoCloseable {
     }
   }
 
+  private static Partition partitionIn(byte[] key) {
+    if (key.length < Keys.partition(Partition.firstOf(0)).length) {
+      throw new StoreException("The snapshot has a partition's key that is cut short.");
+    }
+    return Keys.partitionIn(key);
+  }
+
   private static byte[] field(ByteBuffer in) {
-    byte[] field = new byte[in.getInt()];
+    int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
+    if (length < 0 || length > in.remaining()) {
+      throw new StoreException("The snapshot has an item that is cut short.");
+    }
+    byte[] field = new byte[length];
     in.get(field);
     return field;
   }
