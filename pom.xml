@@ -250,7 +250,8 @@
           <version>3.6.1</version>
           <configuration>
             <skipTests>${skipTests}</skipTests>
-            <argLine>${test.jvm.flags}</argLine>
+            <!-- The optimising compiler would take a core from the processes that these tests start. -->
+            <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=160m</argLine>
             <environmentVariables>
               <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
             </environmentVariables>

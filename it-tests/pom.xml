@@ -14,6 +14,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- While one class of tests waits for a process or a time-out, another can work. -->
+    <it.forks>2</it.forks>
   </properties>
 
   <dependencies>
@@ -62,6 +64,9 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <forkCount>${it.forks}</forkCount>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,5 +1,6 @@
 package dev.loadline.it.cli;
 
+import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.it.fixture.Call;
@@ -7,34 +8,134 @@ import dev.loadline.it.fixture.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The launcher hides a rehearsal's failure, so only this shows that it still works. */
+/** The launcher's cache of a node's classes. It hides its failures, so only this shows them. */
 class ClassCacheIT {
 
-  @Test
-  void aCallThatStartsANodeTakesItsClassesFromTheCache(@TempDir Path folder) throws IOException {
-    Program program =
-        Program.in(folder)
-            .with("LOADLINE_NODE_CACHE", "now")
-            .with("LOADLINE_JAVA_OPTS", Program.JAVA_OPTIONS + " -Xlog:class+load:file=classes");
-    program.write(
-        "loadline.yaml",
-        """
-        name: cached
-        tables:
-          Prices: {columns: {Symbol: string}, key: [Symbol]}
-        topics:
-          ticks: {inline: {}, table: Prices}
-        """);
+  private static final String DATASET =
+      """
+      name: cached
+      tables:
+        Prices: {columns: {Symbol: string}, key: [Symbol]}
+      topics:
+        ticks: {inline: {}, table: Prices}
+      """;
 
-    Call.Result count = program.run("query", "Prices", "--count");
+  private final List<ProcessHandle> makers = new ArrayList<>();
+
+  @TempDir Path folder;
+
+  private Program program;
+
+  @BeforeEach
+  void writeDataset() {
+    program = Program.in(folder);
+    program.write("loadline.yaml", DATASET);
+  }
+
+  @AfterEach
+  void killMakers() {
+    makers.forEach(ClassCacheIT::kill);
+  }
+
+  @Test
+  void aCallThatStartsANodeTakesItsClassesFromTheCache() throws IOException {
+    Call.Result count =
+        program
+            .with("LOADLINE_NODE_CACHE", "now")
+            .with("LOADLINE_JAVA_OPTS", Program.JAVA_OPTIONS + " -Xlog:class+load:file=classes")
+            .run("query", "Prices", "--count");
 
     assertThat(count.lines()).as(count.err()).containsExactly("0");
     assertThat(Files.readAllLines(folder.resolve("classes")))
         .filteredOn(line -> line.matches(".* (kafka.server.BrokerServer|io.javalin.Javalin) .*"))
         .hasSize(2)
         .allMatch(line -> line.contains("source: shared objects file"));
+  }
+
+  @Test
+  void oneRehearsalRunsBehindTheCallsAndHoldsNoneOfTheirPipes() throws IOException {
+    ProcessHandle maker = checkAndFindMaker();
+    List<Path> during = cached();
+
+    assertThat(checkAndFindMaker()).isEqualTo(maker);
+    assertThat(cached()).isEqualTo(during);
+  }
+
+  @Test
+  void theNextCallClearsAwayAKilledRehearsal() throws IOException {
+    ProcessHandle killed = checkAndFindMaker();
+    Path leftover = cached().stream().filter(Files::isDirectory).findAny().orElseThrow();
+    kill(killed);
+
+    assertThat(checkAndFindMaker()).isNotEqualTo(killed);
+    assertThat(leftover).doesNotExist();
+  }
+
+  @Test
+  void aRehearsalThatFailsLeavesOnlyAMarkAndCallsGoWithout() throws IOException {
+    ProcessHandle maker = checkAndFindMaker();
+
+    rehearsalOf(maker).orElseThrow().destroyForcibly();
+    eventually().until(() -> !maker.isAlive());
+
+    assertThat(cached()).singleElement().satisfies(mark -> assertThat(mark).isEmptyFile());
+    check();
+    assertThat(cached()).allMatch(Files::isRegularFile);
+  }
+
+  /** A call ends only when its pipes have closed, and the rehearsal has to be running after that. */
+  private ProcessHandle checkAndFindMaker() {
+    check();
+    ProcessHandle maker =
+        eventually()
+            .ignoreExceptions()
+            .until(this::holderOfTheLock, holder -> rehearsalOf(holder).isPresent());
+    makers.add(maker);
+    return maker;
+  }
+
+  private void check() {
+    Call.Result check =
+        program
+            .with("LOADLINE_NODE_CACHE", "later")
+            .with("LOADLINE_CACHE", "cache")
+            .shell("\"$LOADLINE\" check 3>&1");
+    assertThat(check.status()).as(check.err()).isZero();
+    assertThat(check.err()).isEmpty();
+  }
+
+  private ProcessHandle holderOfTheLock() throws IOException {
+    Path lock = cached().stream().filter(Files::isSymbolicLink).findAny().orElseThrow();
+    return ProcessHandle.of(Long.parseLong(Files.readSymbolicLink(lock).toString())).orElseThrow();
+  }
+
+  private List<Path> cached() throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve("cache"))) {
+      return files.sorted().toList();
+    }
+  }
+
+  private static Optional<ProcessHandle> rehearsalOf(ProcessHandle maker) {
+    return maker
+        .descendants()
+        .filter(process -> process.info().command().orElse("").endsWith("/java"))
+        .findFirst();
+  }
+
+  /** Parents go first, so that none cleans up after its child. */
+  private static void kill(ProcessHandle process) {
+    List<ProcessHandle> children = process.children().toList();
+    process.destroyForcibly();
+    eventually().until(() -> !process.isAlive());
+    children.forEach(ClassCacheIT::kill);
   }
 }

@@ -1,5 +1,7 @@
 package dev.loadline.app.internal.cli;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.logging.Logs;
@@ -19,6 +21,9 @@ import java.util.stream.Stream;
  * worked.
  */
 final class NodeRehearsal {
+
+  /** It runs in the background, where nobody would end one that hangs. */
+  private static final int LIMIT_MINUTES = 10;
 
   private static final String DATASET =
       """
@@ -66,6 +71,7 @@ final class NodeRehearsal {
 
   public static void main(String[] folder) throws IOException {
     Logs.showProgress();
+    CompletableFuture.delayedExecutor(LIMIT_MINUTES, TimeUnit.MINUTES).execute(() -> Runtime.getRuntime().halt(1));
     int status = 1;
     try {
       NodeRehearsal rehearsal = new NodeRehearsal(Path.of(folder[0]));
