@@ -3,8 +3,8 @@ package dev.loadline.checkpoint;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 
 /**
@@ -85,9 +85,9 @@ public record StreamToken(SortedMap<Integer, Long> nextOffsets) implements Track
     if (nextOffsets.isEmpty()) {
       return "0:0";
     }
-    return nextOffsets.entrySet().stream()
-        .map(entry -> entry.getKey() + ":" + entry.getValue())
-        .collect(Collectors.joining(","));
+    StringJoiner text = new StringJoiner(",");
+    nextOffsets.forEach((partition, offset) -> text.add(partition + ":" + offset));
+    return text.toString();
   }
 
   /** Narrows a token of a partitioned stream to this type. */

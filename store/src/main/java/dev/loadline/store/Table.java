@@ -13,6 +13,7 @@ public final class Table {
 
   private final String name;
   private final List<Column> columns;
+  private final List<String> columnNames;
   private final List<String> key;
   private final @Nullable String partitionBy;
   private final boolean publishesChanges;
@@ -30,6 +31,7 @@ public final class Table {
                         ? new Column(column.name(), column.type(), false)
                         : column)
             .toList();
+    columnNames = columns.stream().map(Column::name).toList();
   }
 
   public static Builder named(String name) {
@@ -45,7 +47,7 @@ public final class Table {
   }
 
   public List<String> columnNames() {
-    return columns.stream().map(Column::name).toList();
+    return columnNames;
   }
 
   /** The key's columns, in the order in which they sort the rows. */
@@ -64,7 +66,8 @@ public final class Table {
   }
 
   public Optional<Column> findColumn(String column) {
-    return columns.stream().filter(candidate -> candidate.name().equals(column)).findFirst();
+    int index = columnNames.indexOf(column);
+    return index < 0 ? Optional.empty() : Optional.of(columns.get(index));
   }
 
   /** The named column, or an {@link IllegalArgumentException} that suggests the nearest name. */

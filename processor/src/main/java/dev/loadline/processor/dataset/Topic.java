@@ -16,6 +16,7 @@ public final class Topic {
   private final String name;
   private final Source source;
   private final List<Channel> channels;
+  private final List<String> tables;
   private final boolean optional;
   private final Set<String> optionalColumns;
   private final int maxRejects;
@@ -27,6 +28,7 @@ public final class Topic {
     name = builder.name;
     source = builder.source;
     channels = List.copyOf(builder.channels);
+    tables = channels.stream().map(Channel::table).distinct().toList();
     optional = builder.optional;
     optionalColumns = Set.copyOf(builder.optionalColumns);
     maxRejects = builder.maxRejects;
@@ -53,7 +55,7 @@ public final class Topic {
 
   /** The tables that its channels feed, each once. */
   public List<String> tables() {
-    return channels.stream().map(Channel::table).distinct().toList();
+    return tables;
   }
 
   public boolean optional() {

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /**
  * A built-in trigger with a hidden table of its own, which it reads and writes as an output. The
@@ -21,12 +18,6 @@ public interface Stateful {
 
   /** A name that changes with {@code meaning}: all that the table's columns and rows depend on. */
   static String tableName(String trigger, String meaning) {
-    try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256").digest((trigger + "\n" + meaning).getBytes(UTF_8));
-      return Catalog.HIDDEN_PREFIX + HexFormat.of().formatHex(digest);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256.", e);
-    }
+    return Catalog.HIDDEN_PREFIX + Sha256.hex((trigger + "\n" + meaning).getBytes(UTF_8));
   }
 }

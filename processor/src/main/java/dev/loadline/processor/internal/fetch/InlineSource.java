@@ -33,15 +33,19 @@ public enum InlineSource implements Source {
   /** Gives the rows to the fetch as one set of records. */
   public static void deliver(List<Row> rows, Fetch fetch) {
     Map<String, Integer> fields = new LinkedHashMap<>();
-    rows.forEach(row -> row.columns().forEach(name -> fields.putIfAbsent(name, fields.size())));
+    int fewest = Integer.MAX_VALUE;
+    for (Row row : rows) {
+      List<String> own = row.columns();
+      fewest = Math.min(fewest, own.size());
+      for (String name : own) {
+        fields.putIfAbsent(name, fields.size());
+      }
+    }
     Records records = fetch.open(fields.keySet().toArray(String[]::new));
     List<String> names = List.copyOf(fields.keySet());
-    List<String> asked = fetch.askedFields().stream().map(Names::fold).toList();
+    // Only a row that lacks a field can have misspelt it.
     List<Misspelling> misspellings =
-        Misspelling.among(
-            names,
-            IntStream.range(0, names.size()).mapToObj(records::use).toArray(FieldUse[]::new),
-            field -> asked.contains(Names.fold(names.get(field))));
+        fewest < names.size() ? misspellings(names, records, fetch) : List.of();
     long number = 0;
     for (Row row : rows) {
       for (String name : row.columns()) {
@@ -57,5 +61,13 @@ public enum InlineSource implements Source {
       }
       records.endRecord(++number);
     }
+  }
+
+  private static List<Misspelling> misspellings(List<String> names, Records records, Fetch fetch) {
+    List<String> asked = fetch.askedFields().stream().map(Names::fold).toList();
+    return Misspelling.among(
+        names,
+        IntStream.range(0, names.size()).mapToObj(records::use).toArray(FieldUse[]::new),
+        field -> asked.contains(Names.fold(names.get(field))));
   }
 }

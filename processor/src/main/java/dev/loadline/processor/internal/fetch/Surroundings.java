@@ -11,4 +11,8 @@ import dev.loadline.store.internal.transaction.StoreTransaction;
  * @param transaction nobody writes to it until the whole batch is fetched
  */
 public record Surroundings(
-    Definition dataset, Request request, OperationContext context, StoreTransaction transaction) {}
+    Definition dataset,
+    Request request,
+    OperationContext context,
+    StoreTransaction transaction,
+    InlineHeaders inlineHeaders) {}

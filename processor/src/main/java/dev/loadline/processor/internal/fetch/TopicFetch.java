@@ -24,7 +24,6 @@ import dev.loadline.store.internal.sort.RowSorter;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches one topic for one operation. It reads the transaction, and writes nothing to it. */
@@ -209,37 +207,35 @@ private final Account account;
     file = header.file();
     Account.Source source = account.open(new SourceName(topic.name(), header.file()));
     try {
-      FieldUses uses = new FieldUses();
+      BoundHeader bound =
+          origin.equals(Source.inline())
+              ? around.inlineHeaders().bind(around, topic, header)
+              : BoundHeader.of(around, topic, header, new SourceParsers(header, source.notes::add));
       current =
-          new SourceRecords(this, source, bind(header, source, uses), header.fields().size(), uses);
+          new SourceRecords(
+              this, source, channels(header, source, bound), header.fields().size(), bound.uses());
       return current;
     } catch (LoadException e) {
       throw failed(e);
     }
   }
 
-  private List<ChannelRows> bind(Header header, Account.Source source, FieldUses uses) {
+  private List<ChannelRows> channels(Header header, Account.Source source, BoundHeader bound) {
     Tables tables = around.transaction().tables(this::requireNotOver);
     Context context = new Context(around.context(), tables, Optional.ofNullable(header.file()));
     List<ChannelRows> channels = new ArrayList<>();
-    SourceParsers parsers = new SourceParsers(header, source.notes::add);
-    BitSet used = new BitSet();
+
     for (Channel channel : topic.channels()) {
-      ChannelColumns columns = ChannelColumns.match(around, topic, channel, header, parsers);
+      ChannelColumns columns = bound.channels().get(channels.size());
       source.notes.addAll(columns.fields().notes());
-      columns.markUsed(channel, used);
-      uses.add(topic, channel, columns);
+
       RowSorter sorter =
           sorters.computeIfAbsent(
               channel.table(),
               key -> new RowSorter(columns.table(), around.transaction().scratch(), crew));
       channels.add(new ChannelRows(channel, columns, header.fields(), context, sorter, tap));
     }
-    source.extraColumns =
-        IntStream.range(0, header.fields().size())
-            .filter(field -> !used.get(field))
-            .mapToObj(field -> shownName(header.fields().get(field), field))
-            .toList();
+    source.extraColumns = bound.extraColumns();
     if (topic.refusesExtraColumns() && !source.extraColumns.isEmpty()) {
       String message =
           "No channel takes its columns %s. Nothing was loaded. Remove them, or set extraColumns: ignore."
@@ -252,13 +248,9 @@ private final Account account;
     return channels;
   }
 
-  private static String shownName(String name, int field) {
-    return name.isBlank() ? "(column " + (field + 1) + ")" : Names.shortened(name);
-  }
-
   Crew crew() { return crew; }
 
-Account account() {
+  Account account() {
     return account;
   }
 

@@ -1,11 +1,9 @@
 package dev.loadline.processor.internal.json;
 
+import dev.loadline.processor.internal.definition.Sha256;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -69,10 +67,6 @@ final class Fingerprint {
     // A charset would replace unpaired surrogates, and so make different bodies equal.
     ByteBuffer units = ByteBuffer.allocate(canonical.length() * Character.BYTES);
     units.asCharBuffer().put(canonical.toString().toCharArray());
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(units.array()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256.", e);
-    }
+    return Sha256.hex(units.array());
   }
 }

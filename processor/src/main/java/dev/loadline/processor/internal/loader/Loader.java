@@ -5,6 +5,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.fetch.InlineHeaders;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.operation.Activity;
 import dev.loadline.processor.internal.operation.Workplace;
@@ -31,15 +32,16 @@ import org.axonframework.messaging.eventhandling.processing.streaming.segmenting
 /** A dataset's segments on one node: a worker for each, and reads across them. */
 public final class Loader implements AutoCloseable {
 
+  /** What the node has for one segment, whether or not it holds the claim. */
+  private record Lane(
+      SegmentWorker worker, ReadGate gate, Activity activity, StaleTriggers stale) {}
+
   private final Definition dataset;
   private final LoaderPorts ports;
   private final SegmentStores stores;
   private final Router router;
   private final Standing standing;
-  private final List<ReadGate> gates = new ArrayList<>();
-  private final List<SegmentWorker> workers = new ArrayList<>();
-  private final List<Activity> activities = new ArrayList<>();
-  private final List<StaleTriggers> staleTriggers = new ArrayList<>();
+  private final List<Lane> lanes = new ArrayList<>();
   private volatile Catalog catalog;
 
   private Loader(Definition dataset, LoaderPorts ports, Path dataDir, StoreLimits limits) {
@@ -78,7 +80,7 @@ public final class Loader implements AutoCloseable {
       loader.close();
       throw e;
     }
-    loader.router.segments().forEach(segment -> loader.addWorker(segment, Set.copyOf(skip)));
+    loader.router.segments().forEach(segment -> loader.addLane(segment, Set.copyOf(skip)));
     return loader;
   }
 
@@ -89,7 +91,7 @@ public final class Loader implements AutoCloseable {
 
   /** One for each segment, in order. */
   public List<SegmentWorker> workers() {
-    return List.copyOf(workers);
+    return lanes.stream().map(Lane::worker).toList();
   }
 
   public SegmentStores stores() {
@@ -98,37 +100,37 @@ public final class Loader implements AutoCloseable {
 
   /** Whether this node holds the segment's claim, and has recovered it. */
   public boolean owns(int segment) {
-    return workers.get(segment).owns();
+    return lanes.get(segment).worker.owns();
   }
 
   /** This node's store of the segment, once it holds every published outcome's rows. */
   public SegmentView view(int segment, Duration patience) {
-    return gates.get(segment).enter(patience);
+    return lanes.get(segment).gate.enter(patience);
   }
 
   /** The claim's store of the segment as it is now, which may be behind. It never waits. */
   public Optional<SegmentView> peek(int segment) {
-    return gates.get(segment).peek();
+    return lanes.get(segment).gate.peek();
   }
 
   /** Whether the segment has a claim here that is not in the middle of a commit with answers. */
   public boolean isAtRest(int segment) {
-    return gates.get(segment).isOpen();
+    return lanes.get(segment).gate.isOpen();
   }
 
   /** What the segment is busy with, if anything. It never waits. */
   public Optional<Activity.Progress> progress(int segment) {
-    return activities.get(segment).progress();
+    return lanes.get(segment).activity.progress();
   }
 
   /** Of the command that the segment is running, if any. It never waits. */
   public Optional<Activity.Start> started(int segment) {
-    return activities.get(segment).start();
+    return lanes.get(segment).activity.start();
   }
 
   /** Says which of the segment's triggers could not be backfilled, if any. It never waits. */
   public Optional<String> backfillFault(int segment) {
-    return staleTriggers.get(segment).fault();
+    return lanes.get(segment).stale.fault();
   }
 
   /** Starts a read that sees the rows of every outcome published so far. */
@@ -151,7 +153,7 @@ public final class Loader implements AutoCloseable {
   /** Release the workers first. One that is still in a step can commit nothing to its store. */
   @Override
   public synchronized void close() {
-    gates.forEach(ReadGate::shutForGood);
+    lanes.forEach(lane -> lane.gate.shutForGood());
     stores.close();
   }
 
@@ -159,7 +161,7 @@ public final class Loader implements AutoCloseable {
     stores.storedSchema(segment).ifPresent(stored -> catalog = stored.evolveTo(dataset).catalog());
   }
 
-  private void addWorker(Segment segment, Set<StreamPosition> skip) {
+  private void addLane(Segment segment, Set<StreamPosition> skip) {
     int id = segment.getSegmentId();
     ReadGate gate = new ReadGate(id);
     StaleTriggers stale = new StaleTriggers(dataset);
@@ -173,7 +175,8 @@ public final class Loader implements AutoCloseable {
                 ports.tasks(),
                 ports.alarms(),
                 ports.sources(),
-                new Activity()),
+                new Activity(),
+                new InlineHeaders()),
             skip,
             () -> stores.past(id),
             new Plans(dataset));
@@ -190,9 +193,8 @@ public final class Loader implements AutoCloseable {
             });
     Processor processor =
         new Processor(dataset.name(), loader, loader, List.of(Component.of(loader)));
-    gates.add(gate);
-    staleTriggers.add(stale);
-    activities.add(answers.workplace().activity());
-    workers.add(new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock()));
+    SegmentWorker worker =
+        new SegmentWorker(processor, segment, WorkerSettings.DEFAULTS, ports.clock());
+    lanes.add(new Lane(worker, gate, answers.workplace().activity(), stale));
   }
 }

@@ -112,7 +112,9 @@ public final class Operation {
   }
 
   private void load(List<Topic> batch) {
-    Surroundings around = new Surroundings(workplace.dataset(), request, context(), transaction);
+    Surroundings around =
+        new Surroundings(
+            workplace.dataset(), request, context(), transaction, workplace.inlineHeaders());
     for (BatchFetch.Fetched fetched : BatchFetch.run(batch, around, workplace)) {
       sources.addAll(fetched.delivery().sources());
       rejects.addAll(fetched.delivery().rejects());

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.fetch.InlineHeaders;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.source.Source;
 import java.time.InstantSource;
@@ -23,4 +24,5 @@ public record Workplace(
     Executor fetchers,
     ScheduledExecutorService alarms,
     Function<Topic, Source> sources,
-    Activity activity) {}
+    Activity activity,
+    InlineHeaders inlineHeaders) {}

@@ -7,6 +7,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.fetch.InlineHeaders;
 import dev.loadline.processor.internal.fetch.Surroundings;
 import dev.loadline.processor.internal.fetch.Tap;
 import dev.loadline.processor.internal.fetch.TopicFetch;
@@ -76,7 +77,8 @@ public final class Preview {
               dataset,
               request,
               new PreviewContext(request.topicNames(), request.scope(), time),
-              new StoreTransaction(catalog, new NoRows(), scratch));
+              new StoreTransaction(catalog, new NoRows(), scratch),
+              new InlineHeaders());
       ViewerTap tap = new ViewerTap(viewer);
       List<Outcome.SourceCounts> counts = new TopicFetch(around, topic, source, tap).preview();
       if (tap.viewersFault != null) {

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.definition.Sha256;
 import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Column;
 import dev.loadline.store.internal.value.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -60,7 +59,7 @@ public final class Router {
   public static int hashOf(Object value) {
     // Adding zero turns -0.0 into 0.0, as a key does.
     Object canonical = value instanceof Double number ? (Object) (number + 0.0) : value;
-    return ByteBuffer.wrap(sha256(Values.text(canonical).getBytes(UTF_8))).getInt();
+    return ByteBuffer.wrap(Sha256.of(Values.text(canonical).getBytes(UTF_8))).getInt();
   }
 
   public Route route(byte @Nullable [] command) {
@@ -120,14 +119,6 @@ public final class Router {
   private static void require(boolean routable) {
     if (!routable) {
       throw new IllegalArgumentException("The command cannot be routed.");
-    }
-  }
-
-  private static byte[] sha256(byte[] bytes) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256.", e);
     }
   }
 }

@@ -26,7 +26,7 @@ public record WorkerSettings(
   public static final WorkerSettings DEFAULTS =
       new WorkerSettings(
           1000,
-          Duration.ofMillis(50),
+          Duration.ofMillis(200),
           Duration.ofSeconds(30),
           Duration.ofMillis(100),
           Duration.ofSeconds(30),

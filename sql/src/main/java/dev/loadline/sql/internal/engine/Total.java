@@ -27,11 +27,12 @@ public final class Total {
 
   /** Reads what {@link #toString} wrote. */
   public static Total parse(String text) {
-    String[] parts = text.split(" ", 3);
+    int exactAt = text.indexOf(' ') + 1;
+    int realAt = text.indexOf(' ', exactAt) + 1;
     Total total = new Total();
-    total.count = Long.parseLong(parts[0]);
-    total.exact = new BigDecimal(parts[1]);
-    total.real = parts.length > 2 ? DoubleSum.parse(parts[2]) : null;
+    total.count = Long.parseLong(text, 0, exactAt - 1, 10);
+    total.exact = new BigDecimal(text.substring(exactAt, realAt == 0 ? text.length() : realAt - 1));
+    total.real = realAt == 0 ? null : DoubleSum.parse(text.substring(realAt));
     return total;
   }
 

@@ -10,7 +10,6 @@ import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,10 +43,16 @@ final class GroupTotals {
   private final String input;
   private final Target target;
 
+  /** Whether a group has a row for as long as it has input, and always under the same key. */
+  private final boolean groupsKeepTheirKeys;
+
   private GroupTotals(Summation summation, String input, Target target) {
     this.summation = summation;
     this.input = input;
     this.target = target;
+    groupsKeepTheirKeys =
+        target.table().key().stream()
+            .allMatch(column -> summation.isSteady(target.indexOf(column)));
   }
 
   /** Empty for a statement that is no summation. */
@@ -118,27 +123,26 @@ final class GroupTotals {
     }
   }
 
-  /**
-   * Brings a group's row up to date, but returns it unwritten if it needs a key that it had not.
-   */
+  /** Brings a group's row up to date, but returns it unwritten if its key may be a new one. */
   private Optional<Row> applyChange(Work work, Summation.Group change, Evaluation evaluation) {
     String key = change.keyText();
     Summation.Group group = summation.emptyGroup(change.key);
     work.page.group(key).ifPresent(group::add);
-    Optional<Row> before = summation.result(group, evaluation).map(target::row);
+    boolean stays = groupsKeepTheirKeys && group.rows > 0 && group.rows + change.rows > 0;
+    Optional<Row> before = stays ? Optional.empty() : row(group, evaluation);
     group.add(change);
     remember(key, group, work.page);
-    Optional<Row> after = summation.result(group, evaluation).map(target::row);
-    if (before.isEmpty()) {
-      return after;
-    }
-    Object[] oldKey = target.keyOf(before.get());
-    if (after.isPresent() && Arrays.equals(oldKey, target.keyOf(after.get()))) {
-      work.transaction().upsert(target.table().name(), after.get());
+    Optional<Row> after = row(group, evaluation);
+    if (stays) {
+      work.transaction().upsert(target.table().name(), after.orElseThrow());
       return Optional.empty();
     }
-    work.transaction().delete(target.table().name(), oldKey);
+    before.ifPresent(old -> work.transaction().delete(target.table().name(), target.keyOf(old)));
     return after;
+  }
+
+  private Optional<Row> row(Summation.Group group, Evaluation evaluation) {
+    return summation.result(group, evaluation).map(target::row);
   }
 
   private static void remember(String key, Summation.Group group, State.Page page) {

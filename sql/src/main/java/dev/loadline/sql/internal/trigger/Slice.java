@@ -38,7 +38,9 @@ sealed interface Slice {
 
     @Override
     public String text() {
-      return values.stream().map(Values::text).collect(Collectors.joining(","));
+      return values.size() == 1
+          ? Values.text(values.getFirst())
+          : values.stream().map(Values::text).collect(Collectors.joining(","));
     }
   }
 }

@@ -5,8 +5,8 @@ import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.dialect.Statement;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
-import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.ArrayRow;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptUtil;
@@ -30,6 +30,8 @@ final class State {
   private static final String SLICE = "Slice";
   private static final String KEY = "Key";
   private static final String VALUE = "Value";
+
+  private static final List<String> COLUMNS = List.of(SLICE, KEY, VALUE);
 
   private final Table table;
 
@@ -59,8 +61,7 @@ final class State {
     if (!firing.isRebuild() && transaction.find(table.name(), "", "").isPresent()) {
       return false;
     }
-    transaction.replace(
-        table.name(), Condition.all(), List.of(Row.of(SLICE, "", KEY, "", VALUE, "")));
+    transaction.replace(table.name(), Condition.all(), List.of(new ArrayRow(COLUMNS, "", "", "")));
     return true;
   }
 
@@ -99,7 +100,7 @@ final class State {
       if (value == null) {
         transaction.delete(table, slice, key);
       } else {
-        transaction.upsert(table, Row.of(SLICE, slice, KEY, key, VALUE, value));
+        transaction.upsert(table, new ArrayRow(COLUMNS, slice, key, value));
       }
     }
   }

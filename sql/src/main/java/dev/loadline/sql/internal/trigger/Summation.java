@@ -86,11 +86,18 @@ final class Summation {
 
     /** Adds what {@link #totalsText} wrote. */
     void add(String totalsText) {
-      String[] parts = totalsText.split(";", -1);
-      rows += Long.parseLong(parts[0]);
-      for (int i = 0; i < totals.size(); i++) {
-        totals.get(i).add(Total.parse(parts[i + 1]));
+      int end = endOfPart(totalsText, 0);
+      rows += Long.parseLong(totalsText, 0, end, 10);
+      for (Total total : totals) {
+        int start = end + 1;
+        end = endOfPart(totalsText, start);
+        total.add(Total.parse(totalsText.substring(start, end)));
       }
+    }
+
+    private static int endOfPart(String text, int start) {
+      int end = text.indexOf(';', start);
+      return end < 0 ? text.length() : end;
     }
   }
 
@@ -109,6 +116,7 @@ private final Optional<StoredSummation> stored;
   private final List<AggregateCall> calls;
   private final int[][] argumentColumns;
   private final List<Finish> finishes = new ArrayList<>();
+  private final ImmutableBitSet steady;
 
   private Summation(
       Statement statement, Aggregate aggregate, List<RelNode> above, boolean byPartition) {
@@ -128,6 +136,7 @@ input = Nodes.compile(statement, aggregate.getInput(), read);
 argumentColumns = calls.stream()
             .map(call -> call.getArgList().stream().mapToInt(i -> i).toArray())
             .toArray(int[][]::new);
+    steady = steadyColumns(keyColumns.length, above.reversed());
     Scalars scalars = new Scalars(aggregate.getCluster().getRexBuilder());
     for (RelNode step : above.reversed()) {
       if (step instanceof Filter filter) {
@@ -161,6 +170,30 @@ argumentColumns = calls.stream()
     return step instanceof Filter
         || (step instanceof Project project && !project.containsOver())
         || (step instanceof Sort sort && sort.fetch == null && sort.offset == null);
+  }
+
+  /** Whether a group's key alone decides this result column, and that the group has a row. */
+  boolean isSteady(int column) {
+    return column >= 0 && steady.get(column);
+  }
+
+  private static ImmutableBitSet steadyColumns(int keys, List<RelNode> steps) {
+    ImmutableBitSet steady = ImmutableBitSet.range(keys);
+    for (RelNode step : steps) {
+      if (step instanceof Filter) {
+        return ImmutableBitSet.of();
+      }
+      if (step instanceof Project project) {
+        ImmutableBitSet.Builder next = ImmutableBitSet.builder();
+        for (int i = 0; i < project.getProjects().size(); i++) {
+          if (steady.contains(RelOptUtil.InputFinder.bits(project.getProjects().get(i)))) {
+            next.set(i);
+          }
+        }
+        steady = next.build();
+      }
+    }
+    return steady;
   }
 
   private static boolean isInvertible(AggregateCall call) {

@@ -11,16 +11,14 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.value.ArrayRow;
 import dev.loadline.store.internal.value.BadValueException;
-import dev.loadline.store.internal.value.MapRow;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -42,6 +40,8 @@ final class Target {
   /** The table's column for each of the statement's. */
   private final List<Column> columns = new ArrayList<>();
 
+  private final List<String> names;
+
   /**
    * Throws a {@link SqlException} if the statement's columns do not fit the table's.
    *
@@ -51,6 +51,7 @@ final class Target {
     this.table = table;
     outputs = statement.outputs();
     outputs.forEach(output -> columns.add(columnFor(output, stamped)));
+    names = List.copyOf(columns.stream().map(Column::name).toList());
     for (Column column : table.columns()) {
       if (!columns.contains(column) && !stamped.contains(column.name())) {
         throw new SqlException(
@@ -118,11 +119,11 @@ final class Target {
 
   /** The row to store, or a {@link SqlException} if something would be lost. */
   Row row(@Nullable Object[] values) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    @Nullable Object[] cells = new Object[values.length];
     for (int i = 0; i < values.length; i++) {
-      row.put(columns.get(i).name(), cell(values, i));
+      cells[i] = cell(values, i);
     }
-    return new MapRow(row);
+    return new ArrayRow(names, cells);
   }
 
   private @Nullable Object cell(@Nullable Object[] values, int index) {

@@ -29,7 +29,7 @@ public final class RowBuilder {
     for (String name : row.columns()) {
       int id = layout.idOf(name);
       Object value = row.get(name);
-      byId[id].value(value == null ? null : layout.convert(id, value));
+      byId[id].converted(value == null ? null : layout.convert(id, value));
     }
     Optional<Column> missing = firstMissing(false);
     if (missing.isPresent()) {
@@ -130,9 +130,13 @@ public final class RowBuilder {
 
     @Override
     public void value(@Nullable Object value) {
+      converted(value == null ? null : column.type().convert(value));
+    }
+
+    private void converted(@Nullable Object value) {
       int at = cells.size();
       if (value != null) {
-        Cells.put(cells, column.type().convert(value), inKey);
+        Cells.put(cells, value, inKey);
       }
       began(at);
     }

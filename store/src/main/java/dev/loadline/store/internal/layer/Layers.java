@@ -36,10 +36,16 @@ public record Layers(List<Layer> oldestFirst) {
   }
 
   public @Nullable Entry findRow(byte[] key) {
+    Entry entry = find(key);
+    return entry == null || entry.deleted() ? null : entry;
+  }
+
+  /** The newest row or deletion with this key. */
+  public @Nullable Entry find(byte[] key) {
     for (int i = oldestFirst.size() - 1; i >= 0; i--) {
       Entry entry = oldestFirst.get(i).find(key);
       if (entry != null) {
-        return entry.deleted() ? null : entry;
+        return entry;
       }
     }
     return null;

@@ -17,6 +17,9 @@ public final class Conditions {
 
   /** Both conditions, with nested conjunctions flattened. */
   public static Condition and(Condition left, Condition right) {
+    if (parts(left).isEmpty()) {
+      return right;
+    }
     List<Condition> parts = Stream.concat(parts(left).stream(), parts(right).stream()).toList();
     return parts.size() == 1 ? parts.getFirst() : new And(parts);
   }

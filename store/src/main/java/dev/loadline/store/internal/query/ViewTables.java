@@ -32,8 +32,7 @@ public record ViewTables(Catalog catalog, View view, Runnable guard) implements 
     guard.run();
     TableLayout layout = catalog.layout(table);
     byte[] bytes = layout.key(key);
-    return Optional.ofNullable(
-            view.layers(layout.partitionOf(Entry.deletionOf(bytes))).findRow(bytes))
+    return Optional.ofNullable(view.findRow(layout.partitionOf(Entry.deletionOf(bytes)), bytes))
         .map(entry -> layout.row(entry.detached()));
   }
 }

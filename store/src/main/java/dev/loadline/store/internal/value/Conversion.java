@@ -48,9 +48,10 @@ public final class Conversion {
   }
 
   private String string() {
-    if (!(value instanceof CharSequence text)) {
+    if (!(value instanceof CharSequence)) {
       throw bad("write it as text, in quotes");
     }
+    String text = value.toString();
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))
           && (++i == text.length()
@@ -58,10 +59,13 @@ public final class Conversion {
         throw bad("it is not valid Unicode");
       }
     }
-    return text.toString();
+    return text;
   }
 
   private long whole(long max) {
+    if (value instanceof Long known && known <= max && known >= -max - 1) {
+      return known;
+    }
     BigDecimal number = exact(value).stripTrailingZeros();
     if (number.scale() > 0) {
       throw bad("it has a fraction");
@@ -131,7 +135,7 @@ public final class Conversion {
   private Object time() {
     try {
       return switch (type.kind()) {
-        case DATE -> value instanceof LocalDate ? value : LocalDate.parse(timeText());
+        case DATE -> value instanceof LocalDate ? value : date(timeText());
         case TIMESTAMP -> value instanceof LocalDateTime ? value : LocalDateTime.parse(timeText());
         default ->
             switch (value) {
@@ -148,6 +152,24 @@ public final class Conversion {
             default -> "write it like 2026-01-31T17:30:00Z, with its offset";
           });
     }
+  }
+
+  /** The JDK's parser takes many times as long over the usual form. */
+  private static LocalDate date(String text) {
+    boolean usual = text.length() == "2026-01-31".length();
+    int digits = 0;
+    for (int i = 0; usual && i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (i == 4 || i == 7) {
+        usual = next == '-';
+      } else {
+        usual = next >= '0' && next <= '9';
+        digits = 10 * digits + next - '0';
+      }
+    }
+    return usual
+        ? LocalDate.of(digits / 10_000, digits / 100 % 100, digits % 100)
+        : LocalDate.parse(text);
   }
 
   private String timeText() {

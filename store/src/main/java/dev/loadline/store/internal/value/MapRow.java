@@ -12,7 +12,11 @@ public final class MapRow extends Row {
 
   public MapRow(Map<String, @Nullable Object> values) {
     this.values = values;
-    values.replaceAll((column, value) -> unshared(value));
+    for (Map.Entry<String, @Nullable Object> cell : values.entrySet()) {
+      if (cell.getValue() instanceof double[] vector) {
+        cell.setValue(vector.clone());
+      }
+    }
   }
 
   @Override
@@ -24,14 +28,18 @@ public final class MapRow extends Row {
   public @Nullable Object get(String column) {
     Object value = values.get(column);
     if (value == null && !values.containsKey(column)) {
-      throw new IllegalArgumentException(
-          "The row has no column " + Names.quote(column) + "." + Names.hint(column, columns()));
+      throw lacking(this, column);
     }
     return unshared(value);
   }
 
+  static IllegalArgumentException lacking(Row row, String column) {
+    return new IllegalArgumentException(
+        "The row has no column " + Names.quote(column) + "." + Names.hint(column, row.columns()));
+  }
+
   /** An array is the one kind of value that its holder could change. */
-  private static @Nullable Object unshared(@Nullable Object value) {
+  static @Nullable Object unshared(@Nullable Object value) {
     return value instanceof double[] vector ? vector.clone() : value;
   }
 }

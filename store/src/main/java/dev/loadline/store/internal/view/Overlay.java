@@ -13,6 +13,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes laid over a view, which must not change beneath it. One thread writes; while nobody
@@ -89,6 +90,17 @@ public final class Overlay implements View {
       return base.layers(partition);
     }
     return patch.dropsBase() ? patch.layers() : base.layers(partition).under(patch.layers());
+  }
+
+  /** The base is asked only for a key that was not written here. */
+  @Override
+  public @Nullable Entry findRow(Partition partition, byte[] key) {
+    Patch patch = patches.get(partition);
+    Entry written = patch == null ? null : patch.layers().find(key);
+    if (written != null) {
+      return written.deleted() ? null : written;
+    }
+    return patch != null && patch.dropsBase() ? null : base.findRow(partition, key);
   }
 
   /** How the partition's rows differ from the base's. */

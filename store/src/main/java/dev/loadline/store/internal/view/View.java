@@ -1,8 +1,10 @@
 package dev.loadline.store.internal.view;
 
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Layers;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One state of all tables. */
 public interface View {
@@ -24,4 +26,9 @@ public interface View {
 
   /** The partition's rows as they are now; no layers if it does not exist. */
   Layers layers(Partition partition);
+
+  /** The partition's row with this key. */
+  default @Nullable Entry findRow(Partition partition, byte[] key) {
+    return layers(partition).findRow(key);
+  }
 }
