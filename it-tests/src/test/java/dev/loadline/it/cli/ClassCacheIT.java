@@ -92,7 +92,9 @@ class ClassCacheIT {
     assertThat(cached()).allMatch(Files::isRegularFile);
   }
 
-  /** A call ends only when its pipes have closed, and the rehearsal has to be running after that. */
+  /**
+   * A call ends only when its pipes have closed, and the rehearsal has to be running after that.
+   */
   private ProcessHandle checkAndFindMaker() {
     check();
     ProcessHandle maker =

@@ -17,7 +17,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** One node for each JVM of a test run, with every feature on, and a history of good and bad loads. */
+/**
+ * One node for each JVM of a test run, with every feature on, and a history of good and bad loads.
+ */
 final class Showcase implements AutoCloseable {
 
   static final String READ_TOKEN = "token-that-only-reads";
@@ -135,7 +137,7 @@ final class Showcase implements AutoCloseable {
     @Override
     public Showcase resolveParameter(ParameterContext parameter, ExtensionContext context) {
       return context
-.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
+          .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
           .getOrComputeIfAbsent(Showcase.class, key -> new Showcase(), Showcase.class);
     }
   }

@@ -1,7 +1,5 @@
 package dev.loadline.app.internal.cli;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.logging.Logs;
@@ -13,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -71,7 +71,8 @@ final class NodeRehearsal {
 
   public static void main(String[] folder) throws IOException {
     Logs.showProgress();
-    CompletableFuture.delayedExecutor(LIMIT_MINUTES, TimeUnit.MINUTES).execute(() -> Runtime.getRuntime().halt(1));
+    CompletableFuture.delayedExecutor(LIMIT_MINUTES, TimeUnit.MINUTES)
+        .execute(() -> Runtime.getRuntime().halt(1));
     int status = 1;
     try {
       NodeRehearsal rehearsal = new NodeRehearsal(Path.of(folder[0]));

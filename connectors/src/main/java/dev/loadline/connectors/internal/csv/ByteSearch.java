@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+
 /** Finds the next line break or sign, looking at eight bytes at a time. */
 final class ByteSearch {
   private static final VarHandle WORD =
@@ -25,7 +26,8 @@ final class ByteSearch {
   int firstFrom(byte[] bytes, int from) {
     for (int at = from; ; at += Long.BYTES) {
       long word = (long) WORD.get(bytes, at);
-      // A byte that equals a sign becomes zero, and borrows. Only later bytes can be marked wrongly.
+      // A byte that equals a sign becomes zero, and borrows. Only later bytes can be marked
+      // wrongly.
       long borrowed =
           (word ^ first) - ONES
               | (word ^ second) - ONES

@@ -47,8 +47,7 @@ public record CsvFormat(CsvOptions options, int bufferSize) implements FileForma
 
   private void readAgain(FileInput file, Layout layout, Records records) throws IOException {
     try (InputStream bytes = file.peek()) {
-      new TableScanner(text(bytes), options, layout, bufferSize)
-          .readInto(records);
+      new TableScanner(text(bytes), options, layout, bufferSize).readInto(records);
     }
   }
 

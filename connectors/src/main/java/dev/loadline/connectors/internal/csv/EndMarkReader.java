@@ -38,7 +38,8 @@ final class EndMarkReader extends Reader {
     return text.ready();
   }
 
-  @Override public void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     text.close();
   }
 }

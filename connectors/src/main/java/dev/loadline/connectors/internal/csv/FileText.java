@@ -1,6 +1,5 @@
 package dev.loadline.connectors.internal.csv;
 
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -14,6 +13,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FileText {
 
   private static final int START_BYTES = 4096;
-private static final Set<String> WESTERN = Set.of("US-ASCII", "ISO-8859-1", "windows-1252");
+  private static final Set<String> WESTERN = Set.of("US-ASCII", "ISO-8859-1", "windows-1252");
   private static final byte[][] MARKS =
       Stream.of(UTF_8, UTF_16LE, UTF_16BE, Charset.forName("UTF-32BE"))
           .map("\uFEFF"::getBytes)
@@ -30,22 +30,24 @@ private static final Set<String> WESTERN = Set.of("US-ASCII", "ISO-8859-1", "win
 
   private final Reader reader;
   private final Pieces pieces;
-private final boolean unmarkedUtf16;
+  private final boolean unmarkedUtf16;
 
-private FileText(Reader reader, Pieces pieces, boolean unmarkedUtf16) {
-this.pieces = pieces;
+  private FileText(Reader reader, Pieces pieces, boolean unmarkedUtf16) {
+    this.pieces = pieces;
     this.reader = reader;
     this.unmarkedUtf16 = unmarkedUtf16;
   }
 
   /** Closing the stream is left to the caller. */
-  static FileText of(InputStream stream, @Nullable Charset configured, int pieceBytes) throws IOException {
+  static FileText of(InputStream stream, @Nullable Charset configured, int pieceBytes)
+      throws IOException {
     PushbackInputStream whole = new PushbackInputStream(stream, START_BYTES);
     byte[] start = whole.readNBytes(START_BYTES);
     whole.unread(start);
     Pieces bytes = new Pieces(whole, pieceBytes);
     if (configured != null || Stream.of(MARKS).anyMatch(mark -> begins(start, mark))) {
-      return new FileText(StrictReader.of(bytes, configured == null ? UTF_8 : configured), bytes, false);
+      return new FileText(
+          StrictReader.of(bytes, configured == null ? UTF_8 : configured), bytes, false);
     }
     // Delimiters, digits and line breaks each have a zero byte in UTF-16, and other text has none.
     long even = zeros(start, 0);

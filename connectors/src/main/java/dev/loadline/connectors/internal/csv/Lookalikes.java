@@ -1,7 +1,9 @@
 package dev.loadline.connectors.internal.csv;
 
-import dev.loadline.processor.internal.fetch.Utf8Record;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.processor.internal.fetch.Utf8Record;
+
 /**
  * Tells from a row's bytes that it is surely data. {@link TableScanner} decides what any other is.
  */

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * A file's bytes, cut after line feeds into pieces that can be looked at ahead of their turn. No
  * read crosses a piece's end, so that a reader on top can stop there. The first pieces are small,

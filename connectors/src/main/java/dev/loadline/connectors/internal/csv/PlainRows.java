@@ -2,12 +2,12 @@ package dev.loadline.connectors.internal.csv;
 
 import dev.loadline.processor.internal.fetch.RecordBatch;
 import dev.loadline.processor.internal.fetch.Utf8Record;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
- * Scans a piece's bytes, eight at a time, up to the first row that is not plain. A plain row ends in
- * a line feed, has the header's number of cells, has quotes only around whole cells and no escape,
- * and looks like no blank row, comment, rule, total or header. {@link TableScanner} would just pass
- * it on.
+ * Scans a piece's bytes, eight at a time, up to the first row that is not plain. A plain row ends
+ * in a line feed, has the header's number of cells, has quotes only around whole cells and no
+ * escape, and looks like no blank row, comment, rule, total or header. {@link TableScanner} would
+ * just pass it on.
  */
 final class PlainRows {
   /** The characters that a file is known to spell as UTF-8 does. */

@@ -1,15 +1,16 @@
 package dev.loadline.connectors.internal.csv;
 
-import dev.loadline.store.internal.crew.Job;
 import dev.loadline.processor.internal.fetch.BulkRecords;
 import dev.loadline.processor.internal.fetch.RecordBatch;
 import dev.loadline.processor.source.Records;
+import dev.loadline.store.internal.crew.Job;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a file on several threads. Each piece is scanned ahead of its turn, on the guess that a row
  * starts there, as far as its rows are {@link PlainRows plain}. The guess is used only if the rows

@@ -1,6 +1,5 @@
 package dev.loadline.connectors.internal.csv;
 
-import java.util.Optional;
 import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.command.ErrorCode;
@@ -10,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 
 /** One pass over a file whose layout is known: first its header, then its rows. */
 final class TableScanner {
@@ -23,7 +23,7 @@ final class TableScanner {
   private final FileText text;
   private final CsvOptions options;
   private final Syntax syntax;
-private final RowScanner rows;
+  private final RowScanner rows;
   private final Cells cells;
   private final List<String> fields;
   private final HeaderRow header;
@@ -38,7 +38,7 @@ private final RowScanner rows;
     this.text = text;
     this.options = options;
     syntax = layout.syntax();
-rows = new RowScanner(text.reader(), syntax, bufferSize);
+    rows = new RowScanner(text.reader(), syntax, bufferSize);
     cells = rows.cells();
     try {
       rows.skipTo(layout.firstLine());

@@ -2,13 +2,16 @@ package dev.loadline.connectors.internal.csv;
 
 import dev.loadline.processor.internal.text.Spaces;
 import dev.loadline.store.internal.codec.BigEndian;
+
 /** Checks UTF-8 without decoding it. It allows what the JDK's decoder does. */
 final class Utf8 {
   private static final long TOP_BITS = 0x80808080_80808080L;
 
   private Utf8() {}
 
-  /** How many of the first bytes are whole characters. The array has eight more than {@code end}. */
+  /**
+   * How many of the first bytes are whole characters. The array has eight more than {@code end}.
+   */
   static int validLength(byte[] bytes, int end, boolean asciiOnly) {
     int at = 0;
     while (at < end) {

@@ -1,5 +1,8 @@
 package dev.loadline.connectors.internal.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.PathPattern;
@@ -18,7 +21,6 @@ import dev.loadline.store.Row;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.file.Files;
@@ -29,8 +31,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Whatever is in a file, reading pieces of it on other threads changes nothing. */
 class ShortcutTest {
   private static final int ONE_PIECE = 1 << 20;

@@ -1,5 +1,7 @@
 package dev.loadline.connectors.internal.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loadline.connectors.files.TotalsRow;
 import dev.loadline.processor.source.TextFormat;
 import dev.loadline.store.ColumnType;
@@ -11,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Files in one random dialect, for one random table: mostly clean, with every kind of oddity. */
 final class UntidyFile {
   static final String DAY = "2026-01-05";
@@ -21,28 +23,36 @@ final class UntidyFile {
       new TreeMap<>(
           Map.of(
               "string",
-              cells("EQ~Zürich~約定~😀~a\"b~a,b~a;b~a\nb~a\r\nb~a\rb~ x ~\u00a0x~x\u3000~\\~\\\"~NA~\0~'"
+              cells(
+                  "EQ~Zürich~約定~😀~a\"b~a,b~a;b~a\nb~a\r\nb~a\rb~ x ~\u00a0x~x\u3000~\\~\\\"~NA~\0~'"
                       + "x".repeat(200)),
               "int",
-              cells("42~-7~+7~007~-0~2147483647~2147483648~-2147483648~1.0~1.5~1,000~1.000~1e3~-~5."),
+              cells(
+                  "42~-7~+7~007~-0~2147483647~2147483648~-2147483648~1.0~1.5~1,000~1.000~1e3~-~5."),
               "long",
-              cells("1099511627776~-999999999999999999~9223372036854775807~9223372036854775808~12-"),
+              cells(
+                  "1099511627776~-999999999999999999~9223372036854775807~9223372036854775808~12-"),
               "decimal(8,2)",
-              cells("12.50~-0.5~.5~5.~.~1,5~1.234~1,234~1.2300~999999.99~1000000~0000001.5~1.2.3~(5)"),
+              cells(
+                  "12.50~-0.5~.5~5.~.~1,5~1.234~1,234~1.2300~999999.99~1000000~0000001.5~1.2.3~(5)"),
               "decimal(30,4)",
               cells("7~-1.25~99999999999999.9999~999999999999999~12345678901234567890.5"),
               "double",
-              cells("-1.25~-0~-0.0~0.1~1.234~1,5~0.30000000000000004~9007199254740993~1e-7~NaN~-999"),
+              cells(
+                  "-1.25~-0~-0.0~0.1~1.234~1,5~0.30000000000000004~9007199254740993~1e-7~NaN~-999"),
               "boolean",
               cells("true~FALSE~1~n~maybe"),
               "date",
-              cells("2024-02-29~2023-02-29~0000-01-01~2026-13-01~2026-1-5~20260105~13/04/2026"
+              cells(
+                  "2024-02-29~2023-02-29~0000-01-01~2026-13-01~2026-1-5~20260105~13/04/2026"
                       + "~03/04/2026~04/13/2026~2026-01-0x~20x6-01-05~2026/01/05"),
               "timestamp",
-              cells("2026-01-05T17:30:59~2026-01-05 00:00:00~2026-01-05T24:00:00~2026-01-05T23:59:60"
+              cells(
+                  "2026-01-05T17:30:59~2026-01-05 00:00:00~2026-01-05T24:00:00~2026-01-05T23:59:60"
                       + "~2026-01-05T17:30:00.5~2026-01-05T17:30:00Z~2026-01-05x17:30:00"),
               "instant",
-              cells("2026-01-05T17:30:00Z~2026-01-05 17:30:00Z~2026-01-05T17:30:00+01~2026-01-05T17:30:00")));
+              cells(
+                  "2026-01-05T17:30:00Z~2026-01-05 17:30:00Z~2026-01-05T17:30:00+01~2026-01-05T17:30:00")));
 
   private static final List<String> ODD_KEYS =
       cells("k1~Total~sum:~SUBTOTAL~---~-5~Id~#k~\uFEFFk~~é~\u001a");
@@ -104,7 +114,8 @@ final class UntidyFile {
       text.append(isOdd() ? oddLine() : row(row) + trailing);
       text.append(isOdd() ? oneOf(List.of("\r", "\n", "\r\n")) : end);
     }
-    text.append(isOdd() ? oneOf(List.of(row(60), "\u001a", "\0", "Total" + delimiter + "5\n")) : "");
+    text.append(
+        isOdd() ? oneOf(List.of(row(60), "\u001a", "\0", "Total" + delimiter + "5\n")) : "");
     Charset charset = random.nextInt(6) == 0 ? Charset.forName("windows-1252") : UTF_8;
     byte[] bytes = text.toString().getBytes(charset);
     if (random.nextInt(12) == 0) {
@@ -125,7 +136,8 @@ final class UntidyFile {
 
   private String written(String value) {
     boolean quoted = value.matches("(?s).*[\",;\r\n].*") ? !isOdd() : random.nextInt(10) == 0;
-    String cell = quoted && options.quote() != null ? '"' + value.replace("\"", "\"\"") + '"' : value;
+    String cell =
+        quoted && options.quote() != null ? '"' + value.replace("\"", "\"\"") + '"' : value;
     return random.nextInt(3 * oddOneIn) == 0 ? " " + cell + " " : cell;
   }
 

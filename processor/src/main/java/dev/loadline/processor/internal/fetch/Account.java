@@ -65,9 +65,12 @@ final class Account {
     if (count > Integer.MAX_VALUE - records) {
       throw new LoadException(
           ErrorCode.SOURCE_FAILED,
-          "A topic can deliver %s records to one operation. Narrow the scope.".formatted(Integer.MAX_VALUE));
+          "A topic can deliver %s records to one operation. Narrow the scope."
+              .formatted(Integer.MAX_VALUE));
     }
-    sources.getLast().read += count; records += count; return records - count;
+    sources.getLast().read += count;
+    records += count;
+    return records - count;
   }
 
   /** Other threads may ask, and get a count that lags, so that counting needs no fence. */
@@ -114,7 +117,8 @@ final class Account {
     return rejected.get(record);
   }
 
-  void markLoaded(BitSet kept) { loaded.or(kept);
+  void markLoaded(BitSet kept) {
+    loaded.or(kept);
   }
 
   void forgetLoaded() {

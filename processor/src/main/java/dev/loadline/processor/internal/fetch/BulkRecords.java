@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.fetch;
 
 import dev.loadline.store.internal.crew.Crew;
 import java.util.Optional;
+
 /**
  * Records that a source may also give in batches, which other threads fill. Taking a batch has the
  * effect of giving its records one by one. All methods are for the fetch's thread.

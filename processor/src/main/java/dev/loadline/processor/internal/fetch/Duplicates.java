@@ -1,15 +1,14 @@
 package dev.loadline.processor.internal.fetch;
 
-import dev.loadline.store.internal.sort.Origin;
-import dev.loadline.store.internal.sort.Arbiter;
-import java.util.BitSet;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.sort.Arbiter;
+import dev.loadline.store.internal.sort.Origin;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
+import java.util.BitSet;
 import java.util.stream.Collectors;
 
 /** Settles two rows of one topic that have the same key: the later wins, or is a bad row. */
@@ -33,10 +32,10 @@ record Duplicates(Table table, boolean keepsLast, Account account) implements Ar
         later.line(),
         LoadError.of(ErrorCode.DUPLICATE_KEY, message)
             .inCell(String.join(", ", table.key()), Names.shortened(key)));
-    
   }
 
   @Override
-  public void kept(BitSet records) { account.markLoaded(records);
+  public void kept(BitSet records) {
+    account.markLoaded(records);
   }
 }

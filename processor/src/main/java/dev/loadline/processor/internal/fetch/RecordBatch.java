@@ -4,6 +4,7 @@ import dev.loadline.processor.internal.text.Utf8CellParser;
 import dev.loadline.store.internal.codec.EncodedRows;
 import dev.loadline.store.internal.codec.Entry;
 import java.util.Arrays;
+
 /**
  * Consecutive records of a source, turned straight into rows on any one thread. It takes only a
  * record with which nothing is the matter, whatever came before. The source gives any other the
@@ -38,7 +39,11 @@ public final class RecordBatch {
           field == ColumnReader.NO_FIELD
               ? fill(readers[id])
               : parsers[id].parse(
-                  record.bytes, record.starts[field], record.ends[field], record.quoted[field], rows);
+                  record.bytes,
+                  record.starts[field],
+                  record.ends[field],
+                  record.quoted[field],
+                  rows);
       if (!written || (!nullable[id] && rows.lastCellIsNull())) {
         return false;
       }

@@ -1,11 +1,11 @@
 package dev.loadline.processor.internal.fetch;
 
-import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.store.Column;
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.value.Names;

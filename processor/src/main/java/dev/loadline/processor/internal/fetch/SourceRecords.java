@@ -1,13 +1,13 @@
 package dev.loadline.processor.internal.fetch;
 
-import dev.loadline.store.internal.crew.Crew;
-import java.util.Optional;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
+import dev.loadline.store.internal.crew.Crew;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one source's records, and passes each through the topic's channels. */

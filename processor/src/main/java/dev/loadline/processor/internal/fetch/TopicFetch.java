@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.fetch;
 
-import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
@@ -20,6 +19,7 @@ import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.sort.RowSorter;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.view.Change;
@@ -44,7 +44,7 @@ public final class TopicFetch implements Fetch, InlineSource.Carrier, Intake.Car
   private final Topic topic;
   private final Source origin;
   private final Crew crew;
-private final Account account;
+  private final Account account;
   private final @Nullable Tap tap;
   private final Optional<Intake> intake;
   private final List<Runnable> lastChecks = new ArrayList<>();
@@ -67,7 +67,8 @@ private final Account account;
     this(around, topic, origin, Crew.ALONE, tap);
   }
 
-  private TopicFetch(Surroundings around, Topic topic, Source origin, Crew crew, @Nullable Tap tap) {
+  private TopicFetch(
+      Surroundings around, Topic topic, Source origin, Crew crew, @Nullable Tap tap) {
     this.crew = crew;
     this.tap = tap;
     this.around = around;
@@ -248,7 +249,9 @@ private final Account account;
     return channels;
   }
 
-  Crew crew() { return crew; }
+  Crew crew() {
+    return crew;
+  }
 
   Account account() {
     return account;

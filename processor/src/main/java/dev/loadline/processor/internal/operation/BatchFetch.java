@@ -1,10 +1,10 @@
 package dev.loadline.processor.internal.operation;
 
-import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.fetch.Delivery;
 import dev.loadline.processor.internal.fetch.Surroundings;
 import dev.loadline.processor.internal.fetch.TopicFetch;
+import dev.loadline.store.internal.crew.Crew;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +23,7 @@ final class BatchFetch {
 
   static List<Fetched> run(List<Topic> topics, Surroundings around, Workplace workplace) {
     Crew crew = Crew.of(workplace.fetchers());
-List<TopicFetch> fetches =
+    List<TopicFetch> fetches =
         topics.stream()
             .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic), crew))
             .toList();

@@ -24,9 +24,12 @@ final class BooleanParser implements ValueParser {
         new String(chars, from, to - from), ColumnType.BOOLEAN, "write true or false");
   }
 
-  @Override public ValueParser frozen() { return this; }
+  @Override
+  public ValueParser frozen() {
+    return this;
+  }
 
-private static boolean spells(String word, char[] chars, int from, int to) {
+  private static boolean spells(String word, char[] chars, int from, int to) {
     if (word.length() != to - from) {
       return false;
     }

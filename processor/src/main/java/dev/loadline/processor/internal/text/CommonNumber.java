@@ -3,9 +3,10 @@ package dev.loadline.processor.internal.text;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.codec.BigEndian;
 import dev.loadline.store.internal.value.CellWriter;
+
 /**
- * Reads {@code [-] digits [. digits]} straight from bytes, eight digits at a time, where that is all
- * there is to do.
+ * Reads {@code [-] digits [. digits]} straight from bytes, eight digits at a time, where that is
+ * all there is to do.
  */
 final class CommonNumber {
   private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
@@ -33,12 +34,15 @@ final class CommonNumber {
     int negative = (((utf8[from] & 0xFF) ^ '-') - 1) >>> 31;
     magnitude = 0;
     int point = takeDigits(utf8, from + negative, to);
-    if (point < to && !(pointIsMark && utf8[point] == '.' && takeDigits(utf8, point + 1, to) == to)) {
+    if (point < to
+        && !(pointIsMark && utf8[point] == '.' && takeDigits(utf8, point + 1, to) == to)) {
       return false;
     }
     int places = Math.max(0, to - point - 1);
     int digits = point - from - negative + places;
-    return digits > 0 && digits <= Numeral.LONG_DIGITS && write(1 - 2 * negative, digits, places, out);
+    return digits > 0
+        && digits <= Numeral.LONG_DIGITS
+        && write(1 - 2 * negative, digits, places, out);
   }
 
   private boolean write(int sign, int digits, int places, CellWriter out) {
@@ -73,7 +77,8 @@ final class CommonNumber {
       long others = ((word + (0x80 - 10) * ONES) | word) & 0x80 * ONES;
       count = Math.min(Long.numberOfTrailingZeros(others) >>> 3, to - at);
       int halfShift = 4 * (Long.BYTES - count);
-      magnitude = magnitude * Numeral.POWERS_OF_TEN[count] + valueOf(word << halfShift << halfShift);
+      magnitude =
+          magnitude * Numeral.POWERS_OF_TEN[count] + valueOf(word << halfShift << halfShift);
       at += count;
     } while (count == Long.BYTES && at < to && utf8[at] != '.');
     return at;

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.text;
 
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.CellWriter;
+
 /**
  * Reads {@code 2026-01-31}, {@code 2026-01-31T17:30:00} and {@code 2026-01-31T17:30:00Z} straight
  * from bytes, each for its own type. A space may stand for the T.

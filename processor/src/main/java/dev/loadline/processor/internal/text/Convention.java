@@ -15,7 +15,7 @@ final class Convention {
 
   private boolean presumed;
   private boolean noted;
-private boolean frozen;
+  private boolean frozen;
 
   Convention(SourceParsers source, String column, @Nullable Spelling configured) {
     this.source = source;
@@ -53,8 +53,8 @@ private boolean frozen;
   /** Takes a cell that can only have this spelling. The first such cell counts. */
   void learn(Spelling shown, char[] chars, int from, int to) {
     if (spelling == null) {
-requireThawed();
- spelling = shown;
+      requireThawed();
+      spelling = shown;
       proof = new String(chars, from, to - from);
     }
   }
@@ -82,7 +82,7 @@ requireThawed();
   Spelling settle(Spelling either, boolean likePlainDecimal, char[] chars, int from, int to) {
     if (spelling == null) {
       requireThawed();
-source.lookAheadFor(this);
+      source.lookAheadFor(this);
     }
     if (spelling == null && likePlainDecimal && source.presumesPoint()) {
       learn(Spelling.POINT, chars, from, to);
@@ -102,7 +102,7 @@ source.lookAheadFor(this);
   private void note() {
     if (!noted && proof != null) {
       requireThawed();
-noted = true;
+      noted = true;
       source.note(
           presumed
               ? "Read %s with a decimal point, since no number has a decimal comma."

@@ -21,13 +21,13 @@ final class NumberParser implements ValueParser {
   private final Kind kind;
   private final Convention convention;
   private final CommonNumber common;
-private final Numeral numeral = new Numeral();
+  private final Numeral numeral = new Numeral();
 
   NumberParser(ColumnType type, Convention convention) {
     this.type = type;
     this.kind = type.kind();
     this.convention = convention;
-common = new CommonNumber(type);
+    common = new CommonNumber(type);
   }
 
   @Override
@@ -53,7 +53,7 @@ common = new CommonNumber(type);
 
   @Override
   public boolean parseCommon(byte[] utf8, int from, int to, CellWriter out) {
-    return common.write(utf8, from, to,  convention.known() == POINT, out);
+    return common.write(utf8, from, to, convention.known() == POINT, out);
   }
 
   /** The nearest double. */

@@ -33,7 +33,7 @@ final class TimeParser implements ValueParser {
   private static final Pattern COUNT = Pattern.compile("(\\d{5}|\\d{9,13})([.,]\\d+)?");
 
   private final ColumnType type;
-private final TextFormat format;
+  private final TextFormat format;
   private final @Nullable ZoneId timeZone;
   private final List<String> spellings;
   private final List<TimePattern> patterns;
@@ -50,7 +50,7 @@ private final TextFormat format;
   TimeParser(ColumnType type, TextFormat format, Convention order) {
     this.type = type;
     this.format = format;
-this.order = order;
+    this.order = order;
     this.timeZone = format.timeZone().orElse(null);
     boolean isDate = type.kind() == Kind.DATE;
     this.spellings = isDate ? format.datePatterns() : format.timestampPatterns();

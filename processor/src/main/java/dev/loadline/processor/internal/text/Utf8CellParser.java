@@ -1,11 +1,13 @@
 package dev.loadline.processor.internal.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loadline.store.internal.codec.EncodedRows;
 import dev.loadline.store.internal.value.BadValueException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Reads one column's cells from UTF-8, on a thread of its own. It takes a cell only if the {@link
  * CellParser} that it came from would take it with the same result, and learn nothing from it.

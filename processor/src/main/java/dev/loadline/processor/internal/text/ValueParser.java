@@ -12,8 +12,8 @@ interface ValueParser {
   ValueParser frozen();
 
   /**
-   * Writes the value if the text has its commonest spelling, exactly as {@link #parse} would. Writes
-   * nothing, and says so, for any other text, which may be empty or have spaces.
+   * Writes the value if the text has its commonest spelling, exactly as {@link #parse} would.
+   * Writes nothing, and says so, for any other text, which may be empty or have spaces.
    */
   default boolean parseCommon(byte[] utf8, int from, int to, CellWriter out) {
     return false;

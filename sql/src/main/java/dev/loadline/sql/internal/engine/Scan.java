@@ -1,13 +1,13 @@
 package dev.loadline.sql.internal.engine;
 
 import dev.loadline.store.Query;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.RowCells;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.query.StoredRows;
 import java.util.Arrays;
-import dev.loadline.store.Row;
-import dev.loadline.store.Table;
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,8 @@ final class Scan implements Node {
   }
 
   private boolean pushStored(StoredRows stored, Run run, Sink sink) {
-    int[] ids = Arrays.stream(needed).map(column -> stored.layout().idOf(columns[column])).toArray();
+    int[] ids =
+        Arrays.stream(needed).map(column -> stored.layout().idOf(columns[column])).toArray();
     RowCells cells = new RowCells(stored.layout(), ids);
     Entries entries = stored.entries();
     for (Entry entry = entries.next(); entry != null; entry = entries.next()) {

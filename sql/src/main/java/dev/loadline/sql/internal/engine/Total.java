@@ -76,7 +76,9 @@ public final class Total {
     pending += sign * unscaled;
   }
 
-  public void add(Total other) { count += other.count; exact = exact.add(other.exact());
+  public void add(Total other) {
+    count += other.count;
+    exact = exact.add(other.exact());
     if (other.real != null) {
       real().add(other.real);
     }
@@ -100,10 +102,11 @@ public final class Total {
         return (real == null ? exact().doubleValue() : real.rounded()) / divisor;
       }
       if (SqlTypeUtil.isDecimal(type)) {
-        return exact().divide(
-            BigDecimal.valueOf(divisor),
-            Math.max(type.getScale(), exact().stripTrailingZeros().scale()),
-            RoundingMode.HALF_UP);
+        return exact()
+            .divide(
+                BigDecimal.valueOf(divisor),
+                Math.max(type.getScale(), exact().stripTrailingZeros().scale()),
+                RoundingMode.HALF_UP);
       }
       return exact().longValueExact();
     } catch (ArithmeticException e) {
@@ -124,9 +127,11 @@ public final class Total {
         + (real == null || real.isZero() ? "" : " " + real);
   }
 
-  private BigDecimal exact() { return pending == 0 ? exact : exact.add(BigDecimal.valueOf(pending, pendingScale)); }
+  private BigDecimal exact() {
+    return pending == 0 ? exact : exact.add(BigDecimal.valueOf(pending, pendingScale));
+  }
 
-private DoubleSum real() {
+  private DoubleSum real() {
     if (real == null) {
       real = new DoubleSum();
     }

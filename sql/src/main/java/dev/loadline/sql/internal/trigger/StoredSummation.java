@@ -2,15 +2,14 @@ package dev.loadline.sql.internal.trigger;
 
 import dev.loadline.sql.internal.dialect.Statement;
 import dev.loadline.sql.internal.engine.Groups;
+import dev.loadline.sql.internal.engine.Run;
 import dev.loadline.sql.internal.engine.Total;
-import org.apache.calcite.rel.core.Aggregate;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.codec.CellIndex;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.RowCells;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
-import dev.loadline.sql.internal.engine.Run;
 import dev.loadline.store.internal.query.StoredRows;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
@@ -28,6 +28,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Adds a table's rows to a {@link Summation}'s groups straight from their stored cells, where its
  * keys and arguments are plain columns and nothing is filtered.
@@ -53,7 +54,8 @@ final class StoredSummation {
     width = aggregate.getInput().getRowType().getFieldCount();
   }
 
-  static Optional<StoredSummation> of(Aggregate aggregate, int[] keyPlaces, ImmutableBitSet needed) {
+  static Optional<StoredSummation> of(
+      Aggregate aggregate, int[] keyPlaces, ImmutableBitSet needed) {
     RelNode input = aggregate.getInput();
     RelNode below = input instanceof Project project ? project.getInput() : input;
     if (!(below instanceof TableScan scan)
@@ -83,7 +85,8 @@ final class StoredSummation {
     }
     TableLayout layout = stored.layout();
     int[] keys = Arrays.stream(keyPlaces).map(place -> idOf(place, layout)).toArray();
-    RowCells cells = new RowCells(layout, columns.values().stream().mapToInt(layout::idOf).toArray());
+    RowCells cells =
+        new RowCells(layout, columns.values().stream().mapToInt(layout::idOf).toArray());
     Addend[] addends = calls.stream().map(call -> addend(call, layout)).toArray(Addend[]::new);
     CellIndex<Summation.Group> index = new CellIndex<>(keys);
     Function<RowCells, Summation.Group> decodedGroup = row -> groups.of(decodedKey(row, keys));

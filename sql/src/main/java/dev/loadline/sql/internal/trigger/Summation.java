@@ -107,7 +107,7 @@ final class Summation {
   }
 
   private final Node input;
-private final Optional<StoredSummation> stored;
+  private final Optional<StoredSummation> stored;
   private final int[] keyColumns;
 
   /** The place in the key of a column that is the same throughout a slice, and so is not read. */
@@ -131,9 +131,10 @@ private final Optional<StoredSummation> stored;
         ImmutableBitSet.builder().addAll(RelOptUtil.getAllFields2(ImmutableBitSet.of(), calls));
     Arrays.stream(keyColumns).filter(column -> column != Groups.LEFT_OUT).forEach(needed::set);
     ImmutableBitSet read = needed.build();
-input = Nodes.compile(statement, aggregate.getInput(), read);
+    input = Nodes.compile(statement, aggregate.getInput(), read);
     stored = StoredSummation.of(aggregate, keyColumns, read);
-argumentColumns = calls.stream()
+    argumentColumns =
+        calls.stream()
             .map(call -> call.getArgList().stream().mapToInt(i -> i).toArray())
             .toArray(int[][]::new);
     steady = steadyColumns(keyColumns.length, above.reversed());
@@ -227,7 +228,9 @@ argumentColumns = calls.stream()
 
   /** Adds the run's rows to their groups for a sign of 1, and takes them out for -1. */
   void add(Run run, int sign, Groups<Group> groups) {
-if (stored.isPresent() && stored.get().add(run, sign, groups)) { return; }
+    if (stored.isPresent() && stored.get().add(run, sign, groups)) {
+      return;
+    }
     List<@Nullable Object[]> arguments =
         calls.stream()
             .<@Nullable Object[]>map(call -> new Object[call.getArgList().size()])

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.codec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+
 /** Reads and writes whole numbers in byte arrays, each in one step. */
 public final class BigEndian {
   private static final VarHandle INT =

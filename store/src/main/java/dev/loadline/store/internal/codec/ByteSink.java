@@ -7,7 +7,7 @@ public final class ByteSink {
 
   private static final int SHORT = 2 * Long.BYTES;
 
-private byte[] bytes;
+  private byte[] bytes;
   private int size;
 
   public ByteSink(int capacity) {
@@ -72,9 +72,13 @@ private byte[] bytes;
   /** Makes room for this many more bytes in {@link #array}. */
   public void reserve(int more) {
     if (more > bytes.length - size) {
-      grow(more); } }
+      grow(more);
+    }
+  }
 
-private void grow(int more) { bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2)); }
+  private void grow(int more) {
+    bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), bytes.length * 2));
+  }
 
   public byte[] toArray() {
     return Arrays.copyOf(bytes, size);
@@ -82,8 +86,11 @@ private void grow(int more) { bytes = Arrays.copyOf(bytes, Math.max(Math.addExac
 
   /** Reads what {@link #putVarint} wrote. */
   public static int varintAt(byte[] source, int at) {
-    if (source[at] >= 0) { return source[at]; }
-int number = 0; for (int i = at, shift = 0; ; i++, shift += 7) {
+    if (source[at] >= 0) {
+      return source[at];
+    }
+    int number = 0;
+    for (int i = at, shift = 0; ; i++, shift += 7) {
       number |= (source[i] & 0x7F) << shift;
       if (source[i] >= 0) {
         return number;

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Remembers a value for each combination of some columns' undecoded cells, so that rows find their
  * group without an object being made. It is a cache: it forgets, to stay small.
@@ -41,7 +42,8 @@ public final class CellIndex<V> {
       known.clear();
     }
     if (sought.size <= LONGEST_KEY_WORDS) {
-      known.put(new Words(Arrays.copyOf(sought.words, sought.size), sought.size, sought.hash), value);
+      known.put(
+          new Words(Arrays.copyOf(sought.words, sought.size), sought.size, sought.hash), value);
     }
   }
 

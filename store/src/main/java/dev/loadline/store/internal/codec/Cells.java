@@ -45,9 +45,9 @@ public final class Cells {
   static void put(ByteSink out, Object value, boolean inKey) {
     switch (value) {
       case String text -> {
- byte[] utf8 = text.getBytes(UTF_8);
- putText(out, utf8, 0, utf8.length, inKey);
- }
+        byte[] utf8 = text.getBytes(UTF_8);
+        putText(out, utf8, 0, utf8.length, inKey);
+      }
       case Integer number -> putInteger(out, number);
       case Long number -> putInteger(out, number);
       case Double number -> putReal(out, number, inKey);
@@ -196,7 +196,7 @@ public final class Cells {
 
   private static BigDecimal decimal(byte[] bytes, int at, int scale) {
     int end = end(bytes, at);
-if (end - at <= Long.BYTES) {
+    if (end - at <= Long.BYTES) {
       return BigDecimal.valueOf(integer(bytes, at, end), scale);
     }
     byte[] signed = Arrays.copyOfRange(bytes, at, end);
@@ -240,7 +240,7 @@ if (end - at <= Long.BYTES) {
   }
 
   /** Appends up to eight bytes to the number. */
-static long shiftIn(long start, byte[] bytes, int from, int to) {
+  static long shiftIn(long start, byte[] bytes, int from, int to) {
     int bits = 8 * (to - from);
     if (bits > 0 && from + Long.BYTES <= bytes.length) {
       return start << 1 << (bits - 1) | BigEndian.longAt(bytes, from) >>> (Long.SIZE - bits);

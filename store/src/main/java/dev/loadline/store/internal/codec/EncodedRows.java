@@ -3,6 +3,7 @@ package dev.loadline.store.internal.codec;
 import dev.loadline.store.internal.value.CellWriter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Rows of one table, encoded back to back as their cells come. A row gives a cell for each column,
  * in the order of the ids.

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.codec;
 import dev.loadline.store.ColumnType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** Finds the cells of one row after another, each row in a single walk. */
 public final class RowCells {
   private static final byte[] TRAILING_NULL = {Cells.NULL};

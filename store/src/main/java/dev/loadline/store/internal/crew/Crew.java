@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
+
 /**
  * The threads that may help with one operation's bulk work. The caller works too, and does whatever
  * no other thread has begun, so a busy or stopped executor only makes the work slower.
@@ -13,7 +14,7 @@ import java.util.function.Function;
 public record Crew(Executor executor, int size) {
   public static final Crew ALONE = new Crew(Runnable::run, 1);
 
-private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** A thread for each core. */
   public static Crew of(Executor executor) {

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.crew;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+
 /** Work that is done once, by the first thread to come to it. */
 public final class Job<R> implements Runnable {
   private final Supplier<R> work;

@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.layer;
 
-import java.util.stream.IntStream;
 import dev.loadline.store.internal.codec.Entry;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.layer;
 
 import java.util.function.IntPredicate;
+
 /** Binary search. */
 public final class Search {
   private Search() {}

@@ -1,20 +1,16 @@
 package dev.loadline.store.internal.query;
 
-import dev.loadline.store.internal.codec.CellIndex;
-import dev.loadline.store.internal.codec.RowCells;
 import dev.loadline.store.Aggregate;
 import dev.loadline.store.Row;
-import dev.loadline.store.internal.codec.ByteSink;
-import dev.loadline.store.internal.codec.Cells;
+import dev.loadline.store.internal.codec.CellIndex;
 import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.RowCells;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.value.MapRow;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Groups rows and accumulates each group's aggregates. */
 final class Grouping {
 
-  
   private final int[] groupColumns;
   private final List<String> names = new ArrayList<>();
   private final List<Supplier<Accumulator>> accumulators;
@@ -34,15 +29,15 @@ final class Grouping {
       new TreeMap<>((left, right) -> Arrays.compare(left, right, Values::compare));
 
   private final RowCells cells;
-private final CellIndex<List<Accumulator>> byCells;
+  private final CellIndex<List<Accumulator>> byCells;
 
   Grouping(TableLayout layout, List<String> groupBy, List<Aggregate> aggregates) {
-    
+
     groupColumns = groupBy.stream().mapToInt(layout::idOf).toArray();
     accumulators = aggregates.stream().map(each -> Accumulator.factory(layout, each)).toList();
     cells = new RowCells(layout, groupColumns);
-byCells = new CellIndex<>(groupColumns);
-names.addAll(groupBy);
+    byCells = new CellIndex<>(groupColumns);
+    names.addAll(groupBy);
     aggregates.forEach(aggregate -> names.add(aggregate.name()));
     for (String name : names) {
       if (names.indexOf(name) != names.lastIndexOf(name)) {

@@ -2,6 +2,7 @@ package dev.loadline.store.internal.query;
 
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
+
 /** A query that also gives its rows undecoded, for those who read many of them. */
 public interface StoredRows {
   TableLayout layout();

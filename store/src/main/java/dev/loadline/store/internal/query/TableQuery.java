@@ -41,21 +41,23 @@ final class TableQuery implements Query, StoredRows {
   }
 
   @Override
-  public TableLayout layout() { return layout; }
+  public TableLayout layout() {
+    return layout;
+  }
 
-@Override
-public Entries entries() {
+  @Override
+  public Entries entries() {
     // Each partition's layers are taken now, so that later writes stay out of sight.
     List<Supplier<Entries>> partitions = partitions().stream().map(this::rowsNow).toList();
     return layout.partitionsFollowKeyOrder()
-            ? Entries.concat(partitions.iterator())
-            : Merge.all(partitions.stream().map(Supplier::get).toList());
-}
+        ? Entries.concat(partitions.iterator())
+        : Merge.all(partitions.stream().map(Supplier::get).toList());
+  }
 
-@Override
-public Iterator<Row> iterator() {
-Entries rows = entries();
-return new Iterator<>() {
+  @Override
+  public Iterator<Row> iterator() {
+    Entries rows = entries();
+    return new Iterator<>() {
       private @Nullable Entry upcoming;
 
       @Override

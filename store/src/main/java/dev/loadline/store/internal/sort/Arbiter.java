@@ -2,6 +2,7 @@ package dev.loadline.store.internal.sort;
 
 import dev.loadline.store.Row;
 import java.util.BitSet;
+
 /** Decides which of a load's rows stay. */
 public interface Arbiter {
   /** Whether the record's rows take part at all. Any thread may ask, until a row is refused. */

@@ -3,8 +3,10 @@ package dev.loadline.store.internal.sort;
 import dev.loadline.store.internal.codec.BigEndian;
 import dev.loadline.store.internal.codec.Entry;
 import java.util.Arrays;
+
 /**
- * Rows and their origins packed into a few arrays, so that a million rows are not a million objects.
+ * Rows and their origins packed into a few arrays, so that a million rows are not a million
+ * objects.
  *
  * <pre>
  * address: [page:13 bits][offset:18 bits]
@@ -20,8 +22,8 @@ final class Arena {
   private static final int PAGE_BYTES = 1 << OFFSET_BITS;
   private static final int MOST_PAGES = 1 << (ADDRESS_BITS - OFFSET_BITS);
   private static final int HEADER_BYTES = 8;
-private static final int CACHE_LINE = 64;
-private static final int LONGEST_FETCH = 8 * CACHE_LINE;
+  private static final int CACHE_LINE = 64;
+  private static final int LONGEST_FETCH = 8 * CACHE_LINE;
 
   private byte[][] pages = {new byte[1024]};
   private int used;
@@ -117,7 +119,10 @@ private static final int LONGEST_FETCH = 8 * CACHE_LINE;
     for (int offset = 0; offset < reach + CACHE_LINE; offset += CACHE_LINE) {
       for (int i = from; i < to; i++) {
         byte[] page = pages[wanted[i] >>> OFFSET_BITS];
-        sum += page[Math.min((wanted[i] & (PAGE_BYTES - 1)) + Math.min(offset, reach), page.length - 1)];
+        sum +=
+            page[
+                Math.min(
+                    (wanted[i] & (PAGE_BYTES - 1)) + Math.min(offset, reach), page.length - 1)];
       }
     }
     return sum;

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+
 /** Packs sorted {@link Tagged} entries into one run a partition, with one row for each key. */
 final class Packer {
   private final TableLayout layout;

@@ -4,6 +4,7 @@ import dev.loadline.store.internal.codec.Entry;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+
 /**
  * A stable sort of an arena's entries by key. It looks at eight bytes of a range's keys, sorts on
  * only those bits in which they differ, and does the same within each tie. No key may be the start

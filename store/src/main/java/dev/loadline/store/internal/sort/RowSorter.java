@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+
 /**
  * Takes one table's rows in any order, and gives them as one run a partition. When the node's sort
  * memory is used up it spills a sorted run, and merges the runs at the end. The crew merges and

@@ -8,10 +8,11 @@ import dev.loadline.store.internal.layer.Search;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+
 /** An arena's entries in key order. Any thread may read them. */
 final class SortedArena {
   /** Sorted rows lie all over the arena. Fetching several at once overlaps their cache misses. */
-private static final int READ_AHEAD = 32;
+  private static final int READ_AHEAD = 32;
 
   private final Arena arena;
   private final int[] addresses;

@@ -4,6 +4,7 @@ import dev.loadline.store.internal.codec.BigEndian;
 import dev.loadline.store.internal.codec.Cells;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
+
 /**
  * A row, or the deletion of one, as it is sorted: grouped by partition, and tagged with its origin.
  *

@@ -66,8 +66,7 @@ class BlockTest {
       Arrays.fill(damaged, from, to, (byte) (random.nextBoolean() ? 0xFF : random.nextInt()));
       try {
         Block block = Block.unpack(damaged);
-assertThat(block.entries(0, block.size()).filter(BlockTest::isOutOfBounds).next())
-            .isNull();
+        assertThat(block.entries(0, block.size()).filter(BlockTest::isOutOfBounds).next()).isNull();
       } catch (StoreException e) {
         refused++;
       }

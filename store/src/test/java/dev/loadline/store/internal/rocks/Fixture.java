@@ -1,12 +1,12 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Query;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.query.ViewTables;
 import dev.loadline.store.internal.sort.KeepLast;

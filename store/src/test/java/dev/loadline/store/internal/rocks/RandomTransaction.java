@@ -1,12 +1,12 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.crew.Crew;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.sort.KeepLast;
 import dev.loadline.store.internal.sort.RowSorter;
 import dev.loadline.store.internal.transaction.StoreTransaction;

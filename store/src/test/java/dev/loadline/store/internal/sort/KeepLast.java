@@ -1,7 +1,7 @@
 package dev.loadline.store.internal.sort;
 
-import java.util.BitSet;
 import dev.loadline.store.Row;
+import java.util.BitSet;
 
 /** Admits every record, and lets the last row of a key win. */
 public class KeepLast implements Arbiter {
@@ -11,9 +11,14 @@ public class KeepLast implements Arbiter {
   }
 
   @Override
-  public boolean keepsLast() { return true; }
+  public boolean keepsLast() {
+    return true;
+  }
 
-@Override public void refused(Origin earlier, Origin later, Row row) { throw new AssertionError("No row is refused."); }
+  @Override
+  public void refused(Origin earlier, Origin later, Row row) {
+    throw new AssertionError("No row is refused.");
+  }
 
   @Override
   public void kept(BitSet records) {}

@@ -1,8 +1,8 @@
 package dev.loadline.store.internal.sort;
 
-import dev.loadline.store.internal.codec.Entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.store.internal.codec.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,8 +29,9 @@ class RadixSortTest {
     int[] addresses = arena.addresses();
     for (int i = 0; i < addresses.length; i++) {
       Entry stored = arena.get(addresses[i]);
-byte[] row = Arrays.copyOfRange(stored.bytes(), stored.from(), stored.end() - Tagged.TAG_BYTES);
-assertThat(Arrays.mismatch(row, added.get(i))).isNegative();
+      byte[] row =
+          Arrays.copyOfRange(stored.bytes(), stored.from(), stored.end() - Tagged.TAG_BYTES);
+      assertThat(Arrays.mismatch(row, added.get(i))).isNegative();
     }
 
     int[] expected =

@@ -1,14 +1,5 @@
 package dev.loadline.store.internal.sort;
 
-import dev.loadline.store.internal.crew.Crew;
-import java.util.BitSet;
-import java.util.Comparator;
-import java.util.Random;
-import java.util.function.IntUnaryOperator;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.ColumnType;
@@ -17,13 +8,21 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.view.Change;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +43,7 @@ class RowSorterTest {
 
   private static final Crew CREW = new Crew(work -> new Thread(work).start(), 3);
 
-@TempDir Path folder;
+  @TempDir Path folder;
 
   @ParameterizedTest
   @CsvSource({"0, true", "2097152, true", "67108864, false"})
