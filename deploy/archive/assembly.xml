@@ -28,6 +28,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>scripts/*.sh</include>
         <include>deploy/**</include>

@@ -139,7 +139,7 @@ class SecuredKafkaIT {
 
   private static List<AclBinding> grantsInTheManual(String dataset) throws IOException {
     List<AclBinding> grants = new ArrayList<>();
-    for (String line : Files.readAllLines(Path.of("../docs/kafka.md"))) {
+    for (String line : Files.readAllLines(Path.of("../docs/operations.md"))) {
       Matcher row = GRANT.matcher(line);
       for (String operation : row.matches() ? row.group(5).split(", ", -1) : new String[0]) {
         grants.add(
