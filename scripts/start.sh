@@ -16,6 +16,8 @@ prefer_utf8() {
 jvm=(--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Xlog:disable)
 # A node loads so many classes that the JVM would stop to collect them several times as it starts.
 jvm+=(-XX:MetaspaceSize=160m)
+# Sorting reads all over the heap, which large pages make much quicker where Linux offers them.
+[ ! -e /sys/kernel/mm/transparent_hugepage/enabled ] || jvm+=(-XX:+UseTransparentHugePages)
 
 . "${BASH_SOURCE[0]%/*}/class-cache.sh"
 

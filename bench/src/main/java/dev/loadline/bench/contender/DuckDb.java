@@ -1,6 +1,7 @@
 package dev.loadline.bench.contender;
 
 import dev.loadline.bench.data.Column;
+import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.data.Table;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,12 +11,23 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
 /** DuckDB in this process, on a file in a folder that is its own. */
-public record DuckDb(Path folder, boolean hasKeys) implements SqlLoader.Database {
+public record DuckDb(Path folder, Way way) implements SqlLoader.Database {
 
-  public static final String KEYED = "DuckDB, primary key";
-  public static final String KEYLESS = "DuckDB, no key";
+  /** How it keeps and replaces rows. */
+  public enum Way {
+    KEYED("DuckDB, primary key"),
+    MERGING("DuckDB, primary key, MERGE"),
+    KEYLESS("DuckDB, no key");
+
+    public final String title;
+
+    Way(String title) {
+      this.title = title;
+    }
+  }
 
   // A commit is durable without a checkpoint, so none is timed.
   private static final String TUNING =
@@ -23,15 +35,29 @@ public record DuckDb(Path folder, boolean hasKeys) implements SqlLoader.Database
 
   @Override
   public String name() {
-    return hasKeys ? KEYED : KEYLESS;
+    return way.title;
   }
 
   @Override
   public String settings() throws SQLException {
     try (Connection memory = DriverManager.getConnection("jdbc:duckdb:")) {
-      return "%s in the benchmark's process, on a new file for each load, with all cores; read_csv with given types; %s"
-          .formatted(memory.getMetaData().getDatabaseProductVersion(), TUNING);
+      return "%s in the benchmark's process, on a new file for each load, with all cores; read_csv with given types; %s%s"
+          .formatted(
+              memory.getMetaData().getDatabaseProductVersion(),
+              hasKeys() ? "key columns uncompressed; " : "",
+              TUNING);
     }
+  }
+
+  @Override
+  public boolean hasKeys() {
+    return way != Way.KEYLESS;
+  }
+
+  /** With compressed text in the key, deleting a million rows takes over a minute. */
+  @Override
+  public String keyColumnOptions() {
+    return hasKeys() ? " USING COMPRESSION uncompressed" : "";
   }
 
   @Override
@@ -47,22 +73,47 @@ public record DuckDb(Path folder, boolean hasKeys) implements SqlLoader.Database
 
   @Override
   public void copy(Connection connection, Table table, Path csv) throws SQLException {
+    run(connection, "INSERT INTO %s SELECT * FROM %s".formatted(table.name(), rowsOf(table)), csv);
+  }
+
+  @Override
+  public void replace(Connection connection, Table table, DayFile file) throws Exception {
+    if (way != Way.MERGING) {
+      SqlLoader.Database.super.replace(connection, table, file);
+      return;
+    }
+    List<Column> others = table.columns().subList(table.keyLength(), table.columns().size());
     String sql =
         """
-        INSERT INTO %s SELECT * FROM read_csv(
-          ?, header = true, auto_detect = false, quote = '"', escape = '"', columns = {%s})
+        MERGE INTO %s AS stored USING (SELECT * FROM %s) AS fresh USING (%s)
+        WHEN MATCHED THEN UPDATE SET %s
+        WHEN NOT MATCHED THEN INSERT
+        WHEN NOT MATCHED BY SOURCE AND stored.AsOfDate = DATE '%s' THEN DELETE
         """
             .formatted(
                 table.name(),
-                Column.list(
-                    table.columns(),
-                    column -> "'%s': '%s'".formatted(column.name(), column.type().sql())));
-    try (PreparedStatement insert = connection.prepareStatement(sql)) {
-      insert.setString(1, csv.toString());
-      insert.executeUpdate();
-    }
+                rowsOf(table),
+                Column.list(table.key(), Column::name),
+                Column.list(others, column -> "%s = fresh.%1$s".formatted(column.name())),
+                file.day());
+    run(connection, sql, file.path());
   }
 
   @Override
   public void close() {}
+
+  private static String rowsOf(Table table) {
+    return "read_csv(?, header = true, auto_detect = false, quote = '\"', escape = '\"', columns = {%s})"
+        .formatted(
+            Column.list(
+                table.columns(),
+                column -> "'%s': '%s'".formatted(column.name(), column.type().sql())));
+  }
+
+  private static void run(Connection connection, String sql, Path csv) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setString(1, csv.toString());
+      statement.executeUpdate();
+    }
+  }
 }

@@ -32,6 +32,17 @@ public final class SqlLoader implements DayLoader {
 
     /** Adds the file's rows to the table, in the connection's transaction. */
     void copy(Connection connection, Table table, Path csv) throws Exception;
+
+    /** Puts the file's rows in the place of its day's, in the connection's transaction. */
+    default void replace(Connection connection, Table table, DayFile file) throws Exception {
+      delete(connection, table, file.day());
+      copy(connection, table, file.path());
+    }
+
+    /** What follows the type of a column of the key. */
+    default String keyColumnOptions() {
+      return "";
+    }
   }
 
   private static final String OF_THE_DAY = " WHERE AsOfDate = ?";
@@ -73,8 +84,7 @@ public final class SqlLoader implements DayLoader {
             "CREATE TABLE %s (%s%s)"
                 .formatted(
                     table.name(),
-                    Column.list(
-                        table.columns(), column -> column.name() + " " + column.type().sql()),
+                    Column.list(table.columns(), column -> definition(table, column)),
                     database.hasKeys() ? key : ""));
       }
     }
@@ -84,21 +94,22 @@ public final class SqlLoader implements DayLoader {
   @Override
   public long load(DayFile file) throws Exception {
     database.copy(connection(), shape.trades(), file.path());
-    for (String derivation : DERIVATIONS) {
-      update(derivation, file.day());
-    }
-    return commitAndCount(file.day());
+    return deriveAndCount(file.day());
   }
 
   @Override
   public long replace(DayFile file) throws Exception {
-    delete(file.day());
-    return load(file);
+    delete(connection(), Table.AVAILABILITY, file.day());
+    delete(connection(), Table.BOOK_TOTALS, file.day());
+    database.replace(connection(), shape.trades(), file);
+    return deriveAndCount(file.day());
   }
 
   @Override
   public long unload(LocalDate day) throws SQLException {
-    delete(day);
+    for (Table table : shape.tables()) {
+      delete(connection(), table, day);
+    }
     return commitAndCount(day);
   }
 
@@ -114,10 +125,16 @@ public final class SqlLoader implements DayLoader {
     }
   }
 
-  private void delete(LocalDate day) throws SQLException {
-    for (Table table : shape.tables()) {
-      update("DELETE FROM " + table.name() + OF_THE_DAY, day);
+  private String definition(Table table, Column column) {
+    String options = table.key().contains(column) ? database.keyColumnOptions() : "";
+    return column.name() + " " + column.type().sql() + options;
+  }
+
+  private long deriveAndCount(LocalDate day) throws SQLException {
+    for (String derivation : DERIVATIONS) {
+      update(connection(), derivation, day);
     }
+    return commitAndCount(day);
   }
 
   private long commitAndCount(LocalDate day) throws SQLException {
@@ -146,8 +163,14 @@ public final class SqlLoader implements DayLoader {
     return digest.build();
   }
 
-  private void update(String sql, LocalDate day) throws SQLException {
-    try (PreparedStatement statement = prepared(sql, day)) {
+  private static void delete(Connection connection, Table table, LocalDate day)
+      throws SQLException {
+    update(connection, "DELETE FROM " + table.name() + OF_THE_DAY, day);
+  }
+
+  private static void update(Connection connection, String sql, LocalDate day) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setObject(1, day);
       statement.executeUpdate();
     }
   }

@@ -7,6 +7,7 @@ import static dev.loadline.bench.report.Bound.atLeast;
 
 import dev.loadline.bench.contender.DayLoader;
 import dev.loadline.bench.contender.DuckDb;
+import dev.loadline.bench.contender.DuckDb.Way;
 import dev.loadline.bench.contender.Postgres;
 import dev.loadline.bench.contender.SqlLoader;
 import dev.loadline.bench.data.DayFile;
@@ -26,16 +27,18 @@ final class DayJobs {
   static List<Result> load(Lab lab) throws Exception {
     List<DayLoader> contenders = new ArrayList<>(List.of(lab.node(LOADLINE, lab.dataset())));
     if (!lab.options().noPeers) {
-      contenders.add(enter(lab, new DuckDb(lab.newFolder(), true)));
-      contenders.add(enter(lab, new DuckDb(lab.newFolder(), false)));
+      contenders.add(enter(lab, new DuckDb(lab.newFolder(), Way.KEYED)));
+      contenders.add(enter(lab, new DuckDb(lab.newFolder(), Way.KEYLESS)));
       postgres(lab).ifPresent(contenders::add);
     }
     DayFile file = lab.day(0, lab.options().rows, 0);
     Result result = new Result("Load " + Titles.rows(file.rows()) + " from CSV", "ms");
+    DayLoader node = contenders.getFirst();
+    result.add("Loadline's first load, for scale", millis(() -> Answers.load(node, file)));
     timeLoads(lab.rounds(), contenders, file, result);
-    result.speed(LOADLINE, DuckDb.KEYED).must(atLeast(2));
+    result.speed(LOADLINE, Way.KEYED.title).must(atLeast(2));
     result.speed(LOADLINE, Postgres.NAME).must(atLeast(5));
-    result.speed(LOADLINE, DuckDb.KEYLESS).aim(above(1));
+    result.speed(LOADLINE, Way.KEYLESS.title).aim(above(1));
     return List.of(result);
   }
 
@@ -57,7 +60,8 @@ final class DayJobs {
   static List<Result> replaceAndUnload(Lab lab) throws Exception {
     List<DayLoader> contenders = new ArrayList<>(List.of(lab.node(LOADLINE, lab.dataset())));
     if (!lab.options().noPeers) {
-      contenders.add(enter(lab, new DuckDb(lab.newFolder(), true)));
+      contenders.add(enter(lab, new DuckDb(lab.newFolder(), Way.KEYED)));
+      contenders.add(enter(lab, new DuckDb(lab.newFolder(), Way.MERGING)));
     }
     int rows = lab.options().rows;
     Delivery first = Delivery.of(lab, lab.day(0, rows, 0));
@@ -86,8 +90,10 @@ final class DayJobs {
                 Answers.require(contender.name(), Holdings.NOTHING, contender.holdings(file.day()));
               }
             });
-    replace.speed(LOADLINE, DuckDb.KEYED).must(atLeast(4));
-    unload.speed(LOADLINE, DuckDb.KEYED).must(atLeast(20));
+    replace.speed(LOADLINE, Way.KEYED.title).must(atLeast(4));
+    replace.speed(LOADLINE, Way.MERGING.title).must(atLeast(4));
+    unload.speed(LOADLINE, Way.KEYED.title).must(atLeast(20));
+    unload.speed(LOADLINE, Way.MERGING.title).must(atLeast(20));
     return List.of(replace, unload);
   }
 

@@ -24,14 +24,14 @@ public final class Options {
   @Option(
       names = "--warm-ups",
       converter = Count.class,
-      description = "Rounds that are not counted. Default: 2.")
-  int warmUps = 2;
+      description = "Rounds that are not counted. Default: 5.")
+  int warmUps = 5;
 
   @Option(
       names = "--rounds",
       converter = Positive.class,
-      description = "Rounds that are counted. Default: 3.")
-  int rounds = 3;
+      description = "Rounds that are counted. Default: 5.")
+  int rounds = 5;
 
   @Option(
       names = "--days",

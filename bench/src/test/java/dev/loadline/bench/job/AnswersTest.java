@@ -58,7 +58,7 @@ class AnswersTest {
 
   private Result load() throws Exception {
     Result result = new Result("Load", "ms");
-    DuckDb database = new DuckDb(Files.createDirectory(folder.resolve("db")), false);
+    DuckDb database = new DuckDb(Files.createDirectory(folder.resolve("db")), DuckDb.Way.KEYLESS);
     try (SqlLoader loader = new SqlLoader(Shape.WIDE, database)) {
       DayJobs.timeLoads(
           new Rounds(1, 2, new FlightRecorder(null, "")), List.of(loader), file, result);

@@ -9,7 +9,7 @@ final class ByteSearch {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x01010101_01010101L;
-  private static final long TOP_BITS = 0x80 * ONES;
+  private static final long TOP_BITS = 0x80808080_80808080L;
 
   private final long first;
   private final long second;

@@ -2,8 +2,10 @@ package dev.loadline.connectors.internal.csv;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -17,7 +19,7 @@ final class Pieces extends InputStream {
 
   private static final int FIRST_PIECE_SHARE = 32;
 
-  /** The text is the array's start. It never changes. */
+  /** The text is the array's start. It does not change until the piece is passed. */
   static final class Piece {
     final byte[] bytes;
     final int length;
@@ -31,6 +33,10 @@ final class Pieces extends InputStream {
   private final InputStream in;
   private final int pieceBytes;
   private final List<Piece> ahead = new ArrayList<>();
+
+  /** Arrays to fill again, which is quicker than clearing new ones. */
+  private final Deque<byte[]> spent = new ArrayDeque<>();
+
   private Piece current = new Piece(new byte[0], 0);
   private int position;
   private byte[] unfinishedLine = {};
@@ -55,10 +61,13 @@ final class Pieces extends InputStream {
     return List.copyOf(ahead);
   }
 
-  /** Goes on in the next piece, after its first bytes. */
+  /** Goes on in the next piece, after its first bytes. No other thread may still look at it. */
   void enterNext(int skipped) {
     current = ahead.removeFirst();
     position = skipped;
+    if (isBetweenPieces() && current.bytes.length == pieceBytes + SPARE_BYTES) {
+      spent.push(current.bytes);
+    }
   }
 
   @Override
@@ -73,7 +82,8 @@ final class Pieces extends InputStream {
       if (ahead(1).isEmpty()) {
         return -1;
       }
-      enterNext(0);
+      current = ahead.removeFirst();
+      position = 0;
     }
     int count = Math.min(length, current.length - position);
     System.arraycopy(current.bytes, position, into, offset, count);
@@ -83,9 +93,12 @@ final class Pieces extends InputStream {
 
   private void readPiece() throws IOException {
     int kept = unfinishedLine.length;
-    byte[] bytes = Arrays.copyOf(unfinishedLine, kept + nextPieceBytes + SPARE_BYTES);
-    int filled = kept + in.readNBytes(bytes, kept, nextPieceBytes);
-    atEnd = filled < kept + nextPieceBytes;
+    int wanted = Math.max(nextPieceBytes, 2 * kept);
+    byte[] bytes =
+        wanted == pieceBytes && !spent.isEmpty() ? spent.pop() : new byte[wanted + SPARE_BYTES];
+    System.arraycopy(unfinishedLine, 0, bytes, 0, kept);
+    int filled = kept + in.readNBytes(bytes, kept, wanted - kept);
+    atEnd = filled < wanted;
     int length = atEnd ? filled : afterLastLineFeed(bytes, filled);
     unfinishedLine = Arrays.copyOfRange(bytes, length, filled);
     nextPieceBytes = pieceBytes;

@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.csv;
 
+
 import dev.loadline.processor.internal.fetch.RecordBatch;
 import dev.loadline.processor.internal.fetch.Utf8Record;
 
@@ -100,7 +101,9 @@ final class PlainRows {
   private int bareCell(int cell, int start) {
     int end = endOfText.firstFrom(bytes, start);
     set(cell, start, end, false);
-    return !syntax.trim() || trim(cell) ? end : NOT_PLAIN;
+    // Bytes beyond ASCII are negative, so this also holds where they may spell a space.
+    boolean mayHaveSpaces = start < end && Math.min(bytes[start], bytes[end - 1]) <= ' ';
+    return !mayHaveSpaces || !syntax.trim() || trim(cell) ? end : NOT_PLAIN;
   }
 
   /** False if a space of another kind may be left. */

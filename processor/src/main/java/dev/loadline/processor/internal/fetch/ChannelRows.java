@@ -9,10 +9,13 @@ import dev.loadline.processor.dataset.RowFilter;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.codec.EncodedRows;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.sort.RowSorter;
 import dev.loadline.store.internal.value.BadValueException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +35,7 @@ final class ChannelRows {
   private final @Nullable Tap tap;
   private final SourceRecord.@Nullable Shape shape;
   private final List<RowBuilder> builders = new ArrayList<>();
+  private final Deque<EncodedRows> spent = new ArrayDeque<>(0);
   private int built;
   private boolean deleting;
 
@@ -96,15 +100,20 @@ final class ChannelRows {
 
   /** Empty if code or a tap has to see the records one by one. */
   Optional<RecordBatch> newBatch(int bytes) {
-    return shape == null && tap == null
-        ? Optional.of(new RecordBatch(columns, bytes))
-        : Optional.empty();
+    if (shape != null || tap != null) {
+      return Optional.empty();
+    }
+    EncodedRows rows = spent.isEmpty() ? new EncodedRows(columns.table(), bytes) : spent.pop();
+    return Optional.of(new RecordBatch(columns, rows));
   }
 
   void accept(RecordBatch batch, int firstRecord, long firstLine) {
+    EncodedRows rows = batch.rows();
     for (int i = 0; i < batch.size(); i++) {
-      sorter.add(batch.row(i), firstRecord + i, capped(firstLine + batch.line(i)));
+      sorter.add(rows.get(i), firstRecord + i, capped(firstLine + batch.line(i)));
     }
+    rows.clear();
+    spent.push(rows);
   }
 
   private static int capped(long line) {

@@ -2,7 +2,6 @@ package dev.loadline.processor.internal.fetch;
 
 import dev.loadline.processor.internal.text.Utf8CellParser;
 import dev.loadline.store.internal.codec.EncodedRows;
-import dev.loadline.store.internal.codec.Entry;
 import java.util.Arrays;
 
 /**
@@ -13,28 +12,30 @@ import java.util.Arrays;
 public final class RecordBatch {
   private final ColumnReader[] readers;
   private final Utf8CellParser[] parsers;
+  private final int[] fields;
   private final boolean[] nullable;
   private final ScopeBounds bounds;
   private final EncodedRows rows;
-  private int[] lines = new int[256];
+  private int[] lines = new int[1024];
   private int size;
 
-  RecordBatch(ChannelColumns columns, int bytes) {
+  RecordBatch(ChannelColumns columns, EncodedRows rows) {
     readers = columns.readers().toArray(ColumnReader[]::new);
     parsers =
         Arrays.stream(readers).map(each -> each.parser().forUtf8()).toArray(Utf8CellParser[]::new);
+    fields = Arrays.stream(readers).mapToInt(ColumnReader::field).toArray();
     nullable = new boolean[readers.length];
     for (int id = 0; id < readers.length; id++) {
       nullable[id] = columns.table().columnsById().get(id).nullable();
     }
     bounds = columns.bounds();
-    rows = new EncodedRows(columns.table(), bytes);
+    this.rows = rows;
   }
 
   /** Says whether it took the record. Once it has not, give it no other. */
   public boolean add(Utf8Record record, int line) {
     for (int id = 0; id < readers.length; id++) {
-      int field = readers[id].field();
+      int field = fields[id];
       boolean written =
           field == ColumnReader.NO_FIELD
               ? fill(readers[id])
@@ -63,8 +64,8 @@ public final class RecordBatch {
     return size;
   }
 
-  Entry row(int index) {
-    return rows.get(index);
+  EncodedRows rows() {
+    return rows;
   }
 
   int line(int index) {

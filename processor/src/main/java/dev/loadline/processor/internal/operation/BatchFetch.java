@@ -22,7 +22,7 @@ final class BatchFetch {
   private BatchFetch() {}
 
   static List<Fetched> run(List<Topic> topics, Surroundings around, Workplace workplace) {
-    Crew crew = Crew.of(workplace.fetchers());
+    Crew crew = workplace.crew();
     List<TopicFetch> fetches =
         topics.stream()
             .map(topic -> new TopicFetch(around, topic, workplace.sources().apply(topic), crew))

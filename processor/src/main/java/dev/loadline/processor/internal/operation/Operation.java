@@ -39,11 +39,13 @@ public final class Operation {
 
   private final Workplace workplace;
   private final Request request;
+  private final List<String> topicNames;
   private final String id;
   private final Instant time;
   private final StoreTransaction transaction;
   private final StepLog log;
   private final List<Outcome.SourceCounts> sources = new ArrayList<>();
+  private final List<String> files = new ArrayList<>();
   private final List<LoadError> rejects = new ArrayList<>();
   private final List<Runnable> lastChecks = new ArrayList<>();
   private final List<Intake> intakes = new ArrayList<>();
@@ -54,6 +56,7 @@ public final class Operation {
       Workplace workplace, Request request, String id, Instant time, StoreTransaction base) {
     this.workplace = workplace;
     this.request = request;
+    topicNames = request.topicNames();
     this.id = id;
     this.time = time;
     transaction = base.nested();
@@ -116,7 +119,10 @@ public final class Operation {
         new Surroundings(
             workplace.dataset(), request, context(), transaction, workplace.inlineHeaders());
     for (BatchFetch.Fetched fetched : BatchFetch.run(batch, around, workplace)) {
-      sources.addAll(fetched.delivery().sources());
+      for (Outcome.SourceCounts source : fetched.delivery().sources()) {
+        sources.add(source);
+        Optional.ofNullable(source.file()).ifPresent(files::add);
+      }
       rejects.addAll(fetched.delivery().rejects());
       lastChecks.add(fetched.delivery().lastCheck());
       fetched.delivery().intake().ifPresent(intakes::add);
@@ -145,10 +151,14 @@ public final class Operation {
   }
 
   private OperationContext context() {
-    List<String> files =
-        sources.stream().map(Outcome.SourceCounts::file).filter(Objects::nonNull).toList();
     return new RunContext(
-        id, request.command().operation(), request.topicNames(), request.scope(), time, files, log);
+        id,
+        request.command().operation(),
+        topicNames,
+        request.scope(),
+        time,
+        List.copyOf(files),
+        log);
   }
 
   private Effect effect() {

@@ -21,7 +21,8 @@ public record TriggerStep(Workplace workplace, StoreTransaction transaction, Nam
 
   /** Its net changes as the row triggers leave them. They are not applied yet. */
   public List<Change> changes(OperationContext context, Map<String, RowTrigger> rowTriggers) {
-    List<Change> changes = TriggerRun.changesOf(trigger, transaction, context, workplace.alarms());
+    List<Change> changes =
+        TriggerRun.changesOf(trigger, transaction, context, workplace.alarms(), workplace.crew());
     if (trigger.outputs().stream().anyMatch(rowTriggers::containsKey)) {
       // A row that keeps its old stamp is no change after all.
       StoreTransaction stamped = transaction.nested();

@@ -5,6 +5,7 @@ import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.fetch.InlineHeaders;
 import dev.loadline.processor.internal.routing.Router;
 import dev.loadline.processor.source.Source;
+import dev.loadline.store.internal.crew.Crew;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
@@ -25,4 +26,10 @@ public record Workplace(
     ScheduledExecutorService alarms,
     Function<Topic, Source> sources,
     Activity activity,
-    InlineHeaders inlineHeaders) {}
+    InlineHeaders inlineHeaders) {
+
+  /** The threads that may help with bulk work. */
+  Crew crew() {
+    return Crew.of(fetchers);
+  }
+}

@@ -11,6 +11,7 @@ import dev.loadline.store.internal.value.CellWriter;
 final class CommonNumber {
   private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
   private static final long ONES = 0x01010101_01010101L;
+  private static final long TOP_BITS = 0x80808080_80808080L;
 
   private final ColumnType.Kind kind;
   private final int scale;
@@ -74,7 +75,7 @@ final class CommonNumber {
     do {
       // The first character is the lowest byte. Only a digit becomes 0 to 9.
       long word = Long.reverseBytes(BigEndian.longAt(utf8, at)) ^ '0' * ONES;
-      long others = ((word + (0x80 - 10) * ONES) | word) & 0x80 * ONES;
+      long others = ((word + (0x80 - 10) * ONES) | word) & TOP_BITS;
       count = Math.min(Long.numberOfTrailingZeros(others) >>> 3, to - at);
       int halfShift = 4 * (Long.BYTES - count);
       magnitude =

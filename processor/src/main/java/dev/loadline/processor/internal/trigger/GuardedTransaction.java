@@ -8,6 +8,7 @@ import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
@@ -28,12 +29,16 @@ final class GuardedTransaction implements Transaction {
 
   /** The trigger writes to {@code own}, which is nested in {@code operation}. */
   GuardedTransaction(
-      NamedTrigger trigger, StoreTransaction operation, StoreTransaction own, TimeLimit limit) {
+      NamedTrigger trigger,
+      StoreTransaction operation,
+      StoreTransaction own,
+      TimeLimit limit,
+      Crew crew) {
     this.trigger = trigger;
     this.operation = operation;
     this.own = own;
     this.limit = limit;
-    tables = own.tables(this::requireRunning);
+    tables = own.tables(this::requireRunning, crew);
     state = trigger.state().map(Table::name).orElse(null);
   }
 

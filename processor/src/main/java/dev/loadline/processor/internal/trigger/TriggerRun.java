@@ -5,6 +5,7 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.request.UserCode;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
@@ -20,10 +21,11 @@ public final class TriggerRun {
       NamedTrigger trigger,
       StoreTransaction operation,
       OperationContext context,
-      ScheduledExecutorService alarms) {
+      ScheduledExecutorService alarms,
+      Crew crew) {
     StoreTransaction own = operation.nested();
     TimeLimit limit = new TimeLimit(trigger.options().timeLimit(), alarms);
-    GuardedTransaction guarded = new GuardedTransaction(trigger, operation, own, limit);
+    GuardedTransaction guarded = new GuardedTransaction(trigger, operation, own, limit, crew);
     try (limit) {
       trigger.logic().run(guarded, context);
     } catch (Throwable thrown) {

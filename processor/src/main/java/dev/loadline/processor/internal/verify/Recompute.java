@@ -10,6 +10,7 @@ import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.trigger.TriggerRun;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Overlay;
@@ -54,7 +55,8 @@ record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
     Catalog catalog = store.catalog();
     Overlay result = new Overlay(store.snapshot(), catalog.schemaVersion(), scratch);
     StoreTransaction inputs = new StoreTransaction(catalog, store.snapshot(), scratch);
-    TriggerRun.changesOf(trigger, inputs, context(), ports.alarms()).forEach(result::apply);
+    TriggerRun.changesOf(trigger, inputs, context(), ports.alarms(), Crew.ALONE)
+        .forEach(result::apply);
     store.snapshot().requireSound();
     var standard =
         new Comparison.Standard(

@@ -25,15 +25,18 @@ public final class Total {
   private long pending;
   private int pendingScale;
 
-  /** Reads what {@link #toString} wrote. */
-  public static Total parse(String text) {
-    int exactAt = text.indexOf(' ') + 1;
-    int realAt = text.indexOf(' ', exactAt) + 1;
-    Total total = new Total();
-    total.count = Long.parseLong(text, 0, exactAt - 1, 10);
-    total.exact = new BigDecimal(text.substring(exactAt, realAt == 0 ? text.length() : realAt - 1));
-    total.real = realAt == 0 ? null : DoubleSum.parse(text.substring(realAt));
-    return total;
+  /** Adds what {@link #appendTo} wrote, which stands in this part of the text. */
+  public void add(String text, int from, int to) {
+    int exactAt = text.indexOf(' ', from) + 1;
+    int space = text.indexOf(' ', exactAt, to);
+    int exactEnd = space < 0 ? to : space;
+    count += Long.parseLong(text, from, exactAt - 1, 10);
+    if (exactEnd - exactAt > 1 || text.charAt(exactAt) != '0') {
+      exact = exact.add(new BigDecimal(text.substring(exactAt, exactEnd)));
+    }
+    if (exactEnd < to) {
+      real().add(DoubleSum.parse(text.substring(exactEnd + 1, to)));
+    }
   }
 
   /** Adds a row's arguments for a sign of 1, and takes them out for -1. Nulls do not count. */
@@ -101,6 +104,9 @@ public final class Total {
       if (SqlTypeUtil.isApproximateNumeric(type)) {
         return (real == null ? exact().doubleValue() : real.rounded()) / divisor;
       }
+      if (SqlTypeUtil.isDecimal(type) && divisor == 1 && exact().scale() <= type.getScale()) {
+        return exact().setScale(type.getScale());
+      }
       if (SqlTypeUtil.isDecimal(type)) {
         return exact()
             .divide(
@@ -118,13 +124,12 @@ public final class Total {
     }
   }
 
-  /** The same text for the same values. It is stored, so it never changes. */
-  @Override
-  public String toString() {
-    return count
-        + " "
-        + exact().stripTrailingZeros()
-        + (real == null || real.isZero() ? "" : " " + real);
+  /** Writes the same text for the same values. It is stored, so it never changes. */
+  public void appendTo(StringBuilder text) {
+    text.append(count).append(' ').append(exact().stripTrailingZeros());
+    if (real != null && !real.isZero()) {
+      text.append(' ').append(real);
+    }
   }
 
   private BigDecimal exact() {

@@ -12,6 +12,7 @@ import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.query.StoredRows;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredSummation {
   private static final int NO_ARGUMENT = -1;
+  private static final int PARTS_A_THREAD = 4;
 
   private final String table;
 
@@ -44,6 +46,7 @@ final class StoredSummation {
   private final int[] keyPlaces;
   private final List<AggregateCall> calls;
   private final int width;
+  private volatile @Nullable Reading lastReading;
 
   private StoredSummation(
       String table, Map<Integer, String> columns, int[] keyPlaces, Aggregate aggregate) {
@@ -83,24 +86,72 @@ final class StoredSummation {
     if (!(run.query(table) instanceof StoredRows stored)) {
       return false;
     }
-    TableLayout layout = stored.layout();
-    int[] keys = Arrays.stream(keyPlaces).map(place -> idOf(place, layout)).toArray();
-    RowCells cells =
-        new RowCells(layout, columns.values().stream().mapToInt(layout::idOf).toArray());
-    Addend[] addends = calls.stream().map(call -> addend(call, layout)).toArray(Addend[]::new);
-    CellIndex<Summation.Group> index = new CellIndex<>(keys);
-    Function<RowCells, Summation.Group> decodedGroup = row -> groups.of(decodedKey(row, keys));
-    Entries rows = stored.entries();
+    List<Entries> parts = stored.parts();
+    if (parts.size() == 1) {
+      add(parts.getFirst(), stored.layout(), sign, groups, run.evaluation()::startRow);
+      return true;
+    }
+    // A few parts at a time, since their groups do not count against the statement's memory.
+    int atOnce = PARTS_A_THREAD * stored.crew().size();
+    for (int from = 0; from < parts.size(); from += atOnce) {
+      List<Entries> some = parts.subList(from, Math.min(parts.size(), from + atOnce));
+      for (var sums : stored.crew().map(some, part -> sumUp(part, stored.layout(), sign))) {
+        for (Summation.Group sum : sums) {
+          run.evaluation().startRow();
+          groups.of(asInput(sum.key)).add(sum);
+        }
+      }
+    }
+    return true;
+  }
+
+  private Collection<Summation.Group> sumUp(Entries part, TableLayout layout, int sign) {
+    Groups<Summation.Group> own =
+        new Groups<>(keyPlaces, key -> new Summation.Group(key, calls.size()));
+    add(part, layout, sign, own, () -> {});
+    return own.all();
+  }
+
+  private void add(
+      Entries rows, TableLayout layout, int sign, Groups<Summation.Group> groups, Runnable step) {
+    Reading reading = readingOf(layout);
+    Addend[] addends = reading.addends;
+    RowCells cells = new RowCells(layout, reading.needed);
+    CellIndex<Summation.Group> index = new CellIndex<>(reading.keys);
+    Function<RowCells, Summation.Group> decodedGroup =
+        row -> groups.of(decodedKey(row, reading.keys));
     for (Entry row = rows.next(); row != null; row = rows.next()) {
-      run.evaluation().startRow();
+      step.run();
       cells.moveTo(row);
       Summation.Group group = index.get(cells, decodedGroup);
       group.rows += sign;
       for (int i = 0; i < addends.length; i++) {
-        addends[i].addTo(group.totals.get(i), cells, sign);
+        addends[i].addTo(group.totals[i], cells, sign);
       }
     }
-    return true;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A layout is made once for each claim and schema.
+  private Reading readingOf(TableLayout layout) {
+    Reading known = lastReading;
+    if (known == null || known.layout != layout) {
+      known =
+          new Reading(
+              layout,
+              columns.values().stream().mapToInt(layout::idOf).toArray(),
+              Arrays.stream(keyPlaces).map(place -> idOf(place, layout)).toArray(),
+              calls.stream().map(call -> addend(call, layout)).toArray(Addend[]::new));
+      lastReading = known;
+    }
+    return known;
+  }
+
+  private @Nullable Object[] asInput(@Nullable Object[] key) {
+    @Nullable Object[] row = new Object[width];
+    for (int i = 0; i < key.length; i++) {
+      row[keyPlaces[i]] = key[i];
+    }
+    return row;
   }
 
   private int idOf(int place, TableLayout layout) {
@@ -122,6 +173,22 @@ final class StoredSummation {
     }
     int column = idOf(call.getArgList().getFirst(), layout);
     return new Addend(function, column, layout.columnsById().get(column).type());
+  }
+
+  /** Where a layout has the cells, by their ids. */
+  private static final class Reading {
+
+    final TableLayout layout;
+    final int[] needed;
+    final int[] keys;
+    final Addend[] addends;
+
+    Reading(TableLayout layout, int[] needed, int[] keys, Addend[] addends) {
+      this.layout = layout;
+      this.needed = needed;
+      this.keys = keys;
+      this.addends = addends;
+    }
   }
 
   /** What one call takes from each row. */

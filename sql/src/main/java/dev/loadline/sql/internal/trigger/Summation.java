@@ -47,12 +47,15 @@ final class Summation {
   /** What some rows of one group add up to. The counts are negative where more were taken out. */
   static final class Group {
     final @Nullable Object[] key;
-    final List<Total> totals;
+    final Total[] totals;
     long rows;
 
-    private Group(@Nullable Object[] key, List<Total> totals) {
+    Group(@Nullable Object[] key, int calls) {
       this.key = key;
-      this.totals = totals;
+      totals = new Total[calls];
+      for (int i = 0; i < calls; i++) {
+        totals[i] = new Total();
+      }
     }
 
     /** The same for equal keys, and different for others. */
@@ -72,15 +75,15 @@ final class Summation {
     String totalsText() {
       StringBuilder all = new StringBuilder().append(rows);
       for (Total total : totals) {
-        all.append(';').append(total);
+        total.appendTo(all.append(';'));
       }
       return all.toString();
     }
 
     void add(Group other) {
       rows += other.rows;
-      for (int i = 0; i < totals.size(); i++) {
-        totals.get(i).add(other.totals.get(i));
+      for (int i = 0; i < totals.length; i++) {
+        totals[i].add(other.totals[i]);
       }
     }
 
@@ -91,7 +94,7 @@ final class Summation {
       for (Total total : totals) {
         int start = end + 1;
         end = endOfPart(totalsText, start);
-        total.add(Total.parse(totalsText.substring(start, end)));
+        total.add(totalsText, start, end);
       }
     }
 
@@ -202,11 +205,7 @@ final class Summation {
   }
 
   Group emptyGroup(@Nullable Object[] key) {
-    List<Total> totals = new ArrayList<>(calls.size());
-    for (int i = 0; i < calls.size(); i++) {
-      totals.add(new Total());
-    }
-    return new Group(key, totals);
+    return new Group(key, calls.size());
   }
 
   /** The slice's groups so far. Without GROUP BY there is one, even when it has no rows. */
@@ -244,7 +243,7 @@ final class Summation {
             AggregateCall call = calls.get(i);
             if (!call.hasFilter() || Objects.equals(row[call.filterArg], true)) {
               pick(row, argumentColumns[i], arguments.get(i));
-              group.totals.get(i).add(call.getAggregation().getKind(), arguments.get(i), sign);
+              group.totals[i].add(call.getAggregation().getKind(), arguments.get(i), sign);
             }
           }
         });
@@ -260,10 +259,8 @@ final class Summation {
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
       row[keyColumns.length + i] =
-          group
-              .totals
-              .get(i)
-              .result(call.getAggregation().getKind(), call.getType(), call.getParserPosition());
+          group.totals[i].result(
+              call.getAggregation().getKind(), call.getType(), call.getParserPosition());
     }
     for (Finish finish : finishes) {
       row = finish.apply(row, evaluation);

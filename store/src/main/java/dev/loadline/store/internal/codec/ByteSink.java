@@ -47,7 +47,7 @@ public final class ByteSink {
   /** Writes the number's lowest {@code count} bytes, of at most eight. */
   public void putLow(long number, int count) {
     reserve(Long.BYTES);
-    BigEndian.putLong(bytes, size, number << 8 * (Long.BYTES - count));
+    BigEndian.putLong(bytes, size, number << (8 * (Long.BYTES - count)));
     size += count;
   }
 
@@ -55,7 +55,7 @@ public final class ByteSink {
   public void putTagged(int tag, long number, int count) {
     reserve(1 + Long.BYTES);
     bytes[size] = (byte) tag;
-    BigEndian.putLong(bytes, size + 1, number << 8 * (Long.BYTES - count));
+    BigEndian.putLong(bytes, size + 1, number << (8 * (Long.BYTES - count)));
     size += 1 + count;
   }
 

@@ -65,7 +65,7 @@ public final class CellIndex<V> {
           words = Arrays.copyOf(words, 2 * size);
         }
         int count = Math.min(Long.BYTES, to - at);
-        long word = Cells.shiftIn(0, bytes, at, at + count) << 8 * (Long.BYTES - count);
+        long word = Cells.shiftIn(0, bytes, at, at + count) << (8 * (Long.BYTES - count));
         words[size++] = word;
         hash = Long.rotateLeft((hash ^ word ^ word >>> 32) * 0x9E3779B97F4A7C15L, 29);
       }

@@ -38,6 +38,7 @@ public final class Cells {
   private static final int POSITIVE = 0x20;
   private static final int SHORT_TEXT = 0x80;
   private static final int LONGEST_SHORT_TEXT = 0x7F;
+  private static final int LONG_DIGITS = 18;
 
   private Cells() {}
 
@@ -51,6 +52,8 @@ public final class Cells {
       case Integer number -> putInteger(out, number);
       case Long number -> putInteger(out, number);
       case Double number -> putReal(out, number, inKey);
+      case BigDecimal number when number.precision() <= LONG_DIGITS ->
+          putInteger(out, number.scaleByPowerOfTen(number.scale()).longValue());
       case BigDecimal number -> putInteger(out, number.unscaledValue());
       case Boolean truth -> putInteger(out, truth ? 1 : 0);
       case LocalDate date -> putInteger(out, date.toEpochDay());
@@ -129,7 +132,7 @@ public final class Cells {
     // No byte of UTF-8 is FF, so none carries into its neighbour.
     for (; at < to && at + Long.BYTES <= utf8.length; at += Long.BYTES) {
       int count = Math.min(Long.BYTES, to - at);
-      long word = BigEndian.longAt(utf8, at) >>> 8 * (Long.BYTES - count);
+      long word = BigEndian.longAt(utf8, at) >>> (8 * (Long.BYTES - count));
       out.putLow(word + 0x01010101_01010101L, count);
     }
     for (; at < to; at++) {

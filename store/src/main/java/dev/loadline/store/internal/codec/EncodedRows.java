@@ -89,6 +89,14 @@ public final class EncodedRows implements CellWriter {
     column = 0;
   }
 
+  /** Forgets all rows, whose entries must no longer be in use. */
+  public void clear() {
+    bytes.truncate(0);
+    size = 0;
+    column = 0;
+    lastValueEnd = 0;
+  }
+
   /** A row that has ended. */
   public Entry get(int index) {
     return new Entry(

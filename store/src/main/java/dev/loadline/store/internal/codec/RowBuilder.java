@@ -2,9 +2,12 @@ package dev.loadline.store.internal.codec;
 
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.value.ArrayRow;
 import dev.loadline.store.internal.value.CellWriter;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,10 @@ public final class RowBuilder {
   private final Cell[] byId;
   private final int keySize;
 
+  // Rows that follow one another mostly have the same columns.
+  private List<String> lastNames = List.of();
+  private int[] lastIds = {};
+
   public RowBuilder(TableLayout layout) {
     this.layout = layout;
     keySize = layout.keySize();
@@ -26,10 +33,11 @@ public final class RowBuilder {
   /** Encodes a whole row, or throws an {@link IllegalArgumentException} that names the column. */
   public Entry encode(Row row) {
     clear();
-    for (String name : row.columns()) {
-      int id = layout.idOf(name);
-      Object value = row.get(name);
-      byId[id].converted(value == null ? null : layout.convert(id, value));
+    List<String> names = row.columns();
+    int[] ids = idsOf(names);
+    for (int i = 0; i < ids.length; i++) {
+      Object value = row instanceof ArrayRow array ? array.at(i) : row.get(names.get(i));
+      byId[ids[i]].converted(value == null ? null : layout.convert(ids[i], value));
     }
     Optional<Column> missing = firstMissing(false);
     if (missing.isPresent()) {
@@ -45,6 +53,16 @@ public final class RowBuilder {
     int keyEnd = bytes.size();
     writeRest(bytes);
     return new Entry(bytes.array(), 0, keyEnd, bytes.size(), false);
+  }
+
+  private int[] idsOf(List<String> names) {
+    if (!Objects.equals(names, lastNames)) {
+      int[] ids = new int[names.size()];
+      Arrays.setAll(ids, i -> layout.idOf(names.get(i)));
+      lastIds = ids;
+      lastNames = List.copyOf(names);
+    }
+    return lastIds;
   }
 
   public void clear() {

@@ -1,7 +1,6 @@
 package dev.loadline.store.internal.codec;
 
 import dev.loadline.store.ColumnType;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cells of one row after another, each row in a single walk. */
@@ -20,9 +19,14 @@ public final class RowCells {
   /** Only the columns with these ids can be asked for. */
   public RowCells(TableLayout layout, int... columns) {
     this.layout = layout;
-    boolean needsKey = Arrays.stream(columns).anyMatch(id -> id < layout.keySize());
-    first = needsKey ? 0 : layout.keySize();
-    starts = new int[Math.max(first, Arrays.stream(columns).max().orElse(-1) + 1) + 1];
+    int lowest = layout.keySize();
+    int highest = -1;
+    for (int id : columns) {
+      lowest = Math.min(lowest, id);
+      highest = Math.max(highest, id);
+    }
+    first = lowest < layout.keySize() ? 0 : layout.keySize();
+    starts = new int[Math.max(first, highest + 1) + 1];
   }
 
   public void moveTo(Entry row) {

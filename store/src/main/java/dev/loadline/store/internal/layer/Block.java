@@ -72,21 +72,24 @@ public final class Block {
     body.put(entry.bytes(), entry.from(), entry.end());
   }
 
+  /** It uses the room after the body's end. */
   static byte[] pack(Header header, ByteSink body) {
-    boolean compress = body.size() >= SMALLEST_COMPRESSED;
-    int room = compress ? COMPRESSOR.maxCompressedLength(body.size()) : body.size();
-    ByteBuffer packed =
-        ByteBuffer.allocate(HEADER_BYTES + room)
-            .put(compress ? LZ4 : PLAIN)
-            .putInt(header.schemaVersion())
-            .putInt(header.entries())
-            .putInt(header.deletions())
-            .putInt(body.size());
-    if (!compress) {
-      return packed.put(body.array(), 0, body.size()).array();
-    }
-    int size = COMPRESSOR.compress(body.array(), 0, body.size(), packed.array(), HEADER_BYTES);
-    return Arrays.copyOf(packed.array(), HEADER_BYTES + size);
+    int length = body.size();
+    boolean compress = length >= SMALLEST_COMPRESSED;
+    int stored = compress ? compressBehind(body) : length;
+    return ByteBuffer.allocate(HEADER_BYTES + stored)
+        .put(compress ? LZ4 : PLAIN)
+        .putInt(header.schemaVersion())
+        .putInt(header.entries())
+        .putInt(header.deletions())
+        .putInt(length)
+        .put(body.array(), compress ? length : 0, stored)
+        .array();
+  }
+
+  private static int compressBehind(ByteSink body) {
+    body.reserve(COMPRESSOR.maxCompressedLength(body.size()));
+    return COMPRESSOR.compress(body.array(), 0, body.size(), body.array(), body.size());
   }
 
   public static Block unpack(byte[] packed) {

@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.layer;
 
 import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.KeyHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * only when a cursor needs them.
  */
 public final class Memtable {
-  private final Map<Slot, Slot> slots = new HashMap<>();
+  private final Map<Slot, Slot> slots = new HashMap<>(64);
   private final List<Slot> unsorted = new ArrayList<>();
 
   /** Each is over twice as long as the next, so they stay few. Cursors share them. */
@@ -120,11 +121,7 @@ public final class Memtable {
 
     @Override
     public int hashCode() {
-      int hash = 0;
-      for (int i = from; i < to; i++) {
-        hash = 257 * hash + bytes[i];
-      }
-      return hash;
+      return KeyHash.of(bytes, from, to);
     }
   }
 }

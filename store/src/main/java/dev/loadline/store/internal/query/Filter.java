@@ -30,7 +30,7 @@ public final class Filter {
   private final List<Predicate<Row>> partitionTests = new ArrayList<>();
   private final List<Predicate<Row>> rowTests = new ArrayList<>();
   private final Map<Integer, Object> fixedValues = new HashMap<>();
-  private @Nullable List<Object> listedPartitions;
+  private @Nullable Set<Partition> listedPartitions;
   private byte[] earliest = Layers.START;
 
   /**
@@ -49,26 +49,30 @@ public final class Filter {
         continue;
       }
       boolean onPartition = readsOnlyThePartitionColumn(part);
-      (onPartition ? partitionTests : rowTests).add(bind(part));
-      if (part instanceof Conditions.In(String column, List<Object> values)) {
-        if (onPartition) {
-          listedPartitions = values;
-        } else if (values.size() == 1) {
-          fixedValues.put(layout.idOf(column), values.getFirst());
+      if (onPartition && listedPartitions == null && part instanceof Conditions.In listing) {
+        listedPartitions = new TreeSet<>();
+        for (Object value : listing.values()) {
+          listedPartitions.add(layout.partitionFor(value));
         }
+        continue;
+      }
+      (onPartition ? partitionTests : rowTests).add(bind(part));
+      if (!onPartition && part instanceof Conditions.In in && in.values().size() == 1) {
+        fixedValues.put(layout.idOf(in.column()), in.values().getFirst());
       }
     }
   }
 
   /** The partitions that can hold a match, in order. */
   public List<Partition> partitions(View view) {
-    List<Partition> candidates =
-        listedPartitions == null
-            ? view.partitions(layout.id())
-            : listedPartitions.stream().map(layout::partitionFor).distinct().sorted().toList();
-    return partitionTests.isEmpty()
-        ? candidates
-        : candidates.stream().filter(this::admits).toList();
+    List<Partition> admitted = new ArrayList<>();
+    for (Partition candidate :
+        listedPartitions == null ? view.partitions(layout.id()) : listedPartitions) {
+      if (partitionTests.isEmpty() || admits(candidate)) {
+        admitted.add(candidate);
+      }
+    }
+    return admitted;
   }
 
   /** Whether every row of those partitions matches. */

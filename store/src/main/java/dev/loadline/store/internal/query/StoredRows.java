@@ -1,7 +1,9 @@
 package dev.loadline.store.internal.query;
 
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Entries;
+import java.util.List;
 
 /** A query that also gives its rows undecoded, for those who read many of them. */
 public interface StoredRows {
@@ -9,4 +11,10 @@ public interface StoredRows {
 
   /** The rows in key order. An entry keeps the block around it in memory. */
   Entries entries();
+
+  /** The same rows, cut into parts of a few megabytes where a bulk load has just brought them. */
+  List<Entries> parts();
+
+  /** The threads that may read the parts. */
+  Crew crew();
 }

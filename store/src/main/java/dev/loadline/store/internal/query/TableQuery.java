@@ -7,9 +7,12 @@ import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Merge;
+import dev.loadline.store.internal.layer.Run;
 import dev.loadline.store.internal.view.View;
 import java.util.Iterator;
 import java.util.List;
@@ -20,24 +23,28 @@ import org.jspecify.annotations.Nullable;
 /** A query on a view. */
 final class TableQuery implements Query, StoredRows {
 
+  private static final int BLOCKS_IN_A_PART = 128;
+
+  private final ViewTables tables;
   private final TableLayout layout;
   private final View view;
   private final Condition condition;
   private final Filter filter;
   private final Runnable guard;
 
-  TableQuery(TableLayout layout, View view, Condition condition, Runnable guard) {
+  TableQuery(ViewTables tables, TableLayout layout, Condition condition) {
+    this.tables = tables;
     this.layout = layout;
-    this.view = view;
+    this.view = tables.view();
     this.condition = condition;
     this.filter = new Filter(layout, condition);
-    this.guard = guard;
+    this.guard = tables.guard();
   }
 
   @Override
   public Query where(Condition narrower) {
     guard.run();
-    return new TableQuery(layout, view, condition.and(narrower), guard);
+    return new TableQuery(tables, layout, condition.and(narrower));
   }
 
   @Override
@@ -47,11 +54,29 @@ final class TableQuery implements Query, StoredRows {
 
   @Override
   public Entries entries() {
-    // Each partition's layers are taken now, so that later writes stay out of sight.
-    List<Supplier<Entries>> partitions = partitions().stream().map(this::rowsNow).toList();
-    return layout.partitionsFollowKeyOrder()
-        ? Entries.concat(partitions.iterator())
-        : Merge.all(partitions.stream().map(Supplier::get).toList());
+    return entriesOf(partitions());
+  }
+
+  @Override
+  public List<Entries> parts() {
+    List<Partition> partitions = partitions();
+    if (partitions.size() != 1) {
+      return List.of(entriesOf(partitions));
+    }
+    Layers layers = view.layers(partitions.getFirst());
+    if (filter.takesWholePartitions()
+        && layers.oldestFirst().size() == 1
+        && layers.oldestFirst().getFirst() instanceof Run run) {
+      return KeyRange.cutAt(run.lastKeys(), BLOCKS_IN_A_PART).stream()
+          .map(range -> run.within(range).filter(this::isRow))
+          .toList();
+    }
+    return List.of(filter.rows(partitions.getFirst(), layers, guard));
+  }
+
+  @Override
+  public Crew crew() {
+    return tables.crew();
   }
 
   @Override
@@ -96,13 +121,14 @@ final class TableQuery implements Query, StoredRows {
 
   @Override
   public long count() {
-    return partitions().stream()
-        .mapToLong(
-            partition ->
-                filter.takesWholePartitions()
-                    ? view.layers(partition).countRows()
-                    : rowsNow(partition).get().count())
-        .sum();
+    long count = 0;
+    for (Partition partition : partitions()) {
+      count +=
+          filter.takesWholePartitions()
+              ? view.layers(partition).countRows()
+              : rowsNow(partition).get().count();
+    }
+    return count;
   }
 
   @Override
@@ -118,6 +144,19 @@ final class TableQuery implements Query, StoredRows {
       }
     }
     return grouping.rows();
+  }
+
+  private boolean isRow(Entry entry) {
+    guard.run();
+    return !entry.deleted();
+  }
+
+  private Entries entriesOf(List<Partition> partitions) {
+    // Each partition's layers are taken now, so that later writes stay out of sight.
+    List<Supplier<Entries>> rows = partitions.stream().map(this::rowsNow).toList();
+    return layout.partitionsFollowKeyOrder()
+        ? Entries.concat(rows.iterator())
+        : Merge.all(rows.stream().map(Supplier::get).toList());
   }
 
   private List<Partition> partitions() {

@@ -7,6 +7,7 @@ import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.view.View;
 import java.util.Optional;
 
@@ -14,8 +15,13 @@ import java.util.Optional;
  * A view, read as typed tables.
  *
  * @param guard runs before each use, and before each row that a query looks at; it throws to stop
+ * @param crew may share the reading of many rows, and then runs the guard too
  */
-public record ViewTables(Catalog catalog, View view, Runnable guard) implements Tables {
+public record ViewTables(Catalog catalog, View view, Runnable guard, Crew crew) implements Tables {
+
+  public ViewTables(Catalog catalog, View view, Runnable guard) {
+    this(catalog, view, guard, Crew.ALONE);
+  }
 
   public ViewTables(Catalog catalog, View view) {
     this(catalog, view, () -> {});
@@ -24,7 +30,7 @@ public record ViewTables(Catalog catalog, View view, Runnable guard) implements 
   @Override
   public Query query(String table) {
     guard.run();
-    return new TableQuery(catalog.layout(table), view, Condition.all(), guard);
+    return new TableQuery(this, catalog.layout(table), Condition.all());
   }
 
   @Override

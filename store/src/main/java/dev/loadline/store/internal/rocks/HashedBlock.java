@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.rocks;
 
 import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.KeyHash;
 import dev.loadline.store.internal.layer.Block;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class HashedBlock {
     mask = slots.length - 1;
     for (int index = 0; index < block.size(); index++) {
       Entry entry = block.get(index);
-      int hash = hash(entry.bytes(), entry.from(), entry.keyEnd());
+      int hash = KeyHash.of(entry.bytes(), entry.from(), entry.keyEnd());
       int slot = hash & mask;
       while (slots[slot] != 0) {
         slot = (slot + 1) & mask;
@@ -50,7 +51,7 @@ final class HashedBlock {
   }
 
   @Nullable Entry find(byte[] key) {
-    int hash = hash(key, 0, key.length);
+    int hash = KeyHash.of(key, 0, key.length);
     for (int slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
       if (((slots[slot] ^ hash) & ~mask) == 0) {
         Entry entry = block.get((slots[slot] & mask) - 1);
@@ -72,13 +73,5 @@ final class HashedBlock {
     if (!reachesDownTo(same.from)) {
       from = same.from;
     }
-  }
-
-  private static int hash(byte[] bytes, int from, int to) {
-    long hash = 0;
-    for (int at = from; at < to; at++) {
-      hash = 257 * hash + bytes[at];
-    }
-    return (int) (((hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
   }
 }

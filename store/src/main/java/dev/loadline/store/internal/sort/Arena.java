@@ -137,6 +137,6 @@ final class Arena {
     }
     // The tag comes after the key, so there are eight bytes to read.
     long bytes = BigEndian.longAt(entry.bytes(), from);
-    return left >= Long.BYTES ? bytes : bytes & ~(-1L >>> 8 * left);
+    return left >= Long.BYTES ? bytes : bytes & ~(-1L >>> (8 * left));
   }
 }

@@ -62,7 +62,7 @@ final class RadixSort {
     long differing = differingBits(range);
     int bytes = Long.BYTES;
     for (; Long.bitCount(differing) > KEY_BITS; bytes--) {
-      differing &= -1L << 8 * (Long.BYTES - bytes + 1);
+      differing &= -1L << (8 * (Long.BYTES - bytes + 1));
     }
     makeItems(range, differing);
     sortItems(range, Long.bitCount(differing));

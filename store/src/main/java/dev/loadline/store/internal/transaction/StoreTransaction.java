@@ -8,6 +8,7 @@ import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Run;
@@ -60,7 +61,12 @@ public final class StoreTransaction {
 
   /** The tables with this transaction's writes. See {@link ViewTables} for the guard. */
   public Tables tables(Runnable guard) {
-    return new ViewTables(catalog, overlay, guard);
+    return tables(guard, Crew.ALONE);
+  }
+
+  /** The same, with threads that may share the reading of a bulk load's rows. */
+  public Tables tables(Runnable guard, Crew crew) {
+    return new ViewTables(catalog, overlay, guard, crew);
   }
 
   /** The rows with this transaction's writes. */

@@ -20,6 +20,11 @@ public final class ArrayRow extends Row {
     return columns;
   }
 
+  /** The value of the column at this place, which the caller must not change. */
+  public @Nullable Object at(int index) {
+    return values[index];
+  }
+
   @Override
   public @Nullable Object get(String column) {
     int index = columns.indexOf(column);

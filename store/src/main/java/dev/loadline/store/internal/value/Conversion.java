@@ -31,7 +31,25 @@ public final class Conversion {
 
   /** The value as the type's Java type, or a {@link BadValueException}. */
   public static Object to(ColumnType type, Object value) {
-    return new Conversion(type, value).convert();
+    return isAsStored(type, value) ? value : new Conversion(type, value).convert();
+  }
+
+  /** Most values are. It is small enough to be compiled into its callers. */
+  private static boolean isAsStored(ColumnType type, Object value) {
+    ColumnType.Kind kind = type.kind();
+    return value instanceof String text
+        ? kind == ColumnType.Kind.STRING && isUnicode(text)
+        : (value instanceof LocalDate && kind == ColumnType.Kind.DATE)
+            || (value instanceof Long && kind == ColumnType.Kind.LONG);
+  }
+
+  private static boolean isUnicode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return text.codePoints().allMatch(point -> Character.getType(point) != Character.SURROGATE);
+      }
+    }
+    return true;
   }
 
   private Object convert() {
@@ -52,12 +70,8 @@ public final class Conversion {
       throw bad("write it as text, in quotes");
     }
     String text = value.toString();
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && (++i == text.length()
-              || !Character.isSurrogatePair(text.charAt(i - 1), text.charAt(i)))) {
-        throw bad("it is not valid Unicode");
-      }
+    if (!isUnicode(text)) {
+      throw bad("it is not valid Unicode");
     }
     return text;
   }

@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class MapRow extends Row {
 
   private final Map<String, @Nullable Object> values;
+  private final List<String> columns;
 
   public MapRow(Map<String, @Nullable Object> values) {
     this.values = values;
+    columns = List.copyOf(values.keySet());
     for (Map.Entry<String, @Nullable Object> cell : values.entrySet()) {
       if (cell.getValue() instanceof double[] vector) {
         cell.setValue(vector.clone());
@@ -21,7 +23,7 @@ public final class MapRow extends Row {
 
   @Override
   public List<String> columns() {
-    return List.copyOf(values.keySet());
+    return columns;
   }
 
   @Override

@@ -1,0 +1,25 @@
+package dev.loadline.store.internal.codec;
+
+/** Hashes a key eight bytes at a time, for tables in memory. The hash is never stored. */
+public final class KeyHash {
+
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+
+  private KeyHash() {}
+
+  public static int of(byte[] bytes, int from, int to) {
+    long hash = (long) to - from;
+    if (to - from < Long.BYTES) {
+      return (int) mix(hash, Cells.shiftIn(0, bytes, from, to));
+    }
+    for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+      hash = mix(hash, BigEndian.longAt(bytes, at));
+    }
+    return (int) mix(hash, BigEndian.longAt(bytes, to - Long.BYTES));
+  }
+
+  private static long mix(long hash, long word) {
+    long mixed = hash ^ word;
+    return Long.rotateLeft((mixed ^ mixed >>> 32) * ODD, 32);
+  }
+}
