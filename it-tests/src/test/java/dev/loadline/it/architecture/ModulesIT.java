@@ -1,6 +1,7 @@
 package dev.loadline.it.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -15,6 +16,10 @@ import static dev.loadline.it.architecture.Product.STORE;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
+import dev.loadline.processor.internal.fetch.BulkRecords;
+import dev.loadline.processor.internal.fetch.RecordBatch;
+import dev.loadline.processor.internal.fetch.Utf8Record;
+import dev.loadline.store.internal.codec.BigEndian;
 import org.junit.jupiter.api.Test;
 
 /** What each module may use. */
@@ -63,13 +68,21 @@ class ModulesIT {
             // Only StoreException, which a source must let pass, and never blame on its command.
             "..store.internal",
             "..store.internal.value");
+    // What a format needs to hand over rows in bulk, parsed on all cores.
+    DescribedPredicate<JavaClass> bulkRows =
+        resideInAPackage("..store.internal.crew")
+            .or(
+                belongToAnyOf(
+                    BulkRecords.class, RecordBatch.class, Utf8Record.class, BigEndian.class));
 
     noClasses()
         .that()
         .resideInAPackage(CONNECTORS)
         .should()
         .dependOnClassesThat(
-            Product.INTERNAL.and(not(resideInAPackage(CONNECTORS))).and(not(portsAndFormats)))
+            Product.INTERNAL
+                .and(not(resideInAPackage(CONNECTORS)))
+                .and(not(portsAndFormats.or(bulkRows))))
         .check(CLASSES);
   }
 

@@ -40,7 +40,8 @@ class WorkerBatchTest extends WorkerFixture {
 
   @Test
   void aBatchEndsWhenItsTimeIsUp() {
-    component.onEvent = component.onEvent.andThen(payload -> passMillis(25));
+    component.onEvent =
+        component.onEvent.andThen(payload -> passMillis(settings.maxBatchTime().toMillis() / 2));
     claim();
 
     process("a", "b", "c");

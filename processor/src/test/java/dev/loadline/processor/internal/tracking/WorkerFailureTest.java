@@ -146,7 +146,8 @@ class WorkerFailureTest extends WorkerFixture {
     failOn("bad");
     claim();
     process("a", "bad");
-    component.onEvent = component.onEvent.andThen(payload -> passMillis(50));
+    component.onEvent =
+        component.onEvent.andThen(payload -> passMillis(settings.maxBatchTime().toMillis()));
     millisUntilTheNextClaim();
 
     worker.step();
