@@ -38,7 +38,13 @@
     <maven.install.skip>false</maven.install.skip>
     <kafka.version>4.4.0</kafka.version>
     <!-- RocksDB and LZ4 load native code and use Unsafe, which newer JDKs warn of. -->
-    <test.jvm.flags>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Xmx1g</test.jvm.flags>
+    <test.jvm.access>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</test.jvm.access>
+    <!-- A test ends before the optimising compiler could pay for the core that it takes. -->
+    <test.jvm.speed>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=160m</test.jvm.speed>
+    <test.jvm.flags>${test.jvm.access} ${test.jvm.speed} -Xmx1g</test.jvm.flags>
+    <!-- JVMs that share a module's unit tests. Only a module with long tests gains from a second. -->
+    <test.forks>1</test.forks>
+    <javadoc.phase>install</javadoc.phase>
   </properties>
 
   <dependencyManagement>
@@ -237,12 +243,11 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
-            <properties>
-              <configurationParameters>
-                jqwik.database = target/jqwik-database
-                jqwik.reporting.onlyfailures = true
-              </configurationParameters>
-            </properties>
+            <forkCount>${test.forks}</forkCount>
+            <systemPropertyVariables>
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -250,17 +255,13 @@
           <version>3.6.1</version>
           <configuration>
             <skipTests>${skipTests}</skipTests>
-            <!-- The optimising compiler would take a core from the processes that these tests start. -->
-            <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=160m</argLine>
+            <argLine>${test.jvm.flags}</argLine>
             <environmentVariables>
               <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
             </environmentVariables>
-            <properties>
-              <configurationParameters>
-                jqwik.database = target/jqwik-database
-                jqwik.reporting.onlyfailures = true
-              </configurationParameters>
-            </properties>
+            <includeJUnit5Engines>
+              <engine>junit-jupiter</engine>
+            </includeJUnit5Engines>
           </configuration>
         </plugin>
         <plugin>
@@ -274,6 +275,11 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -311,7 +317,7 @@
         <version>3.4.0</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>install</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>
@@ -326,7 +332,7 @@
         <version>3.12.0</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>${javadoc.phase}</phase>
             <goals>
               <goal>jar</goal>
             </goals>
@@ -340,13 +346,52 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The usual execution would come before the sources and the Javadoc, and so leave them out. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-last</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- The formatter and Error Prone on all code, NullAway on the source. Maven must run on JDK 21 or later. -->
+    <!-- Maven on an older JDK starts a new compiler for each folder of sources. -->
+    <profile>
+      <id>forked-compiler</id>
+      <activation>
+        <jdk>(,21)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs>
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseSerialGC</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The formatter and Error Prone on all code, NullAway and Javadoc on the source. Maven must run on JDK 21 or later. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <javadoc.phase>verify</javadoc.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -66,6 +66,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LOADLINE_JAVA_OPTS>${test.jvm.speed} -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0</LOADLINE_JAVA_OPTS>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -12,6 +12,10 @@
   <artifactId>loadline-connectors</artifactId>
   <description>The outside world: Kafka, files and databases.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>

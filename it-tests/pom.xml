@@ -15,7 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- While one class of tests waits for a process or a time-out, another can work. -->
-    <it.forks>2</it.forks>
+    <it.forks>3</it.forks>
   </properties>
 
   <dependencies>
@@ -62,10 +62,37 @@
 
   <build>
     <plugins>
+      <!-- Makes the nodes' class cache, which the first tests would wait for within their time limits. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-cache</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <executable>${project.basedir}/../loadline</executable>
+              <arguments>
+                <argument>--version</argument>
+              </arguments>
+              <environmentVariables>
+                <LOADLINE_BUILD>never</LOADLINE_BUILD>
+                <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>${it.forks}</forkCount>
+          <!-- The longest classes come early, so that none is left to run alone at the end. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
           <execution>

@@ -12,6 +12,10 @@
   <artifactId>loadline-processor</artifactId>
   <description>The segmented tracking processor, and the loader that runs on it.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>

@@ -12,6 +12,10 @@
   <artifactId>loadline-sql</artifactId>
   <description>SQL triggers, assertions, expressions and queries.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>

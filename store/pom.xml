@@ -12,6 +12,10 @@
   <artifactId>loadline-store</artifactId>
   <description>Typed keyed tables in RocksDB: transactions, queries and change sets.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rocksdb</groupId>

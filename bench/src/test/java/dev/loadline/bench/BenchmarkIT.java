@@ -95,9 +95,9 @@ class BenchmarkIT {
     Stream<String> sizes =
         Stream.of(
             "--launcher=../loadline",
-            "--node-options=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+            "--node-options=" + System.getenv().getOrDefault("LOADLINE_JAVA_OPTS", ""),
             "--rows=600",
-            "--days=4",
+            "--days=2",
             "--commands=20",
             "--warm-ups=1",
             "--rounds=1");

@@ -6,10 +6,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import picocli.CommandLine;
 
 /** Keeps the benchmark working. It judges no time. */
 @Timeout(240)
+@Execution(ExecutionMode.CONCURRENT)
 class WatchBenchmarkIT {
 
   @Test

@@ -51,7 +51,7 @@ class ClassCacheIT {
     Call.Result count =
         program
             .with("LOADLINE_NODE_CACHE", "now")
-            .with("LOADLINE_JAVA_OPTS", Program.JAVA_OPTIONS + " -Xlog:class+load:file=classes")
+            .withJavaOptions("-Xlog:class+load:file=classes")
             .run("query", "Prices", "--count");
 
     assertThat(count.lines()).as(count.err()).containsExactly("0");
@@ -62,21 +62,17 @@ class ClassCacheIT {
   }
 
   @Test
-  void oneRehearsalRunsBehindTheCallsAndHoldsNoneOfTheirPipes() throws IOException {
+  void oneRehearsalRunsBehindTheCallsAndIsClearedAwayOnceKilled() throws IOException {
     ProcessHandle maker = checkAndFindMaker();
     List<Path> during = cached();
 
     assertThat(checkAndFindMaker()).isEqualTo(maker);
     assertThat(cached()).isEqualTo(during);
-  }
 
-  @Test
-  void theNextCallClearsAwayAKilledRehearsal() throws IOException {
-    ProcessHandle killed = checkAndFindMaker();
-    Path leftover = cached().stream().filter(Files::isDirectory).findAny().orElseThrow();
-    kill(killed);
+    Path leftover = during.stream().filter(Files::isDirectory).findAny().orElseThrow();
+    kill(maker);
 
-    assertThat(checkAndFindMaker()).isNotEqualTo(killed);
+    assertThat(checkAndFindMaker()).isNotEqualTo(maker);
     assertThat(leftover).doesNotExist();
   }
 

@@ -16,8 +16,7 @@ class DemoIT {
   @Test
   void theDemoTellsItsStoryInAScreenfulServesAndCleansUp(@TempDir Path folder) throws IOException {
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
-    Program program =
-        Program.in(folder).with("LOADLINE_JAVA_OPTS", "-Djava.io.tmpdir=" + temporary);
+    Program program = Program.in(folder).withJavaOptions("-Djava.io.tmpdir=" + temporary);
     Result result;
     try (Call demo = program.start("demo", "--serve")) {
       String datasetFile = demo.awaitOut("query Trades --limit 5 -c (\\S+)\n").group(1);

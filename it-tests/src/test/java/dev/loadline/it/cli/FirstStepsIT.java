@@ -24,7 +24,10 @@ class FirstStepsIT {
     assertThat(init.out()).contains("loadline load sales --all\n");
 
     Result preview =
-        program.with("LOADLINE_JAVA_OPTS", "-Xlog:class+load:stderr").run("preview", "sales");
+        program
+            .withoutClassCache()
+            .withJavaOptions("-Xlog:class+load:stderr")
+            .run("preview", "sales");
     assertThat(preview.lines()).hasSize(3);
     assertThat(preview.err())
         .contains("PreviewVerb")

@@ -1,5 +1,6 @@
 package dev.loadline.it.cli;
 
+import static dev.loadline.it.fixture.PlainKafka.closely;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,8 +79,7 @@ class SnapshotsIT {
       assertThat(node.get("/metrics").body()).containsPattern("loadline_snapshot_faults\\{.*} 0");
 
       program.write("data/2026-01-02/a.csv", "Item,Amount,Note\ntea,2.50,\n");
-      eventually()
-          .pollInterval(Duration.ofMillis(1))
+      closely()
           .untilAsserted(
               () -> {
                 load(node, "2026-01-02");

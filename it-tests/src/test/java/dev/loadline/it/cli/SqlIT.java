@@ -145,13 +145,18 @@ class SqlIT {
   void calciteLoadsNeitherInTheVerbNorForADatasetWithoutSql(@TempDir Path plain)
       throws IOException {
     Path log = plain.resolve("classes.log");
-    String options = "-XX:TieredStopAtLevel=1 -Xlog:class+load:file=" + log;
+    String options = "-Xlog:class+load:file=" + log;
 
-    assertThat(program.with("LOADLINE_JAVA_OPTS", options).run("sql", "SELECT 1").status())
+    assertThat(program.withoutClassCache().withJavaOptions(options).run("sql", "SELECT 1").status())
         .isZero();
     assertThat(Files.readString(log)).contains("SqlVerb").doesNotContain("org.apache.calcite");
 
-    assertThat(Shop.in(plain).with("LOADLINE_JAVA_OPTS", options).run("query", "Sales").status())
+    assertThat(
+            Shop.in(plain)
+                .withoutClassCache()
+                .withJavaOptions(options)
+                .run("query", "Sales")
+                .status())
         .isZero();
     assertThat(Files.readString(log)).contains("SqlRoute").doesNotContain("org.apache.calcite");
   }

@@ -196,7 +196,7 @@ class VerbsIT {
   void callsToARunningNodeLoadNoServerCode() throws IOException {
     Result result =
         program
-            .with("LOADLINE_JAVA_OPTS", "-Xlog:class+load:file=classes-%p.log")
+            .withJavaOptions("-Xlog:class+load:file=classes-%p.log")
             .shell(
                 """
                 $LOADLINE status

@@ -1,5 +1,6 @@
 package dev.loadline.it.feed;
 
+import static dev.loadline.it.fixture.PlainKafka.closely;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,13 +53,13 @@ class KafkaFeedIT {
   void aKillInTheMiddleOfPublishingLosesAndRepeatsNothing() throws IOException {
     boolean caughtInTheAct = false;
     int round = 0;
-    for (; round < 2 || (!caughtInTheAct && round < 6); round++) {
+    for (; round < 2 || (!caughtInTheAct && round < 10); round++) {
       try (NodeProcess node = program.startNode()) {
         awaitFeed(node);
         long before = kafka.end(name + ".changes", 0);
         int quantity = round;
-        replace(node, "r" + round, 40_000, id -> quantity);
-        eventually().until(() -> kafka.end(name + ".changes", 0) > before);
+        replace(node, "r" + round, 20_000, id -> quantity);
+        closely().until(() -> kafka.end(name + ".changes", 0) > before);
       }
       caughtInTheAct |= kafka.hasOpenTransaction(name + ".changes");
     }
@@ -67,7 +68,7 @@ class KafkaFeedIT {
     try (NodeProcess node = program.startNode()) {
       awaitFeed(node);
       FoldedFeed feed = new FoldedFeed(kafka, name, 0);
-      assertThat(feed.operations).hasSize(round).doesNotHaveDuplicates().startsWith("r0 40000");
+      assertThat(feed.operations).hasSize(round).doesNotHaveDuplicates().startsWith("r0 20000");
       assertThat(
               feed.rows.values().stream()
                   .map(row -> row.get("Id") + " " + row.get("Quantity"))
@@ -79,14 +80,14 @@ class KafkaFeedIT {
       awaitFeed(node);
       assertThat(new FoldedFeed(kafka, name, 0).operations)
           .hasSize(round + 1)
-          .endsWith("rows 40000");
+          .endsWith("rows 20000");
     }
   }
 
   @Test
   void replacingAMillionRowsOfWhich200DifferPublishes200InASmallHeap() {
-    String small = "-Xmx128m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError";
-    try (NodeProcess node = program.with("LOADLINE_JAVA_OPTS", small).startNode()) {
+    String small = "-Xmx128m -XX:+ExitOnOutOfMemoryError";
+    try (NodeProcess node = program.withJavaOptions(small).startNode()) {
       replace(node, "first", 1_000_000, id -> 1);
       awaitFeed(node);
       long published = kafka.end(name + ".changes", 0);
@@ -123,7 +124,6 @@ class KafkaFeedIT {
   private static void awaitFeed(NodeProcess node) {
     eventually()
         .atMost(Duration.ofMinutes(4))
-        .pollInterval(Duration.ofMillis(100))
         .until(
             () -> node.get("/v1/projections").json().at("/projections/0/lag").asText(),
             "0"::equals);

@@ -1,5 +1,6 @@
 package dev.loadline.it.kafka;
 
+import static dev.loadline.it.fixture.PlainKafka.closely;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -184,7 +185,7 @@ class CommandStreamIT extends DatasetOnBroker {
   }
 
   private void readUntil(EventStream stream, BooleanSupplier done) {
-    eventually()
+    closely()
         .until(
             () -> {
               stream.await(Duration.ofMillis(100));

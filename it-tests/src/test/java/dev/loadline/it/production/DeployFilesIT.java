@@ -2,23 +2,18 @@ package dev.loadline.it.production;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.loadline.it.fixture.Call;
 import dev.loadline.it.fixture.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be known of the files in {@code deploy} without a container engine. */
-@ExtendWith(Showcase.Resolver.class)
 class DeployFilesIT {
 
   private static final Path DEPLOY = Path.of("../deploy").toAbsolutePath();
@@ -35,21 +30,6 @@ class DeployFilesIT {
             .run("check", "-c", DEPLOY.resolve(platform).resolve("loadline.yaml").toString());
 
     assertThat(check.status()).as(check.err()).isZero();
-  }
-
-  @Test
-  void kubernetesProbesAnswerWithoutAToken(Showcase showcase) throws IOException {
-    List<JsonNode> probes =
-        new YAMLMapper()
-            .readTree(DEPLOY.resolve("kubernetes/nodes.yaml").toFile())
-            .findValues("httpGet");
-
-    assertThat(probes)
-        .hasSize(3)
-        .allSatisfy(
-            probe ->
-                assertThat(showcase.node().get(probe.path("path").asText()).status())
-                    .isEqualTo(200));
   }
 
   @Test

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A node's metrics and log, and the alerts, dashboard and manual that name them. */
+/** A node's metrics, probes and log, and the deployment files and manual that name them. */
 @ExtendWith(Showcase.Resolver.class)
 class MonitoringIT {
 
@@ -79,6 +79,21 @@ class MonitoringIT {
         .filteredOn(name -> !name.matches(".*_seconds_(count|sum|max)"))
         .isSubsetOf(documented);
     assertThat(List.of(alerted, drawn)).allMatch(names -> names.size() > 10);
+  }
+
+  @Test
+  void kubernetesProbesAnswerWithoutAToken(Showcase showcase) throws IOException {
+    List<JsonNode> probes =
+        new YAMLMapper()
+            .readTree(new File("../deploy/kubernetes/nodes.yaml"))
+            .findValues("httpGet");
+
+    assertThat(probes)
+        .hasSize(3)
+        .allSatisfy(
+            probe ->
+                assertThat(showcase.node().get(probe.path("path").asText()).status())
+                    .isEqualTo(200));
   }
 
   @Test

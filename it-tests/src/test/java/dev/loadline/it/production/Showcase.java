@@ -17,9 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/**
- * One node for each JVM of a test run, with every feature on, and a history of good and bad loads.
- */
+/** One node for each class of tests, with every feature on, and a history of good and bad loads. */
 final class Showcase implements AutoCloseable {
 
   static final String READ_TOKEN = "token-that-only-reads";
@@ -126,7 +124,7 @@ final class Showcase implements AutoCloseable {
         .isEqualTo(status);
   }
 
-  /** Starts the node at its first use. JUnit stops it after the last test. */
+  /** Starts the node at its first use. JUnit stops it after the class's last test. */
   static final class Resolver implements ParameterResolver {
 
     @Override
@@ -136,8 +134,12 @@ final class Showcase implements AutoCloseable {
 
     @Override
     public Showcase resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      return context
-          .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
+      ExtensionContext ofClass = context;
+      while (ofClass.getTestMethod().isPresent()) {
+        ofClass = ofClass.getParent().orElseThrow();
+      }
+      return ofClass
+          .getStore(ExtensionContext.Namespace.GLOBAL)
           .getOrComputeIfAbsent(Showcase.class, key -> new Showcase(), Showcase.class);
     }
   }

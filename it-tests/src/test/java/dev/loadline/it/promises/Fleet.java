@@ -74,7 +74,6 @@ final class Fleet implements AutoCloseable {
     List<String> awake = awake();
     int least = desk.segments() / awake.size();
     eventually()
-        .pollInterval(Duration.ofMillis(100))
         .atMost(Duration.ofMinutes(3))
         .untilAsserted(
             () -> {

@@ -1,6 +1,6 @@
 package dev.loadline.it.promises;
 
-import static dev.loadline.it.fixture.PlainKafka.eventually;
+import static dev.loadline.it.fixture.PlainKafka.closely;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.it.fixture.Call;
@@ -28,8 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 class KillIT {
 
   private static final long SEED = Long.getLong("loadline.seed", 20260105);
-  private static final int ROUNDS = Integer.getInteger("loadline.rounds", 2);
-  private static final int MOST_SHOTS_AT_A_COMMIT = 10;
+  private static final int ROUNDS = Integer.getInteger("loadline.rounds", 1);
+  private static final int MOST_SHOTS_AT_A_COMMIT = 20;
 
   private final Random random = new Random(SEED);
 
@@ -71,7 +71,8 @@ class KillIT {
     Script script = new Script(desk, SEED + 1);
     Audit audit = new Audit(desk);
 
-    for (int round = 0; round < ROUNDS; round++) {
+    // The second kill is of a broker that has recovered from the first.
+    for (int kill = 0; kill < 2 * ROUNDS; kill++) {
       try (NodeProcess node = desk.program().startNode();
           Feeder feeder = new Feeder(node.bootstrapServers(), script, audit)) {
         feeder.awaitMore(random.nextInt(20, 50));
@@ -96,7 +97,7 @@ class KillIT {
     String segments = desk.name() + ".journal.";
     for (int shot = 0; shot < MOST_SHOTS_AT_A_COMMIT; shot++) {
       try (NodeProcess node = desk.program().startNode()) {
-        eventually().until(() -> kafka.hasOpenTransaction(segments));
+        closely().until(() -> kafka.hasOpenTransaction(segments));
         node.process().kill();
       }
       if (kafka.hasOpenTransaction(segments)) {
@@ -116,7 +117,7 @@ class KillIT {
   private void killAsAnOutcomeIsPublished(Desk desk, PlainKafka kafka) {
     try (NodeProcess node = desk.program().startNode()) {
       long target = kafka.end(desk.outcomes(), 0) + random.nextInt(1, 60);
-      eventually().until(() -> kafka.end(desk.outcomes(), 0) >= target);
+      closely().until(() -> kafka.end(desk.outcomes(), 0) >= target);
       node.process().kill();
     }
   }
@@ -124,7 +125,7 @@ class KillIT {
   private static void killWhileRebuilding(Desk desk, Path store) {
     try (Call node = desk.program().start("run", "--http-port", "0")) {
       // Files come and go under the walk.
-      eventually().ignoreExceptions().until(() -> holdsAStagedFile(store));
+      closely().ignoreExceptions().until(() -> holdsAStagedFile(store));
       node.kill();
       assertThat(node.err()).doesNotContain("Ready");
     }

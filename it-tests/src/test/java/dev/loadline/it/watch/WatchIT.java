@@ -1,5 +1,6 @@
 package dev.loadline.it.watch;
 
+import static dev.loadline.it.fixture.PlainKafka.closely;
 import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -135,13 +136,11 @@ class WatchIT {
     Path kept = folder.resolve("archive/" + MON);
     writeMany(MON, 3000);
     try (NodeProcess node = program.startNode()) {
-      eventually()
+      closely()
           .until(() -> Files.exists(kept) || node.get("/v1/watches").body().contains("LOADING"));
     }
     try (NodeProcess node = program.startNode()) {
-      eventually()
-          .pollInterval(Duration.ofMillis(1))
-          .until(() -> Files.exists(kept) && count(kept) > 0);
+      closely().until(() -> Files.exists(kept) && count(kept) > 0);
     }
     try (NodeProcess node = program.startNode()) {
       eventually().until(() -> count(folder.resolve(MON)) == 0);
@@ -224,7 +223,6 @@ class WatchIT {
 
   private static void awaitCount(NodeProcess node, int rows) {
     eventually()
-        .pollInterval(Duration.ofMillis(100))
         .atMost(Duration.ofMinutes(5))
         .until(() -> node.get("/v1/tables/Trades/rows?count").json().path("count").asInt() == rows);
   }
