@@ -85,6 +85,11 @@ public final class SegmentStore implements AutoCloseable {
     return store.snapshot();
   }
 
+  /** See {@link Store#requireSound}. */
+  public void requireSound() {
+    store.requireSound();
+  }
+
   public Scratch scratch() {
     return store.scratch();
   }

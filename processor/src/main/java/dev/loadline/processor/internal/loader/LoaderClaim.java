@@ -178,6 +178,12 @@ final class LoaderClaim implements Claim {
     }
   }
 
+  /** A read may have met damage, which the next claim mends. */
+  @Override
+  public void requireSound() {
+    store.requireSound();
+  }
+
   /** Drops the answers that await their commit. The next claim runs their commands again. */
   @Override
   public void close() {

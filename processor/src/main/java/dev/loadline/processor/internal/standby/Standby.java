@@ -129,6 +129,7 @@ public final class Standby {
   }
 
   private Progress fold(SegmentStore copy, JournalTail records) {
+    copy.requireSound();
     boolean ready = records.isReady();
     if (ready) {
       copy.foldNext(new CommitReader(records, copy.place()), journal.identity());

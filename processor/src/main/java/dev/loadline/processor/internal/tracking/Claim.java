@@ -14,6 +14,9 @@ public interface Claim extends AutoCloseable {
   /** Stores a token up to which every component's work is durable. Throwing ends the claim. */
   void store(TrackingToken token);
 
+  /** Called at each step, also an idle one. Throwing ends the claim. */
+  default void requireSound() {}
+
   @Override
   void close();
 }

@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.tracking;
 import dev.loadline.processor.internal.tracking.WorkerStatus.State;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Objects;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 import org.jspecify.annotations.Nullable;
@@ -142,6 +143,7 @@ public final class SegmentWorker {
   }
 
   private Progress process(ClaimedSegment current) {
+    Objects.requireNonNull(claim).requireSound();
     Progress progress = current.step();
     recovery.review(current);
     publishRunning(current);

@@ -5,6 +5,7 @@ import static dev.loadline.processor.rules.Trading.TUE;
 import static dev.loadline.processor.rules.Trading.WED;
 import static dev.loadline.processor.rules.Trading.trade;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.Place;
@@ -13,7 +14,10 @@ import dev.loadline.processor.internal.standby.Standby;
 import dev.loadline.processor.internal.tracking.Progress;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.rules.Trading;
+import dev.loadline.store.Row;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -111,6 +115,31 @@ class StandbyTest extends OnSteppedNode {
     follow();
     assertThat(standby.fault()).isEmpty();
     assertThat(standby.isWarm()).isTrue();
+  }
+
+  @Test
+  void aStandbyWhoseReaderMeetsDamageServesNoMoreAndBuildsItsStoreAgain() throws IOException {
+    node.run(load(OnSnapshottedNode.bulkyTrades(MON, 8_000)));
+    follow();
+    standby.rest();
+    OnSnapshottedNode.flipABit(second.largestTableFile());
+    follow();
+
+    assertThatThrownBy(this::tradesOnTheStandby).hasMessageContaining("checksum mismatch");
+    assertThat(standby.view()).isEmpty();
+    follow();
+    assertThat(standby.fault().orElseThrow()).contains("is damaged: ");
+    second.time = second.time.plusSeconds(60);
+    follow();
+
+    assertThat(tradesOnTheStandby()).hasSize(8_000);
+    assertThat(standby.fault()).isEmpty();
+  }
+
+  private List<Row> tradesOnTheStandby() {
+    try (Reading reading = second.loader.read(segment -> standby.view().orElseThrow())) {
+      return reading.query("Trades").list();
+    }
   }
 
   private void follow() {

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.LocalDate;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -99,22 +98,41 @@ class StartFromSnapshotTest extends OnSnapshottedNode {
     assertThat(node.storeFolder().resolve("segment-0.damaged/db/CURRENT")).hasContent("rubbish");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CURRENT", "MANIFEST"})
+  void aStoreThatHasLostAFileIsReplaced(String name) throws IOException {
+    start(keeping(1));
+    snapshotAfter("a");
+    add("b");
+    node.kill();
+    for (Path file : filesIn(storeFiles())) {
+      if (file.getFileName().toString().startsWith(name)) {
+        Files.delete(file);
+      }
+    }
+
+    node.restart();
+
+    assertThat(tradeIds()).containsExactly("a", "b");
+    assertThat(node.storeFolder().resolve("segment-0.damaged/damaged"))
+        .content()
+        .contains(name, "is missing");
+  }
+
   @Test
-  void damageThatOnlyAReadMeetsIsNotCopiedAndIsMendedByTheNextStart() throws IOException {
+  void damageThatOnlyAReadMeetsIsNotCopiedAndIsMendedWithoutARestart() throws IOException {
     start(keeping(1));
     node.run(load(bulkyTrades(MON, 8_000)));
     snapshot();
     add("a");
     node.kill();
-    flipABit(
-        filesIn(storeFiles()).stream()
-            .filter(file -> file.toString().endsWith(".sst"))
-            .max(Comparator.comparingLong(file -> file.toFile().length()))
-            .orElseThrow());
+    flipABit(node.largestTableFile());
     node.restart();
 
     assertThatThrownBy(this::snapshot).hasMessageContaining("checksum mismatch");
-    node.restart();
+    node.settle();
+    assertThat(node.fault()).contains("is damaged: ", "checksum mismatch");
+    node.retry();
 
     assertThat(tradeIds()).hasSize(8_001);
     assertThat(verify(0).findings()).isEmpty();

@@ -93,6 +93,16 @@ final class SteppedNode implements AutoCloseable {
     return dataDir.resolve("store");
   }
 
+  /** Of the first segment's store. */
+  Path largestTableFile() throws IOException {
+    try (Stream<Path> files = Files.list(storeFolder().resolve("segment-0/db"))) {
+      return files
+          .filter(file -> file.toString().endsWith(".sst"))
+          .max(Comparator.comparingLong(file -> file.toFile().length()))
+          .orElseThrow();
+    }
+  }
+
   static void delete(Path folder) {
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

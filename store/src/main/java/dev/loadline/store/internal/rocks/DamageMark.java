@@ -8,8 +8,8 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
 
 /**
- * A file in a store's folder which says that RocksDB has met corruption there. Such a store may
- * open again without complaint, and fail only when the bad block is next read.
+ * A file in a store's folder which says that damage has been met there. Such a store may open again
+ * without complaint, and fail only when the bad block is next read.
  */
 public final class DamageMark {
 
@@ -17,7 +17,7 @@ public final class DamageMark {
 
   private DamageMark() {}
 
-  /** What RocksDB said of the store in this folder, if it has found it damaged. */
+  /** What is wrong with the store in this folder, if it has been found damaged. */
   public static Optional<String> in(Path storeFolder) {
     try {
       return Optional.of(Files.readString(storeFolder.resolve(FILE)));
@@ -27,14 +27,20 @@ public final class DamageMark {
   }
 
   /** A full disk, a lock or a missing permission is no damage, and leaves no mark. */
-  static void leaveIfCorrupt(Path databaseFolder, RocksDBException fault) {
+  static boolean leaveIfCorrupt(Path databaseFolder, RocksDBException fault) {
     Status status = fault.getStatus();
-    if (status != null && status.getCode() == Status.Code.Corruption) {
-      try {
-        Files.writeString(databaseFolder.resolveSibling(FILE), String.valueOf(fault.getMessage()));
-      } catch (IOException e) {
-        fault.addSuppressed(e);
-      }
+    boolean corrupt = status != null && status.getCode() == Status.Code.Corruption;
+    if (corrupt) {
+      leave(databaseFolder, fault);
+    }
+    return corrupt;
+  }
+
+  static void leave(Path databaseFolder, Exception damage) {
+    try {
+      Files.writeString(databaseFolder.resolveSibling(FILE), String.valueOf(damage.getMessage()));
+    } catch (IOException e) {
+      damage.addSuppressed(e);
     }
   }
 }

@@ -3,11 +3,15 @@ package dev.loadline.store.internal.rocks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.store.internal.StoreException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +77,13 @@ final class Database implements AutoCloseable {
   private final WriteOptions unsynced;
   private final Options blockFileOptions;
   private volatile boolean closed;
+  private volatile @Nullable String damage;
 
-  Database(Path folder, Stores shared) {
+  Database(Path folder, Stores shared) throws IOException {
     this.folder = folder;
+    requireSealKept();
     DBOptions options =
-        own(new DBOptions())
+        own(chainedLogs())
             .setCreateIfMissing(true)
             .setCreateMissingColumnFamilies(true)
             .setWriteBufferManager(shared.writeBuffers)
@@ -110,6 +116,23 @@ final class Database implements AutoCloseable {
       throw new StoreException("Could not open the store in " + folder + ": " + e.getMessage(), e);
     }
     snapshots = new OpenSnapshots(db);
+    seal();
+  }
+
+  private void requireSealKept() throws IOException {
+    Optional<String> breach = ManifestSeal.breach(folder);
+    if (breach.isPresent()) {
+      StoreException fault = new StoreException(breach.get());
+      DamageMark.leave(folder, fault);
+      throw fault;
+    }
+  }
+
+  /** Each log file then names the one before, so that recovery cannot pass over a lost one. */
+  private static DBOptions chainedLogs() {
+    Properties withoutSetters = new Properties();
+    withoutSetters.setProperty("track_and_verify_wals", "true");
+    return Objects.requireNonNull(DBOptions.getDBOptionsFromProps(withoutSetters));
   }
 
   private ColumnFamilyOptions familyOptions(Stores shared, CompressionType compression) {
@@ -134,17 +157,33 @@ final class Database implements AutoCloseable {
       requireOpen();
       return call.on(db);
     } catch (RocksDBException e) {
-      DamageMark.leaveIfCorrupt(folder, e);
+      if (DamageMark.leaveIfCorrupt(folder, e)) {
+        damage = String.valueOf(e.getMessage());
+      }
       throw new StoreException("The store in " + folder + " failed: " + e.getMessage(), e);
     } finally {
       use.readLock().unlock();
     }
   }
 
+  /** One that has met damage counts as closed, so that other copies serve until it is replaced. */
   void requireOpen() {
     if (closed) {
       throw new StoreException("The store in " + folder + " has been closed.");
     }
+    requireSound();
+  }
+
+  void requireSound() {
+    String met = damage;
+    if (met != null) {
+      throw new StoreException("The store in " + folder + " is damaged: " + met);
+    }
+  }
+
+  /** See {@link ManifestSeal#renew}. */
+  void seal() {
+    ManifestSeal.renew(folder);
   }
 
   void run(Action action) {

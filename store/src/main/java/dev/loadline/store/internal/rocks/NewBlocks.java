@@ -56,15 +56,15 @@ final class NewBlocks implements AutoCloseable {
           }
           if (file != null) {
             file.finish();
-            // No snapshot can reach these keys. Hiding them from the open ones would give the file
-            // a
-            // sequence number, which RocksDB later rewrites it to remove.
+            // No snapshot can reach these keys. Hiding them from the open ones would give the
+            // file a sequence number, which RocksDB later rewrites it to remove.
             try (IngestExternalFileOptions options = new IngestExternalFileOptions()) {
               db.ingestExternalFile(
                   database.handle(Family.BLOCKS),
                   List.of(path.toString()),
                   options.setMoveFiles(true).setSnapshotConsistency(false));
             }
+            database.seal();
           }
         });
   }

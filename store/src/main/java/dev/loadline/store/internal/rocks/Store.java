@@ -71,6 +71,11 @@ public final class Store implements AutoCloseable {
     return new Snapshot(database, current.hold(), shared.blockCache, opening);
   }
 
+  /** Throws once any thread has met damage in the store's files. */
+  public void requireSound() {
+    database.requireSound();
+  }
+
   /** Room for the rows of changes that are being made or read. */
   public Scratch scratch() {
     return new Scratch(scratchFile(), shared.blockMemory, shared.sortMemory);
