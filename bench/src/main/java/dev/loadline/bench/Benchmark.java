@@ -4,6 +4,7 @@ import dev.loadline.bench.data.Shape;
 import dev.loadline.bench.job.Job;
 import dev.loadline.bench.job.Options;
 import dev.loadline.bench.report.Result;
+import dev.loadline.bench.soak.Soak;
 import dev.loadline.bench.watch.WatchBenchmark;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Spec;
 /** The benchmarks' command line. */
 @Command(
     name = "bench/run",
-    subcommands = WatchBenchmark.class,
+    subcommands = {WatchBenchmark.class, Soak.class},
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,

@@ -10,7 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** Runs other programs, and waits for them. */
-final class Programs {
+public final class Programs {
 
   /** The longest wait for anything. */
   static final Duration PATIENCE = Duration.ofMinutes(20);
@@ -20,7 +20,7 @@ final class Programs {
   private Programs() {}
 
   /** Runs it to its end, and gives its output. */
-  static String run(ProcessBuilder program) throws IOException {
+  public static String run(ProcessBuilder program) throws IOException {
     Process process = program.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
