@@ -22,9 +22,7 @@ record Desk(Path folder, Path snapshots) {
 
   void write(String bootstrapServers) throws IOException {
     Files.createDirectories(folder.resolve("data"));
-    Files.writeString(
-        folder.resolve("loadline.yaml"),
-        text(bootstrapServers));
+    Files.writeString(folder.resolve("loadline.yaml"), text(bootstrapServers));
     String entry = Tally.class.getName().replace('.', '/') + ".class";
     Path plugin = Files.createDirectories(folder.resolve("plugins")).resolve("tally.jar");
     try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(plugin));
@@ -40,7 +38,7 @@ record Desk(Path folder, Path snapshots) {
 
   /** Ids outlast the longest resending, and expire soon enough for the stores to level off. */
   private String text(String bootstrapServers) {
- return """
+    return """
       name: %s
       segments: 4
       standbys: 1
@@ -68,7 +66,8 @@ record Desk(Path folder, Path snapshots) {
           into: Totals
         tally: {class: %s}
         allowed: {assert: "SELECT Day FROM Totals WHERE Book = '%s'"}
-      """.formatted(
+      """
+        .formatted(
             NAME,
             Referee.PATIENCE.toMinutes() + 1,
             bootstrapServers,

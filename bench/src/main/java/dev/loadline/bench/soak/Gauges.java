@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
@@ -24,8 +25,21 @@ final class Gauges {
   private static final Duration INTERVAL = Duration.ofSeconds(15);
   private static final double MIB = 1 << 20;
 
-  /** One that is not bounded is Kafka's to keep or to drop, and is only reported. */
-  private record Gauge(String name, boolean bounded, Callable<Double> read, List<Double> samples) {}
+  /** RocksDB's own bounds and a margin. Each may take longer than a run to be reached. */
+  private static final Limit CACHE = series -> OptionalDouble.of(192 + 8);
+
+  private static final Limit LOGS_OF_FOUR_STORES = series -> OptionalDouble.of(4 * (64 + 8));
+  private static final Limit LEVEL = series -> OptionalDouble.of(series.level());
+  private static final Limit NONE = series -> OptionalDouble.empty();
+
+  private static final String LOG = ".*/store/segment-\\d+/db/\\d+\\.log";
+  private static final String SET_ASIDE = ".*/store/segment-\\d+\\.damaged/.*";
+
+  private interface Limit {
+    OptionalDouble of(Series series);
+  }
+
+  private record Gauge(String name, Limit limit, Callable<Double> read, Series series) {}
 
   private final List<Gauge> gauges = new ArrayList<>();
   private final Referee.Loop loop;
@@ -33,19 +47,31 @@ final class Gauges {
   Gauges(Referee referee, Cluster cluster) {
     Server spared = cluster.spared();
     Path process = Path.of("/proc", Long.toString(spared.pid()));
-    Path kafka = cluster.broker().dataDir();
-    add("resident memory of " + spared + ", MiB", true, () -> status(process, "VmRSS:") / 1024);
-    add("live heap of " + spared + ", MiB", true, () -> liveHeap(spared) / MIB);
-    add("threads of " + spared, true, () -> status(process, "Threads:"));
-    add("open files of " + spared, true, () -> entries(process.resolve("fd")));
+    Callable<Double> resident = () -> status(process, "VmRSS:") / 1024;
+    add("resident memory of " + spared + ", MiB", NONE, resident);
+    add("  RocksDB's cache", CACHE, () -> cache(spared));
+    add("  the rest", LEVEL, () -> resident.call() - cache(spared));
+    add("live heap of " + spared + ", MiB", LEVEL, () -> liveHeap(spared) / MIB);
+    add("threads of " + spared, LEVEL, () -> status(process, "Threads:"));
+    add("open files of " + spared, LEVEL, () -> entries(process.resolve("fd")));
     for (Server node : cluster.nodes()) {
-      add("data folder of " + node + ", MiB", true, () -> size(node.dataDir(), ".*"));
+      Path data = node.dataDir();
+      add("data folder of " + node + ", MiB", NONE, () -> size(data, ".*"));
+      add("  RocksDB's logs", LOGS_OF_FOUR_STORES, () -> size(data, LOG));
+      add("  the rest, less damaged stores", LEVEL, () -> size(data, neither(LOG, SET_ASIDE)));
     }
-    add("snapshots, MiB", true, () -> size(cluster.desk().snapshots(), ".*"));
-    add("journal, MiB", true, () -> size(kafka, recordsOf(Desk.NAME + "\\.journal")));
-    add("commands on Kafka, MiB", false, () -> size(kafka, recordsOf(Desk.NAME + "\\.commands")));
-    add("outcomes on Kafka, MiB", false, () -> size(kafka, recordsOf(Desk.NAME + "\\.outcomes")));
-    add("Kafka's own topics, MiB", false, () -> size(kafka, recordsOf("__\\w+")));
+    Path kafka = cluster.broker().dataDir();
+    add("snapshots, MiB", LEVEL, () -> size(cluster.desk().snapshots(), ".*"));
+    add("journal, MiB", LEVEL, () -> size(kafka, recordsOf(Desk.NAME + "\\.journal")));
+    add(
+        "commands, never trimmed, MiB",
+        NONE,
+        () -> size(kafka, recordsOf(Desk.NAME + "\\.commands")));
+    add(
+        "outcomes, never trimmed, MiB",
+        NONE,
+        () -> size(kafka, recordsOf(Desk.NAME + "\\.outcomes")));
+    add("Kafka's own topics, MiB", NONE, () -> size(kafka, recordsOf("__\\w+")));
     loop = referee.repeat("The sampling", this::sample);
   }
 
@@ -55,44 +81,49 @@ final class Gauges {
     List<String> lines = new ArrayList<>();
     lines.add("%-34s%8s%8s%8s%8s".formatted("Median by third", "1st", "2nd", "3rd", "limit"));
     for (Gauge gauge : gauges) {
-      Series series = new Series(gauge.samples());
+      Series series = gauge.series();
+      OptionalDouble limit = gauge.limit().of(series);
       lines.add(
-          "%-34s%8.1f%8.1f%8.1f%s"
+          "%-34s%8.1f%8.1f%8.1f%s%s"
               .formatted(
                   gauge.name(),
                   series.median(0),
                   series.median(1),
                   series.median(2),
-                  gauge.bounded()
-                      ? "%8.1f".formatted(series.limit())
-                      : "   not trimmed; %.1f at the end".formatted(gauge.samples().getLast())));
+                  limit.isPresent() ? "%8.1f".formatted(limit.getAsDouble()) : "",
+                  isOver(gauge) ? "  over" : ""));
     }
     return lines;
   }
 
   /** Call it after {@link #report}. */
   void requireLevel() {
-    List<String> rising =
-        gauges.stream()
-            .filter(gauge -> gauge.bounded() && !new Series(gauge.samples()).hasLevelledOff())
-            .map(Gauge::name)
-            .toList();
-    Violation.require(rising.isEmpty(), "Still rising: %s.", String.join("; ", rising));
+    Violation.require(
+        gauges.stream().noneMatch(Gauges::isOver),
+        "Memory or disk use has not levelled off. See the figures that are over their limit.");
   }
 
-  private void add(String name, boolean bounded, Callable<Double> read) {
-    gauges.add(new Gauge(name, bounded, read, new ArrayList<>()));
+  private static boolean isOver(Gauge gauge) {
+    return gauge.limit().of(gauge.series()).stream().anyMatch(gauge.series()::endsAbove);
+  }
+
+  private void add(String name, Limit limit, Callable<Double> read) {
+    gauges.add(new Gauge(name, limit, read, new Series(new ArrayList<>())));
   }
 
   private Duration sample() throws Exception {
     for (Gauge gauge : gauges) {
-      gauge.samples().add(gauge.read().call());
+      gauge.series().samples().add(gauge.read().call());
     }
     return INTERVAL;
   }
 
   private static double status(Path process, String field) throws IOException {
     return lastNumber(Files.readString(process.resolve("status")), field);
+  }
+
+  private static double cache(Server node) throws InterruptedException {
+    return lastNumber(node.metrics(), "loadline_rocksdb_cache_bytes") / MIB;
   }
 
   /** A histogram collects the garbage first, and ends with the bytes that are left. */
@@ -107,13 +138,17 @@ final class Gauges {
 
   private static double lastNumber(String text, String lineStart) {
     String line = text.lines().filter(it -> it.startsWith(lineStart)).findFirst().orElseThrow();
-    return Double.parseDouble(line.replaceAll(".*?(\\d+)\\D*$", "$1"));
+    return Double.parseDouble(line.replaceAll(".*\\s(\\d\\S*)( kB)?$", "$1"));
   }
 
   private static double entries(Path folder) throws IOException {
     try (Stream<Path> paths = Files.list(folder)) {
       return (double) paths.count();
     }
+  }
+
+  private static String neither(String one, String other) {
+    return "(?!" + one + "$|" + other + "$).*";
   }
 
   private static String recordsOf(String kafkaTopic) {

@@ -13,11 +13,12 @@ record Series(List<Double> samples) {
   private static final double SHARE = 0.05;
   private static final double UNITS = 4;
 
-  boolean hasLevelledOff() {
-    return median(2) <= limit();
+  boolean endsAbove(double limit) {
+    return median(2) > limit;
   }
 
-  double limit() {
+  /** The limit for a figure that has to level off. */
+  double level() {
     return Math.max(Collections.max(third(0)), Collections.max(third(1))) * (1 + SHARE) + UNITS;
   }
 

@@ -121,6 +121,12 @@ final class Server {
     return call(HttpRequest.newBuilder(url.resolve("/health/ready")));
   }
 
+  String metrics() throws InterruptedException {
+    return call(HttpRequest.newBuilder(url.resolve("/metrics")))
+        .orElseThrow(() -> new Violation("No metrics came from " + name + ". " + lastWords()))
+        .body();
+  }
+
   /** Empty if it is away, says that it cannot serve now, or breaks off. */
   Optional<JsonNode> ask(String target, String body) throws InterruptedException {
     var request = HttpRequest.newBuilder(url.resolve(target));

@@ -19,7 +19,8 @@ record Sighting(Map<String, Total> inputs, Map<String, Total> derived, long runs
       FROM Trades WHERE Day = '%1$s' GROUP BY Book
       UNION ALL SELECT 'Totals', Book, Trades, Amount FROM Totals WHERE Day = '%1$s'
       UNION ALL SELECT 'Tally', '', Runs, Chain FROM Tally WHERE Day = '%1$s'
-      """.formatted(day);
+      """
+        .formatted(day);
   }
 
   static Sighting of(JsonNode answer) {

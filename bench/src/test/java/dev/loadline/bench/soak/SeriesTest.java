@@ -24,6 +24,7 @@ class SeriesTest {
   }
 
   private static boolean levelsOff(IntToDoubleFunction figure) {
-    return new Series(IntStream.range(0, 80).mapToDouble(figure).boxed().toList()).hasLevelledOff();
+    Series series = new Series(IntStream.range(0, 80).mapToDouble(figure).boxed().toList());
+    return !series.endsAbove(series.level());
   }
 }
