@@ -38,6 +38,10 @@ enum Fault {
     this.points = Set.of(points.length == 0 ? Point.values() : points);
   }
 
+  boolean isCrash() {
+    return this == KILL || this == POWER_CUT || this == DISK_LOST;
+  }
+
   static List<Fault> possibleAt(Point point) {
     return Stream.of(values()).filter(fault -> fault.points.contains(point)).toList();
   }

@@ -1,6 +1,7 @@
 package dev.loadline.processor.simulation;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
+import dev.loadline.checkpoint.internal.ClaimTrigger;
 import dev.loadline.processor.internal.feed.FeedPorts;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.feed.ProjectionWorker;
@@ -72,13 +73,22 @@ final class Follower {
     }
     worker.awaitWork(Duration.ZERO);
     if (sleeps()) {
-      ended.forEach(CheckpointTrigger::requestCheckpoint);
+      ended.forEach(trigger -> requestInVain((ClaimTrigger) trigger));
       world.trace.met("a late checkpoint request");
       world.trace.require(
           Promise.TOKENS_MOVE_BY_TRIGGER,
           sleeps(),
           () -> "an ended claim's trigger woke the worker.");
     }
+  }
+
+  private void requestInVain(ClaimTrigger ended) {
+    TrackingToken before = ended.requested();
+    ended.requestCheckpoint();
+    world.trace.require(
+        Promise.TOKENS_MOVE_BY_TRIGGER,
+        ended.requested().equals(before),
+        () -> "an ended claim's trigger took a request.");
   }
 
   private boolean sleeps() {

@@ -73,6 +73,9 @@ final class Invariants implements AutoCloseable {
       outcomesSeen++;
       Outcome outcome = OutcomeJson.read(published.json());
       trace.note("outcome %s in segment %s".formatted(Model.Answer.in(outcome), outcome.segment()));
+      if (outcome.duplicate()) {
+        trace.met("a resent command");
+      }
       eachCommandHasItsOneAnswer(outcome);
       listener.accept(outcome);
     }

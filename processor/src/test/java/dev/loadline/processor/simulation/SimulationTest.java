@@ -10,10 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,27 +64,14 @@ class SimulationTest {
     String seeds = System.getProperty("seeds", USUAL_SEEDS);
     String[] ends = seeds.split("-", 2);
     Set<String> met = ConcurrentHashMap.newKeySet();
-    AtomicReference<AssertionError> failure = new AtomicReference<>();
-    AtomicLong next = new AtomicLong(Long.parseLong(ends[0]));
     long last = Long.parseLong(ends[ends.length - 1]);
+    runAll(Long.parseLong(ends[0]), last, met);
 
-    IntStream.range(0, Runtime.getRuntime().availableProcessors())
-        .parallel()
-        .forEach(
-            core -> {
-              for (long seed; failure.get() == null && (seed = next.getAndIncrement()) <= last; ) {
-                try {
-                  met.addAll(run(seed).hardships());
-                } catch (AssertionError e) {
-                  failure.compareAndSet(null, e);
-                }
-              }
-            });
-
-    if (failure.get() != null) {
-      throw failure.get();
-    }
     if (seeds.equals(USUAL_SEEDS)) {
+      // A change to the product shifts every run, and the rarest hardships may move to later seeds.
+      for (long seed = last + 1; seed <= 3 * last && !met.containsAll(hardshipsToMeet()); seed++) {
+        met.addAll(run(seed).hardships());
+      }
       assertThat(met).containsAll(hardshipsToMeet());
     }
   }
@@ -95,11 +83,33 @@ class SimulationTest {
     }
   }
 
+  /** Runs the seeds on all cores, and throws the failure of the lowest that fails. */
+  private void runAll(long first, long last, Set<String> met) {
+    SortedMap<Long, AssertionError> failures = new ConcurrentSkipListMap<>();
+    AtomicLong next = new AtomicLong(first);
+    IntStream.range(0, Runtime.getRuntime().availableProcessors())
+        .parallel()
+        .forEach(
+            core -> {
+              for (long seed; failures.isEmpty() && (seed = next.getAndIncrement()) <= last; ) {
+                try {
+                  met.addAll(run(seed).hardships());
+                } catch (AssertionError e) {
+                  failures.put(seed, e);
+                }
+              }
+            });
+    if (!failures.isEmpty()) {
+      throw failures.firstEntry().getValue();
+    }
+  }
+
   private static List<String> hardshipsToMeet() {
     List<String> all =
         new ArrayList<>(
             List.of(
                 "a group commit",
+                "a resent command",
                 "a handler fails",
                 "a zombie's commit is fenced",
                 "a delayed commit lands",
@@ -107,7 +117,7 @@ class SimulationTest {
                 "a store lost commits",
                 "a late checkpoint request"));
     Stream.of(Fault.values()).map(Fault::name).forEach(all::add);
-    Stream.of(Point.values()).map(Point::name).forEach(all::add);
+    Stream.of(Point.values()).map(point -> "a crash at " + point).forEach(all::add);
     return all;
   }
 

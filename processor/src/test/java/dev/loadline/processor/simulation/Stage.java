@@ -69,9 +69,10 @@ final class Stage {
       return Optional.empty();
     }
     faultsLeft--;
-    Fault fault = world.oneOf(Fault.possibleAt(point));
+    // Only a power cut can come between two writes to a store, so it is the commonest.
+    Fault fault = world.oneIn(4) ? Fault.POWER_CUT : world.oneOf(Fault.possibleAt(point));
     world.trace.met(fault.name());
-    world.trace.met(point.name());
+    world.trace.met((fault.isCrash() ? "a crash at " : "a fault at ") + point);
     switch (fault) {
       case KILL, POWER_CUT, DISK_LOST -> seat.node().crash(fault);
       case STORE_FAILS -> seat.failStore();
