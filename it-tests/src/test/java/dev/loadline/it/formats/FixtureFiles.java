@@ -53,6 +53,18 @@ final class FixtureFiles {
     return records;
   }
 
+  /** A gap in the offsets follows each commit. */
+  static List<List<JournalRecord>> commitsOf(List<JournalRecord> records) {
+    List<List<JournalRecord>> commits = new ArrayList<>();
+    for (JournalRecord record : records) {
+      if (commits.isEmpty() || record.offset() > commits.getLast().getLast().offset() + 1) {
+        commits.add(new ArrayList<>());
+      }
+      commits.getLast().add(record);
+    }
+    return commits;
+  }
+
   private static void copy(Path from, Path to) throws IOException {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {

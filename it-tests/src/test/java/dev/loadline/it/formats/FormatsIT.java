@@ -140,13 +140,8 @@ class FormatsIT {
         .forEach(record -> node.journal.schemas().append(record.bytes()));
     List<JournalRecord> records = FixtureFiles.read(fixture.resolve("journal.bin"));
     try (JournalClaim claim = node.journal.claim(0)) {
-      List<byte[]> commit = new ArrayList<>();
-      for (int i = 0; i < records.size(); i++) {
-        commit.add(records.get(i).bytes());
-        if (i + 1 == records.size() || records.get(i + 1).offset() > records.get(i).offset() + 1) {
-          claim.commit(commit::forEach, List.of());
-          commit.clear();
-        }
+      for (List<JournalRecord> commit : FixtureFiles.commitsOf(records)) {
+        claim.commit(sink -> commit.forEach(record -> sink.accept(record.bytes())), List.of());
       }
     }
   }

@@ -54,9 +54,19 @@ final class MemoryNode implements AutoCloseable {
   }
 
   Outcome run(Command.Builder command) {
-    commands.send(CommandJson.write(command.build()));
+    return run(CommandJson.write(command.build()));
+  }
+
+  Outcome run(byte[] record) {
+    int earlier = journal.outcomesAfter(0).size();
+    commands.send(record);
     settle();
-    return OutcomeJson.read(journal.outcomesAfter(0).getLast().json());
+    assertThat(journal.outcomesAfter(earlier)).hasSize(1);
+    return OutcomeJson.read(journal.outcomesAfter(earlier).getFirst().json());
+  }
+
+  Loader loader() {
+    return loader;
   }
 
   List<Row> rows(String table) {

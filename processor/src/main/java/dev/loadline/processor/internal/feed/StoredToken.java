@@ -107,7 +107,7 @@ public record StoredToken(StreamIdentity journal, Owed owed, long replayEnd, Boo
     in.skipNBytes(1);
     return new StoredToken(
         Fields.readIdentity(in),
-        Owed.valueOf(Fields.readText(in)),
+        Fields.readConstant(in, Owed.values()),
         in.readLong(),
         new Bookmark(
             readToken(in),

@@ -36,7 +36,7 @@ public record Excerpt(StreamToken token, List<Excerpt.Item> items) {
     }
     History history = new History(segment);
     List<Item> items = new ArrayList<>();
-    for (long entry = Math.min(beforeEntry, folded.place().entry()) - 1;
+    for (long entry = Math.clamp(beforeEntry, 0L, folded.place().entry()) - 1;
         entry >= folded.oldestKept() && items.size() < SIZE;
         entry--) {
       History.Kept kept = history.at(entry).orElse(null);

@@ -35,7 +35,7 @@ public final class ConditionJson {
     try {
       return condition(JSON.readTree(json));
     } catch (JsonProcessingException e) {
-      throw new JournalException("A stored condition is damaged: " + e.getMessage(), e);
+      throw new JournalException("A stored condition is damaged: " + Fields.damage(e), e);
     }
   }
 

@@ -2,7 +2,9 @@ package dev.loadline.processor.internal.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.store.internal.value.Names;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -11,6 +13,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.Arrays;
 
 /**
  * The fields that entries and notes are made of. Numbers are big-endian.
@@ -62,6 +65,9 @@ public final class Fields {
 
   /** What a decoder's exception says of its bytes. */
   static String damage(Exception thrown) {
+    if (thrown instanceof JsonProcessingException) {
+      return "It is not valid JSON.";
+    }
     return thrown instanceof IndexOutOfBoundsException || thrown.getMessage() == null
         ? "It is cut short, or points past an end."
         : thrown.getMessage();
@@ -88,6 +94,15 @@ public final class Fields {
 
   public static String readText(DataInputStream in) throws IOException {
     return new String(readBytes(in), UTF_8);
+  }
+
+  /** Reads a constant that was written as its name. */
+  public static <E extends Enum<E>> E readConstant(DataInputStream in, E[] all) throws IOException {
+    String name = readText(in);
+    return Arrays.stream(all)
+        .filter(constant -> constant.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new IOException("It holds the unknown name " + Names.quote(name) + "."));
   }
 
   public static void writeTime(DataOutputStream out, Instant time) throws IOException {

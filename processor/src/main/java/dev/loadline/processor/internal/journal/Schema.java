@@ -60,6 +60,12 @@ public record Schema(int segments, Catalog catalog, Map<String, String> triggers
         || catalog.layouts().stream().anyMatch(layout -> Ledger.holds(layout.table().name()))) {
       tables.addAll(Ledger.TABLES);
     }
-    return new Schema(dataset.segments(), catalog.evolve(tables, version), fingerprints);
+    try {
+      return new Schema(dataset.segments(), catalog.evolve(tables, version), fingerprints);
+    } catch (IllegalArgumentException e) {
+      throw new DatasetException(
+          "Dataset %s has a stored table of Loadline's own that this release cannot read. %s Run the Loadline that wrote it."
+              .formatted(dataset.name(), e.getMessage()));
+    }
   }
 }

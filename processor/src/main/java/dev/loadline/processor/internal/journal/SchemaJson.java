@@ -67,7 +67,7 @@ public final class SchemaJson {
       root.required("triggers").forEachEntry((name, text) -> triggers.put(name, text.asText()));
       return new Schema(root.required("segments").asInt(), new Catalog(layouts), triggers);
     } catch (JsonProcessingException | IllegalArgumentException e) {
-      throw new JournalException("A stored schema is damaged: " + e.getMessage(), e);
+      throw new JournalException("A stored schema is damaged: " + Fields.damage(e), e);
     }
   }
 

@@ -22,11 +22,21 @@ import java.util.List;
  */
 record ConditionCodec(TableLayout layout) {
 
-  /** Whether it holds no code, and names only columns that the table has here. */
+  /** How deep a condition that is sent may be nested. One more level may join several. */
+  private static final int DEEPEST = 100;
+
+  /** Whether it holds no code, is not too deep, and names only columns that the table has here. */
   boolean canWrite(Condition condition) {
+    return canWrite(condition, 1);
+  }
+
+  private boolean canWrite(Condition condition, int depth) {
+    if (depth > DEEPEST) {
+      return false;
+    }
     return switch (condition) {
-      case Conditions.And and -> and.parts().stream().allMatch(this::canWrite);
-      case Conditions.Not not -> canWrite(not.condition());
+      case Conditions.And and -> and.parts().stream().allMatch(part -> canWrite(part, depth + 1));
+      case Conditions.Not not -> canWrite(not.condition(), depth + 1);
       case Conditions.IsNull isNull -> has(isNull.column());
       case Conditions.In in -> has(in.column());
       case Conditions.Compare compare -> has(compare.column());
@@ -65,10 +75,17 @@ record ConditionCodec(TableLayout layout) {
   }
 
   Condition read(DataInputStream in) throws IOException {
+    return read(in, 0);
+  }
+
+  private Condition read(DataInputStream in, int depth) throws IOException {
+    if (depth > DEEPEST) {
+      throw new IOException("a condition is nested more than " + DEEPEST + " deep");
+    }
     int kind = in.readByte();
     return switch (kind) {
-      case '&' -> new Conditions.And(Lists.read(in, this::read));
-      case '!' -> new Conditions.Not(read(in));
+      case '&' -> new Conditions.And(Lists.read(in, part -> read(part, depth + 1)));
+      case '!' -> new Conditions.Not(read(in, depth + 1));
       case 'k' -> readAfter(in);
       default -> readOnColumn(in, kind, in.readInt());
     };
@@ -89,7 +106,7 @@ record ConditionCodec(TableLayout layout) {
       case '=' -> new Conditions.In(name, Lists.read(in, item -> readValue(item, column)));
       case '<' ->
           new Conditions.Compare(
-              name, Conditions.Comparison.valueOf(Fields.readText(in)), readValue(in, column));
+              name, Fields.readConstant(in, Conditions.Comparison.values()), readValue(in, column));
       default -> throw new IOException("a condition is of the unknown kind " + kind);
     };
   }
@@ -107,9 +124,13 @@ record ConditionCodec(TableLayout layout) {
   }
 
   private Object readValue(DataInputStream in, int column) throws IOException {
-    Object value = Cells.read(Fields.readBytes(in), 0, layout.columnsById().get(column).type());
+    return valueIn(Fields.readBytes(in), column);
+  }
+
+  Object valueIn(byte[] cell, int column) throws IOException {
+    Object value = Cells.read(cell, 0, layout.columnsById().get(column).type());
     if (value == null) {
-      throw new IOException("a condition compares with null");
+      throw new IOException("a value is null");
     }
     return value;
   }

@@ -5,6 +5,7 @@ import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
@@ -41,7 +42,13 @@ record PageOf(Partition partition, Condition condition, byte[] from, int bytes)
 
   static PageOf read(DataInputStream in, Catalog catalog) throws IOException {
     Partition partition = new Partition(in.readInt(), Fields.readBytes(in));
-    Condition condition = new ConditionCodec(catalog.layout(partition.table())).read(in);
+    TableLayout layout = catalog.layout(partition.table());
+    ConditionCodec codec = new ConditionCodec(layout);
+    if (layout.table().partitionBy().isPresent()) {
+      // A cell that holds no value must fail here, as damage, and not while rows are read.
+      codec.valueIn(partition.cell(), layout.partitionId());
+    }
+    Condition condition = codec.read(in);
     return new PageOf(partition, condition, Fields.readBytes(in), in.readInt());
   }
 

@@ -95,10 +95,10 @@ public final class GroupCodec {
     String url = readOptional(in);
     return new Member(
         new Peer(id, name, url == null ? null : URI.create(url)),
-        Member.Willingness.valueOf(Fields.readText(in)),
+        Fields.readConstant(in, Member.Willingness.values()),
         in.readInt(),
         in.readInt(),
-        readList(in, from -> Hold.valueOf(Fields.readText(from))));
+        readList(in, from -> Fields.readConstant(from, Hold.values())));
   }
 
   private static void writeSeat(DataOutputStream out, Seat seat) throws IOException {

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -202,6 +203,7 @@ public final class Cells {
     if (end - at <= Long.BYTES) {
       return BigDecimal.valueOf(integer(bytes, at, end), scale);
     }
+    Objects.checkFromToIndex(at, end, bytes.length);
     byte[] signed = Arrays.copyOfRange(bytes, at, end);
     signed[0] = (byte) (bytes[at] < POSITIVE ? -1 : 0);
     return new BigDecimal(new BigInteger(signed), scale);
@@ -232,7 +234,9 @@ public final class Cells {
 
   private static double[] vector(byte[] bytes, int at) {
     int start = sizedStart(bytes, at);
-    double[] vector = new double[ByteSink.varintAt(bytes, at + 1) / 8];
+    int length = ByteSink.varintAt(bytes, at + 1);
+    Objects.checkFromIndexSize(start, length, bytes.length);
+    double[] vector = new double[length / 8];
     Arrays.setAll(
         vector, i -> Double.longBitsToDouble(shiftIn(0, bytes, start + 8 * i, start + 8 * i + 8)));
     return vector;

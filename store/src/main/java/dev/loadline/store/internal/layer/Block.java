@@ -101,7 +101,9 @@ public final class Block {
         throw new IllegalArgumentException("its counts are impossible");
       }
       return new Block(body(packed, length), header);
-    } catch (LZ4Exception | IndexOutOfBoundsException | IllegalArgumentException e) {
+    } catch (IndexOutOfBoundsException e) {
+      throw new StoreException("A block of rows is damaged: an entry points past its end.", e);
+    } catch (LZ4Exception | IllegalArgumentException e) {
       throw new StoreException("A block of rows is damaged: " + e.getMessage() + ".", e);
     }
   }

@@ -1,0 +1,359 @@
+package dev.loadline.it.formats;
+
+import static dev.loadline.it.formats.FormatFixture.MON;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.processor.command.Command;
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.definition.Sha256;
+import dev.loadline.processor.internal.feed.StoredToken;
+import dev.loadline.processor.internal.journal.Boundary;
+import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.journal.ConditionJson;
+import dev.loadline.processor.internal.journal.Fields;
+import dev.loadline.processor.internal.journal.JournalException;
+import dev.loadline.processor.internal.json.FeedMark;
+import dev.loadline.processor.internal.json.OutcomeJson;
+import dev.loadline.processor.internal.loader.Reading;
+import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.port.JournalRecord;
+import dev.loadline.processor.internal.port.SchemaLog;
+import dev.loadline.processor.internal.read.AnswerTo;
+import dev.loadline.processor.internal.read.DistantCopy;
+import dev.loadline.processor.internal.read.ExcerptBefore;
+import dev.loadline.processor.internal.read.PartitionsOf;
+import dev.loadline.processor.internal.read.Question;
+import dev.loadline.processor.internal.read.SegmentCopy;
+import dev.loadline.processor.internal.sharing.GroupCodec;
+import dev.loadline.processor.internal.sharing.Hold;
+import dev.loadline.processor.internal.sharing.Member;
+import dev.loadline.processor.internal.sharing.Peer;
+import dev.loadline.processor.internal.sharing.Placement;
+import dev.loadline.processor.internal.sharing.Seat;
+import dev.loadline.processor.internal.snapshot.Shelf;
+import dev.loadline.processor.internal.snapshot.SnapshotException;
+import dev.loadline.processor.internal.standing.Standing;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Condition;
+import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Cells;
+import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.MemoryBudget;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.StoreExport;
+import dev.loadline.store.internal.rocks.StoreImport;
+import dev.loadline.store.internal.rocks.StoreLimits;
+import dev.loadline.store.internal.rocks.Stores;
+import dev.loadline.store.internal.view.Change;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What Loadline writes and reads back: the journal, snapshots, and what nodes tell each other. */
+class DamagedRecordsIT {
+
+  private static final int CHECKSUM_BYTES = 4;
+
+  private static Dataset dataset;
+  private static MemoryNode node;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void startNode(@TempDir Path work) {
+    dataset = FormatFixture.lastDataset(work);
+    node = new MemoryNode(work);
+    node.start(dataset);
+    node.run(FormatFixture.firstCommand());
+    node.run(Command.load("things").rows(FormatFixture.WITH_ADDED_COLUMN));
+    node.snapshot();
+  }
+
+  @AfterAll
+  static void closeNode() {
+    node.close();
+  }
+
+  @Test
+  void anyChangeToAJournalRecordIsRefused() {
+    List<JournalRecord> commit = FixtureFiles.commitsOf(node.journal.records(0)).getLast();
+    byte[] sound = commit.getFirst().bytes();
+    Damage.to(sound)
+        .isReadOrRefused(
+            bytes -> {
+              read(commit, 0, bytes);
+              assertThat(bytes).isEqualTo(sound);
+            },
+            JournalException.class);
+  }
+
+  /** The fixture has every kind of entry, step and block. */
+  @Test
+  void entriesAndBlocksThatAreDamagedUnderAValidChecksum() throws IOException {
+    Path fixture = Path.of("src/test/resources/format-1/journal.bin");
+    for (List<JournalRecord> commit : FixtureFiles.commitsOf(FixtureFiles.read(fixture))) {
+      for (JournalRecord record : commit) {
+        Damage.to(Arrays.copyOf(record.bytes(), record.bytes().length - CHECKSUM_BYTES))
+            .copies(100)
+            .isReadOrRefused(
+                bytes -> {
+                  read(commit, commit.indexOf(record), sealed(bytes));
+                  Boundary.before(new JournalRecord(0, sealed(bytes)));
+                },
+                JournalException.class,
+                StoreException.class);
+      }
+    }
+  }
+
+  /** A vector's cell states its length, so damage to it can claim any. */
+  @ParameterizedTest
+  @ValueSource(strings = {"double[]", "decimal(38,10)", "string"})
+  void aCellThatIsReadAsThisType(String type) {
+    TableLayout layout = Catalog.EMPTY.evolve(dataset.tables(), 1).layout("Things");
+    RowBuilder row = new RowBuilder(layout);
+    row.clear();
+    row.cell(layout.idOf("Curve")).value(new double[] {1.5, Double.MIN_VALUE, -3});
+    Damage.to(row.save(layout.idOf("Curve")))
+        .isReadOrRefused(
+            bytes ->
+                Fields.decode(
+                    bytes, in -> Optional.ofNullable(Cells.read(bytes, 0, ColumnType.parse(type)))),
+            JournalException.class);
+  }
+
+  @Test
+  void aJournalledUnloadCondition() {
+    Damage.to(
+            """
+            ["and",["in","Day","2026-01-05"],["not",["null","Book"]],["<","Pv","0.0"]]""")
+        .isReadOrRefused(
+            bytes -> ConditionJson.read(new String(bytes, UTF_8)), JournalException.class);
+  }
+
+  @Test
+  void aDeclarationWithItsSchema() {
+    Damage.to(new String(node.journal.schemas().readFrom(0).getFirst().bytes(), UTF_8))
+        .copies(300)
+        .isReadOrRefused(
+            bytes -> {
+              SchemaLog log = new MemoryJournal("journal").schemas();
+              log.append(bytes);
+              new Standing(dataset.definition(), log).refresh();
+            },
+            DatasetException.class);
+  }
+
+  @Test
+  void anOutcome() {
+    Damage.to(
+            """
+            {"id":"eod-1","status":"OK","duplicate":false,"segment":0,"parts":1,"token":"0:42",
+            "position":"0:41","time":"2026-01-05T18:00:00Z","tables":{"T":{"written":1,"deleted":0}},
+            "sources":[{"topic":"t","file":"a.csv","read":1,"loaded":1,"rejected":0,"filtered":0,
+            "superseded":0,"notes":["x"]}],"steps":[{"kind":"topic","name":"t","millis":1}],
+            "errors":[{"code":"BAD_ROW","message":"m","line":2}],"omitted":{"sources":1,"errors":1},
+            "command":{"operation":"LOAD","topics":["t"],"scope":{"Day":["a",1],"Pv":{"lt":9}}},
+            "diff":{"T":{"inserted":1,"updated":0,"removed":0,"unchanged":0}}}""")
+        .isReadOrRefused(
+            bytes -> OutcomeJson.write(OutcomeJson.read(bytes)), IllegalArgumentException.class);
+  }
+
+  @Test
+  void theLastRecordOfAChangeFeed() {
+    String record =
+        """
+        {"transaction":{"id":"0/0/7","total_order":2},"source":{"sequence":9}}""";
+    assertThat(FeedMark.of(record.getBytes(UTF_8))).isPresent();
+    Damage.to(record).isSurvivedBy(FeedMark::of);
+  }
+
+  @Test
+  void aProjectionsStoredToken() {
+    byte[] token =
+        Fields.encode(
+            out -> {
+              out.writeByte(1);
+              Fields.writeIdentity(out, node.journal.identity());
+              Fields.writeText(out, "ROWS");
+              out.write(new byte[9 * Long.BYTES]);
+            });
+    Damage.to(token).isReadOrRefused(StoredToken::decode, JournalException.class);
+  }
+
+  @Test
+  void aSnapshotsManifestUnderAValidChecksum() throws IOException {
+    Shelf shelf = node.loader().stores().shelf(0).orElseThrow();
+    Path manifest = shelf.contents().snapshots().getFirst().folder().resolve("manifest");
+    String sound = Files.readString(manifest);
+    Damage.to(sound.substring(0, sound.lastIndexOf("checksum ")))
+        .copies(300)
+        .isReadOrRefused(
+            bytes -> {
+              Files.write(manifest, bytes);
+              Files.writeString(
+                  manifest, "checksum " + Sha256.hex(bytes) + "\n", StandardOpenOption.APPEND);
+              Shelf.Contents contents = shelf.contents();
+              if (contents.snapshots().isEmpty()) {
+                throw new SnapshotException(contents.unusable().getFirst().reason());
+              }
+              contents.snapshots().getFirst().read(piece -> {});
+            },
+            SnapshotException.class);
+  }
+
+  @Test
+  void theItemsOfASnapshot() {
+    ByteArrayOutputStream items = new ByteArrayOutputStream();
+    try (SegmentView view = node.loader().view(0, Duration.ZERO)) {
+      StoreExport.write(view.snapshot(), items::writeBytes);
+    }
+    StoreLimits inOneBatch = new StoreLimits(0, 0, 0, 1 << 30, 0, 0);
+    try (Stores stores = new Stores(folder, inOneBatch, Runnable::run);
+        StoreImport store = new StoreImport(stores, folder.resolve("store"))) {
+      Damage.to(items.toByteArray()).isReadOrRefused(store::add, StoreException.class);
+    }
+  }
+
+  @Test
+  void anotherNodesQuestionsAndTheirAnswers() {
+    try (SegmentView view = node.loader().view(0, Duration.ZERO)) {
+      UnaryOperator<byte[]> serve = bytes -> Question.serve(bytes, view.snapshot(), view.catalog());
+      List<byte[]> questions = new ArrayList<>();
+      readThrough(
+          view,
+          question -> {
+            questions.add(question);
+            return serve.apply(question);
+          });
+      assertThat(questions).hasSizeGreaterThan(3);
+
+      for (byte[] question : questions) {
+        Damage.to(question)
+            .isReadOrRefused(
+                bytes -> assertThat(serve.apply(bytes)).isNotEmpty(),
+                JournalException.class,
+                IllegalArgumentException.class);
+      }
+      for (Question<?> question :
+          List.of(new AnswerTo("first"), new ExcerptBefore(9), new PartitionsOf(0))) {
+        Damage.to(serve.apply(Fields.encode(out -> question.write(out, view.catalog()))))
+            .copies(300)
+            .isReadOrRefused(
+                answer -> distant(view, asked -> answer).ask(question), JournalException.class);
+      }
+    }
+  }
+
+  @Test
+  void noAnswerLiesBeforeTheLowestNumber() {
+    try (SegmentView view = node.loader().view(0, Duration.ZERO)) {
+      assertThat(view.ask(new ExcerptBefore(Long.MIN_VALUE)).items()).isEmpty();
+    }
+  }
+
+  @Test
+  void aConditionTooDeepToSendIsTestedByTheNodeThatAsks() {
+    Condition deep = Condition.in("Id", List.of(1));
+    for (int depth = 0; depth < 200; depth++) {
+      deep = deep.negate().and(Condition.isNull("Id").negate());
+    }
+    try (SegmentView view = node.loader().view(0, Duration.ZERO);
+        Reading reading =
+            node.loader()
+                .read(
+                    segment ->
+                        distant(view, q -> Question.serve(q, view.snapshot(), view.catalog())))) {
+      assertThat(reading.query("Things").where(deep).list())
+          .map(row -> row.get("Id"))
+          .containsExactly(1);
+    }
+  }
+
+  @Test
+  void whatNodesTellTheirGroup() {
+    Peer peer = new Peer("id", "name", URI.create("http://localhost:8470"));
+    Member member = new Member(peer, Member.Willingness.READY, 1, 2, List.of(Hold.CLAIMED));
+    Seat seat = new Seat("id", null, false, List.of("other"));
+    Damage.to(GroupCodec.encode(new Placement(List.of(member), List.of(seat))))
+        .isReadOrRefused(
+            GroupCodec::placement, JournalException.class, IllegalStateException.class);
+  }
+
+  /** Asks every kind of question, with a value of every type. */
+  private static void readThrough(SegmentView view, UnaryOperator<byte[]> wire) {
+    Condition condition = Condition.isNull("Words").negate();
+    for (String column : FormatFixture.EVERY_TYPE.columns().stream().sorted().toList()) {
+      if (!column.equals("Day")) {
+        condition =
+            condition.and(Condition.in(column, List.of(FormatFixture.EVERY_TYPE.get(column))));
+      }
+    }
+    try (Reading reading = node.loader().read(segment -> distant(view, wire))) {
+      assertThat(reading.query("Things").where(condition).list()).hasSize(1);
+      assertThat(reading.find("Things", MON, 1)).isPresent();
+      assertThat(reading.outcome("first")).isPresent();
+    }
+    distant(view, wire).ask(new ExcerptBefore(9));
+  }
+
+  private static SegmentCopy distant(SegmentView view, UnaryOperator<byte[]> wire) {
+    return new DistantCopy(
+        view.catalog(),
+        new DistantCopy.Link() {
+          @Override
+          public byte[] ask(byte[] question) {
+            return wire.apply(question);
+          }
+
+          @Override
+          public void close() {}
+        });
+  }
+
+  /** Reads a commit to its last row, with other bytes for one of its records. */
+  private void read(List<JournalRecord> commit, int index, byte[] bytes) {
+    List<JournalRecord> records = new ArrayList<>(commit);
+    records.set(index, new JournalRecord(commit.get(index).offset(), bytes));
+    CommitReader reader = new CommitReader(records.iterator(), Boundary.before(commit.getFirst()));
+    MemoryBudget memory = new MemoryBudget(1 << 20);
+    try (Scratch scratch = new Scratch(folder.resolve("scratch"), memory, memory)) {
+      for (Change change : reader.next(scratch).changes()) {
+        if (change instanceof Change.Write write) {
+          write.entries().all().forEach(entry -> {});
+        }
+      }
+    }
+  }
+
+  private static byte[] sealed(byte[] bytes) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes);
+    return ByteBuffer.allocate(bytes.length + CHECKSUM_BYTES)
+        .put(bytes)
+        .putInt((int) checksum.getValue())
+        .array();
+  }
+}
