@@ -1,4 +1,4 @@
-/** Positions in a stream, and how components say that their work up to one is durable. */
+/** How components ask for a checkpoint, and say that their work up to a token is durable. */
 @NullMarked
 package dev.loadline.checkpoint;
 

@@ -1,7 +1,7 @@
 package dev.loadline.checkpoint.internal;
 
-import static dev.loadline.checkpoint.StreamToken.START;
-import static dev.loadline.checkpoint.StreamToken.parse;
+import static dev.loadline.checkpoint.internal.stream.StreamToken.START;
+import static dev.loadline.checkpoint.internal.stream.StreamToken.parse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

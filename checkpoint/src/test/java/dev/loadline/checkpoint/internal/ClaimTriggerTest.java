@@ -1,7 +1,7 @@
 package dev.loadline.checkpoint.internal;
 
-import static dev.loadline.checkpoint.StreamToken.START;
-import static dev.loadline.checkpoint.StreamToken.parse;
+import static dev.loadline.checkpoint.internal.stream.StreamToken.START;
+import static dev.loadline.checkpoint.internal.stream.StreamToken.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 

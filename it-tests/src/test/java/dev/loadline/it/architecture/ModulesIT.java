@@ -59,6 +59,7 @@ class ModulesIT {
   void connectorsReachTheCoreThroughItsPortsAndFormats() {
     DescribedPredicate<JavaClass> portsAndFormats =
         resideInAnyPackage(
+            "..checkpoint.internal.stream",
             "..processor.internal.port",
             "..processor.internal.tracking",
             "..processor.internal.sharing",

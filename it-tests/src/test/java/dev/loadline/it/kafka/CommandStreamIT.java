@@ -5,7 +5,7 @@ import static dev.loadline.it.fixture.PlainKafka.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.processor.internal.port.CommandRecord;

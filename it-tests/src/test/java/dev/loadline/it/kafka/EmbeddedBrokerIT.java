@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.internal.broker.BrokerStartException;
 import dev.loadline.app.internal.broker.EmbeddedBroker;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.it.fixture.ChildJvm;
 import dev.loadline.it.fixture.PlainKafka;

@@ -18,7 +18,7 @@ import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.QueryLimits;
 import dev.loadline.app.internal.protocol.Tls;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.it.fixture.Call;
 import dev.loadline.it.fixture.Certificate;
 import dev.loadline.it.fixture.Program;

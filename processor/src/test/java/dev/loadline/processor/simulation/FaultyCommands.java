@@ -1,6 +1,6 @@
 package dev.loadline.processor.simulation;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.tracking.EventStream;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.simulation;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.routing.Router;

@@ -3,7 +3,7 @@ package dev.loadline.processor.simulation;
 import static dev.loadline.processor.rules.Trading.trade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.OperationType;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.simulation;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.feed.FeedPorts;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.loader.Loader;

@@ -8,7 +8,7 @@ import dev.loadline.app.internal.node.NodeStartException;
 import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.protocol.NodeUrl;
 import dev.loadline.app.internal.protocol.WaitSyntax;
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.store.internal.value.Names;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -4,7 +4,7 @@ import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.NodeSettings;
 import dev.loadline.app.internal.protocol.HttpSettings;
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

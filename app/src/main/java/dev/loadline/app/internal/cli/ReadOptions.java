@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.protocol.Freshness;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

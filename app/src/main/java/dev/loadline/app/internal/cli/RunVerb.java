@@ -8,7 +8,7 @@ import dev.loadline.app.internal.node.FolderInUseException;
 import dev.loadline.app.internal.node.Lifetime;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeSettings;
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

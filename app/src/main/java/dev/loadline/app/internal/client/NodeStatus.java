@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.client;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.internal.operation.Activity.Phase;
 import dev.loadline.processor.internal.operation.Activity.Progress;
 import dev.loadline.processor.internal.operation.Activity.Start;

@@ -8,7 +8,7 @@ import dev.loadline.app.internal.protocol.CommandLines;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.loader.Reading;

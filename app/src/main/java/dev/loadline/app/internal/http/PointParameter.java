@@ -3,7 +3,7 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.Protocol;
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.feed.Origins;
 import dev.loadline.processor.internal.loader.Reading;

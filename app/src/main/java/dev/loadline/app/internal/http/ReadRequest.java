@@ -5,7 +5,7 @@ import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.store.internal.StoreException;

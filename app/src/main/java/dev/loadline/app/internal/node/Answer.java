@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.node;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Outcome;
 
 /** What is known of a command that Kafka has stored. */

@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.protocol;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.util.Optional;
 
 /** How new a read's rows must be. */

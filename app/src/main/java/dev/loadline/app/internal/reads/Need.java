@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.reads;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.fold.Folded;
 
 /** What one store must have folded in to serve a read. Its text travels between nodes. */

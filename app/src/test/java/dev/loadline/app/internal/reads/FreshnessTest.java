@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.internal.node.Owners;
 import dev.loadline.app.internal.protocol.Freshness;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.Topic;

@@ -2,7 +2,7 @@ package dev.loadline.connectors.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;

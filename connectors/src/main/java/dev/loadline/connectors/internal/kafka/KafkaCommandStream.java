@@ -1,7 +1,7 @@
 package dev.loadline.connectors.internal.kafka;
 
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.port.CommandRecord;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.StreamIdentity;

@@ -1,7 +1,7 @@
 package dev.loadline.connectors.internal.kafka;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.internal.json.JsonText;
 import java.io.IOException;
 import java.util.Optional;

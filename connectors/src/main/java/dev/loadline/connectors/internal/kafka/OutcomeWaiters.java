@@ -1,6 +1,6 @@
 package dev.loadline.connectors.internal.kafka;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

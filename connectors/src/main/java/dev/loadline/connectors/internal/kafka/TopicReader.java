@@ -1,6 +1,6 @@
 package dev.loadline.connectors.internal.kafka;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.connectors.internal.kafka.KafkaTopic.Extent;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.feed;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Boundary;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.fold;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Fields;
 import dev.loadline.processor.internal.journal.Place;
 import dev.loadline.processor.internal.port.StreamIdentity;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.journal;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.port.JournalRecord;
 import dev.loadline.store.internal.layer.Scratch;
 import java.io.DataInputStream;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.json;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.OperationType;

@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.json;
 
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;

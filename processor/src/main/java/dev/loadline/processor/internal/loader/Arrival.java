@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import java.util.Optional;
 

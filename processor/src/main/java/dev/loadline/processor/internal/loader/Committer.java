@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitWriter;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;

@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.loader;
 
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.StreamIdentity;

@@ -2,7 +2,7 @@ package dev.loadline.processor.internal.loader;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

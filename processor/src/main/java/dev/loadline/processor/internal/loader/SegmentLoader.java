@@ -2,8 +2,8 @@ package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import dev.loadline.processor.internal.port.CommandRecord;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.operation;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.internal.fetch.FetchProgress;
 import dev.loadline.processor.internal.fetch.TopicFetch;
 import dev.loadline.store.internal.codec.Catalog;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.port;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import org.jspecify.annotations.Nullable;
 
 /** The payload of an event on the command stream: whatever a producer sent. */

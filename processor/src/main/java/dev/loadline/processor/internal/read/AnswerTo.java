@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.read;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.fold.Folded;
 import dev.loadline.processor.internal.fold.History;
 import dev.loadline.processor.internal.fold.SegmentStore;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.read;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.history.Excerpt;
 import dev.loadline.processor.internal.journal.Fields;
 import dev.loadline.processor.internal.json.OutcomeJson;

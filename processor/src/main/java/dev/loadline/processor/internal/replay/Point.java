@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.replay;
 
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

@@ -2,7 +2,7 @@ package dev.loadline.processor.internal.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Place;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.time.DateTimeException;

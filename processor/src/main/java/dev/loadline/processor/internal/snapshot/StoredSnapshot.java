@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.snapshot;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Place;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.verify;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.verify;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.internal.fold.Folded;

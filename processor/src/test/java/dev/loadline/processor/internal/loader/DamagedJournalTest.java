@@ -8,7 +8,7 @@ import static dev.loadline.processor.rules.Trading.trade;
 import static dev.loadline.processor.rules.Trading.trading;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.internal.memory.MemoryCommands;
 import dev.loadline.processor.internal.memory.MemoryJournal;
 import dev.loadline.processor.internal.port.JournalRecord;

@@ -3,7 +3,7 @@ package dev.loadline.processor.internal.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Snapshots;

@@ -10,7 +10,7 @@ import static dev.loadline.processor.rules.Trading.trade;
 import static dev.loadline.processor.rules.Trading.trading;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Snapshots;

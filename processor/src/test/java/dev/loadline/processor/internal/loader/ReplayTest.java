@@ -19,7 +19,7 @@ import static dev.loadline.processor.rules.Trading.trading;
 import static dev.loadline.processor.rules.Trading.trigger;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Channel;

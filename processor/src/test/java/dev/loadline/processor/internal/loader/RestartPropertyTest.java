@@ -3,8 +3,8 @@ package dev.loadline.processor.internal.loader;
 import static dev.loadline.processor.rules.Trading.trading;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.checkpoint.StreamPosition;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.tracking.SegmentWorker;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.store.internal.rocks.StoreLimits;

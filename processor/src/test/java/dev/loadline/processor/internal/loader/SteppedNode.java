@@ -2,7 +2,7 @@ package dev.loadline.processor.internal.loader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.checkpoint.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;

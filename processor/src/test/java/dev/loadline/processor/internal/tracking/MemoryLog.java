@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.tracking;
 
-import dev.loadline.checkpoint.StreamToken;
 import dev.loadline.checkpoint.internal.Positions;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

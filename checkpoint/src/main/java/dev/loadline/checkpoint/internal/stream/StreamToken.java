@@ -1,4 +1,4 @@
-package dev.loadline.checkpoint;
+package dev.loadline.checkpoint.internal.stream;
 
 import java.util.Collections;
 import java.util.Map;

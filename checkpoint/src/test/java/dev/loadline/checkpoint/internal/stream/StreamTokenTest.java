@@ -1,4 +1,4 @@
-package dev.loadline.checkpoint;
+package dev.loadline.checkpoint.internal.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
