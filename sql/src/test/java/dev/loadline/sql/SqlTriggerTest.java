@@ -20,6 +20,7 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.processor.trigger.RowTrigger;
@@ -214,7 +215,7 @@ class SqlTriggerTest {
       assertThatThrownBy(() -> loader.query("Other"))
           .hasMessageEndingWith("Known: Trades, Controls, Totals.");
 
-      assertThat(loader.query(dataset.definition().storedTables().getLast().name())).isNotEmpty();
+      assertThat(loader.query(Definition.of(dataset).storedTables().getLast().name())).isNotEmpty();
       loader.restart(with(COUNTS).build());
       assertThat(loader.query("#hidden retired 3").count()).isZero();
     }

@@ -15,6 +15,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.Described;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.Row;
@@ -158,7 +159,7 @@ class StrategiesTest {
     }
 
     private void compare(TestLoader loader, int index) {
-      Table table = dataset.definition().table("Out" + index);
+      Table table = Definition.of(dataset).table("Out" + index);
       List<Row> expected = new ArrayList<>();
       queries.get(index).run(loader, Instant.EPOCH, AMPLE, row -> expected.add(typed(row, table)));
       assertThat(loader.query(table.name()).list())
@@ -169,7 +170,7 @@ class StrategiesTest {
 
   @Test
   void eachStatementGetsTheCheapestStrategyThatIsSound() {
-    assertThat(ONE_SEGMENT.dataset.definition().triggers().values())
+    assertThat(Definition.of(ONE_SEGMENT.dataset).triggers().values())
         .map(trigger -> ((Described) trigger.logic()).strategy())
         .isEqualTo(ONE_SEGMENT.cases.stream().map(Case::strategy).toList());
   }

@@ -9,6 +9,7 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.preview.Preview;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
@@ -60,7 +61,7 @@ final class Loaded implements Preview.Viewer {
     Loaded loaded = new Loaded();
     try {
       loaded.counts =
-          new Preview(dataset.definition(), "t", Scope.EMPTY, Instant.EPOCH)
+          new Preview(Definition.of(dataset), "t", Scope.EMPTY, Instant.EPOCH)
               .run(topic, topic.source(), loaded);
     } catch (LoadException e) {
       loaded.failure = e.errors().getFirst().message();

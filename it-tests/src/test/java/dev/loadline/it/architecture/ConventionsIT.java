@@ -28,8 +28,7 @@ class ConventionsIT {
   @Test
   void publicPackagesShowNoInternalType() {
     assertThat(signaturesThatShow(INTERNAL, INTERNAL.negate()))
-        .as("The one exception is how Loadline's other modules read a dataset.")
-        .containsExactly("dev.loadline.processor.dataset.Dataset.definition()");
+        .isEmpty();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.loader.Loader;
@@ -76,11 +77,11 @@ final class MemoryNode implements AutoCloseable {
   }
 
   void snapshot() {
-    new Snapshotter(dataset.definition().snapshots(), loader, ports, segment -> 0, 0).take();
+    new Snapshotter(Definition.of(dataset).snapshots(), loader, ports, segment -> 0, 0).take();
   }
 
   Verification verify() {
-    return Verifier.verify(dataset.definition(), loader, ports, 0);
+    return Verifier.verify(Definition.of(dataset), loader, ports, 0);
   }
 
   void stop() {

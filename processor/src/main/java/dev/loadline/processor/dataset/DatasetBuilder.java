@@ -1,5 +1,6 @@
 package dev.loadline.processor.dataset;
 
+import dev.loadline.processor.internal.definition.CheckedDataset;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.DefinitionCheck;
 import dev.loadline.processor.internal.definition.NamedTrigger;
@@ -180,7 +181,8 @@ public final class DatasetBuilder {
         new Definition(
             name,
             segments,
-            idRetention,
+        standbys,
+        idRetention,
             snapshots,
             tables,
             topics,
@@ -189,11 +191,12 @@ public final class DatasetBuilder {
             rowTriggers,
             watches,
             retentions,
-            orderings,
+        projections,
+        orderings,
             batches);
     Definition checked = DefinitionCheck.check(definition);
     Projections.check(projections.keySet(), tables.values());
-    return new Dataset(checked, standbys, projections);
+    return new CheckedDataset(checked);
   }
 
   private NamedTrigger existingTrigger(String trigger) {

@@ -10,9 +10,6 @@ import java.util.Set;
 /** A named source of rows, and the channels through which they reach tables. */
 public final class Topic {
 
-  /** The most bad rows that a topic can be allowed, since each is kept with its outcome. */
-  public static final int MOST_REJECTS = 100_000;
-
   private final String name;
   private final Source source;
   private final List<Channel> channels;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
-import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.fetch.InlineSource;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.OutcomeJson;
@@ -112,7 +112,7 @@ public final class TestLoader implements Tables, AutoCloseable {
 
   /** Fetches the topic from this source from now on. Its own still decides which scopes fit. */
   public TestLoader supply(String topic, Source source) {
-    List<String> known = dataset.topics().stream().map(Topic::name).toList();
+    Set<String> known = Definition.of(dataset).topics().keySet();
     if (!known.contains(topic)) {
       throw new IllegalArgumentException(
           "There is no topic " + Names.quote(topic) + "." + Names.hint(topic, known));

@@ -2,7 +2,7 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.output.Text;
-import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.store.internal.value.Names;
 import picocli.CommandLine.Mixin;
 
@@ -15,7 +15,7 @@ final class CheckVerb implements Verb {
   public ExitStatus run(Console console) {
     DatasetFile file = options.read(console);
     file.warnings().forEach(console::say);
-    Dataset dataset = file.dataset();
+    Definition dataset = Definition.of(file.dataset());
     String summary =
         "%s is valid: the dataset %s has %s, %s, %s and %s."
             .formatted(
@@ -23,7 +23,7 @@ final class CheckVerb implements Verb {
                 dataset.name(),
                 Text.count(dataset.tables().size(), "table"),
                 Text.count(dataset.topics().size(), "topic"),
-                Text.count(dataset.triggerNames().size(), "trigger"),
+                Text.count(dataset.triggers().size(), "trigger"),
                 Text.count(dataset.segments(), "segment"));
     console.out().line(Names.printable(summary));
     return ExitStatus.DONE;

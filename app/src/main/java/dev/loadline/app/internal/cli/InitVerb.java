@@ -5,7 +5,6 @@ import dev.loadline.app.internal.infer.Feed;
 import dev.loadline.app.internal.infer.Proposal;
 import dev.loadline.app.internal.output.Text;
 import dev.loadline.processor.command.LoadException;
-import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
@@ -54,7 +53,7 @@ final class InitVerb implements Verb {
     proposal.feeds().forEach(feed -> console.out().line("  " + feed.summary()));
     console.out().flush();
     proposal.feeds().forEach(feed -> feed.questions().forEach(console::say));
-    Definition dataset = DatasetFile.read(file, console.environment()).dataset().definition();
+    Definition dataset = Definition.of(DatasetFile.read(file, console.environment()).dataset());
     TrialReading trial = new TrialReading(dataset);
     try {
       proposal.feeds().forEach(feed -> feed.topics().forEach(trial::read));
@@ -121,7 +120,7 @@ final class InitVerb implements Verb {
     String load =
         String.join(" ", feeds.stream().map(Feed::name).toList())
             + (feeds.stream().anyMatch(Feed::isDated) ? " --all" : "")
-            + (badRows > 0 && badRows <= Topic.MOST_REJECTS ? " --max-rejects " + badRows : "");
+            + (badRows > 0 && badRows <= Definition.MOST_REJECTS ? " --max-rejects " + badRows : "");
     String next =
         """
         Next:

@@ -24,7 +24,7 @@ final class PlanVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    Definition dataset = options.read(console).dataset().definition();
+    Definition dataset = Definition.of(options.read(console).dataset());
     Request request;
     try {
       request = Request.toRead(Command.of(OperationType.LOAD, topics).build(), dataset);

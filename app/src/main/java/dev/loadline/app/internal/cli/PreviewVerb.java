@@ -54,7 +54,7 @@ final class PreviewVerb implements Verb {
     if (limit < 0) {
       throw new UsageException("--limit is a number of rows, 0 or more, and not " + limit + ".");
     }
-    Definition dataset = options.read(console).dataset().definition();
+    Definition dataset = Definition.of(options.read(console).dataset());
     Preview preview = preview(dataset);
     Topic topic = onlyTopic(preview.topics());
     Table table = dataset.table(tableOf(topic));

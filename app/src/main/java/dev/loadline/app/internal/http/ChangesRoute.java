@@ -32,7 +32,7 @@ final class ChangesRoute {
 
   ChangesRoute(Node node) {
     this.node = node;
-    this.dataset = node.settings().dataset().definition();
+    this.dataset = Definition.of(node.settings().dataset());
   }
 
   void stream(Exchange exchange) throws IOException {

@@ -30,7 +30,7 @@ final class DatasetRoutes {
 
   DatasetRoutes(Node node) {
     this.node = node;
-    this.dataset = node.settings().dataset().definition();
+    this.dataset = Definition.of(node.settings().dataset());
   }
 
   void describe(Exchange exchange) throws IOException {

@@ -58,7 +58,7 @@ record HistoryRoute(Node node) {
 
   /** Each parameter that is given must match, with any of its values. */
   private Predicate<Outcome> filter(Exchange exchange) {
-    Definition dataset = node.settings().dataset().definition();
+    Definition dataset = Definition.of(node.settings().dataset());
     Instant until = exchange.parameter("until").map(HistoryRoute::time).orElse(Instant.MAX);
     List<String> statuses = known(exchange, "status", names(Outcome.Status.values()));
     List<String> operations = known(exchange, "operation", names(OperationType.values()));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.json.ValueJson;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
@@ -23,7 +24,7 @@ final class TableRoutes {
 
   TableRoutes(Node node) {
     this.node = node;
-    this.tables = node.settings().dataset().definition().tables();
+    this.tables = Definition.of(node.settings().dataset()).tables();
   }
 
   void list(Exchange exchange) throws IOException {

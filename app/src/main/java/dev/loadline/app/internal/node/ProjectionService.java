@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.kafka.FeedTopics;
 import dev.loadline.connectors.internal.kafka.KafkaFeed;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.changes.Changes;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.feed.FeedPorts;
 import dev.loadline.processor.internal.feed.Origin;
 import dev.loadline.processor.internal.feed.Origins;
@@ -56,11 +57,11 @@ public final class ProjectionService implements Service {
     feed = topics.newFeed();
     Map<String, Projection> all = new LinkedHashMap<>();
     all.put(Projections.KAFKA_FEED, Projection.of(feed));
-    all.putAll(dataset.projections());
+    all.putAll(Definition.of(dataset).projections());
     all.forEach((name, projection) -> prepare(dataset, name, projection, published));
     FeedPorts shared = ports(workings, topics);
     ports = shared;
-    for (var segment : new Router(dataset.definition()).segments()) {
+    for (var segment : new Router(Definition.of(dataset)).segments()) {
       all.forEach(
           (name, projection) ->
               threads.add(

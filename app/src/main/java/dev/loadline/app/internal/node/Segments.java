@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.node;
 
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.loader.Loader;
 import dev.loadline.processor.internal.loader.SegmentView;
 import dev.loadline.processor.internal.sharing.Peer;
@@ -46,7 +47,7 @@ final class Segments implements AutoCloseable {
                         new Standby(
                             each, loader.stores(), kafka.journal(), InstantSource.system())))
             .toList();
-    share = new Share(owners, threads, loader.standing(), settings.dataset().standbys());
+    share = new Share(owners, threads, loader.standing(), Definition.of(settings.dataset()).standbys());
     if (settings.lifetime() == Lifetime.TEMPORARY
         && settings.broker() instanceof NodeSettings.Embedded) {
       group = null;

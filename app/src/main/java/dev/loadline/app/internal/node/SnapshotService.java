@@ -32,7 +32,7 @@ public final class SnapshotService implements Service {
   /** See {@link Snapshotter} for {@code oldestNeeded}. */
   SnapshotService(Workings node, IntToLongFunction oldestNeeded) {
     this.node = node;
-    dataset = node.settings().dataset().definition();
+    dataset = Definition.of(node.settings().dataset());
     Snapshots policy = dataset.snapshots();
     snapshotters =
         policy == null

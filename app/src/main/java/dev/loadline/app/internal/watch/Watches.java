@@ -27,7 +27,7 @@ public final class Watches implements Service {
   private final List<Loop> loops = new ArrayList<>();
 
   public Watches(Workings workings) {
-    Definition dataset = workings.settings().dataset().definition();
+    Definition dataset = Definition.of(workings.settings().dataset());
     host = new NodeHost(workings);
     clock = workings.ports().clock();
     plans = dataset.watches().values().stream().map(one -> new WatchPlan(dataset, one)).toList();

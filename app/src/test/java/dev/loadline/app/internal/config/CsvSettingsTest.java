@@ -8,6 +8,7 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -87,7 +88,7 @@ class CsvSettingsTest extends InFolder {
 
   private Header header(String keys) throws IOException {
     String yaml = START + "topics:\n  t:\n    table: Trades\n" + keys;
-    Source source = read(yaml).dataset().topics().getFirst().source();
+    Source source = Definition.of(read(yaml).dataset()).topics().values().iterator().next().source();
     try {
       source.fetch(new UpToTheHeader());
     } catch (Opened opened) {

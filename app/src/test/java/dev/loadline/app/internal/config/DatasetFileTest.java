@@ -51,7 +51,7 @@ class DatasetFileTest extends InFolder {
                 """);
 
     assertThat(read.dataset().segments()).isEqualTo(4);
-    assertThat(read.dataset().definition().idRetention()).isEqualTo(Duration.ofHours(2));
+    assertThat(Definition.of(read.dataset()).idRetention()).isEqualTo(Duration.ofHours(2));
     assertThat(read.dataDir()).isEqualTo(folder.resolveSibling("state"));
     assertThat(read.http().orElseThrow().port()).isZero();
     assertThat(read.kafka())
@@ -86,7 +86,7 @@ class DatasetFileTest extends InFolder {
   @Test
   void topicsAliasesAndTriggersAreRead() {
     Definition dataset =
-        read(START
+        Definition.of(read(START
                 + """
                 topics:
                   plain: {inline: {}, table: Trades, optional: false, duplicates: fail}
@@ -106,8 +106,7 @@ class DatasetFileTest extends InFolder {
                   a: {distinct: {from: Trades, into: Days}, before: b, position: -1, timeLimit: 500ms}
                   b: {distinct: {from: Trades, into: Days}, after: [a, a]}
                 """)
-            .dataset()
-            .definition();
+            .dataset());
 
     assertThat(options(dataset.topics().get("plain")))
         .containsExactly(false, Set.of(), 0, false, false, Expect.NOTHING);
@@ -124,7 +123,7 @@ class DatasetFileTest extends InFolder {
 
   @Test
   void topicsShareANamedChannel() {
-    List<Topic> topics =
+    DatasetFile file =
         read(START
                 + """
                 topics:
@@ -132,9 +131,8 @@ class DatasetFileTest extends InFolder {
                   b: {inline: {}, channels: [refs]}
                 channels:
                   refs: {table: Trades, rename: {ref: Id}, unload: none}
-                """)
-            .dataset()
-            .topics();
+                """);
+    List<Topic> topics = List.copyOf(Definition.of(file.dataset()).topics().values());
 
     Channel shared = topics.get(1).channels().getFirst();
     assertThat(topics.getFirst().tables()).containsExactly("Trades", "Days");
@@ -182,8 +180,8 @@ class DatasetFileTest extends InFolder {
     Dataset dataset = DatasetFile.read(file, Map.of()).dataset();
 
     assertThat(dataset.segments()).isEqualTo(4);
-    assertThat(dataset.topics().getFirst().source().placeholders()).containsOnlyKeys("Day");
-    assertThat(dataset.triggerNames()).containsExactly("availability");
+    assertThat(Definition.of(dataset).topics().values().iterator().next().source().placeholders()).containsOnlyKeys("Day");
+    assertThat(Definition.of(dataset).triggers().keySet()).containsExactly("availability");
   }
 
   @Test

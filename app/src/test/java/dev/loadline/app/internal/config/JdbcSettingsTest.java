@@ -2,6 +2,7 @@ package dev.loadline.app.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.processor.internal.definition.Definition;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,7 +31,7 @@ class JdbcSettingsTest extends InFolder {
 
       DatasetFile file = read(topic("url: '" + url + "', query: 'SELECT :Day, :Desk::int'"));
 
-      assertThat(file.dataset().topics().getFirst().source().placeholders())
+      assertThat(Definition.of(file.dataset()).topics().values().iterator().next().source().placeholders())
           .containsOnlyKeys("Day", "Desk");
       assertThat(server.accept()).isNull();
     }

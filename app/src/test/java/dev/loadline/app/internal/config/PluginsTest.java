@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.dataset.DataLoadConfigurer;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.NamedTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
 import java.io.IOException;
@@ -86,7 +87,7 @@ class PluginsTest extends InFolder {
   void configurersRunInTheirOrderAndTheFileLast() throws IOException {
     jar("Application", "Library");
 
-    assertThat(read(START).dataset().definition().triggers().get("check").outputs())
+    assertThat(Definition.of(read(START).dataset()).triggers().get("check").outputs())
         .containsExactly("Days");
     assertThat(read(START).dataset().segments()).isEqualTo(2);
     assertThat(read(START + "segments: 8").dataset().segments()).isEqualTo(8);
@@ -153,9 +154,8 @@ class PluginsTest extends InFolder {
   }
 
   private NamedTrigger check(String keys) {
-    return read(START + "triggers:\n  check: " + keys)
-        .dataset()
-        .definition()
+    return Definition.of(read(START + "triggers:\n  check: " + keys)
+        .dataset())
         .triggers()
         .get("check");
   }

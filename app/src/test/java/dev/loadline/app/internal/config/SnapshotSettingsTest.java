@@ -3,6 +3,7 @@ package dev.loadline.app.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.dataset.Snapshots;
+import dev.loadline.processor.internal.definition.Definition;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,6 @@ class SnapshotSettingsTest extends InFolder {
   }
 
   private Snapshots policy(String settings) {
-    return read(START + "snapshots: " + settings).dataset().definition().snapshots();
+    return Definition.of(read(START + "snapshots: " + settings).dataset()).snapshots();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.definition.Definition;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,7 +29,7 @@ class WatchSettingsTest extends InFolder {
   @Test
   void everyKeyOfAWatchIsRead() {
     Watch watch =
-        read(TOPICS
+        Definition.of(read(TOPICS
                 + """
                 watches:
                   landing:
@@ -41,8 +42,7 @@ class WatchSettingsTest extends InFolder {
                     deadline: 2h
                     archive: archive/
                 """)
-            .dataset()
-            .definition()
+            .dataset())
             .watches()
             .get("landing");
 
@@ -59,13 +59,12 @@ class WatchSettingsTest extends InFolder {
   @Test
   void retentionKeepsTheDatesThatItsConditionNames() {
     Retention rule =
-        read(TOPICS
+        Definition.of(read(TOPICS
                 + """
                 retention:
                   old: {topics: trades, column: Day, days: 35, keep: Day = LAST_DAY(Day), timeZone: Asia/Tokyo}
                 """)
-            .dataset()
-            .definition()
+            .dataset())
             .retentions()
             .get("old");
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -105,16 +106,15 @@ class YamlSyntaxTest extends InFolder {
 
   @Test
   void anchorsAreSharedAndMergedKeysCanBeOverridden() {
-    List<Topic> topics =
+    DatasetFile file =
         read(START
                 + """
                 topics:
                   a: &usual {inline: {}, table: Trades, maxRejects: 3}
                   b: *usual
                   c: {maxRejects: 4, <<: *usual}
-                """)
-            .dataset()
-            .topics();
+                """);
+    List<Topic> topics = List.copyOf(Definition.of(file.dataset()).topics().values());
 
     assertThat(topics).extracting(Topic::maxRejects).containsExactly(3, 3, 4);
   }

@@ -13,6 +13,7 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.watch.WatchPlan;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.Table;
@@ -143,7 +144,7 @@ abstract class OnWatchedFolder implements WatchHost {
   }
 
   WatchPlan plan() {
-    return new WatchPlan(dataset.definition(), dataset.definition().watches().get("landing"));
+    return new WatchPlan(Definition.of(dataset), Definition.of(dataset).watches().get("landing"));
   }
 
   /** Steps until nothing is left to do at this time. */

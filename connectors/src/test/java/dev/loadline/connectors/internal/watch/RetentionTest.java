@@ -7,6 +7,7 @@ import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.watch.RetentionPlan;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.Condition;
@@ -28,7 +29,7 @@ class RetentionTest extends OnWatchedFolder {
     dataset = tables().addTopic(topic("trades", csv()).build()).addRetention(rule).build();
     loader = TestLoader.of(dataset);
     loader.run(Command.load("trades").all(true).build());
-    retainer = new Retainer(new RetentionPlan(dataset.definition(), rule), this, loader::time);
+    retainer = new Retainer(new RetentionPlan(Definition.of(dataset), rule), this, loader::time);
   }
 
   private void stepAt(String time) {
@@ -101,7 +102,7 @@ class RetentionTest extends OnWatchedFolder {
     loader = TestLoader.of(dataset);
     loader.run(Command.load("trades").all(true).build());
     retainer =
-        new Retainer(new RetentionPlan(dataset.definition(), THREE_DAYS), this, loader::time);
+        new Retainer(new RetentionPlan(Definition.of(dataset), THREE_DAYS), this, loader::time);
     stepAt("2026-01-06T00:00:00Z");
     assertThat(rows()).containsExactly("1 b=1", "5 a=1");
   }

@@ -1,10 +1,12 @@
 package dev.loadline.processor.internal.definition;
 
+import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.TopicBatches;
 import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Definition(
     String name,
     int segments,
+    int standbys,
     Duration idRetention,
     @Nullable Snapshots snapshots,
     Map<String, Table> tables,
@@ -36,8 +39,12 @@ public record Definition(
     Map<String, RowTrigger> rowTriggers,
     Map<String, Watch> watches,
     Map<String, Retention> retentions,
+    Map<String, Projection> projections,
     List<Ordering> orderings,
     @Nullable TopicBatches batches) {
+
+  /** The most bad rows that a topic can be allowed, since each is kept with its outcome. */
+  public static final int MOST_REJECTS = 100_000;
 
   /** {@code topic} waits for {@code earlier}. */
   public record Ordering(String topic, String earlier) {}
@@ -50,7 +57,16 @@ public record Definition(
     rowTriggers = ordered(rowTriggers);
     watches = ordered(watches);
     retentions = ordered(retentions);
+    projections = ordered(projections);
     orderings = List.copyOf(orderings);
+  }
+
+  /** All of a dataset, of which users see only a part. */
+  public static Definition of(Dataset dataset) {
+    if (dataset instanceof CheckedDataset checked) {
+      return checked.definition();
+    }
+    throw new IllegalArgumentException("Make a dataset with Dataset.named, and not by implementing Dataset.");
   }
 
   public Table table(String table) {
@@ -69,6 +85,7 @@ public record Definition(
     return new Definition(
         name,
         segments,
+        standbys,
         idRetention,
         snapshots,
         tables,
@@ -78,6 +95,7 @@ public record Definition(
         rowTriggers,
         watches,
         retentions,
+        projections,
         orderings,
         batches);
   }

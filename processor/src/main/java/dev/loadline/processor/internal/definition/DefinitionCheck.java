@@ -140,8 +140,8 @@ public final class DefinitionCheck {
     if (topic.channels().isEmpty()) {
       place.report("Topic " + topic.name() + " feeds no table. Give it a table or channels.");
     }
-    if (topic.maxRejects() < 0 || topic.maxRejects() > Topic.MOST_REJECTS) {
-      place.in("maxRejects").report("maxRejects lies between 0 and " + Topic.MOST_REJECTS + ".");
+    if (topic.maxRejects() < 0 || topic.maxRejects() > Definition.MOST_REJECTS) {
+      place.in("maxRejects").report("maxRejects lies between 0 and " + Definition.MOST_REJECTS + ".");
     }
     for (int i = 0; i < topic.channels().size(); i++) {
       channel(topic.channels().get(i), place.in("channels").in(String.valueOf(i)));

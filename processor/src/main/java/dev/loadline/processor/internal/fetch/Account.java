@@ -4,7 +4,7 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -110,7 +110,7 @@ final class Account {
         .formatted(
             maxRejects + 1,
             maxRejects,
-            maxRejects < Topic.MOST_REJECTS ? ", or raise --max-rejects" : "");
+            maxRejects < Definition.MOST_REJECTS ? ", or raise --max-rejects" : "");
   }
 
   boolean isRejected(int record) {

@@ -4,7 +4,7 @@ import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.OperationType;
-import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.value.MapRow;
@@ -79,7 +79,7 @@ final class CommandReader {
         case "rows" -> command.rows(rows());
         case "files" ->
             command.files(someTexts(field, "Leave it out to read all of the scope's files."));
-        case "maxRejects" -> command.maxRejects((int) json.count(field, Topic.MOST_REJECTS));
+        case "maxRejects" -> command.maxRejects((int) json.count(field, Definition.MOST_REJECTS));
         case "expect" -> command.expect(expect(json.object(field)));
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
         case "reason" -> command.reason(shortText(field, LONGEST_REASON));

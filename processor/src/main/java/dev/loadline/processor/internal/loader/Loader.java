@@ -72,7 +72,7 @@ public final class Loader implements AutoCloseable {
       Path dataDir,
       Set<StreamPosition> skip,
       StoreLimits limits) {
-    Loader loader = new Loader(dataset.definition(), ports, dataDir, limits);
+    Loader loader = new Loader(Definition.of(dataset), ports, dataDir, limits);
     try {
       loader.router.segments().forEach(each -> loader.requireFitsStore(each.getSegmentId()));
       loader.standing.declare(dataDir);

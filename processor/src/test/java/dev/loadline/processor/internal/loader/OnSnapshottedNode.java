@@ -45,7 +45,7 @@ abstract class OnSnapshottedNode extends OnSteppedNode {
   }
 
   void start(DatasetBuilder builder) {
-    dataset = builder.build().definition();
+    dataset = Definition.of(builder.build());
     node.start(builder);
   }
 

@@ -1,0 +1,40 @@
+package dev.loadline.processor.internal.definition;
+
+import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.plan.Planner;
+import dev.loadline.processor.internal.watch.WatchCheck;
+import dev.loadline.store.Table;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A definition that has passed its checks, as users hold it. */
+public record CheckedDataset(Definition definition) implements Dataset {
+
+  @Override
+  public String name() {
+    return definition.name();
+  }
+
+  @Override
+  public int segments() {
+    return definition.segments();
+  }
+
+  @Override
+  public List<Table> tables() {
+    return List.copyOf(definition.tables().values());
+  }
+
+  @Override
+  public List<DatasetException.Problem> warnings() {
+    return Stream.of(Planner.cycleWarnings(definition), WatchCheck.warnings(definition))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}
