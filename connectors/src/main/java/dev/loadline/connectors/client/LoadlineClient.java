@@ -1,14 +1,10 @@
 package dev.loadline.connectors.client;
 
-import dev.loadline.connectors.internal.kafka.CommandSender;
 import dev.loadline.connectors.internal.kafka.ProducerConnection;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.CommandJson;
-import dev.loadline.processor.internal.json.OutcomeJson;
-import dev.loadline.processor.internal.json.Outcomes;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -74,17 +70,11 @@ public final class LoadlineClient implements AutoCloseable {
    * client's own thread, so what depends on it must not block.
    */
   public CompletableFuture<Outcome> send(Command command) {
-    CompletableFuture<CommandSender.Sent> sent =
-        kafka.sender().send(key, CommandJson.write(command));
+    CompletableFuture<Outcome> awaited = kafka.sender().run(key, CommandJson.write(command));
     CompletableFuture<Outcome> outcome =
-        sent.thenCompose(CommandSender.Sent::outcomeParts)
-            .thenApply(LoadlineClient::merge)
-            .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)));
+        awaited.exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)));
     // However the caller's wait ends, the sender stops listening for the outcome.
-    var unused =
-        outcome
-            .handle((result, failure) -> true)
-            .thenAcceptBoth(sent, (ended, stored) -> stored.outcomeParts().cancel(false));
+    var unused = outcome.whenComplete((result, failure) -> awaited.cancel(false));
     return outcome;
   }
 
@@ -92,10 +82,6 @@ public final class LoadlineClient implements AutoCloseable {
   @Override
   public void close() {
     kafka.close();
-  }
-
-  private static Outcome merge(List<byte[]> parts) {
-    return Outcomes.merge(parts.stream().map(OutcomeJson::read).toList());
   }
 
   private static RuntimeException explain(Throwable failure) {

@@ -1,6 +1,5 @@
 package dev.loadline.processor.command;
 
-import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
 import java.util.List;
 import java.util.Optional;
@@ -8,21 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to load or unload. Build one with {@link #load} and its like. */
 public final class Command {
-
-  static {
-    Errand.grant(
-        new Errand.Access() {
-          @Override
-          public Errand get(Command command) {
-            return command.fields.errand;
-          }
-
-          @Override
-          public void set(Builder command, Errand errand) {
-            command.errand = errand;
-          }
-        });
-  }
 
   private final Builder fields;
 
@@ -150,7 +134,7 @@ public final class Command {
     private @Nullable String reason;
     private @Nullable String point;
     private @Nullable String watch;
-    private Errand errand = Errand.NONE;
+    
 
     private Builder(OperationType operation, List<String> topics) {
       this.operation = operation;
@@ -246,7 +230,6 @@ public final class Command {
       copy.reason = reason;
       copy.point = point;
       copy.watch = watch;
-      copy.errand = errand;
       return new Command(copy);
     }
   }

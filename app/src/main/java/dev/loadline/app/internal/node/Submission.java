@@ -1,9 +1,7 @@
 package dev.loadline.app.internal.node;
 
 import dev.loadline.connectors.internal.kafka.CommandSender.Sent;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.CommandJson;
-import dev.loadline.processor.internal.json.OutcomeJson;
 import dev.loadline.processor.internal.json.Outcomes;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import java.time.Duration;
@@ -43,8 +41,7 @@ public final class Submission implements AutoCloseable {
   public Answer await(Duration limit) {
     Sent stored = awaitStored();
     if (Deadline.after(limit).await(parts) && parts.state() == Future.State.SUCCESS) {
-      List<Outcome> outcomes = parts.resultNow().stream().map(OutcomeJson::read).toList();
-      return new Answer.Answered(Outcomes.merge(outcomes));
+      return new Answer.Answered(Outcomes.read(parts.resultNow()));
     }
     return new Answer.Pending(ownId().orElse(stored.position().toString()), stored.position());
   }

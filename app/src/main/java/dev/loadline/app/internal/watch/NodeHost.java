@@ -5,10 +5,9 @@ import dev.loadline.connectors.internal.watch.WatchHost;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.CommandJson;
-import dev.loadline.processor.internal.json.OutcomeJson;
-import dev.loadline.processor.internal.json.Outcomes;
 import dev.loadline.processor.internal.loader.SegmentUnavailableException;
 import dev.loadline.processor.internal.loader.SegmentView;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.query.ViewTables;
@@ -38,16 +37,8 @@ record NodeHost(Workings workings) implements WatchHost {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // Ending a wait cannot fail.
-  public CompletableFuture<Outcome> send(Command command) {
+  public CompletableFuture<Outcome> send(Command command, Errand errand) {
     // One key keeps a sender's commands in order, however many partitions their stream has.
-    var sent =
-        workings.kafka().sender().send(command.actor().orElse(null), CommandJson.write(command));
-    CompletableFuture<Outcome> outcome =
-        sent.thenCompose(stored -> stored.outcomeParts())
-            .thenApply(parts -> Outcomes.merge(parts.stream().map(OutcomeJson::read).toList()));
-    outcome.whenComplete(
-        (answer, fault) -> sent.thenAccept(stored -> stored.outcomeParts().cancel(false)));
-    return outcome;
+    return workings.kafka().sender().run(command.actor().orElse(null), CommandJson.write(command, errand));
   }
 }

@@ -3,6 +3,8 @@ package dev.loadline.connectors.internal.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.Outcomes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;
@@ -86,6 +88,17 @@ public final class CommandSender implements AutoCloseable {
       sent.completeExceptionally(failure(size, e));
     }
     return sent;
+  }
+
+  /** Sends, and gives the whole outcome. However that future ends, the wait for its parts ends. */
+  public CompletableFuture<Outcome> run(@Nullable String key, byte[] command) {
+    CompletableFuture<Sent> sent = send(key, command);
+    CompletableFuture<Outcome> outcome = sent.thenCompose(Sent::outcomeParts).thenApply(Outcomes::read);
+    var unused =
+        outcome
+            .handle((result, failure) -> true)
+            .thenAcceptBoth(sent, (ended, stored) -> stored.outcomeParts().cancel(false));
+    return outcome;
   }
 
   /** Gives unsent commands a moment to leave, and fails those who wait for outcomes. */

@@ -188,7 +188,7 @@ final class Course {
   }
 
   private Flight send(Surroundings around, Dispatch dispatch, Flight.Sight sight) {
-    flight = new Flight(dispatch, sight, around.host().send(dispatch.command()));
+    flight = new Flight(dispatch, sight, around.host().send(dispatch.command(), dispatch.errand()));
     return flight;
   }
 

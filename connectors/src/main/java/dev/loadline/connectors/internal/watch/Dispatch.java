@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  * and the ledger's version. So whoever sends it again, after a crash, sends a duplicate, while a
  * file that gets its earlier content back is a new command.
  */
-record Dispatch(Command command, Map<Arrival, FileStamp> files) {
+record Dispatch(Command command, Errand errand, Map<Arrival, FileStamp> files) {
   /** Naming up to so many files spares the operation a search among those that are loaded. */
   private static final int FEW = 100;
 
@@ -36,9 +36,8 @@ record Dispatch(Command command, Map<Arrival, FileStamp> files) {
     Command.Builder command = around.plan().command(backlog.scope);
     List<Arrival> quiet =
         due.stream().filter(file -> !Timing.quietAt(watch, file).isAfter(now)).toList();
-    if (quiet.size() == due.size() && watch.waitAfterLastChange().isPositive()) {
-      Errand.seenAt(backlog.newestChange()).giveTo(command);
-    }
+    boolean waitedForQuiet = quiet.size() == due.size() && watch.waitAfterLastChange().isPositive();
+    Errand errand = waitedForQuiet ? Errand.seenAt(backlog.newestChange()) : Errand.NONE;
     List<Arrival> taken = due;
     if (around.isDivisible()) {
       boolean leavesSomeOut = due.size() < backlog.pending().size();
@@ -51,19 +50,18 @@ record Dispatch(Command command, Map<Arrival, FileStamp> files) {
         command.files(taken.stream().map(arrival -> arrival.file.name()).toList());
       }
     }
-    return of(command, watch, backlog, taken);
+    return of(command, errand, watch, backlog, taken);
   }
 
   /** The command that only reports what a scope lacks at its deadline. */
   static Dispatch overdue(WatchPlan plan, Backlog backlog, List<String> missing) {
-    Command.Builder command = Errand.lacking(missing).giveTo(plan.command(backlog.scope));
-    return of(command, plan.watch(), backlog, List.of());
+    return of(plan.command(backlog.scope), Errand.lacking(missing), plan.watch(), backlog, List.of());
   }
 
   private static Dispatch of(
-      Command.Builder command, Watch watch, Backlog backlog, List<Arrival> files) {
+      Command.Builder command, Errand errand, Watch watch, Backlog backlog, List<Arrival> files) {
     command.actor("watch " + watch.name());
-    StringBuilder facts = new StringBuilder(new String(CommandJson.write(command.build()), UTF_8));
+    StringBuilder facts = new StringBuilder(new String(CommandJson.write(command.build(), errand), UTF_8));
     for (Arrival arrival : inNameOrder(files)) {
       FileStamp stamp = arrival.file.stamp();
       facts.append('\n').append(arrival.file.name());
@@ -76,6 +74,7 @@ record Dispatch(Command command, Map<Arrival, FileStamp> files) {
             .formatted(watch.name(), label(backlog), backlog.version().number() + 1, digest);
     return new Dispatch(
         command.id(id).build(),
+        errand,
         files.stream().collect(Collectors.toMap(file -> file, arrival -> arrival.file.stamp())));
   }
 

@@ -4,7 +4,6 @@ import dev.loadline.connectors.internal.files.FoundFile;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.watch.Errand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -36,7 +35,7 @@ record Flight(Dispatch dispatch, Sight sight, CompletableFuture<Outcome> outcome
   }
 
   boolean isReport() {
-    return !Errand.of(dispatch.command()).missing().isEmpty();
+    return !dispatch.errand().missing().isEmpty();
   }
 
   /** Marks the files that must not be sent again as they are. The outcome must have come. */

@@ -1,6 +1,7 @@
 package dev.loadline.connectors.internal.watch;
 
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.processor.internal.watch.RetentionPlan;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,7 +63,7 @@ public final class Retainer {
             old ->
                 old.stream()
                     .filter(date -> !isKept(date))
-                    .map(date -> host.send(plan.unload(date, horizon)))
+                    .map(date -> host.send(plan.unload(date, horizon), Errand.CONFINED))
                     .toList())
         .ifPresent(unloads -> rounds.put(segment, new Round(horizon, now, unloads)));
   }

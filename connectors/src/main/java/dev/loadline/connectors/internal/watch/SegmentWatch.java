@@ -158,8 +158,8 @@ final class SegmentWatch implements AutoCloseable {
     if (start == null || (start.isDone() && !now.isBefore(nextStart))) {
       nextStart = now.plus(START_RETRY);
       Command.Builder first = Command.of(OperationType.RESUME, List.of()).watch(watch.name());
-      Errand.seenAt(watchedSince).giveTo(first);
-      start = around.host().send(first.actor("watch " + watch.name()).build());
+      first.actor("watch " + watch.name());
+      start = around.host().send(first.build(), Errand.seenAt(watchedSince));
     }
     return new Halt(State.STARTING, "It is noting the files that were there before it.");
   }

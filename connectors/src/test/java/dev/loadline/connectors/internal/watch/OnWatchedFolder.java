@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.watch;
 import static dev.loadline.store.ColumnType.DATE;
 import static dev.loadline.store.ColumnType.INT;
 import static dev.loadline.store.ColumnType.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.loadline.connectors.files.CsvSource;
@@ -14,6 +15,8 @@ import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.json.CommandJson;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.processor.internal.watch.WatchPlan;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.Table;
@@ -42,7 +45,7 @@ abstract class OnWatchedFolder implements WatchHost {
   static final String TUE = "data/2026-01-06/";
   static final Duration SECOND = Duration.ofSeconds(1);
 
-  record Sent(Command command, CompletableFuture<Outcome> outcome) {}
+  record Sent(String json, CompletableFuture<Outcome> outcome) {}
 
   @TempDir Path folder;
   TestLoader loader;
@@ -84,9 +87,9 @@ abstract class OnWatchedFolder implements WatchHost {
   }
 
   @Override
-  public CompletableFuture<Outcome> send(Command command) {
+  public CompletableFuture<Outcome> send(Command command, Errand errand) {
     commands.add(command);
-    stream.add(new Sent(command, new CompletableFuture<>()));
+    stream.add(new Sent(new String(CommandJson.write(command, errand), UTF_8), new CompletableFuture<>()));
     return stream.getLast().outcome();
   }
 
@@ -162,7 +165,7 @@ abstract class OnWatchedFolder implements WatchHost {
   void runCommands() {
     while (!stream.isEmpty()) {
       Sent sent = stream.removeFirst();
-      outcomes.add(loader.run(sent.command()));
+      outcomes.add(loader.run(sent.json()));
       sent.outcome().complete(outcomes.getLast());
     }
   }

@@ -47,8 +47,10 @@ public final class CommandJson {
       return invalid(reader.usableId(), ErrorCode.BAD_COMMAND, document.flaw());
     }
     Command.Builder command;
+    Errand errand;
     try {
       command = reader.withoutScope();
+      errand = reader.errand();
     } catch (IllegalArgumentException e) {
       return invalid(reader.usableId(), ErrorCode.BAD_COMMAND, e.getMessage());
     }
@@ -57,7 +59,7 @@ public final class CommandJson {
     } catch (IllegalArgumentException e) {
       return invalid(reader.usableId(), ErrorCode.BAD_SCOPE, e.getMessage());
     }
-    return new ParsedCommand.Valid(command.build(), json.has("id") ? Fingerprint.of(json) : "");
+    return new ParsedCommand.Valid(command.build(), errand, json.has("id") ? Fingerprint.of(json) : "");
   }
 
   private static ParsedCommand invalid(@Nullable String id, ErrorCode code, @Nullable String why) {
@@ -66,6 +68,10 @@ public final class CommandJson {
 
   /** The command in UTF-8, on one line, without the fields that have their defaults. */
   public static byte[] write(Command command) {
+    return write(command, Errand.NONE);
+  }
+
+  public static byte[] write(Command command, Errand errand) {
     return JsonText.object(
         json -> {
           optional(json, "id", command.id().orElse(null));
@@ -75,7 +81,6 @@ public final class CommandJson {
           }
           optional(json, pointField(command.operation()), command.point().orElse(null));
           optional(json, "watch", command.watch().orElse(null));
-          Errand errand = Errand.of(command);
           optional(json, "asOf", Objects.toString(errand.asOf(), null));
           optional(json, "missing", errand.missing());
           optional(json, "confined", errand.confined());

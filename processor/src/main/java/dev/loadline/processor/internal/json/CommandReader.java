@@ -87,10 +87,10 @@ final class CommandReader {
         default -> {}
       }
     }
-    return errand().giveTo(command);
+    return command;
   }
 
-  private Errand errand() {
+  Errand errand() {
     return new Errand(
         json.has("asOf") ? instant("asOf") : null,
         json.has("missing") ? json.texts("missing") : List.of(),

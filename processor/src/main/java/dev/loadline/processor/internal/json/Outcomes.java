@@ -21,6 +21,11 @@ public final class Outcomes {
     return OutcomeCap.leavesAlone(outcome, whole) ? whole : OutcomeJson.write(capped(outcome));
   }
 
+  /** The {@link #merge merged} outcome, given the JSON of its parts. */
+  public static Outcome read(List<byte[]> parts) {
+    return merge(parts.stream().map(OutcomeJson::read).toList());
+  }
+
   /** One answer from the parts that segments gave to one command. There is at least one part. */
   public static Outcome merge(List<Outcome> parts) {
     if (parts.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.json;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.internal.watch.Errand;
 import org.jspecify.annotations.Nullable;
 
 /** What a record of the command stream turned out to be. */
@@ -12,7 +13,7 @@ public sealed interface ParsedCommand {
    *
    * @param fingerprint equal for equal bodies; empty for a command without an id
    */
-  record Valid(Command command, String fingerprint) implements ParsedCommand {}
+  record Valid(Command command, Errand errand, String fingerprint) implements ParsedCommand {}
 
   /**
    * Anything else.

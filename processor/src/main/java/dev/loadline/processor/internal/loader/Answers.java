@@ -105,12 +105,13 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
               ErrorCode.SKIPPED,
               "An operator skipped this command with --skip %s. Nothing was changed."
                   .formatted(arrival.position()));
-      case ParsedCommand.Valid valid -> run(valid.command(), arrival, token, time, group);
+      case ParsedCommand.Valid valid -> run(valid, arrival, token, time, group);
     };
   }
 
   private Effect run(
-      Command command, Arrival arrival, StreamToken token, Instant time, Group group) {
+      ParsedCommand.Valid valid, Arrival arrival, StreamToken token, Instant time, Group group) {
+    Command command = valid.command();
     String id = arrival.id();
     try {
       if (command.point().isPresent()) {
@@ -120,9 +121,9 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
       }
       if (command.operation() == OperationType.PAUSE
           || command.operation() == OperationType.RESUME) {
-        return WatchSwitch.run(workplace, command, group.transaction());
+        return WatchSwitch.run(workplace, command, valid.errand(), group.transaction());
       }
-      Request request = Request.check(command, workplace.dataset());
+      Request request = Request.check(command, valid.errand(), workplace.dataset());
       return new Operation(workplace, request, id, time, group.transaction())
           .run(plans.of(request.topics()));
     } catch (LoadException e) {
@@ -158,9 +159,10 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
 
   /** An operation that ran names its topics without aliases, which may change before a replay. */
   private Outcome.@Nullable Request asked(Arrival arrival, Effect effect) {
-    if (!(arrival.parsed() instanceof ParsedCommand.Valid(Command command, String ignored))) {
+    if (!(arrival.parsed() instanceof ParsedCommand.Valid valid)) {
       return null;
     }
+    Command command = valid.command();
     return new Outcome.Request(
         command.operation(),
         effect.status() == Outcome.Status.FAILED

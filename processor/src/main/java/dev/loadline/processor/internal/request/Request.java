@@ -7,6 +7,7 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
@@ -25,11 +26,12 @@ import java.util.Set;
  * @param topics with aliases resolved, in the order of declaration
  * @param scope with each value in its key's type
  */
-public record Request(Command command, List<Topic> topics, Scope scope) {
+public record Request(Command command, Errand errand, List<Topic> topics, Scope scope) {
 
   /** Checks the command, or throws a {@link LoadException} that says what is wrong with it. */
-  public static Request check(Command command, Definition dataset) {
-    Request request = toRead(command, dataset);
+  public static Request check(Command command, Errand errand, Definition dataset) {
+    Request read = toRead(command, dataset);
+    Request request = new Request(command, errand, read.topics, read.scope);
     request.checkRowsAndFiles();
     if (command.operation().fetches()) {
       request.topics().forEach(request::checkSourceTakesScope);
@@ -53,7 +55,7 @@ public record Request(Command command, List<Topic> topics, Scope scope) {
       }
     }
     List<Topic> topics = dataset.resolve(command.topics());
-    return new Request(command, topics, typed(command.scope(), topics, dataset));
+    return new Request(command, Errand.NONE, topics, typed(command.scope(), topics, dataset));
   }
 
   /** Whether {@link #toRead} accepts the command. */

@@ -8,7 +8,6 @@ import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.definition.Definition;
-import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Table;
@@ -57,7 +56,7 @@ public final class UnloadRules {
         Condition chosen =
             Objects.requireNonNull(custom.condition().apply(context), "It gave no condition.");
         rules.checkRestricted(chosen);
-        if (Errand.of(request.command()).confined()) {
+        if (request.errand().confined()) {
           yield request.scope().condition(rules.table.columnNames()).and(chosen);
         }
         // Else the result would depend on which other values share the scope's segment.

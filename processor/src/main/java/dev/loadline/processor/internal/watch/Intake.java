@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.watch;
 
-import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Watch;
@@ -27,7 +26,7 @@ public final class Intake {
 
   private final Watch watch;
   private final String topic;
-  private final Command command;
+  private final Request request;
   private final Ledger ledger;
   private final @Nullable WatchScope scope;
   private final Map<String, Ledger.Entry> read = new HashMap<>();
@@ -36,9 +35,9 @@ public final class Intake {
   private Intake(WatchPlan plan, Topic topic, Request request, Tables tables) {
     this.watch = plan.watch();
     this.topic = topic.name();
-    command = request.command();
+    this.request = request;
     ledger = new Ledger(tables, watch.name());
-    scope = command.watch().isPresent() ? WatchedLoad.scopeOf(plan, request) : null;
+    scope = request.command().watch().isPresent() ? WatchedLoad.scopeOf(plan, request) : null;
   }
 
   /** Empty unless the command's own watch follows the topic, or one with an archive does. */
@@ -64,12 +63,12 @@ public final class Intake {
 
   /** Whether files that the ledger has are to be left out. */
   public boolean takesOnlyNews() {
-    return scope != null && command.operation() == OperationType.LOAD;
+    return scope != null && request.command().operation() == OperationType.LOAD;
   }
 
   /** See {@link Errand#asOf}. */
   public Optional<Instant> asOf() {
-    return Optional.ofNullable(Errand.of(command).asOf());
+    return Optional.ofNullable(request.errand().asOf());
   }
 
   public Optional<Ledger.Entry> recorded(String file) {

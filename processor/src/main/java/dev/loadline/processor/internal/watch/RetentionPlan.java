@@ -45,8 +45,7 @@ public final class RetentionPlan {
 
   /** It has no id: it does no harm twice, and must run again if the date is loaded again. */
   public Command unload(LocalDate date, LocalDate horizon) {
-    return Errand.CONFINED
-        .giveTo(Command.of(OperationType.UNLOAD, rule.topics()))
+    return Command.of(OperationType.UNLOAD, rule.topics())
         .scope(rule.column(), date)
         .actor("retention " + rule.name())
         .reason("It keeps the dates from " + horizon + " on.")

@@ -227,7 +227,7 @@ public final class WatchCheck {
 
   private void runs(Command command) {
     try {
-      Request.check(command, dataset);
+      Request.check(command, Errand.NONE, dataset);
     } catch (LoadException refusal) {
       String reason = String.valueOf(refusal.getMessage()).replace(" Nothing was changed.", "");
       report("topics", "The commands of " + path.getLast() + " would be refused. " + reason);

@@ -18,12 +18,12 @@ import java.util.Map;
 public final class WatchSwitch {
   private WatchSwitch() {}
 
-  public static Effect run(Workplace workplace, Command command, StoreTransaction base) {
+  public static Effect run(Workplace workplace, Command command, Errand errand, StoreTransaction base) {
     WatchPlan plan = WatchedLoad.planOf(workplace.dataset(), command.watch().orElseThrow());
     String name = plan.watch().name();
     Ledger.State was = new Ledger(base.tables(() -> {}), name).state();
     LedgerEdit edit = new LedgerEdit(base, name);
-    Instant asOf = Errand.of(command).asOf();
+    Instant asOf = errand.asOf();
     if (command.operation() == OperationType.PAUSE) {
       edit.put(new Ledger.State(was.started(), was.archiving(), true, was.resumes()));
     } else if (asOf == null) {

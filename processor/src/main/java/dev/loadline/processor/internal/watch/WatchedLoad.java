@@ -37,7 +37,7 @@ public final class WatchedLoad {
       Definition dataset, Request request, StoreTransaction transaction) {
     Command command = request.command();
     if (command.watch().isEmpty()) {
-      Errand errand = Errand.of(command);
+      Errand errand = request.errand();
       if (errand.asOf() != null || !errand.missing().isEmpty()) {
         throw new LoadException(
             ErrorCode.BAD_COMMAND, "Only a watch sends \"asOf\" and \"missing\". Leave them out.");
@@ -47,7 +47,7 @@ public final class WatchedLoad {
     WatchPlan plan = planOf(dataset, command.watch().get());
     requireFits(plan, request);
     WatchedLoad load = new WatchedLoad(plan.watch(), scopeOf(plan, request), transaction);
-    load.requireDue(command);
+    load.requireDue(request.errand());
     return Optional.of(load);
   }
 
@@ -97,14 +97,14 @@ public final class WatchedLoad {
     }
   }
 
-  private void requireDue(Command command) {
+  private void requireDue(Errand errand) {
     if (ledger.state().paused()) {
       throw new LoadException(
           ErrorCode.WATCH_PAUSED,
           "Watch %s is paused. Nothing was changed. Its files are loaded once it is resumed."
               .formatted(watch.name()));
     }
-    List<String> missing = Errand.of(command).missing();
+    List<String> missing = errand.missing();
     if (!missing.isEmpty()) {
       throw new LoadException(missing.stream().map(this::overdue).toList());
     }

@@ -221,7 +221,7 @@ class CommandJsonTest {
 
     switch (CommandJson.read(record)) {
       case ParsedCommand.Valid valid ->
-          assertThat(CommandJson.read(CommandJson.write(valid.command())))
+          assertThat(CommandJson.read(CommandJson.write(valid.command(), valid.errand())))
               .isInstanceOf(ParsedCommand.Valid.class);
       case ParsedCommand.Invalid invalid ->
           assertThat(invalid.error().message()).matches(".*[.?]").doesNotContainPattern("\\p{Cc}");

@@ -165,7 +165,7 @@ class RouterTest {
   private static Optional<Scope> typedScope(byte[] command, Definition dataset) {
     try {
       return CommandJson.read(command) instanceof ParsedCommand.Valid valid
-          ? Optional.of(Request.check(valid.command(), dataset).scope())
+          ? Optional.of(Request.check(valid.command(), valid.errand(), dataset).scope())
           : Optional.empty();
     } catch (LoadException refused) {
       return Optional.empty();
