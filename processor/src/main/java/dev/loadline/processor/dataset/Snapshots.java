@@ -7,14 +7,15 @@ import java.util.Optional;
 /**
  * Where a dataset's snapshots go, and when. All nodes must see the same folder, since once the
  * journal is trimmed it holds the only copy of older rows besides the stores.
- *
- * @param interval between a segment's snapshots; empty if they are only taken on demand
- * @param kept how many snapshots of each segment stay
- * @param trimsJournal whether the journal is deleted behind the oldest of them
  */
-public record Snapshots(Path folder, Optional<Duration> interval, int kept, boolean trimsJournal) {
+public final class Snapshots {
 
-  public Snapshots {
+  private final Path folder;
+  private final Optional<Duration> interval;
+  private final int kept;
+  private final boolean trimsJournal;
+
+  private Snapshots(Path folder, Optional<Duration> interval, int kept, boolean trimsJournal) {
     if (kept < 1) {
       throw new DatasetException(
           "At least 1 snapshot must be kept, not " + kept + ".", "snapshots", "keep");
@@ -22,6 +23,10 @@ public record Snapshots(Path folder, Optional<Duration> interval, int kept, bool
     if (interval.isPresent() && interval.get().compareTo(Duration.ofSeconds(1)) < 0) {
       throw new DatasetException("Snapshots must be at least 1s apart.", "snapshots", "every");
     }
+    this.folder = folder;
+    this.interval = interval;
+    this.kept = kept;
+    this.trimsJournal = trimsJournal;
   }
 
   /** On demand only, keeping three, and trimming the journal behind them. */
@@ -39,5 +44,24 @@ public record Snapshots(Path folder, Optional<Duration> interval, int kept, bool
 
   public Snapshots trimJournal(boolean trim) {
     return new Snapshots(folder, interval, kept, trim);
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** Between a segment's snapshots; empty if they are only taken on demand. */
+  public Optional<Duration> interval() {
+    return interval;
+  }
+
+  /** How many snapshots of each segment stay. */
+  public int kept() {
+    return kept;
+  }
+
+  /** Whether the journal is deleted behind the oldest of them. */
+  public boolean trimsJournal() {
+    return trimsJournal;
   }
 }

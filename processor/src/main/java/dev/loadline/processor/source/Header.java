@@ -6,23 +6,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a set of records before they come. Start from {@link #of}.
- *
- * @param fields the source's column names, in the records' order
- * @param file the file's name as users know it; null if the records are no file's
- * @param pathValues what the file's path says of each placeholder, in the placeholder's type
- * @param format how text cells are read
- * @param lookAhead null if the records can be read only once
  */
-public record Header(
-    List<String> fields,
-    @Nullable String file,
-    Map<String, Object> pathValues,
-    TextFormat format,
-    @Nullable LookAhead lookAhead) {
+public final class Header {
 
-  public Header {
-    fields = List.copyOf(fields);
-    pathValues = Map.copyOf(pathValues);
+  private final List<String> fields;
+  private final @Nullable String file;
+  private final Map<String, Object> pathValues;
+  private final TextFormat format;
+  private final @Nullable LookAhead lookAhead;
+
+  private Header(List<String> fields, @Nullable String file, Map<String, Object> pathValues, TextFormat format, @Nullable LookAhead lookAhead) {
+    this.fields = List.copyOf(fields);
+    this.file = file;
+    this.pathValues = Map.copyOf(pathValues);
+    this.format = format;
+    this.lookAhead = lookAhead;
   }
 
   public static Header of(List<String> fields) {
@@ -39,5 +37,30 @@ public record Header(
 
   public Header withLookAhead(LookAhead again) {
     return new Header(fields, file, pathValues, format, again);
+  }
+
+  /** The source's column names, in the records' order. */
+  public List<String> fields() {
+    return fields;
+  }
+
+  /** The file's name as users know it; null if the records are no file's. */
+  public @Nullable String file() {
+    return file;
+  }
+
+  /** What the file's path says of each placeholder, in the placeholder's type. */
+  public Map<String, Object> pathValues() {
+    return pathValues;
+  }
+
+  /** How text cells are read. */
+  public TextFormat format() {
+    return format;
+  }
+
+  /** Null if the records can be read only once. */
+  public @Nullable LookAhead lookAhead() {
+    return lookAhead;
   }
 }

@@ -8,18 +8,24 @@ import java.util.Set;
  * {@code before} decide first, then the lowest {@code position}, then the name. Start from {@link
  * #DEFAULTS}.
  */
-public record TriggerOptions(
-    Set<String> after, Set<String> before, int position, Duration timeLimit) {
+public final class TriggerOptions {
 
   public static final TriggerOptions DEFAULTS =
       new TriggerOptions(Set.of(), Set.of(), 0, Duration.ofMinutes(10));
 
-  public TriggerOptions {
-    after = Set.copyOf(after);
-    before = Set.copyOf(before);
+  private final Set<String> after;
+  private final Set<String> before;
+  private final int position;
+  private final Duration timeLimit;
+
+  private TriggerOptions(Set<String> after, Set<String> before, int position, Duration timeLimit) {
     if (!timeLimit.isPositive()) {
       throw new IllegalArgumentException("A trigger's time limit must be more than zero.");
     }
+    this.after = Set.copyOf(after);
+    this.before = Set.copyOf(before);
+    this.position = position;
+    this.timeLimit = timeLimit;
   }
 
   public TriggerOptions runAfter(String... triggers) {
@@ -36,5 +42,21 @@ public record TriggerOptions(
 
   public TriggerOptions withTimeLimit(Duration limit) {
     return new TriggerOptions(after, before, position, limit);
+  }
+
+  public Set<String> after() {
+    return after;
+  }
+
+  public Set<String> before() {
+    return before;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public Duration timeLimit() {
+    return timeLimit;
   }
 }

@@ -116,8 +116,10 @@ class DatasetFileTest extends InFolder {
     assertThat(dataset.orderings()).containsExactly(new Definition.Ordering("fixes", "plain"));
     assertThat(dataset.aliases()).isEqualTo(Map.of("eod", List.of("plain", "fixes")));
     assertThat(dataset.triggers().get("a").options())
-        .isEqualTo(new TriggerOptions(Set.of(), Set.of("b"), -1, Duration.ofMillis(500)));
+        .usingRecursiveComparison()
+        .isEqualTo(TriggerOptions.DEFAULTS.runBefore("b").atPosition(-1).withTimeLimit(Duration.ofMillis(500)));
     assertThat(dataset.triggers().get("b").options())
+        .usingRecursiveComparison()
         .isEqualTo(TriggerOptions.DEFAULTS.runAfter("a"));
   }
 

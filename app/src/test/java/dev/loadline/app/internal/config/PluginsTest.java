@@ -105,6 +105,7 @@ class PluginsTest extends InFolder {
     assertThat(replaced.outputs()).containsExactly("Days");
     assertThat(replaced.options().position()).isEqualTo(7);
     assertThat(check("{replace: true, position: 1, " + distinct + "}").options())
+        .usingRecursiveComparison()
         .isEqualTo(TriggerOptions.DEFAULTS.atPosition(1));
   }
 

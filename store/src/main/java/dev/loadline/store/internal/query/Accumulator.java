@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.query;
 
-import dev.loadline.store.Aggregate;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.ColumnType.Kind;
 import dev.loadline.store.internal.codec.Entry;
@@ -17,25 +16,25 @@ final class Accumulator {
   private static final int NO_COLUMN = -1;
 
   private final TableLayout layout;
-  private final Aggregate aggregate;
+  private final Aggregation aggregate;
   private final int column;
   private long count;
   private @Nullable Object total;
 
-  private Accumulator(TableLayout layout, Aggregate aggregate, int column) {
+  private Accumulator(TableLayout layout, Aggregation aggregate, int column) {
     this.layout = layout;
     this.aggregate = aggregate;
     this.column = column;
   }
 
   /** Checks the aggregate against the table, and makes an accumulator for each group. */
-  static Supplier<Accumulator> factory(TableLayout layout, Aggregate aggregate) {
-    if (aggregate.function() == Aggregate.Function.COUNT && aggregate.column().isEmpty()) {
+  static Supplier<Accumulator> factory(TableLayout layout, Aggregation aggregate) {
+    if (aggregate.function() == Aggregation.Function.COUNT ) {
       return () -> new Accumulator(layout, aggregate, NO_COLUMN);
     }
     int column = layout.idOf(aggregate.column());
     ColumnType type = layout.columnsById().get(column).type();
-    if (EnumSet.of(Aggregate.Function.SUM, Aggregate.Function.AVERAGE)
+    if (EnumSet.of(Aggregation.Function.SUM, Aggregation.Function.AVERAGE)
             .contains(aggregate.function())
         && !EnumSet.of(Kind.INT, Kind.LONG, Kind.DOUBLE, Kind.DECIMAL).contains(type.kind())) {
       throw new IllegalArgumentException(

@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.query;
 
-import dev.loadline.store.Aggregate;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.CellIndex;
 import dev.loadline.store.internal.codec.Entry;
@@ -31,7 +30,7 @@ final class Grouping {
   private final RowCells cells;
   private final CellIndex<List<Accumulator>> byCells;
 
-  Grouping(TableLayout layout, List<String> groupBy, List<Aggregate> aggregates) {
+  Grouping(TableLayout layout, List<String> groupBy, List<Aggregation> aggregates) {
 
     groupColumns = groupBy.stream().mapToInt(layout::idOf).toArray();
     accumulators = aggregates.stream().map(each -> Accumulator.factory(layout, each)).toList();

@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query on a view. */
@@ -133,7 +134,7 @@ final class TableQuery implements Query, StoredRows {
 
   @Override
   public List<Row> aggregate(List<String> groupBy, Aggregate... aggregates) {
-    Grouping grouping = new Grouping(layout, groupBy, List.of(aggregates));
+    Grouping grouping = new Grouping(layout, groupBy, Stream.of(aggregates).map(Aggregation::of).toList());
     boolean oneRowTellsAll =
         aggregates.length == 0
             && groupBy.stream().allMatch(column -> layout.idOf(column) == layout.partitionId());

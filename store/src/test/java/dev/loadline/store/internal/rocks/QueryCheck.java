@@ -8,6 +8,7 @@ import dev.loadline.store.Column;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
+import dev.loadline.store.internal.query.Aggregation;
 import dev.loadline.store.internal.value.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -70,14 +71,14 @@ record QueryCheck(RandomTable source, Random random) {
     groups.forEach(
         (key, group) -> {
           List<Object> values = new ArrayList<>(Arrays.asList(key));
-          aggregates.forEach(aggregate -> values.add(compute(aggregate, group)));
+          aggregates.forEach(aggregate -> values.add(compute(Aggregation.of(aggregate), group)));
           expected.add(values.toArray());
         });
     assertSame(query.aggregate(groupBy, aggregates.toArray(Aggregate[]::new)), expected);
   }
 
-  private static Object compute(Aggregate aggregate, List<Row> group) {
-    if (aggregate.function() == Aggregate.Function.COUNT) {
+  private static Object compute(Aggregation aggregate, List<Row> group) {
+    if (aggregate.function() == Aggregation.Function.COUNT) {
       return (long) group.size();
     }
     List<Object> values =
