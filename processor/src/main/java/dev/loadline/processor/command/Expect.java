@@ -20,19 +20,4 @@ public record Expect(@Nullable Long minRows, @Nullable Double maxShrinkPercent) 
       throw new IllegalArgumentException("maxShrink lies between 0% and 100%.");
     }
   }
-
-  /** Reads a share such as {@code 20%}. The sign is needed, since 0.2 could mean either. */
-  public static double parsePercent(String text) {
-    if (!text.matches("[0-9]{1,3}(\\.[0-9]{1,9})? ?%")) {
-      throw new IllegalArgumentException("maxShrink is a percentage, such as \"20%\".");
-    }
-    return Double.parseDouble(text.replace("%", ""));
-  }
-
-  /** These expectations, with the other's where these have none. */
-  public Expect orElse(Expect other) {
-    return new Expect(
-        minRows != null ? minRows : other.minRows,
-        maxShrinkPercent != null ? maxShrinkPercent : other.maxShrinkPercent);
-  }
 }

@@ -1,6 +1,6 @@
 package dev.loadline.processor.command;
 
-/** What a command does. */
+/** What a command does. Sources, channels and triggers see only the first four. */
 public enum OperationType {
   /** Fetches the topics and upserts their rows by key. */
   LOAD,
@@ -19,15 +19,12 @@ public enum OperationType {
   /** Lets a paused watch go on. */
   RESUME;
 
-  /** Whether its command names topics. Sources, channels and triggers see only these four. */
-  public boolean takesTopics() {
-    return fetches() || this == UNLOAD || this == REBUILD;
-  }
-
+  /** Whether it reads sources. */
   public boolean fetches() {
     return this == LOAD || this == REPLACE;
   }
 
+  /** Whether it removes the rows that unload conditions select. */
   public boolean unloads() {
     return this == UNLOAD || this == REPLACE;
   }

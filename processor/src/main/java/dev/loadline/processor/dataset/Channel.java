@@ -72,11 +72,6 @@ public final class Channel {
     return Optional.ofNullable(publisher);
   }
 
-  /** Whether it has a filter, a calculator or a publisher. */
-  public boolean hasCode() {
-    return where != null || deleteWhere != null || publisher != null || !calculators.isEmpty();
-  }
-
   /** Empty unless the channel spells it out. */
   public Optional<Unload> unload() {
     return Optional.ofNullable(unload);

@@ -1,6 +1,5 @@
 package dev.loadline.processor.dataset;
 
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -66,8 +65,7 @@ public final class Retention {
     return kept.test(date);
   }
 
-  /** The first date that is not old at this time. */
-  public LocalDate horizon(Instant now) {
-    return LocalDate.ofInstant(now, timeZone).minusDays(days);
+  public ZoneId timeZone() {
+    return timeZone;
   }
 }

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.config;
 
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.definition.ChannelCode;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
@@ -70,7 +71,7 @@ final class ChannelReader {
               condition.ifPresent(unload -> sql.unload(unload, builder));
             });
     Channel channel = builder.build();
-    if (sound && channel.hasCode()) {
+    if (sound && ChannelCode.isIn(channel)) {
       section.ifPresent("rename", renames -> checkRenames(renames, channel, table));
     }
     return Optional.of(channel);

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.config;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.json.Percent;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
@@ -140,6 +141,6 @@ final class TopicReader {
     Section section = setting.section("minRows", "maxShrink");
     return new Expect(
         section.optional("minRows", rows -> rows.whole(0, Long.MAX_VALUE)).orElse(null),
-        section.optional("maxShrink", share -> share.as(Expect::parsePercent)).orElse(null));
+        section.optional("maxShrink", share -> share.as(Percent::parse)).orElse(null));
   }
 }

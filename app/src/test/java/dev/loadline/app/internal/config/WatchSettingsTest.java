@@ -6,6 +6,7 @@ import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.watch.RetentionPlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -58,19 +59,18 @@ class WatchSettingsTest extends InFolder {
 
   @Test
   void retentionKeepsTheDatesThatItsConditionNames() {
-    Retention rule =
+    Definition dataset =
         Definition.of(read(TOPICS
                 + """
                 retention:
                   old: {topics: trades, column: Day, days: 35, keep: Day = LAST_DAY(Day), timeZone: Asia/Tokyo}
                 """)
-            .dataset())
-            .retentions()
-            .get("old");
+            .dataset());
+    Retention rule = dataset.retentions().get("old");
 
     assertThat(rule.keeps(LocalDate.of(2024, 2, 29))).isTrue();
     assertThat(rule.keeps(LocalDate.of(2024, 2, 28))).isFalse();
-    assertThat(rule.horizon(Instant.parse("2026-02-04T20:00:00Z"))).isEqualTo("2026-01-01");
+    assertThat(new RetentionPlan(dataset, rule).horizon(Instant.parse("2026-02-04T20:00:00Z"))).isEqualTo("2026-01-01");
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class Retainer {
 
   public void step() {
     Instant now = clock.instant();
-    LocalDate horizon = plan.rule().horizon(now);
+    LocalDate horizon = plan.horizon(now);
     for (int segment = 0; segment < plan.segments(); segment++) {
       Round last = rounds.get(segment);
       if (!host.owns(segment)) {

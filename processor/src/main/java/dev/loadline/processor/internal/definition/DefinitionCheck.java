@@ -170,7 +170,7 @@ public final class DefinitionCheck {
     }
     List<String> columns = dataset.table(channel.table()).columnNames();
     // Code may read a field under any name.
-    if (!channel.hasCode()) {
+    if (!ChannelCode.isIn(channel)) {
       channel
           .renames()
           .forEach((from, to) -> place.in("rename").in(from).knows("column", to, columns));

@@ -6,6 +6,7 @@ import dev.loadline.processor.dataset.Calculator;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.ChannelContext;
 import dev.loadline.processor.dataset.RowFilter;
+import dev.loadline.processor.internal.definition.ChannelCode;
 import dev.loadline.processor.internal.request.UserCode;
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
@@ -53,7 +54,7 @@ final class ChannelRows {
     this.tap = tap;
     readers = columns.readers().toArray(ColumnReader[]::new);
     shape =
-        channel.hasCode()
+        ChannelCode.isIn(channel)
             ? new SourceRecord.Shape(
                 columns.readers(),
                 columns.fields(),

@@ -35,7 +35,7 @@ final class Completeness {
         throw new LoadException(new SourceName(topic.name(), source.file()).locate(error));
       }
     }
-    Long minRows = command.expect().orElse(topic.expect()).minRows();
+    Long minRows = request.expectOf(topic).minRows();
     long loaded = sources.stream().mapToLong(SourceCounts::loaded).sum();
     if (minRows != null && loaded < minRows) {
       throw new LoadException(

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.fetch;
 
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.ChannelCode;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
@@ -33,7 +34,7 @@ final class FieldUses {
 
   void add(Topic topic, Channel channel, ChannelColumns columns) {
     columns.markUsed(channel, read);
-    if (channel.hasCode()) {
+    if (ChannelCode.isIn(channel)) {
       columns.fields().all().values().forEach(read::set);
     }
     Set<String> settled = new HashSet<>();

@@ -9,19 +9,16 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.internal.request.Request;
 import dev.loadline.processor.internal.watch.Errand;
 import dev.loadline.store.Row;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Commands as they stand on the command stream. */
 public final class CommandJson {
-
-  private static final int PERCENT_PLACES = 9;
 
   private CommandJson() {}
 
@@ -76,7 +73,7 @@ public final class CommandJson {
         json -> {
           optional(json, "id", command.id().orElse(null));
           field(json, "operation", command.operation().name());
-          if (command.operation().takesTopics() || !command.topics().isEmpty()) {
+          if (Request.takesTopics(command.operation()) || !command.topics().isEmpty()) {
             field(json, "topics", command.topics());
           }
           optional(json, pointField(command.operation()), command.point().orElse(null));
@@ -110,9 +107,7 @@ public final class CommandJson {
     json.writeObjectFieldStart("expect");
     optional(json, "minRows", expect.minRows());
     if (expect.maxShrinkPercent() != null) {
-      BigDecimal percent =
-          BigDecimal.valueOf(expect.maxShrinkPercent()).setScale(PERCENT_PLACES, RoundingMode.DOWN);
-      field(json, "maxShrink", percent.stripTrailingZeros().toPlainString() + "%");
+      field(json, "maxShrink", Percent.text(expect.maxShrinkPercent()));
     }
     json.writeEndObject();
   }

@@ -165,7 +165,7 @@ final class CommandReader {
       return new Expect(minRows, null);
     }
     try {
-      return new Expect(minRows, Expect.parsePercent(expect.text("maxShrink")));
+      return new Expect(minRows, Percent.parse(expect.text("maxShrink")));
     } catch (IllegalArgumentException noPercentage) {
       throw expect.wrong(
           "maxShrink", "a percentage from \"0%\" to \"100%\"", expect.fields().get("maxShrink"));

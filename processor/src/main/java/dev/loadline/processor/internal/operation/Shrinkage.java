@@ -17,7 +17,7 @@ record Shrinkage(Request request, StoreTransaction transaction) {
 
   void check(List<Outcome.SourceCounts> sources, Map<String, Outcome.TableCounts> tables) {
     for (Topic topic : request.topics()) {
-      Double allowed = request.command().expect().orElse(topic.expect()).maxShrinkPercent();
+      Double allowed = request.expectOf(topic).maxShrinkPercent();
       for (String table : topic.tables()) {
         long deleted = tables.containsKey(table) ? tables.get(table).deleted() : 0;
         if (deleted > 0) {

@@ -2,8 +2,10 @@ package dev.loadline.processor.internal.request;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.definition.Definition;
@@ -58,6 +60,11 @@ public record Request(Command command, Errand errand, List<Topic> topics, Scope 
     return new Request(command, Errand.NONE, topics, typed(command.scope(), topics, dataset));
   }
 
+  /** Whether a command of this type names topics. */
+  public static boolean takesTopics(OperationType type) {
+    return type.fetches() || type.unloads() || type == OperationType.REBUILD;
+  }
+
   /** Whether {@link #toRead} accepts the command. */
   public static boolean fitsTopicsAndScope(Command command, Definition dataset) {
     try {
@@ -66,6 +73,15 @@ public record Request(Command command, Errand errand, List<Topic> topics, Scope 
     } catch (LoadException refused) {
       return false;
     }
+  }
+
+  /** What the command expects of the topic, and the topic's own where the command is silent. */
+  public Expect expectOf(Topic topic) {
+    Expect asked = command.expect();
+    Expect usual = topic.expect();
+    return new Expect(
+        asked.minRows() != null ? asked.minRows() : usual.minRows(),
+        asked.maxShrinkPercent() != null ? asked.maxShrinkPercent() : usual.maxShrinkPercent());
   }
 
   public List<String> topicNames() {

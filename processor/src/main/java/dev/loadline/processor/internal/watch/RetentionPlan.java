@@ -7,6 +7,7 @@ import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Tables;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,11 @@ public final class RetentionPlan {
 
   public int segments() {
     return dataset.segments();
+  }
+
+  /** The first date that is not old at this time. */
+  public LocalDate horizon(Instant now) {
+    return LocalDate.ofInstant(now, rule.timeZone()).minusDays(rule.days());
   }
 
   /** The dates that have rows in a table which the topics unload, oldest first. */
