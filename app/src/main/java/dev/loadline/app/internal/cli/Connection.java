@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.ProjectionCalls;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import java.util.List;
 
@@ -14,7 +15,7 @@ sealed interface Connection extends AutoCloseable permits RunningNode, Temporary
   NodeClient statusClient();
 
   default List<ProjectionStatus> projections() {
-    return statusClient().projections().list();
+    return new ProjectionCalls(statusClient()).list();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.cli;
 
+import dev.loadline.app.internal.client.ProjectionCalls;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ final class ResetVerb implements Verb {
           "Give either --to T or --rows, to say where the projection starts again.");
     }
     try (Connection connection = call.connect(console)) {
-      List<Long> segments = connection.client().projections().reset(projection, to);
+      List<Long> segments = new ProjectionCalls(connection.client()).reset(projection, to);
       console.say(
           "Projection %s starts again from %s, in %s %s."
               .formatted(

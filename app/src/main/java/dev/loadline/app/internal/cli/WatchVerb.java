@@ -2,7 +2,6 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationType;
-import dev.loadline.processor.internal.json.CommandJson;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -26,9 +25,10 @@ final class WatchVerb implements Verb {
   public ExitStatus run(Console console) {
     Command.Builder command = Command.of(operation, List.of()).watch(watch);
     sender.addTo(command);
+    byte[] json = OperationVerb.checked(command);
     try (Connection connection = call.connect(console)) {
       Replies replies = new Replies(call.format, console);
-      connection.client().send(List.of(CommandJson.write(command.build())), replies);
+      connection.client().send(List.of(json), replies);
       return replies.finish();
     }
   }

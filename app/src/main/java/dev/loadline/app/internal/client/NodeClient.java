@@ -100,23 +100,27 @@ public final class NodeClient {
 
   public Outcome outcome(String id) {
     try {
-      return OutcomeJson.read(get("/v1/commands?id=" + encode(id)));
+      return fetchOutcome(id);
     } catch (RefusedException e) {
       throw e.isNotFound() ? new NoAnswerException(String.valueOf(e.getMessage())) : e;
-    } catch (IOException e) {
-      throw lost(e, "Ask again.");
     }
   }
 
   /** Empty if the node knows no whole answer to the id. */
   public Optional<Outcome> findOutcome(String id) {
     try {
-      return Optional.of(OutcomeJson.read(get("/v1/commands?id=" + encode(id))));
+      return Optional.of(fetchOutcome(id));
     } catch (RefusedException e) {
       if (e.isNotFound()) {
         return Optional.empty();
       }
       throw e;
+    }
+  }
+
+  private Outcome fetchOutcome(String id) {
+    try {
+      return OutcomeJson.read(get("/v1/commands?id=" + encode(id)));
     } catch (IOException e) {
       throw lost(e, "Ask again.");
     }
@@ -199,10 +203,6 @@ public final class NodeClient {
     }
   }
 
-  public ProjectionCalls projections() {
-    return new ProjectionCalls(endpoint, readLimit());
-  }
-
   public NodeStatus status() {
     return ask("/v1/segments", NodeStatus::read);
   }
@@ -234,11 +234,16 @@ public final class NodeClient {
 
   /** Posts with no body, for work that is safe to do twice. */
   <T> T order(String target, Reader<T> reader) {
+    return order(target, "It may still be at work. Try again, with a longer --timeout.", reader);
+  }
+
+  /** As the other {@code order}, with advice of its own for when no answer comes. */
+  <T> T order(String target, String advice, Reader<T> reader) {
     try (InputStream body =
         endpoint.post(target, "application/json", new byte[0], readLimit()).getInputStream()) {
       return reader.read(Fields.parse(body.readAllBytes()));
     } catch (IOException e) {
-      throw lost(e, "It may still be at work. Try again, with a longer --timeout.");
+      throw lost(e, advice);
     }
   }
 

@@ -4,45 +4,17 @@ import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import dev.loadline.processor.projection.ChangeToken;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Calls about a node's projections, which throw as those of {@link NodeClient} do. */
-public final class ProjectionCalls {
-  private final Endpoint endpoint;
-  private final Duration readLimit;
-
-  ProjectionCalls(Endpoint endpoint, Duration readLimit) {
-    this.endpoint = endpoint;
-    this.readLimit = readLimit;
-  }
+public record ProjectionCalls(NodeClient client) {
 
   /** By name, and then by segment. */
   public List<ProjectionStatus> list() {
-    try {
-      List<ProjectionStatus> statuses = new ArrayList<>();
-      for (Fields status : answer(endpoint.get("/v1/projections", readLimit)).list("projections")) {
-        statuses.add(
-            new ProjectionStatus(
-                status.text("name"),
-                (int) status.number("segment"),
-                WorkerStatus.State.valueOf(status.text("state")),
-                status.find("token").map(ChangeToken::parse).orElse(null),
-                status.find("lag").map(Long::valueOf).orElse(null),
-                Boolean.parseBoolean(status.text("replaying")),
-                status.find("fault").orElse(null)));
-      }
-      statuses.sort(
-          Comparator.comparing(ProjectionStatus::name).thenComparingInt(ProjectionStatus::segment));
-      return statuses;
-    } catch (IOException e) {
-      throw lost(e, "Ask again.");
-    }
+    return client.ask("/v1/projections", ProjectionCalls::statuses);
   }
 
   /**
@@ -56,28 +28,33 @@ public final class ProjectionCalls {
             .formatted(
                 NodeClient.encode(projection),
                 point == null ? "rows=true" : "to=" + NodeClient.encode(point));
-    try {
-      List<Long> segments = new ArrayList<>();
-      for (Fields part :
-          answer(endpoint.post(target, "application/json", new byte[0], readLimit)).list("reset")) {
-        segments.add(part.number("segment"));
+    return client.order(
+        target, "It may or may not have reset the projection. Reset it again.", ProjectionCalls::segments);
+  }
+
+  private static List<ProjectionStatus> statuses(Fields answer) throws IOException {
+    List<ProjectionStatus> statuses = new ArrayList<>();
+    for (Fields status : answer.list("projections")) {
+        statuses.add(
+            new ProjectionStatus(
+                status.text("name"),
+                (int) status.number("segment"),
+                WorkerStatus.State.valueOf(status.text("state")),
+                status.find("token").map(ChangeToken::parse).orElse(null),
+                status.find("lag").map(Long::valueOf).orElse(null),
+                Boolean.parseBoolean(status.text("replaying")),
+                status.find("fault").orElse(null)));
       }
-      return segments;
-    } catch (IOException e) {
-      throw lost(e, "It may or may not have reset the projection. Reset it again.");
-    }
+      statuses.sort(
+          Comparator.comparing(ProjectionStatus::name).thenComparingInt(ProjectionStatus::segment));
+      return statuses;
   }
 
-  private static Fields answer(HttpURLConnection connection) throws IOException {
-    try (InputStream body = connection.getInputStream()) {
-      return Fields.parse(body.readAllBytes());
+  private static List<Long> segments(Fields answer) throws IOException {
+    List<Long> segments = new ArrayList<>();
+    for (Fields part : answer.list("reset")) {
+      segments.add(part.number("segment"));
     }
-  }
-
-  private NoAnswerException lost(IOException cause, String advice) {
-    return new NoAnswerException(
-        "The node at %s did not answer (%s). %s"
-            .formatted(endpoint.url(), cause.getMessage(), advice),
-        cause);
+    return segments;
   }
 }

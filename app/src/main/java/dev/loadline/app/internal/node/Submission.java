@@ -1,12 +1,9 @@
 package dev.loadline.app.internal.node;
 
 import dev.loadline.connectors.internal.kafka.CommandSender.Sent;
-import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.Outcomes;
-import dev.loadline.processor.internal.json.ParsedCommand;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 
@@ -43,7 +40,8 @@ public final class Submission implements AutoCloseable {
     if (Deadline.after(limit).await(parts) && parts.state() == Future.State.SUCCESS) {
       return new Answer.Answered(Outcomes.read(parts.resultNow()));
     }
-    return new Answer.Pending(ownId().orElse(stored.position().toString()), stored.position());
+    String id = CommandJson.read(command).ownId().orElse(stored.position().toString());
+    return new Answer.Pending(id, stored.position());
   }
 
   CompletableFuture<?> ended() {
@@ -71,12 +69,5 @@ public final class Submission implements AutoCloseable {
     throw new NodeUnavailableException(
         sent.exceptionNow().getMessage()
             + " The command may or may not run. One with an id is safe to send again.");
-  }
-
-  private Optional<String> ownId() {
-    return switch (CommandJson.read(command)) {
-      case ParsedCommand.Valid valid -> valid.command().id();
-      case ParsedCommand.Invalid invalid -> Optional.ofNullable(invalid.id());
-    };
   }
 }

@@ -3,10 +3,19 @@ package dev.loadline.processor.internal.json;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.internal.watch.Errand;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a record of the command stream turned out to be. */
 public sealed interface ParsedCommand {
+
+  /** The sender's usable id, which never looks like a position. */
+  default Optional<String> ownId() {
+    return switch (this) {
+      case Valid valid -> valid.command().id();
+      case Invalid invalid -> Optional.ofNullable(invalid.id());
+    };
+  }
 
   /**
    * A well-formed command.

@@ -77,7 +77,7 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
   }
 
   private static Optional<History.Kept> earlierAnswer(Arrival arrival, Instant now, Group group) {
-    return arrival.ownId().flatMap(id -> group.committedAnswerTo(id, now));
+    return arrival.parsed().ownId().flatMap(id -> group.committedAnswerTo(id, now));
   }
 
   private boolean isRunnable(Arrival arrival) {

@@ -87,10 +87,6 @@ public final class Total {
     }
   }
 
-  public long count() {
-    return count;
-  }
-
   /** The function's result, which is rounded once if at all, or a {@link SqlException}. */
   public @Nullable Object result(SqlKind function, RelDataType type, SqlParserPos place) {
     if (function == SqlKind.COUNT) {

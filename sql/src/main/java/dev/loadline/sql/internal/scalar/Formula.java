@@ -11,7 +11,6 @@ import dev.loadline.store.ColumnType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
@@ -77,11 +76,6 @@ public final class Formula {
   /** The result's type. There is none for a bare NULL or an interval. */
   public Optional<ColumnType> type() {
     return Types.columnType(node.getType());
-  }
-
-  /** The places, among the inputs, of those that it reads. */
-  public List<Integer> inputsRead() {
-    return RelOptUtil.InputFinder.bits(node).asList();
   }
 
   /** The expression as Calcite has it. */

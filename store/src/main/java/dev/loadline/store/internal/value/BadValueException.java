@@ -9,11 +9,7 @@ public class BadValueException extends IllegalArgumentException {
 
   private final String value;
 
-  public BadValueException(String value, ColumnType type) {
-    this(value, type, "");
-  }
-
-  /** With a reason, such as {@code it has 3 decimal places}, which follows a colon. */
+  /** The reason, such as {@code it has 3 decimal places}, follows a colon unless it is empty. */
   public BadValueException(String value, ColumnType type, String reason) {
     super(
         Names.quote(value)
