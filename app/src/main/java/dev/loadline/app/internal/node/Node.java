@@ -18,30 +18,20 @@ import dev.loadline.processor.internal.operation.Activity.Start;
 import dev.loadline.processor.internal.recovery.SegmentStores;
 import dev.loadline.processor.internal.tracking.WorkerStatus;
 import java.net.URI;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a dataset's segments, or its share of them. Thread-safe. */
 public final class Node implements AutoCloseable {
-
-  /** How long committed outcomes get to reach those who wait for them, once segments stop. */
-  private static final Duration LAST_OUTCOMES_LIMIT = Duration.ofSeconds(1);
 
   private final NodeSettings settings;
   private final Parts parts;
@@ -55,7 +45,7 @@ public final class Node implements AutoCloseable {
   private final Watches watches;
   private final NodeMeters meters;
   private final List<Service> services = new ArrayList<>();
-  private final Set<Submission> waiting = ConcurrentHashMap.newKeySet();
+  private final Submissions submissions;
   private volatile boolean stopping;
 
   private Node(NodeSettings settings, Parts parts) {
@@ -67,13 +57,14 @@ public final class Node implements AutoCloseable {
     folder.checkFreeFor(dataset.name());
     // Opened before Kafka and so closed after it: a segment that is still busy by then cannot
     // commit a failure that the closed pools caused.
-    ExecutorService tasks = taskPool(parts);
-    ScheduledExecutorService alarms = alarmThread(parts);
+    ExecutorService tasks = Pools.tasks(parts);
+    ScheduledExecutorService alarms = Pools.alarms(parts);
     loadStoreLibraryMeanwhile(folder, tasks, parts);
     Map<String, String> client = clientProperties(settings, folder, parts);
     bootstrapServers = client.getOrDefault("bootstrap.servers", "");
     kafka =
         parts.add("Kafka client", KafkaDataset.connect(dataset.name(), dataset.segments(), client));
+    submissions = new Submissions(kafka.sender());
     folder.belongTo(dataset.name());
     meters = parts.add("metrics", new NodeMeters(dataset.name(), folder.path()));
     var commands = kafka.commandsAccepting(settings.options().newCommands());
@@ -139,25 +130,6 @@ public final class Node implements AutoCloseable {
         CompletableFuture.runAsync(() -> SegmentStores.loadLibrary(folder.path()), tasks)
             .exceptionally(failure -> null);
     parts.<AutoCloseable>add("store's library", loading::join);
-  }
-
-  private static ExecutorService taskPool(Parts parts) {
-    ExecutorService tasks = Executors.newCachedThreadPool(threads("loadline-task-"));
-    parts.<AutoCloseable>add("task pool", tasks::shutdownNow);
-    return tasks;
-  }
-
-  private static ScheduledExecutorService alarmThread(Parts parts) {
-    var alarms = new ScheduledThreadPoolExecutor(1, threads("loadline-alarm-"));
-    alarms.setRemoveOnCancelPolicy(true);
-    // Setting the earliest alarm wakes the thread. Behind this one, triggers' time limits do not.
-    var unused = alarms.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
-    parts.<AutoCloseable>add("alarm thread", alarms::shutdownNow);
-    return alarms;
-  }
-
-  private static ThreadFactory threads(String prefix) {
-    return Thread.ofPlatform().daemon().name(prefix, 0).factory();
   }
 
   public NodeSettings settings() {
@@ -244,15 +216,7 @@ public final class Node implements AutoCloseable {
     if (stopping) {
       throw new NodeUnavailableException("The node is stopping, so nothing was sent.");
     }
-    Deadline stored = Deadline.after(Submission.SEND_LIMIT);
-    List<Submission> submissions = new ArrayList<>();
-    for (byte[] command : commands) {
-      Submission submission = new Submission(command, kafka.sender().send(key, command), stored);
-      waiting.add(submission);
-      var unused = submission.ended().whenComplete((result, fault) -> waiting.remove(submission));
-      submissions.add(submission);
-    }
-    return submissions;
+    return submissions.submit(key, commands);
   }
 
   public boolean isStopping() {
@@ -290,9 +254,7 @@ public final class Node implements AutoCloseable {
       // The store stays open, since a busy segment may still use it.
       parts.abandon(loader);
     }
-    Deadline answered = Deadline.after(LAST_OUTCOMES_LIMIT);
-    waiting.forEach(submission -> answered.await(submission.ended()));
-    waiting.forEach(Submission::close);
+    submissions.drain();
   }
 
   /** Drains, and then closes the store, the Kafka clients and the broker, each within a limit. */

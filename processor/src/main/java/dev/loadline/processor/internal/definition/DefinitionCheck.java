@@ -1,10 +1,8 @@
 package dev.loadline.processor.internal.definition;
 
-import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.dataset.DatasetException.Problem;
 import dev.loadline.processor.dataset.Topic;
-import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.watch.WatchCheck;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
@@ -12,11 +10,9 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +41,8 @@ public final class DefinitionCheck {
     DefinitionCheck check = new DefinitionCheck(dataset);
     check.basics();
     check.segments();
-    dataset.topics().values().forEach(check::topic);
+    TopicCheck topics = new TopicCheck(dataset);
+    dataset.topics().forEach((name, topic) -> topics.check(topic, check.at("topics", name)));
     dataset.aliases().forEach(check::alias);
     dataset.orderings().forEach(check::ordering);
     for (NamedTrigger trigger : triggers.values()) {
@@ -134,106 +131,53 @@ public final class DefinitionCheck {
     }
   }
 
-  private void topic(Topic topic) {
-    Place place = at("topics", topic.name());
-    place.isPlain(topic.name());
-    if (topic.channels().isEmpty()) {
-      place.report("Topic " + topic.name() + " feeds no table. Give it a table or channels.");
-    }
-    if (topic.maxRejects() < 0 || topic.maxRejects() > Definition.MOST_REJECTS) {
-      place.in("maxRejects").report("maxRejects lies between 0 and " + Definition.MOST_REJECTS + ".");
-    }
-    for (int i = 0; i < topic.channels().size(); i++) {
-      channel(topic.channels().get(i), place.in("channels").in(String.valueOf(i)));
-    }
-    if (dataset.tables().keySet().containsAll(topic.tables())) {
-      optionalColumns(topic, place.in("optionalColumns"));
-    }
-  }
-
-  private void optionalColumns(Topic topic, Place place) {
-    List<Column> columns =
-        topic.tables().stream().flatMap(name -> dataset.table(name).columns().stream()).toList();
-    Set<String> known = new LinkedHashSet<>(columns.stream().map(Column::name).toList());
-    topic.channels().forEach(channel -> known.addAll(channel.reads()));
-    for (String optional : topic.optionalColumns()) {
-      place.knows("column", optional, known);
-      if (columns.stream().anyMatch(c -> c.name().equals(optional) && !c.nullable())) {
-        place.report(optional + " cannot be optional, since it is never null.");
-      }
-    }
-  }
-
-  private void channel(Channel channel, Place place) {
-    if (!place.in("table").knows("table", channel.table(), dataset.tables().keySet())) {
-      return;
-    }
-    List<String> columns = dataset.table(channel.table()).columnNames();
-    // Code may read a field under any name.
-    if (!ChannelCode.isIn(channel)) {
-      channel
-          .renames()
-          .forEach((from, to) -> place.in("rename").in(from).knows("column", to, columns));
-    }
-    channel
-        .calculators()
-        .keySet()
-        .forEach(c -> place.in("calculate").in(c).knows("column", c, columns));
-    if (dataset.segments() > 1 && channel.unload().equals(Optional.of(Unload.Rows.ALL))) {
-      place
-          .in("unload")
-          .report(
-              "unload: all needs segments: 1, since a load reaches one segment and could empty only that one.");
-    }
-  }
-
   private void alias(String alias, List<String> members) {
-    Place place = at("aliases", alias);
-    place.isPlain(alias);
+    Spot spot = at("aliases", alias);
+    spot.isPlain(alias);
     if (dataset.topics().containsKey(alias)) {
-      place.report(alias + " names both an alias and a topic.");
+      spot.report(alias + " names both an alias and a topic.");
     } else if (members.isEmpty()) {
-      place.report("Alias " + alias + " names no topic.");
+      spot.report("Alias " + alias + " names no topic.");
     } else if (dataset.reachable(members).contains(alias)) {
-      place.report("Alias " + alias + " contains itself.");
+      spot.report("Alias " + alias + " contains itself.");
     }
-    members.forEach(member -> place.knows("topic", member, dataset.requestableNames()));
+    members.forEach(member -> spot.knows("topic", member, dataset.requestableNames()));
   }
 
   private void ordering(Definition.Ordering ordering) {
-    Place place = at("topics", ordering.topic(), "after");
-    place.knows("topic", ordering.topic(), dataset.topics().keySet());
-    place.knows("topic", ordering.earlier(), dataset.requestableNames());
+    Spot spot = at("topics", ordering.topic(), "after");
+    spot.knows("topic", ordering.topic(), dataset.topics().keySet());
+    spot.knows("topic", ordering.earlier(), dataset.requestableNames());
     if (ordering.topic().equals(ordering.earlier())) {
-      place.report("Topic " + ordering.topic() + " cannot come after itself.");
+      spot.report("Topic " + ordering.topic() + " cannot come after itself.");
     }
   }
 
   private void trigger(NamedTrigger trigger) {
-    Place place = at("triggers", trigger.name());
-    place.isPlain(trigger.name());
+    Spot spot = at("triggers", trigger.name());
+    spot.isPlain(trigger.name());
     int before = problems.size();
     if (trigger.inputs().isEmpty()) {
-      place.report("Trigger " + trigger.name() + " has no input table, so it would never fire.");
+      spot.report("Trigger " + trigger.name() + " has no input table, so it would never fire.");
     }
-    trigger.inputs().forEach(table -> place.knows("table", table, dataset.tables().keySet()));
-    trigger.outputs().forEach(table -> place.knows("table", table, dataset.tables().keySet()));
+    trigger.inputs().forEach(table -> spot.knows("table", table, dataset.tables().keySet()));
+    trigger.outputs().forEach(table -> spot.knows("table", table, dataset.tables().keySet()));
     if (problems.size() == before && trigger.logic() instanceof SelfChecking builtIn) {
-      builtIn.problems(dataset).forEach(place::report);
+      builtIn.problems(dataset).forEach(spot::report);
     }
     Set<String> names = dataset.triggers().keySet();
-    trigger.options().after().forEach(other -> place.in("after").knows("trigger", other, names));
-    trigger.options().before().forEach(other -> place.in("before").knows("trigger", other, names));
+    trigger.options().after().forEach(other -> spot.in("after").knows("trigger", other, names));
+    trigger.options().before().forEach(other -> spot.in("before").knows("trigger", other, names));
   }
 
   private void rowTrigger(String name, RowTrigger trigger) {
-    Place place = at("tables", name, "onWrite");
-    if (place.knows("table", name, dataset.tables().keySet())) {
+    Spot spot = at("tables", name, "onWrite");
+    if (spot.knows("table", name, dataset.tables().keySet())) {
       Table table = dataset.table(name);
       for (String column : trigger.columns()) {
-        if (place.knows("column", column, table.columnNames())
+        if (spot.knows("column", column, table.columnNames())
             && !table.column(column).nullable()) {
-          place.report("onWrite cannot set " + column + ", which is part of the key or notNull.");
+          spot.report("onWrite cannot set " + column + ", which is part of the key or notNull.");
         }
       }
     }
@@ -243,34 +187,7 @@ public final class DefinitionCheck {
     return column.name() + " (" + column.type() + ")";
   }
 
-  private Place at(String... path) {
-    return new Place(List.of(path), problems);
-  }
-
-  /** A spot in the dataset at which problems are reported. */
-  private record Place(List<String> path, List<Problem> problems) {
-
-    Place in(String key) {
-      List<String> deeper = new ArrayList<>(path);
-      deeper.add(key);
-      return new Place(List.copyOf(deeper), problems);
-    }
-
-    void report(String message) {
-      problems.add(new Problem(path, message));
-    }
-
-    boolean knows(String kind, String name, Collection<String> known) {
-      if (!known.contains(name)) {
-        report("There is no " + kind + " " + Names.quote(name) + "." + Names.hint(name, known));
-      }
-      return known.contains(name);
-    }
-
-    void isPlain(String name) {
-      if (!Names.isPlain(name)) {
-        report(Names.quote(name) + " is empty, or has control characters or outer spaces.");
-      }
-    }
+  private Spot at(String... path) {
+    return new Spot(List.of(path), problems);
   }
 }

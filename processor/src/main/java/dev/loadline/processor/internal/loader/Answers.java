@@ -8,7 +8,6 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.fold.History;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalEntry.IdUse;
@@ -33,7 +32,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
 record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> past, Plans plans) {
@@ -55,14 +53,15 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
     String fingerprint =
         arrival.parsed() instanceof ParsedCommand.Valid valid ? valid.fingerprint() : "";
 
+    OutcomeMaker maker = new OutcomeMaker(workplace, arrival, token);
     List<Step> steps = List.of();
     Outcome outcome;
     if (earlier.isPresent() && earlier.get().fingerprint().equals(fingerprint)) {
-      outcome = repeated(OutcomeJson.read(earlier.get().outcome()), arrival, token);
+      outcome = maker.repeated(OutcomeJson.read(earlier.get().outcome()));
     } else {
       Effect effect = effectOf(arrival, earlier, token, time, group);
       steps = effect.steps();
-      outcome = outcome(arrival, token, time, effect);
+      outcome = maker.outcome(time, effect);
     }
 
     boolean committed = !outcome.failed() && outcome.diff() == null;
@@ -136,62 +135,5 @@ record Answers(Workplace workplace, Set<StreamPosition> skipped, Supplier<Past> 
 
   private static Effect failure(ErrorCode code, String message) {
     return Effect.failure(List.of(LoadError.of(code, message)));
-  }
-
-  private Outcome outcome(Arrival arrival, StreamToken token, Instant time, Effect effect) {
-    return new Outcome(
-        arrival.id(),
-        effect.status(),
-        false,
-        workplace.segment(),
-        arrival.parts(),
-        token.toString(),
-        arrival.position().toString(),
-        time,
-        asked(arrival, effect),
-        effect.tables(),
-        effect.diff(),
-        effect.sources(),
-        effect.timings(),
-        effect.errors(),
-        null);
-  }
-
-  /** An operation that ran names its topics without aliases, which may change before a replay. */
-  private Outcome.@Nullable Request asked(Arrival arrival, Effect effect) {
-    if (!(arrival.parsed() instanceof ParsedCommand.Valid valid)) {
-      return null;
-    }
-    Command command = valid.command();
-    return new Outcome.Request(
-        command.operation(),
-        effect.status() == Outcome.Status.FAILED
-            ? command.topics()
-            : workplace.dataset().resolve(command.topics()).stream().map(Topic::name).toList(),
-        command.scope(),
-        command.dryRun(),
-        command.actor().orElse(null),
-        command.reason().orElse(null),
-        command.point().orElse(null),
-        command.watch().orElse(null));
-  }
-
-  private static Outcome repeated(Outcome first, Arrival arrival, StreamToken token) {
-    return new Outcome(
-        first.id(),
-        first.status(),
-        true,
-        first.segment(),
-        arrival.parts(),
-        token.toString(),
-        arrival.position().toString(),
-        first.time(),
-        first.command(),
-        first.tables(),
-        first.diff(),
-        first.sources(),
-        first.steps(),
-        first.errors(),
-        first.omitted());
   }
 }
