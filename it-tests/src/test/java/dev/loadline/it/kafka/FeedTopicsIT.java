@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadline.connectors.internal.kafka.FeedTopics;
 import dev.loadline.connectors.internal.kafka.KafkaFeed;
+import dev.loadline.connectors.internal.kafka.KafkaFeedTopics;
 import dev.loadline.processor.internal.json.FeedMark;
 import dev.loadline.processor.internal.port.TokenStore;
 import dev.loadline.processor.projection.ChangeEvent;
@@ -41,7 +41,7 @@ class FeedTopicsIT extends DatasetOnBroker {
 
   @Test
   void tokensAreCompactedAndAFencedLeaseNamesTheirKafkaTopic() {
-    FeedTopics topics = connect(2).feedTopics();
+    KafkaFeedTopics topics = connect(2).feedTopics();
     TokenStore.Lease old = closeLater(topics.claim("mail", 1));
     closeLater(topics.claim("mail", 1));
 

@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.config.DatasetFile;
-import dev.loadline.app.internal.infer.Feed;
+import dev.loadline.app.internal.infer.FileFamily;
 import dev.loadline.app.internal.infer.Proposal;
 import dev.loadline.app.internal.output.Text;
 import dev.loadline.processor.command.LoadException;
@@ -50,19 +50,19 @@ final class InitVerb implements Verb {
     }
     write(proposal.yaml());
     console.out().line(Names.printable("Wrote " + file + "."));
-    proposal.feeds().forEach(feed -> console.out().line("  " + feed.summary()));
+    proposal.families().forEach(family -> console.out().line("  " + family.summary()));
     console.out().flush();
-    proposal.feeds().forEach(feed -> feed.questions().forEach(console::say));
+    proposal.families().forEach(family -> family.questions().forEach(console::say));
     Definition dataset = Definition.of(DatasetFile.read(file, console.environment()).dataset());
     TrialReading trial = new TrialReading(dataset);
     try {
-      proposal.feeds().forEach(feed -> feed.topics().forEach(trial::read));
+      proposal.families().forEach(family -> family.topics().forEach(trial::read));
     } catch (LoadException e) {
       console.say("A load would fail, so edit " + file + ": " + e.errors().getFirst().message());
       return ExitStatus.FAILED;
     }
     trial.complaint().ifPresent(console::say);
-    printNextSteps(proposal.feeds(), trial.badRows(), console);
+    printNextSteps(proposal.families(), trial.badRows(), console);
     return ExitStatus.DONE;
   }
 
@@ -114,19 +114,19 @@ final class InitVerb implements Verb {
     }
   }
 
-  private void printNextSteps(List<Feed> feeds, long badRows, Console console) {
+  private void printNextSteps(List<FileFamily> families, long badRows, Console console) {
     String program = Text.shellWord(System.getProperty("loadline.command", "loadline"));
     String config = file.equals(USUAL_FILE) ? "" : " -c " + Text.shellWord(file.toString());
     String load =
-        String.join(" ", feeds.stream().map(Feed::name).toList())
-            + (feeds.stream().anyMatch(Feed::isDated) ? " --all" : "")
+        String.join(" ", families.stream().map(FileFamily::name).toList())
+            + (families.stream().anyMatch(FileFamily::isDated) ? " --all" : "")
             + (badRows > 0 && badRows <= Definition.MOST_REJECTS ? " --max-rejects " + badRows : "");
     String next =
         """
         Next:
           %s load %s%s
           %s query %s --limit 10%s"""
-            .formatted(program, load, config, program, feeds.getFirst().name(), config);
+            .formatted(program, load, config, program, families.getFirst().name(), config);
     Text.lines(next).forEach(console.out()::line);
   }
 }

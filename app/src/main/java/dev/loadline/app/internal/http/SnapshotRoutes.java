@@ -2,10 +2,10 @@ package dev.loadline.app.internal.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.SnapshotService;
-import dev.loadline.processor.internal.retention.Snapshotter;
 import dev.loadline.processor.internal.snapshot.Shelf;
 import dev.loadline.processor.internal.snapshot.SnapshotException;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.processor.internal.upkeep.Snapshotter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

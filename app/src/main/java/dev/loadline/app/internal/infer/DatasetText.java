@@ -20,18 +20,18 @@ final class DatasetText {
     file.line("# Edit it freely; loadline check validates it. Paths start at this file's folder.");
     file.line("name: " + Yaml.value(proposal.name()));
     file.line("\ntables:");
-    proposal.feeds().forEach(file::table);
+    proposal.families().forEach(file::table);
     file.line("\ntopics:");
-    for (Feed feed : proposal.feeds()) {
-      feed.pathsByTopic().forEach((topic, path) -> file.topic(topic, path, feed));
+    for (FileFamily family : proposal.families()) {
+      family.pathsByTopic().forEach((topic, path) -> file.topic(topic, path, family));
     }
-    file.aliases(proposal.feeds().stream().filter(feed -> feed.topics().size() > 1).toList());
+    file.aliases(proposal.families().stream().filter(family -> family.topics().size() > 1).toList());
     return file.text.toString();
   }
 
-  private void table(Feed feed) {
-    TableDraft table = feed.table();
-    line("  " + Yaml.key(feed.name()) + ":");
+  private void table(FileFamily family) {
+    TableDraft table = family.table();
+    line("  " + Yaml.key(family.name()) + ":");
     line("    columns:");
     for (Column column : table.columns()) {
       line(
@@ -53,17 +53,17 @@ final class DatasetText {
     }
   }
 
-  private void topic(String name, String path, Feed feed) {
-    List<Column> columns = feed.table().columns();
+  private void topic(String name, String path, FileFamily family) {
+    List<Column> columns = family.table().columns();
     line("  " + Yaml.key(name) + ":");
-    line("    " + feed.kind().key() + ":");
+    line("    " + family.kind().key() + ":");
     line("      path: " + Yaml.value(path));
     List<Column> renamed = columns.stream().filter(Column::isRenamed).toList();
     if (renamed.isEmpty()) {
-      line("    table: " + Yaml.value(feed.name()));
+      line("    table: " + Yaml.value(family.name()));
     } else {
       line("    channels:");
-      line("      - table: " + Yaml.value(feed.name()));
+      line("      - table: " + Yaml.value(family.name()));
       line("        rename:", "source name: column");
       renamed.forEach(c -> line("          " + Yaml.key(c.field()) + ": " + Yaml.value(c.name())));
     }
@@ -72,15 +72,15 @@ final class DatasetText {
       line("    optionalColumns:", "null where they are absent");
       optional.forEach(column -> line("      - " + Yaml.value(column)));
     }
-    if (!feed.table().keyHolds()) {
+    if (!family.table().keyHolds()) {
       line("    # duplicates: last", "keeps the last row of each key, and drops the others");
     }
   }
 
-  private void aliases(List<Feed> feeds) {
-    if (!feeds.isEmpty()) {
+  private void aliases(List<FileFamily> families) {
+    if (!families.isEmpty()) {
       line("\naliases:");
-      feeds.forEach(feed -> line("  " + Yaml.key(feed.name()) + ": " + Yaml.list(feed.topics())));
+      families.forEach(family -> line("  " + Yaml.key(family.name()) + ": " + Yaml.list(family.topics())));
     }
   }
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A dataset for sample files: one feed for each header. */
-public record Proposal(String name, List<Feed> feeds) {
+/** A dataset for sample files: one family for each header. */
+public record Proposal(String name, List<FileFamily> families) {
 
   private static final int LONGEST_NAME = 60;
 
@@ -33,7 +33,7 @@ public record Proposal(String name, List<Feed> feeds) {
     }
     Set<String> taken = new HashSet<>();
     return new Proposal(
-        nameFor(folder), groups.stream().map(group -> new Feed(group, folder, taken)).toList());
+        nameFor(folder), groups.stream().map(group -> new FileFamily(group, folder, taken)).toList());
   }
 
   public String yaml() {

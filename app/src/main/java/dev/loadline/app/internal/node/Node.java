@@ -77,7 +77,7 @@ public final class Node implements AutoCloseable {
     meters.showSegments(dataset.segments(), segments::statuses);
     meters.showRunningTimes(dataset.segments(), loader::started, ports.clock());
     meters.showReadiness(() -> troubles().isEmpty());
-    start("standing", new StandingWatch(loader.standing()));
+    start("standing", new StandingService(loader.standing()));
     Workings workings =
         new Workings(settings, kafka, ports, loader, segments.owners(), meters.registry());
     reads = parts.add("reads", new Reads(workings, segments::standbyView));

@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.node;
 
-import dev.loadline.connectors.internal.kafka.FeedTopics;
 import dev.loadline.connectors.internal.kafka.KafkaFeed;
+import dev.loadline.connectors.internal.kafka.KafkaFeedTopics;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.changes.Changes;
 import dev.loadline.processor.internal.definition.Definition;
@@ -53,7 +53,7 @@ public final class ProjectionService implements Service {
       ports = null;
       return;
     }
-    FeedTopics topics = workings.kafka().feedTopics();
+    KafkaFeedTopics topics = workings.kafka().feedTopics();
     feed = topics.newFeed();
     Map<String, Projection> all = new LinkedHashMap<>();
     all.put(Projections.KAFKA_FEED, Projection.of(feed));
@@ -197,7 +197,7 @@ public final class ProjectionService implements Service {
     }
   }
 
-  private static FeedPorts ports(Workings workings, FeedTopics topics) {
+  private static FeedPorts ports(Workings workings, KafkaFeedTopics topics) {
     Scratches scratches =
         new Scratches(
             workings.settings().dataDir().resolve("projections"),

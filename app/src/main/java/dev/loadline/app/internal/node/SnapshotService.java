@@ -2,7 +2,7 @@ package dev.loadline.app.internal.node;
 
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.definition.Definition;
-import dev.loadline.processor.internal.retention.Snapshotter;
+import dev.loadline.processor.internal.upkeep.Snapshotter;
 import dev.loadline.processor.internal.verify.Verification;
 import dev.loadline.processor.internal.verify.Verifier;
 import io.micrometer.core.instrument.Gauge;

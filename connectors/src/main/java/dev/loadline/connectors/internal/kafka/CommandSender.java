@@ -41,11 +41,11 @@ public final class CommandSender implements AutoCloseable {
   }
 
   private final Cluster cluster;
-  private final TopicNames names;
+  private final KafkaTopicNames names;
   private @Nullable Connection connection;
   private boolean closedForGood;
 
-  CommandSender(Cluster cluster, TopicNames names) {
+  CommandSender(Cluster cluster, KafkaTopicNames names) {
     this.cluster = cluster;
     this.names = names;
   }

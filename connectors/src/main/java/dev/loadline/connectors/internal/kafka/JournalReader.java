@@ -20,7 +20,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
 
   private final KafkaTopic topic;
   private final int segment;
-  private final TopicReader reader;
+  private final KafkaTopicReader reader;
   private @Nullable JournalRecord upcoming;
 
   JournalReader(KafkaTopic topic, int segment, long fromOffset) {
@@ -28,7 +28,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
     StreamToken from = StreamToken.START.advancedTo(segment, fromOffset);
     this.topic = topic;
     this.segment = segment;
-    this.reader = new TopicReader(topic, extents, from, partition -> partition == segment);
+    this.reader = new KafkaTopicReader(topic, extents, from, partition -> partition == segment);
   }
 
   @Override

@@ -37,7 +37,7 @@ record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity, boolean isA
 
   @Override
   public EventStream open(StreamToken from) {
-    return new Events(new TopicReader(topic, topic.extents(), from, partition -> true));
+    return new Events(new KafkaTopicReader(topic, topic.extents(), from, partition -> true));
   }
 
   private static EventMessage message(ConsumerRecord<byte[], byte[]> record) {
@@ -50,7 +50,7 @@ record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity, boolean isA
         Instant.ofEpochMilli(record.timestamp()));
   }
 
-  private record Events(TopicReader reader) implements EventStream {
+  private record Events(KafkaTopicReader reader) implements EventStream {
 
     @Override
     public Optional<TrackedEvent> next() {

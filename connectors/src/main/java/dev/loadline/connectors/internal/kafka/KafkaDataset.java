@@ -25,10 +25,10 @@ public final class KafkaDataset implements AutoCloseable {
   private final KafkaJournal journal;
   private final JournalEnds journalEnds;
   private final CommandSender sender;
-  private final FeedTopics feedTopics;
+  private final KafkaFeedTopics feedTopics;
 
-  private KafkaDataset(Cluster cluster, TopicLayout layout) {
-    new TopicSetup(cluster, layout).run();
+  private KafkaDataset(Cluster cluster, KafkaTopicLayout layout) {
+    new KafkaTopicSetup(cluster, layout).run();
     String clusterId =
         cluster.await("read the cluster's id", cluster.admin().describeCluster().clusterId());
     KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.names().commands(), LOST_COMMANDS);
@@ -40,7 +40,7 @@ public final class KafkaDataset implements AutoCloseable {
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic), false);
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
     this.journalEnds = new JournalEnds(journalTopic);
-    this.feedTopics = new FeedTopics(cluster, layout);
+    this.feedTopics = new KafkaFeedTopics(cluster, layout);
     this.sender = new CommandSender(cluster, layout.names());
   }
 
@@ -55,7 +55,7 @@ public final class KafkaDataset implements AutoCloseable {
     if (segments < 1) {
       throw new IllegalArgumentException("A dataset needs a segment, but has " + segments + ".");
     }
-    TopicLayout layout = new TopicLayout(new TopicNames(datasetName), segments);
+    KafkaTopicLayout layout = new KafkaTopicLayout(new KafkaTopicNames(datasetName), segments);
     return Cluster.open(
         layout.names(), clientProperties, cluster -> new KafkaDataset(cluster, layout));
   }
@@ -85,7 +85,7 @@ public final class KafkaDataset implements AutoCloseable {
     return journalEnds;
   }
 
-  public FeedTopics feedTopics() {
+  public KafkaFeedTopics feedTopics() {
     return feedTopics;
   }
 

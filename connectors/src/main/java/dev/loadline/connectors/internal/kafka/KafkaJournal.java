@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class KafkaJournal implements Journal {
   private final KafkaTopic topic;
   private final StreamIdentity identity;
-  private final TopicLayout layout;
+  private final KafkaTopicLayout layout;
 
   /** Null unless the node has joined a group. */
   private volatile @Nullable Passes passes;
 
-  KafkaJournal(KafkaTopic topic, StreamIdentity identity, TopicLayout layout) {
+  KafkaJournal(KafkaTopic topic, StreamIdentity identity, KafkaTopicLayout layout) {
     this.topic = topic;
     this.identity = identity;
     this.layout = layout;
@@ -41,7 +41,7 @@ final class KafkaJournal implements Journal {
     return topic;
   }
 
-  TopicLayout layout() {
+  KafkaTopicLayout layout() {
     return layout;
   }
 

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * Declarations in the first partition of their Kafka topic. They are rare, so it keeps no client.
  */
 record KafkaSchemaLog(KafkaTopic topic) implements SchemaLog {
-  static KafkaSchemaLog find(Cluster cluster, TopicNames names) {
+  static KafkaSchemaLog find(Cluster cluster, KafkaTopicNames names) {
     return new KafkaSchemaLog(
         KafkaTopic.find(
             cluster, names.schemas(), "Restart the nodes, first one with the newest dataset."));

@@ -17,18 +17,18 @@ final class OutcomeListener implements AutoCloseable {
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
 
   private final KafkaTopic topic;
-  private final TopicReader reader;
+  private final KafkaTopicReader reader;
   private final OutcomeWaiters waiters = new OutcomeWaiters();
   private final Thread thread;
 
-  private OutcomeListener(KafkaTopic topic, TopicReader reader) {
+  private OutcomeListener(KafkaTopic topic, KafkaTopicReader reader) {
     this.topic = topic;
     this.reader = reader;
     this.thread = Thread.ofPlatform().name("loadline-outcomes").daemon().unstarted(this::listen);
   }
 
   /** Hears every outcome that is published after this returns. */
-  static OutcomeListener start(Cluster cluster, TopicNames names) {
+  static OutcomeListener start(Cluster cluster, KafkaTopicNames names) {
     KafkaTopic topic = findTopic(cluster, names);
     List<KafkaTopic.Extent> extents = topic.extents();
     StreamToken end = StreamToken.START;
@@ -36,13 +36,13 @@ final class OutcomeListener implements AutoCloseable {
       end = end.advancedTo(partition, extents.get(partition).end());
     }
     OutcomeListener listener =
-        new OutcomeListener(topic, new TopicReader(topic, extents, end, partition -> true));
+        new OutcomeListener(topic, new KafkaTopicReader(topic, extents, end, partition -> true));
     listener.thread.start();
     return listener;
   }
 
   /** Nothing is stored about the outcomes' Kafka topic, so a recreated one will do. */
-  static KafkaTopic findTopic(Cluster cluster, TopicNames names) {
+  static KafkaTopic findTopic(Cluster cluster, KafkaTopicNames names) {
     return KafkaTopic.find(
         cluster,
         names.outcomes(),

@@ -9,7 +9,7 @@ public final class ProducerConnection implements AutoCloseable {
   private final Cluster cluster;
   private final CommandSender sender;
 
-  private ProducerConnection(Cluster cluster, TopicNames names) {
+  private ProducerConnection(Cluster cluster, KafkaTopicNames names) {
     Set<String> topics =
         cluster.await("list the Kafka topics", cluster.admin().listTopics().names());
     if (!topics.contains(names.commands())) {
@@ -23,7 +23,7 @@ public final class ProducerConnection implements AutoCloseable {
 
   /** Throws as {@link KafkaDataset#connect} does. */
   public static ProducerConnection open(String dataset, Map<String, String> clientProperties) {
-    TopicNames names = new TopicNames(dataset);
+    KafkaTopicNames names = new KafkaTopicNames(dataset);
     return Cluster.open(names, clientProperties, cluster -> new ProducerConnection(cluster, names));
   }
 

@@ -33,21 +33,21 @@ public record ParquetFormat(TextFormat format) implements FileFormat {
   private void deliver(
       ParquetFile file, List<Field> fields, Records records, DoubleConsumer progress)
       throws IOException {
-    List<Feed> feeds = new ArrayList<>();
+    List<FieldReader> readers = new ArrayList<>();
     for (int number = 0; number < fields.size(); number++) {
       if (records.use(number).read()) {
-        feeds.add(Feed.of(fields.get(number), number, records, format.timeZone()));
+        readers.add(FieldReader.of(fields.get(number), number, records, format.timeZone()));
       }
     }
     long line = 0;
-    try (Batches batches = file.batches(feeds.stream().flatMap(Feed::columns).toList())) {
+    try (Batches batches = file.batches(readers.stream().flatMap(FieldReader::columns).toList())) {
       for (int size = batches.next(); size > 0; size = batches.next()) {
-        for (Feed feed : feeds) {
-          feed.start(batches);
+        for (FieldReader reader : readers) {
+          reader.start(batches);
         }
         for (int row = 0; row < size; row++) {
-          for (Feed feed : feeds) {
-            feed.give(row);
+          for (FieldReader reader : readers) {
+            reader.give(row);
           }
           records.endRecord(++line);
         }

@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.fold.SegmentStore;
-import dev.loadline.processor.internal.retention.Snapshotter;
 import dev.loadline.processor.internal.snapshot.Shelf;
 import dev.loadline.processor.internal.snapshot.SnapshotException;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.processor.internal.upkeep.Snapshotter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.admin.NewTopic;
  * The Kafka topics of the change feed and of projections' tokens. Each has a partition and a {@code
  * transactional.id} for each segment, and is created when it is first claimed. Thread-safe.
  */
-public final class FeedTopics implements TokenStore {
+public final class KafkaFeedTopics implements TokenStore {
   private static final Map<String, String> CHANGES =
       Map.of(
           CLEANUP_POLICY_CONFIG, "delete",
@@ -33,9 +33,9 @@ public final class FeedTopics implements TokenStore {
   private static final byte[] TOKEN_KEY = {'t'};
 
   private final Cluster cluster;
-  private final TopicLayout layout;
+  private final KafkaTopicLayout layout;
 
-  FeedTopics(Cluster cluster, TopicLayout layout) {
+  KafkaFeedTopics(Cluster cluster, KafkaTopicLayout layout) {
     this.cluster = cluster;
     this.layout = layout;
   }
@@ -69,12 +69,12 @@ public final class FeedTopics implements TokenStore {
   private PartitionWriter claim(String name, Map<String, String> settings, int segment) {
     NewTopic wanted =
         new NewTopic(name, Optional.of(layout.segments()), Optional.empty()).configs(settings);
-    new TopicSetup(cluster, layout).run(List.of(wanted), this::objectionsTo);
+    new KafkaTopicSetup(cluster, layout).run(List.of(wanted), this::objectionsTo);
     KafkaTopic topic = KafkaTopic.find(cluster, name, "The projection now starts anew.");
     return new PartitionWriter(topic, segment, cluster.newFeedProducer(name + "." + segment));
   }
 
-  private List<String> objectionsTo(TopicLayout.Existing topic) {
+  private List<String> objectionsTo(KafkaTopicLayout.Existing topic) {
     return topic.partitions() >= layout.segments()
         ? List.of()
         : List.of(

@@ -1,4 +1,4 @@
-package dev.loadline.processor.internal.retention;
+package dev.loadline.processor.internal.upkeep;
 
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.fold.Folded;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes one segment's snapshots, on demand and when they are due, and applies retention. It reads
+ * Takes one segment's snapshots, on demand and when they are due, and then prunes. It reads
  * the store as any reader does, so loads never wait for it. Thread-safe.
  */
 public final class Snapshotter {
@@ -39,7 +39,7 @@ public final class Snapshotter {
   private final Journal journal;
   private final InstantSource clock;
   private final int segment;
-  private final Retention retention;
+  private final Pruner pruner;
 
   /** Null until the schedule has been read from the folder, for this spell of ownership. */
   private @Nullable Instant snapshotDue;
@@ -66,7 +66,7 @@ public final class Snapshotter {
     this.segment = segment;
     journal = ports.journal();
     clock = ports.clock();
-    retention = new Retention(policy, loader.stores(), journal, oldestNeeded, segment);
+    pruner = new Pruner(policy, loader.stores(), journal, oldestNeeded, segment);
   }
 
   public int segment() {
@@ -114,7 +114,7 @@ public final class Snapshotter {
     return shelf().contents();
   }
 
-  /** Why the last snapshot failed, and why the last retention did. Never waits. */
+  /** Why the last snapshot failed, and why the last pruning did. Never waits. */
   public List<String> faults() {
     return Stream.of(Optional.ofNullable(snapshotFault), Optional.ofNullable(retentionFault))
         .flatMap(Optional::stream)
@@ -185,7 +185,7 @@ public final class Snapshotter {
 
   private void retain() {
     try {
-      retentionDue = retention.apply() ? Instant.MAX : clock.instant().plus(WHILE_NEEDED);
+      retentionDue = pruner.apply() ? Instant.MAX : clock.instant().plus(WHILE_NEEDED);
       retentionFault = null;
     } catch (RuntimeException e) {
       String fault = FaultText.of(e);

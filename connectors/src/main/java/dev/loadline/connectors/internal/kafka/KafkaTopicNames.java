@@ -3,11 +3,11 @@ package dev.loadline.connectors.internal.kafka;
 import java.util.regex.Pattern;
 
 /** The names of a dataset's Kafka topics. */
-record TopicNames(String dataset) {
+record KafkaTopicNames(String dataset) {
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,240}");
 
-  TopicNames {
+  KafkaTopicNames {
     if (!NAME.matcher(dataset).matches()) {
       throw new KafkaSetupException(
           "The dataset's name cannot name a Kafka topic."

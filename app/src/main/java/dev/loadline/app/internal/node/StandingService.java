@@ -11,15 +11,15 @@ import org.slf4j.LoggerFactory;
  * Keeps a node's {@link Standing} fresh. To be behind is no trouble, or a rolling restart that
  * waits for ready nodes would stall.
  */
-final class StandingWatch implements Service {
-  private static final Logger LOG = LoggerFactory.getLogger(StandingWatch.class);
+final class StandingService implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(StandingService.class);
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
   private final Standing standing;
   private final Thread thread;
   private volatile List<String> troubles = List.of();
 
-  StandingWatch(Standing standing) {
+  StandingService(Standing standing) {
     this.standing = standing;
     thread = Thread.ofPlatform().daemon().name("loadline-standing").unstarted(this::watch);
     thread.start();

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Files that belong together, the table that they make, and the topics that read them. */
-public final class Feed {
+public final class FileFamily {
 
   private static final String ENDINGS = "(?i)(\\.snappy)?(\\.[a-z]{2,9})?(\\.(gz|zstd?))?$";
 
@@ -24,7 +24,7 @@ public final class Feed {
   private final Map<String, String> pathsByTopic = new LinkedHashMap<>();
 
   /** Reads the files. Its table's and topics' names join those that are {@code taken}. */
-  Feed(List<Sample> samples, Path folder, Set<String> taken) {
+  FileFamily(List<Sample> samples, Path folder, Set<String> taken) {
     List<DatedPath> paths = DatedPath.of(samples, folder);
     try (TableSurvey survey = new TableSurvey(samples)) {
       paths.forEach(path -> survey.read(path.sample(), path.date()));

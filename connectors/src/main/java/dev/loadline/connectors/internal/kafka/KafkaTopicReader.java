@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
  * the Kafka topic is inspected now and then, and whenever the consumer has had new metadata. What
  * was fetched before an inspection is held back until that has passed.
  */
-final class TopicReader implements AutoCloseable {
+final class KafkaTopicReader implements AutoCloseable {
 
   private static final Duration INSPECTION_INTERVAL = Duration.ofSeconds(2);
 
   private final KafkaTopic topic;
   private final IntPredicate wanted;
-  private final MetadataWatch metadata = new MetadataWatch();
+  private final MetadataListener metadata = new MetadataListener();
   private final Consumer<byte[], byte[]> consumer;
   private final Semaphore wakeUps = new Semaphore(0);
   private final Queue<ConsumerRecord<byte[], byte[]>> ready = new ArrayDeque<>();
@@ -59,7 +59,7 @@ final class TopicReader implements AutoCloseable {
   private @Nullable CompletableFuture<List<Extent>> inspection;
 
   /** Reads the wanted partitions, those added later too. The extents must be fresh. */
-  TopicReader(KafkaTopic topic, List<Extent> extents, StreamToken from, IntPredicate wanted) {
+  KafkaTopicReader(KafkaTopic topic, List<Extent> extents, StreamToken from, IntPredicate wanted) {
     from.nextOffsets().forEach((number, offset) -> topic.requireReadable(extents, number, offset));
     this.topic = topic;
     this.wanted = wanted;

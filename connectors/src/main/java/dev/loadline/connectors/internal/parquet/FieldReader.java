@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one field's values to the records, in the form that its column takes. */
-final class Feed {
+final class FieldReader {
 
   private final Field field;
   private final int number;
@@ -39,7 +39,7 @@ final class Feed {
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private @Nullable Slice slice;
 
-  private Feed(Field field, int number, Records records, @Nullable Kind kind, ZoneId zone) {
+  private FieldReader(Field field, int number, Records records, @Nullable Kind kind, ZoneId zone) {
     this.field = field;
     this.number = number;
     this.records = records;
@@ -48,7 +48,7 @@ final class Feed {
   }
 
   /** Fails if the field can fill its column in no row. */
-  static Feed of(Field field, int number, Records records, Optional<ZoneId> zone)
+  static FieldReader of(Field field, int number, Records records, Optional<ZoneId> zone)
       throws BadContentException {
     FieldUse use = records.use(number);
     Kind kind = use.type().map(ColumnType::kind).orElse(null);
@@ -72,7 +72,7 @@ final class Feed {
         records.note("Read the INT96 times of " + Names.quote(field.name()) + " as UTC.");
       }
     }
-    return new Feed(field, number, records, kind, zone.orElse(ZoneOffset.UTC));
+    return new FieldReader(field, number, records, kind, zone.orElse(ZoneOffset.UTC));
   }
 
   /** What must be decoded for it. */

@@ -8,7 +8,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * Notices when a consumer gets new metadata, of which Kafka tells only its deserializers. A
  * consumer fetches by topic id, so it can slip onto a recreated Kafka topic only after that.
  */
-final class MetadataWatch extends ByteArrayDeserializer implements ClusterResourceListener {
+final class MetadataListener extends ByteArrayDeserializer implements ClusterResourceListener {
 
   private boolean updated;
 

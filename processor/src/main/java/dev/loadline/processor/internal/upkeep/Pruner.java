@@ -1,4 +1,4 @@
-package dev.loadline.processor.internal.retention;
+package dev.loadline.processor.internal.upkeep;
 
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.port.Journal;
@@ -20,9 +20,9 @@ import org.slf4j.LoggerFactory;
  * snapshot that the journal does not go on from. A decision stays right however late it is carried
  * out, since snapshots and projections only move on.
  */
-final class Retention {
+final class Pruner {
 
-  private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Pruner.class);
 
   private final Snapshots policy;
   private final SegmentStores stores;
@@ -31,7 +31,7 @@ final class Retention {
   private final int segment;
   private @Nullable Path readBack;
 
-  Retention(
+  Pruner(
       Snapshots policy,
       SegmentStores stores,
       Journal journal,

@@ -18,7 +18,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Brings a cluster in line with a layout. Several nodes may do so at once. */
-record TopicSetup(Cluster cluster, TopicLayout layout) {
+record KafkaTopicSetup(Cluster cluster, KafkaTopicLayout layout) {
 
   private static final Duration PAUSE = Duration.ofMillis(10);
 
@@ -27,7 +27,7 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
   }
 
   /** Checks the Kafka topics that exist and, only if they pass, creates the others. */
-  void run(List<NewTopic> topics, Function<TopicLayout.Existing, List<String>> check) {
+  void run(List<NewTopic> topics, Function<KafkaTopicLayout.Existing, List<String>> check) {
     List<NewTopic> missing = checkExisting(topics, check);
     if (missing.isEmpty()) {
       return;
@@ -49,7 +49,7 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
 
   /** Returns the ones that do not exist. */
   private List<NewTopic> checkExisting(
-      List<NewTopic> topics, Function<TopicLayout.Existing, List<String>> check) {
+      List<NewTopic> topics, Function<KafkaTopicLayout.Existing, List<String>> check) {
     List<NewTopic> missing = new ArrayList<>();
     List<String> objections = new ArrayList<>();
     for (NewTopic topic : topics) {
@@ -61,7 +61,7 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
     return missing;
   }
 
-  private Optional<TopicLayout.Existing> lookUp(String name) {
+  private Optional<KafkaTopicLayout.Existing> lookUp(String name) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
     try {
       Map<String, TopicDescription> described =
@@ -78,7 +78,7 @@ record TopicSetup(Cluster cluster, TopicLayout layout) {
         }
       }
       int partitions = described.values().iterator().next().partitions().size();
-      return Optional.of(new TopicLayout.Existing(name, partitions, settings));
+      return Optional.of(new KafkaTopicLayout.Existing(name, partitions, settings));
     } catch (KafkaFaultException e) {
       if (Cluster.causedBy(e, UnknownTopicOrPartitionException.class)) {
         return Optional.empty();

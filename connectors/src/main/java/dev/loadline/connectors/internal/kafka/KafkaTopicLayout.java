@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.apache.kafka.clients.admin.NewTopic;
 
 /** How a dataset's three Kafka topics are created, and what those that exist must be like. */
-record TopicLayout(TopicNames names, int segments) {
+record KafkaTopicLayout(KafkaTopicNames names, int segments) {
 
   /**
    * A Kafka topic that exists. A setting that the broker does not report is not held against it.

@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.internal.recovery.Past;
 import dev.loadline.processor.internal.recovery.TemporaryStore;
-import dev.loadline.processor.internal.retention.Snapshotter;
 import dev.loadline.processor.internal.snapshot.StoredSnapshot;
+import dev.loadline.processor.internal.upkeep.Snapshotter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-class RetentionTest extends OnSnapshottedNode {
+class PruningTest extends OnSnapshottedNode {
 
   @Test
   void theJournalIsTrimmedBehindTheOldestKeptSnapshot() {
