@@ -8,10 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaMember;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.domain.JavaType;
-import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -56,7 +54,7 @@ class ConventionsIT {
   private static List<String> signaturesThatShow(
       Predicate<JavaClass> hidden, Predicate<JavaClass> owners) {
     return CLASSES.stream()
-        .filter(owners.and(ConventionsIT::isReachable))
+        .filter(owners.and(Product::isReachable))
         .flatMap(ConventionsIT::signatures)
         .filter(signature -> signature.types().stream().anyMatch(hidden))
         .map(Signature::name)
@@ -66,19 +64,10 @@ class ConventionsIT {
   private static Stream<Signature> signatures(JavaClass owner) {
     Stream<JavaType> supertypes =
         Stream.concat(owner.getSuperclass().stream(), owner.getInterfaces().stream());
-    Stream<JavaMember> members = owner.getMembers().stream().filter(ConventionsIT::isVisible);
+    Stream<JavaMember> members = owner.getMembers().stream().filter(Product::isVisible);
     return Stream.concat(
         supertypes.map(type -> new Signature(owner.getName(), type.getAllInvolvedRawTypes())),
         members.map(
             member -> new Signature(member.getFullName(), member.getAllInvolvedRawTypes())));
-  }
-
-  private static boolean isReachable(JavaClass type) {
-    return isVisible(type) && type.getEnclosingClass().map(ConventionsIT::isReachable).orElse(true);
-  }
-
-  private static boolean isVisible(HasModifiers declaration) {
-    Set<JavaModifier> modifiers = declaration.getModifiers();
-    return modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED);
   }
 }

@@ -5,8 +5,11 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Set;
 
 /** The classes that are shipped, imported once. */
 final class Product {
@@ -27,4 +30,14 @@ final class Product {
       resideInAnyPackage("dev.loadline..internal..");
 
   private Product() {}
+
+  /** Whether code in another package can name the type. */
+  static boolean isReachable(JavaClass type) {
+    return isVisible(type) && type.getEnclosingClass().map(Product::isReachable).orElse(true);
+  }
+
+  static boolean isVisible(HasModifiers declaration) {
+    Set<JavaModifier> modifiers = declaration.getModifiers();
+    return modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED);
+  }
 }
