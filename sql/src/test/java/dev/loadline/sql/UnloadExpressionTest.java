@@ -13,6 +13,7 @@ import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.journal.ConditionJson;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.testkit.TestLoader;
+import dev.loadline.sql.internal.dialect.Syntax;
 import dev.loadline.sql.internal.scalar.Formula;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
@@ -138,7 +139,7 @@ class UnloadExpressionTest {
 
   @Property(tries = 150, seed = "11")
   void removesJustTheRowsForWhichTheConditionIsTrue(@ForAll("conditions") String condition) {
-    Formula plain = Formula.compile(condition, TRADES.columns());
+    Formula plain = Formula.compile(Syntax.expression(condition), TRADES.columns());
 
     assertThat(unload(condition, "\"all\": true").errors()).isEmpty();
 

@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.broker;
 
+import dev.loadline.processor.internal.tracking.Causes;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -63,7 +64,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       throw new BrokerStartException(
           ("The embedded broker could not start in %s: %s. Check that the folder is writable and"
                   + " undamaged, and that its disk has room.")
-              .formatted(folder, rootCause(e)),
+              .formatted(folder, Causes.root(e)),
           e);
     }
   }
@@ -78,7 +79,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         return new EmbeddedBroker(folder, server, settings.clientAddress());
       } catch (RuntimeException e) {
         server.stop();
-        if (attempt == ATTEMPTS || !(rootCause(e) instanceof BindException)) {
+        if (attempt == ATTEMPTS || !(Causes.root(e) instanceof BindException)) {
           throw e;
         }
       }
@@ -127,9 +128,5 @@ public final class EmbeddedBroker implements AutoCloseable {
             + " failing. Committed operations are safe: fix the disk and start again. {}",
         message == null ? "Kafka's status was " + status + "." : message);
     Runtime.getRuntime().halt(OUTCOME_UNKNOWN);
-  }
-
-  private static Throwable rootCause(Throwable failure) {
-    return failure.getCause() == null ? failure : rootCause(failure.getCause());
   }
 }

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.NodeStartException;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.Tls;
+import dev.loadline.processor.internal.tracking.Causes;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -86,10 +87,7 @@ final class Listener {
   }
 
   NodeStartException cannotListen(Throwable failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = Causes.root(failure);
     String reason = Optional.ofNullable(cause.getMessage()).orElse("the host is unknown");
     return new NodeStartException(
         "HTTP cannot listen on port %s%s: %s. Stop what uses the port, or choose another with --http-port; 0 picks a free one."

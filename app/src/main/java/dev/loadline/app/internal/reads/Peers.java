@@ -7,6 +7,7 @@ import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.Tls;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.sharing.Peer;
+import dev.loadline.processor.internal.tracking.Causes;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -135,7 +136,7 @@ public final class Peers implements AutoCloseable {
     }
 
     private Miss missFor(Throwable failure) {
-      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      for (Throwable cause : Causes.of(failure)) {
         if (cause instanceof CertificateException) {
           return Miss.lasting(
               "the certificate of %s is not trusted (%s). Check http.tls.trust"

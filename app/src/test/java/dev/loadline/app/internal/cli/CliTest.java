@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,15 @@ class CliTest {
     assertThat(run(arguments.split(" ", -1))).isEqualTo(ExitStatus.WRONG_USAGE);
     assertThat(out.toString(UTF_8)).isEmpty();
     assertThat(err.toString(UTF_8)).contains(message).doesNotContain("Exception");
+  }
+
+  @Test
+  void pauseAndResumeCheckTheirCommandBeforeTheyLookForANode() {
+    for (String verb : List.of("pause", "resume")) {
+      err.reset();
+      assertThat(run(verb, "w".repeat(257))).isEqualTo(ExitStatus.WRONG_USAGE);
+      assertThat(err.toString(UTF_8)).contains("has 257 characters, but may have at most 256.");
+    }
   }
 
   @Test

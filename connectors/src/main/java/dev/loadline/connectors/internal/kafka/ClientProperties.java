@@ -1,5 +1,6 @@
 package dev.loadline.connectors.internal.kafka;
 
+import dev.loadline.processor.internal.tracking.Causes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,10 +96,7 @@ public final class ClientProperties {
    * that it cannot parse, so each word of a secret is hidden.
    */
   String explain(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Causes.root(failure);
     String text = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
     for (Map.Entry<String, String> property : given.entrySet()) {
       if (SECRET_NAME.matcher(property.getKey()).matches()) {

@@ -1,7 +1,9 @@
 package dev.loadline.connectors.internal.kafka;
 
+import dev.loadline.processor.internal.tracking.Causes;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -101,10 +103,9 @@ final class Cluster implements AutoCloseable {
 
   /** The failure of an action, such as "read risk.commands". */
   KafkaFaultException fault(String action, Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof KafkaFaultException worded) {
-        return worded;
-      }
+    Optional<KafkaFaultException> worded = Causes.find(failure, KafkaFaultException.class);
+    if (worded.isPresent()) {
+      return worded.get();
     }
     String servers = properties.get("bootstrap.servers", "");
     String detail = properties.explain(failure);
@@ -127,12 +128,7 @@ final class Cluster implements AutoCloseable {
   }
 
   static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (type.isInstance(cause)) {
-        return true;
-      }
-    }
-    return false;
+    return Causes.find(failure, type).isPresent();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.loadline.connectors.internal.files.BadContentException;
 import dev.loadline.connectors.internal.files.BinaryKind;
+import dev.loadline.processor.internal.tracking.Causes;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,10 +43,7 @@ final class Envelope {
   }
 
   static BadContentException damaged(Throwable thrown) {
-    Throwable first = thrown;
-    while (first.getCause() != null) {
-      first = first.getCause();
-    }
+    Throwable first = Causes.root(thrown);
     if (first instanceof OutOfMemoryError) {
       // Hardwood allocates whatever a length says, so this fails the command and not the node.
       return new BadContentException(

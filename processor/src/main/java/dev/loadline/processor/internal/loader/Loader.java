@@ -1,7 +1,6 @@
 package dev.loadline.processor.internal.loader;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.definition.Definition;
@@ -141,13 +140,6 @@ public final class Loader implements AutoCloseable {
   /** Starts a read on the copies that the function opens, and which the read then closes. */
   public Reading read(IntFunction<SegmentCopy> segments) {
     return new Reading(catalog, router, segments);
-  }
-
-  /** See {@link Reading#outcome}. */
-  public Optional<Outcome> outcome(String id, Duration patience) {
-    try (Reading reading = read(patience)) {
-      return reading.outcome(id);
-    }
   }
 
   /** Release the workers first. One that is still in a step can commit nothing to its store. */

@@ -2,12 +2,10 @@ package dev.loadline.processor.internal.request;
 
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.internal.tracking.Causes;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,8 +36,7 @@ public final class UserCode {
   }
 
   private static void throwMachineFault(Throwable thrown) {
-    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
+    for (Throwable link : Causes.of(thrown)) {
       if (link instanceof OutOfMemoryError fault) {
         throw fault;
       }

@@ -1,8 +1,5 @@
 package dev.loadline.processor.internal.tracking;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A failure and its causes on one line, each said once. */
@@ -14,8 +11,7 @@ public final class FaultText {
 
   public static String of(Throwable failure) {
     StringBuilder text = new StringBuilder();
-    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Throwable link = failure; link != null && seen.add(link); link = link.getCause()) {
+    for (Throwable link : Causes.of(failure)) {
       String part = ownWords(link);
       if (text.indexOf(part) < 0) {
         if (!text.isEmpty()) {

@@ -18,7 +18,6 @@ import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Source;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +91,7 @@ class GroupCommitTest extends OnSteppedNode {
     assertThat(node.answerTo(resent).duplicate()).isTrue();
     assertThat(node.answerTo(reused).errors().getFirst().code()).isEqualTo(ErrorCode.ID_REUSED);
     assertThat(node.rows("Trades")).containsExactly(trade(MON, "a", "EQ", 2));
-    assertThat(node.loader.outcome("once", Duration.ZERO).orElseThrow().position())
+    assertThat(node.keptOutcome("once").orElseThrow().position())
         .isEqualTo("0:1");
   }
 

@@ -78,6 +78,6 @@ class KeptOutcomesTest extends OnSteppedNode {
   }
 
   private Optional<Outcome> kept(String id) {
-    return node.loader.outcome(id, Duration.ZERO);
+    return node.keptOutcome(id);
   }
 }

@@ -56,7 +56,7 @@ class SegmentsTest extends OnSteppedNode {
     assertThat(outcome.parts()).isEqualTo(2);
     assertThat(outcome.tables()).containsEntry("Trades", new Outcome.TableCounts(0, 2));
     assertThat(node.rows("Days")).containsExactly(day(TUE), day(WED));
-    assertThat(node.loader.outcome("two", Duration.ZERO)).contains(outcome);
+    assertThat(node.keptOutcome("two")).contains(outcome);
   }
 
   @Test
@@ -77,10 +77,10 @@ class SegmentsTest extends OnSteppedNode {
     node.send(Command.unload("trades").id("two").scope(days(new Scope.AnyOf(List.of(MON, THU)))));
 
     SteppedNode.settle(node.loader.workers().get(0));
-    assertThat(node.loader.outcome("two", Duration.ZERO)).isEmpty();
+    assertThat(node.keptOutcome("two")).isEmpty();
 
     SteppedNode.settle(node.loader.workers().get(2));
-    assertThat(node.loader.outcome("two", Duration.ZERO).orElseThrow().tables())
+    assertThat(node.keptOutcome("two").orElseThrow().tables())
         .containsEntry("Trades", new Outcome.TableCounts(0, 2));
   }
 
@@ -105,10 +105,10 @@ class SegmentsTest extends OnSteppedNode {
 
     node.send(unload);
     SteppedNode.settle(node.loader.workers().getFirst());
-    assertThat(node.loader.outcome("all", Duration.ZERO)).isEmpty();
+    assertThat(node.keptOutcome("all")).isEmpty();
 
     node.settle();
-    assertThat(node.loader.outcome("all", Duration.ZERO).orElseThrow().failed()).isFalse();
+    assertThat(node.keptOutcome("all").orElseThrow().failed()).isFalse();
   }
 
   @Test
@@ -130,7 +130,7 @@ class SegmentsTest extends OnSteppedNode {
     refusing.set(true);
     assertThat(node.run(unload).errors().getLast().message())
         .startsWith("The command was committed in segments 0, 2, 3, but not in segment 1");
-    assertThat(node.loader.outcome("all", Duration.ZERO).orElseThrow().failed()).isTrue();
+    assertThat(node.keptOutcome("all").orElseThrow().failed()).isTrue();
     node.run(load(trade(MON, "since")).scope("Day", MON));
 
     refusing.set(false);

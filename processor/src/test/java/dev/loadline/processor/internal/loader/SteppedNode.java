@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -170,6 +171,12 @@ final class SteppedNode implements AutoCloseable {
   List<Row> rows(String table) {
     try (Reading reading = loader.read(Duration.ZERO)) {
       return reading.query(table).list();
+    }
+  }
+
+  Optional<Outcome> keptOutcome(String id) {
+    try (Reading reading = loader.read(Duration.ZERO)) {
+      return reading.outcome(id);
     }
   }
 

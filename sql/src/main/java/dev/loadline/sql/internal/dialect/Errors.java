@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.dialect;
 
+import dev.loadline.processor.internal.tracking.Causes;
 import dev.loadline.sql.SqlException;
 import dev.loadline.store.Column;
 import dev.loadline.store.internal.value.Names;
@@ -59,7 +60,7 @@ public final class Errors {
   }
 
   static SqlException translate(Throwable thrown, List<Relation> tables) {
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+    for (Throwable cause : Causes.of(thrown)) {
       if (cause instanceof SqlException ours) {
         return ours;
       }

@@ -36,12 +36,7 @@ public final class Formula {
     this.scalar = scalar;
   }
 
-  /** Throws a {@link SqlException} for a wrong expression. */
-  public static Formula compile(String text, List<Column> inputs) {
-    return compile(Syntax.expression(text), inputs);
-  }
-
-  /** Compiles what {@link Syntax#expression} gave, and uses its nodes up. */
+  /** Compiles what {@link Syntax#expression} gave, and uses its nodes up. Throws a {@link SqlException} for a wrong expression. */
   public static Formula compile(SqlNode expression, List<Column> inputs) {
     SqlParserPos place = expression.getParserPosition();
     SqlSelect select =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.dialect.Syntax;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
@@ -203,6 +204,6 @@ class FormulaTest {
 
   private static Object evaluate(String expression) {
     Object[] values = COLUMNS.stream().map(column -> ROW.get(column.name())).toArray();
-    return Formula.compile(expression, COLUMNS).evaluate(values, NOW);
+    return Formula.compile(Syntax.expression(expression), COLUMNS).evaluate(values, NOW);
   }
 }
