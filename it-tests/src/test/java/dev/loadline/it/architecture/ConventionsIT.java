@@ -25,8 +25,7 @@ class ConventionsIT {
 
   @Test
   void publicPackagesShowNoInternalType() {
-    assertThat(signaturesThatShow(INTERNAL, INTERNAL.negate()))
-        .isEmpty();
+    assertThat(signaturesThatShow(INTERNAL, INTERNAL.negate())).isEmpty();
   }
 
   @Test

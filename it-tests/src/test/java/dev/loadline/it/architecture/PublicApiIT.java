@@ -34,8 +34,7 @@ class PublicApiIT {
 
   @Test
   void thePublicApiIsWhatItsListingSays() throws IOException {
-    List<String> found =
-        publicTypes().map(JavaClass::reflect).flatMap(PublicApiIT::lines).toList();
+    List<String> found = publicTypes().map(JavaClass::reflect).flatMap(PublicApiIT::lines).toList();
     Files.write(FOUND, found);
     List<String> listed = Files.readAllLines(LISTING);
 
@@ -84,12 +83,16 @@ class PublicApiIT {
     return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
         && !member.isSynthetic()
         && !EVERYBODYS.contains(member.getName())
-        && !(member instanceof Method && member.getDeclaringClass().isEnum() && member.getName().startsWith("value"));
+        && !(member instanceof Method
+            && member.getDeclaringClass().isEnum()
+            && member.getName().startsWith("value"));
   }
 
   private static String declaration(Class<?> type) {
     Stream<Type> supertypes =
-        Stream.concat(Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
+        Stream.concat(
+                Stream.ofNullable(type.getGenericSuperclass()),
+                Stream.of(type.getGenericInterfaces()))
             .filter(parent -> !parent.getTypeName().matches("java.lang.(Object|Record|Enum<.*)"));
     return (type.isSealed() ? "sealed " : "")
         + kindOf(type)
@@ -110,7 +113,10 @@ class PublicApiIT {
     int shown = Modifier.PROTECTED | Modifier.STATIC | Modifier.ABSTRACT;
     String modifiers = " " + Modifier.toString(member.getModifiers() & shown);
     if (member instanceof Field field) {
-      return field.getName() + ": " + field.getGenericType().getTypeName() + modifiers.stripTrailing();
+      return field.getName()
+          + ": "
+          + field.getGenericType().getTypeName()
+          + modifiers.stripTrailing();
     }
     Executable code = (Executable) member;
     return (code instanceof Method ? code.getName() : "new")
@@ -123,8 +129,11 @@ class PublicApiIT {
   }
 
   private static String listed(String prefix, Stream<Type> types) {
-    return types.map(Type::getTypeName).collect(
-        Collectors.collectingAndThen(Collectors.joining(", "), all -> all.isEmpty() ? "" : prefix + all));
+    return types
+        .map(Type::getTypeName)
+        .collect(
+            Collectors.collectingAndThen(
+                Collectors.joining(", "), all -> all.isEmpty() ? "" : prefix + all));
   }
 
   private static String unqualified(String text) {

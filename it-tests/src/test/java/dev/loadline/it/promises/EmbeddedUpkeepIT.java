@@ -68,7 +68,8 @@ class EmbeddedUpkeepIT {
             .snapshots(Snapshots.in(copies))
             .build();
 
-    try (Loadline node = Loadline.start(dataset, folder.resolve("data"), broker.clientProperties(Map.of()))) {
+    try (Loadline node =
+        Loadline.start(dataset, folder.resolve("data"), broker.clientProperties(Map.of()))) {
       Command nails = Command.load("deliveries").rows(Row.of("Item", "nails")).build();
       assertThat(node.client().run(nails, Duration.ofSeconds(60)).failed()).isFalse();
 

@@ -134,7 +134,6 @@ public final class Command {
     private @Nullable String reason;
     private @Nullable String point;
     private @Nullable String watch;
-    
 
     private Builder(OperationType operation, List<String> topics) {
       this.operation = operation;

@@ -181,8 +181,8 @@ public final class DatasetBuilder {
         new Definition(
             name,
             segments,
-        standbys,
-        idRetention,
+            standbys,
+            idRetention,
             snapshots,
             tables,
             topics,
@@ -191,8 +191,8 @@ public final class DatasetBuilder {
             rowTriggers,
             watches,
             retentions,
-        projections,
-        orderings,
+            projections,
+            orderings,
             batches);
     Definition checked = DefinitionCheck.check(definition);
     Projections.check(projections.keySet(), tables.values());

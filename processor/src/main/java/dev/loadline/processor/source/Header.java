@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Describes a set of records before they come. Start from {@link #of}.
- */
+/** Describes a set of records before they come. Start from {@link #of}. */
 public final class Header {
 
   private final List<String> fields;
@@ -15,7 +13,12 @@ public final class Header {
   private final TextFormat format;
   private final @Nullable LookAhead lookAhead;
 
-  private Header(List<String> fields, @Nullable String file, Map<String, Object> pathValues, TextFormat format, @Nullable LookAhead lookAhead) {
+  private Header(
+      List<String> fields,
+      @Nullable String file,
+      Map<String, Object> pathValues,
+      TextFormat format,
+      @Nullable LookAhead lookAhead) {
     this.fields = List.copyOf(fields);
     this.file = file;
     this.pathValues = Map.copyOf(pathValues);

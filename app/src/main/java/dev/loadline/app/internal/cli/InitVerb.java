@@ -120,7 +120,9 @@ final class InitVerb implements Verb {
     String load =
         String.join(" ", families.stream().map(FileFamily::name).toList())
             + (families.stream().anyMatch(FileFamily::isDated) ? " --all" : "")
-            + (badRows > 0 && badRows <= Definition.MOST_REJECTS ? " --max-rejects " + badRows : "");
+            + (badRows > 0 && badRows <= Definition.MOST_REJECTS
+                ? " --max-rejects " + badRows
+                : "");
     String next =
         """
         Next:

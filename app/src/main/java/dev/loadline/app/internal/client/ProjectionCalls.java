@@ -29,25 +29,27 @@ public record ProjectionCalls(NodeClient client) {
                 NodeClient.encode(projection),
                 point == null ? "rows=true" : "to=" + NodeClient.encode(point));
     return client.order(
-        target, "It may or may not have reset the projection. Reset it again.", ProjectionCalls::segments);
+        target,
+        "It may or may not have reset the projection. Reset it again.",
+        ProjectionCalls::segments);
   }
 
   private static List<ProjectionStatus> statuses(Fields answer) throws IOException {
     List<ProjectionStatus> statuses = new ArrayList<>();
     for (Fields status : answer.list("projections")) {
-        statuses.add(
-            new ProjectionStatus(
-                status.text("name"),
-                (int) status.number("segment"),
-                WorkerStatus.State.valueOf(status.text("state")),
-                status.find("token").map(ChangeToken::parse).orElse(null),
-                status.find("lag").map(Long::valueOf).orElse(null),
-                Boolean.parseBoolean(status.text("replaying")),
-                status.find("fault").orElse(null)));
-      }
-      statuses.sort(
-          Comparator.comparing(ProjectionStatus::name).thenComparingInt(ProjectionStatus::segment));
-      return statuses;
+      statuses.add(
+          new ProjectionStatus(
+              status.text("name"),
+              (int) status.number("segment"),
+              WorkerStatus.State.valueOf(status.text("state")),
+              status.find("token").map(ChangeToken::parse).orElse(null),
+              status.find("lag").map(Long::valueOf).orElse(null),
+              Boolean.parseBoolean(status.text("replaying")),
+              status.find("fault").orElse(null)));
+    }
+    statuses.sort(
+        Comparator.comparing(ProjectionStatus::name).thenComparingInt(ProjectionStatus::segment));
+    return statuses;
   }
 
   private static List<Long> segments(Fields answer) throws IOException {

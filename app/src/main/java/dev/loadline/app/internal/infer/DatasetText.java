@@ -25,7 +25,8 @@ final class DatasetText {
     for (FileFamily family : proposal.families()) {
       family.pathsByTopic().forEach((topic, path) -> file.topic(topic, path, family));
     }
-    file.aliases(proposal.families().stream().filter(family -> family.topics().size() > 1).toList());
+    file.aliases(
+        proposal.families().stream().filter(family -> family.topics().size() > 1).toList());
     return file.text.toString();
   }
 
@@ -80,7 +81,8 @@ final class DatasetText {
   private void aliases(List<FileFamily> families) {
     if (!families.isEmpty()) {
       line("\naliases:");
-      families.forEach(family -> line("  " + Yaml.key(family.name()) + ": " + Yaml.list(family.topics())));
+      families.forEach(
+          family -> line("  " + Yaml.key(family.name()) + ": " + Yaml.list(family.topics())));
     }
   }
 

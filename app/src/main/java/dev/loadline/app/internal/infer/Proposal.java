@@ -33,7 +33,8 @@ public record Proposal(String name, List<FileFamily> families) {
     }
     Set<String> taken = new HashSet<>();
     return new Proposal(
-        nameFor(folder), groups.stream().map(group -> new FileFamily(group, folder, taken)).toList());
+        nameFor(folder),
+        groups.stream().map(group -> new FileFamily(group, folder, taken)).toList());
   }
 
   public String yaml() {

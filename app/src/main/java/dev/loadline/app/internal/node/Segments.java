@@ -47,7 +47,8 @@ final class Segments implements AutoCloseable {
                         new Standby(
                             each, loader.stores(), kafka.journal(), InstantSource.system())))
             .toList();
-    share = new Share(owners, threads, loader.standing(), Definition.of(settings.dataset()).standbys());
+    share =
+        new Share(owners, threads, loader.standing(), Definition.of(settings.dataset()).standbys());
     if (settings.lifetime() == Lifetime.TEMPORARY
         && settings.broker() instanceof NodeSettings.Embedded) {
       group = null;

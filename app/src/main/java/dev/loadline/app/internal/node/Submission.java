@@ -1,8 +1,7 @@
 package dev.loadline.app.internal.node;
 
-import dev.loadline.processor.internal.json.CommandJson;
-
 import dev.loadline.connectors.internal.kafka.CommandSender.Sent;
+import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.Outcomes;
 import java.time.Duration;
 import java.util.List;

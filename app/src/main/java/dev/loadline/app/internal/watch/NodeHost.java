@@ -39,6 +39,9 @@ record NodeHost(Workings workings) implements WatchHost {
   @Override
   public CompletableFuture<Outcome> send(Command command, Errand errand) {
     // One key keeps a sender's commands in order, however many partitions their stream has.
-    return workings.kafka().sender().run(command.actor().orElse(null), CommandJson.write(command, errand));
+    return workings
+        .kafka()
+        .sender()
+        .run(command.actor().orElse(null), CommandJson.write(command, errand));
   }
 }

@@ -88,7 +88,8 @@ class CsvSettingsTest extends InFolder {
 
   private Header header(String keys) throws IOException {
     String yaml = START + "topics:\n  t:\n    table: Trades\n" + keys;
-    Source source = Definition.of(read(yaml).dataset()).topics().values().iterator().next().source();
+    Source source =
+        Definition.of(read(yaml).dataset()).topics().values().iterator().next().source();
     try {
       source.fetch(new UpToTheHeader());
     } catch (Opened opened) {

@@ -86,8 +86,9 @@ class DatasetFileTest extends InFolder {
   @Test
   void topicsAliasesAndTriggersAreRead() {
     Definition dataset =
-        Definition.of(read(START
-                + """
+        Definition.of(
+            read(START
+                    + """
                 topics:
                   plain: {inline: {}, table: Trades, optional: false, duplicates: fail}
                   fixes:
@@ -106,7 +107,7 @@ class DatasetFileTest extends InFolder {
                   a: {distinct: {from: Trades, into: Days}, before: b, position: -1, timeLimit: 500ms}
                   b: {distinct: {from: Trades, into: Days}, after: [a, a]}
                 """)
-            .dataset());
+                .dataset());
 
     assertThat(options(dataset.topics().get("plain")))
         .containsExactly(false, Set.of(), 0, false, false, Expect.NOTHING);
@@ -117,7 +118,11 @@ class DatasetFileTest extends InFolder {
     assertThat(dataset.aliases()).isEqualTo(Map.of("eod", List.of("plain", "fixes")));
     assertThat(dataset.triggers().get("a").options())
         .usingRecursiveComparison()
-        .isEqualTo(TriggerOptions.DEFAULTS.runBefore("b").atPosition(-1).withTimeLimit(Duration.ofMillis(500)));
+        .isEqualTo(
+            TriggerOptions.DEFAULTS
+                .runBefore("b")
+                .atPosition(-1)
+                .withTimeLimit(Duration.ofMillis(500)));
     assertThat(dataset.triggers().get("b").options())
         .usingRecursiveComparison()
         .isEqualTo(TriggerOptions.DEFAULTS.runAfter("a"));
@@ -182,7 +187,8 @@ class DatasetFileTest extends InFolder {
     Dataset dataset = DatasetFile.read(file, Map.of()).dataset();
 
     assertThat(dataset.segments()).isEqualTo(4);
-    assertThat(Definition.of(dataset).topics().values().iterator().next().source().placeholders()).containsOnlyKeys("Day");
+    assertThat(Definition.of(dataset).topics().values().iterator().next().source().placeholders())
+        .containsOnlyKeys("Day");
     assertThat(Definition.of(dataset).triggers().keySet()).containsExactly("availability");
   }
 

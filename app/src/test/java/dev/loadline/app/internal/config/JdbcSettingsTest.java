@@ -31,7 +31,14 @@ class JdbcSettingsTest extends InFolder {
 
       DatasetFile file = read(topic("url: '" + url + "', query: 'SELECT :Day, :Desk::int'"));
 
-      assertThat(Definition.of(file.dataset()).topics().values().iterator().next().source().placeholders())
+      assertThat(
+              Definition.of(file.dataset())
+                  .topics()
+                  .values()
+                  .iterator()
+                  .next()
+                  .source()
+                  .placeholders())
           .containsOnlyKeys("Day", "Desk");
       assertThat(server.accept()).isNull();
     }

@@ -155,8 +155,7 @@ class PluginsTest extends InFolder {
   }
 
   private NamedTrigger check(String keys) {
-    return Definition.of(read(START + "triggers:\n  check: " + keys)
-        .dataset())
+    return Definition.of(read(START + "triggers:\n  check: " + keys).dataset())
         .triggers()
         .get("check");
   }

@@ -15,15 +15,17 @@ class SnapshotSettingsTest extends InFolder {
   @Test
   void readsEveryKeyWithTheFolderBesideTheFile() {
     assertThat(policy("{folder: copies, every: 2h, keep: 24, trimJournal: false}"))
-        .extracting(Snapshots::folder, Snapshots::interval, Snapshots::kept, Snapshots::trimsJournal)
-.containsExactly(folder.resolve("copies"), Optional.of(Duration.ofHours(2)), 24, false);
+        .extracting(
+            Snapshots::folder, Snapshots::interval, Snapshots::kept, Snapshots::trimsJournal)
+        .containsExactly(folder.resolve("copies"), Optional.of(Duration.ofHours(2)), 24, false);
   }
 
   @Test
   void aFolderAloneKeepsThreeOnDemandAndTrims() {
     assertThat(policy("{folder: copies}"))
-        .extracting(Snapshots::folder, Snapshots::interval, Snapshots::kept, Snapshots::trimsJournal)
-.containsExactly(folder.resolve("copies"), Optional.empty(), 3, true);
+        .extracting(
+            Snapshots::folder, Snapshots::interval, Snapshots::kept, Snapshots::trimsJournal)
+        .containsExactly(folder.resolve("copies"), Optional.empty(), 3, true);
   }
 
   @ParameterizedTest

@@ -30,8 +30,9 @@ class WatchSettingsTest extends InFolder {
   @Test
   void everyKeyOfAWatchIsRead() {
     Watch watch =
-        Definition.of(read(TOPICS
-                + """
+        Definition.of(
+                read(TOPICS
+                        + """
                 watches:
                   landing:
                     topics: [trades, fixes]
@@ -43,7 +44,7 @@ class WatchSettingsTest extends InFolder {
                     deadline: 2h
                     archive: archive/
                 """)
-            .dataset())
+                    .dataset())
             .watches()
             .get("landing");
 
@@ -60,17 +61,19 @@ class WatchSettingsTest extends InFolder {
   @Test
   void retentionKeepsTheDatesThatItsConditionNames() {
     Definition dataset =
-        Definition.of(read(TOPICS
-                + """
+        Definition.of(
+            read(TOPICS
+                    + """
                 retention:
                   old: {topics: trades, column: Day, days: 35, keep: Day = LAST_DAY(Day), timeZone: Asia/Tokyo}
                 """)
-            .dataset());
+                .dataset());
     Retention rule = dataset.retentions().get("old");
 
     assertThat(rule.keeps(LocalDate.of(2024, 2, 29))).isTrue();
     assertThat(rule.keeps(LocalDate.of(2024, 2, 28))).isFalse();
-    assertThat(new RetentionPlan(dataset, rule).horizon(Instant.parse("2026-02-04T20:00:00Z"))).isEqualTo("2026-01-01");
+    assertThat(new RetentionPlan(dataset, rule).horizon(Instant.parse("2026-02-04T20:00:00Z")))
+        .isEqualTo("2026-01-01");
   }
 
   @Test

@@ -37,7 +37,8 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Checks the properties and connects. What {@code user} makes owns the cluster from then on. */
-  static <T> T open(KafkaTopicNames names, Map<String, String> properties, Function<Cluster, T> user) {
+  static <T> T open(
+      KafkaTopicNames names, Map<String, String> properties, Function<Cluster, T> user) {
     if (properties.getOrDefault("bootstrap.servers", "").isBlank()) {
       throw new KafkaSetupException(
           "The Kafka property bootstrap.servers is missing. Set it to a broker's host:port.");

@@ -93,7 +93,8 @@ public final class CommandSender implements AutoCloseable {
   /** Sends, and gives the whole outcome. However that future ends, the wait for its parts ends. */
   public CompletableFuture<Outcome> run(@Nullable String key, byte[] command) {
     CompletableFuture<Sent> sent = send(key, command);
-    CompletableFuture<Outcome> outcome = sent.thenCompose(Sent::outcomeParts).thenApply(Outcomes::read);
+    CompletableFuture<Outcome> outcome =
+        sent.thenCompose(Sent::outcomeParts).thenApply(Outcomes::read);
     var unused =
         outcome
             .handle((result, failure) -> true)

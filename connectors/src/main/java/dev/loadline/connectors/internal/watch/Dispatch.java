@@ -55,13 +55,15 @@ record Dispatch(Command command, Errand errand, Map<Arrival, FileStamp> files) {
 
   /** The command that only reports what a scope lacks at its deadline. */
   static Dispatch overdue(WatchPlan plan, Backlog backlog, List<String> missing) {
-    return of(plan.command(backlog.scope), Errand.lacking(missing), plan.watch(), backlog, List.of());
+    return of(
+        plan.command(backlog.scope), Errand.lacking(missing), plan.watch(), backlog, List.of());
   }
 
   private static Dispatch of(
       Command.Builder command, Errand errand, Watch watch, Backlog backlog, List<Arrival> files) {
     command.actor("watch " + watch.name());
-    StringBuilder facts = new StringBuilder(new String(CommandJson.write(command.build(), errand), UTF_8));
+    StringBuilder facts =
+        new StringBuilder(new String(CommandJson.write(command.build(), errand), UTF_8));
     for (Arrival arrival : inNameOrder(files)) {
       FileStamp stamp = arrival.file.stamp();
       facts.append('\n').append(arrival.file.name());

@@ -89,7 +89,8 @@ abstract class OnWatchedFolder implements WatchHost {
   @Override
   public CompletableFuture<Outcome> send(Command command, Errand errand) {
     commands.add(command);
-    stream.add(new Sent(new String(CommandJson.write(command, errand), UTF_8), new CompletableFuture<>()));
+    stream.add(
+        new Sent(new String(CommandJson.write(command, errand), UTF_8), new CompletableFuture<>()));
     return stream.getLast().outcome();
   }
 

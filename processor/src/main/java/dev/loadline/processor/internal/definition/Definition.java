@@ -66,7 +66,8 @@ public record Definition(
     if (dataset instanceof CheckedDataset checked) {
       return checked.definition();
     }
-    throw new IllegalArgumentException("Make a dataset with Dataset.named, and not by implementing Dataset.");
+    throw new IllegalArgumentException(
+        "Make a dataset with Dataset.named, and not by implementing Dataset.");
   }
 
   public Table table(String table) {

@@ -2,7 +2,6 @@ package dev.loadline.processor.internal.definition;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.dataset.DatasetException.Problem;
-import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.watch.WatchCheck;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
@@ -175,8 +174,7 @@ public final class DefinitionCheck {
     if (spot.knows("table", name, dataset.tables().keySet())) {
       Table table = dataset.table(name);
       for (String column : trigger.columns()) {
-        if (spot.knows("column", column, table.columnNames())
-            && !table.column(column).nullable()) {
+        if (spot.knows("column", column, table.columnNames()) && !table.column(column).nullable()) {
           spot.report("onWrite cannot set " + column + ", which is part of the key or notNull.");
         }
       }

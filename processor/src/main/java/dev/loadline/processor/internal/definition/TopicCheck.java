@@ -1,11 +1,10 @@
 package dev.loadline.processor.internal.definition;
 
-import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.dataset.Channel;
-import java.util.LinkedHashSet;
-
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.Unload;
 import dev.loadline.store.Column;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,8 @@ record TopicCheck(Definition dataset) {
       spot.report("Topic " + topic.name() + " feeds no table. Give it a table or channels.");
     }
     if (topic.maxRejects() < 0 || topic.maxRejects() > Definition.MOST_REJECTS) {
-      spot.in("maxRejects").report("maxRejects lies between 0 and " + Definition.MOST_REJECTS + ".");
+      spot.in("maxRejects")
+          .report("maxRejects lies between 0 and " + Definition.MOST_REJECTS + ".");
     }
     for (int i = 0; i < topic.channels().size(); i++) {
       channel(topic.channels().get(i), spot.in("channels").in(String.valueOf(i)));
@@ -58,8 +58,7 @@ record TopicCheck(Definition dataset) {
         .keySet()
         .forEach(c -> spot.in("calculate").in(c).knows("column", c, columns));
     if (dataset.segments() > 1 && channel.unload().equals(Optional.of(Unload.Rows.ALL))) {
-      spot
-          .in("unload")
+      spot.in("unload")
           .report(
               "unload: all needs segments: 1, since a load reaches one segment and could empty only that one.");
     }

@@ -56,7 +56,8 @@ public final class CommandJson {
     } catch (IllegalArgumentException e) {
       return invalid(reader.usableId(), ErrorCode.BAD_SCOPE, e.getMessage());
     }
-    return new ParsedCommand.Valid(command.build(), errand, json.has("id") ? Fingerprint.of(json) : "");
+    return new ParsedCommand.Valid(
+        command.build(), errand, json.has("id") ? Fingerprint.of(json) : "");
   }
 
   private static ParsedCommand invalid(@Nullable String id, ErrorCode code, @Nullable String why) {

@@ -7,7 +7,6 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import dev.loadline.processor.internal.operation.Effect;
 import dev.loadline.processor.internal.operation.Workplace;
-import dev.loadline.processor.internal.request.Request;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -79,7 +79,8 @@ final class Reenactment {
     recorded.steps(Step.Kind.REPLAY).forEach(divergence::noteLeftOut);
     Outcome.Request asked = recorded.committed().orElse(null);
     if (asked == null
-        || !(Request.takesTopics(asked.operation()) || asked.operation() == OperationType.RESTORE)) {
+        || !(Request.takesTopics(asked.operation())
+            || asked.operation() == OperationType.RESTORE)) {
       return List.of();
     }
     Work work = new Work(workplace, state);

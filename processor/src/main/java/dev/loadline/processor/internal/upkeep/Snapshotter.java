@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes one segment's snapshots, on demand and when they are due, and then prunes. It reads
- * the store as any reader does, so loads never wait for it. Thread-safe.
+ * Takes one segment's snapshots, on demand and when they are due, and then prunes. It reads the
+ * store as any reader does, so loads never wait for it. Thread-safe.
  */
 public final class Snapshotter {
 

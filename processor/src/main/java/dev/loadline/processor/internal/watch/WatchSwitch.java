@@ -18,7 +18,8 @@ import java.util.Map;
 public final class WatchSwitch {
   private WatchSwitch() {}
 
-  public static Effect run(Workplace workplace, Command command, Errand errand, StoreTransaction base) {
+  public static Effect run(
+      Workplace workplace, Command command, Errand errand, StoreTransaction base) {
     WatchPlan plan = WatchedLoad.planOf(workplace.dataset(), command.watch().orElseThrow());
     String name = plan.watch().name();
     Ledger.State was = new Ledger(base.tables(() -> {}), name).state();

@@ -91,8 +91,7 @@ class GroupCommitTest extends OnSteppedNode {
     assertThat(node.answerTo(resent).duplicate()).isTrue();
     assertThat(node.answerTo(reused).errors().getFirst().code()).isEqualTo(ErrorCode.ID_REUSED);
     assertThat(node.rows("Trades")).containsExactly(trade(MON, "a", "EQ", 2));
-    assertThat(node.keptOutcome("once").orElseThrow().position())
-        .isEqualTo("0:1");
+    assertThat(node.keptOutcome("once").orElseThrow().position()).isEqualTo("0:1");
   }
 
   @Test

@@ -183,11 +183,16 @@ class RouterTest {
   }
 
   private static Definition dataset(String type, int segments) {
-    return Definition.of(Dataset.named("routed")
-        .segments(segments)
-        .addTable(
-            Table.named("T").column("K", ColumnType.parse(type)).key("K").partitionBy("K").build())
-        .addTopic(inline("t", "T"))
-        .build());
+    return Definition.of(
+        Dataset.named("routed")
+            .segments(segments)
+            .addTable(
+                Table.named("T")
+                    .column("K", ColumnType.parse(type))
+                    .key("K")
+                    .partitionBy("K")
+                    .build())
+            .addTopic(inline("t", "T"))
+            .build());
   }
 }

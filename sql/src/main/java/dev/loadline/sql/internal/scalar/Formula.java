@@ -36,7 +36,10 @@ public final class Formula {
     this.scalar = scalar;
   }
 
-  /** Compiles what {@link Syntax#expression} gave, and uses its nodes up. Throws a {@link SqlException} for a wrong expression. */
+  /**
+   * Compiles what {@link Syntax#expression} gave, and uses its nodes up. Throws a {@link
+   * SqlException} for a wrong expression.
+   */
   public static Formula compile(SqlNode expression, List<Column> inputs) {
     SqlParserPos place = expression.getParserPosition();
     SqlSelect select =

@@ -29,7 +29,7 @@ final class Accumulator {
 
   /** Checks the aggregate against the table, and makes an accumulator for each group. */
   static Supplier<Accumulator> factory(TableLayout layout, Aggregation aggregate) {
-    if (aggregate.function() == Aggregation.Function.COUNT ) {
+    if (aggregate.function() == Aggregation.Function.COUNT) {
       return () -> new Accumulator(layout, aggregate, NO_COLUMN);
     }
     int column = layout.idOf(aggregate.column());

@@ -134,7 +134,8 @@ final class TableQuery implements Query, StoredRows {
 
   @Override
   public List<Row> aggregate(List<String> groupBy, Aggregate... aggregates) {
-    Grouping grouping = new Grouping(layout, groupBy, Stream.of(aggregates).map(Aggregation::of).toList());
+    Grouping grouping =
+        new Grouping(layout, groupBy, Stream.of(aggregates).map(Aggregation::of).toList());
     boolean oneRowTellsAll =
         aggregates.length == 0
             && groupBy.stream().allMatch(column -> layout.idOf(column) == layout.partitionId());
