@@ -131,7 +131,8 @@ class DatasetFileTest extends InFolder {
   @Test
   void topicsShareANamedChannel() {
     DatasetFile file =
-        read(START
+        read(
+            START
                 + """
                 topics:
                   a: {inline: {}, channels: [refs, {table: Days}]}

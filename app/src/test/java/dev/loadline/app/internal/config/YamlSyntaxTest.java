@@ -107,7 +107,8 @@ class YamlSyntaxTest extends InFolder {
   @Test
   void anchorsAreSharedAndMergedKeysCanBeOverridden() {
     DatasetFile file =
-        read(START
+        read(
+            START
                 + """
                 topics:
                   a: &usual {inline: {}, table: Trades, maxRejects: 3}
