@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.config.DatasetFile;
-import dev.loadline.checkpoint.StreamToken;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.connectors.files.CsvSource;
 import dev.loadline.connectors.files.JsonSource;
 import dev.loadline.processor.command.Command;
@@ -14,6 +14,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.json.CommandJson;
 import dev.loadline.processor.internal.json.ParsedCommand;
 import dev.loadline.processor.internal.replay.Point;
@@ -124,7 +125,7 @@ class DamagedInputIT {
         "Book":["A","B"],"Id":1,"Amount":{"gte":1.50,"lt":9},"Pv":{"gt":0.5}}}"""
       })
   void aCommandIsRoutedAndAnsweredAndItsSegmentGoesOn(String command) {
-    Router router = new Router(dataset(Source.inline()).segments(4).build().definition());
+    Router router = new Router(Definition.of(dataset(Source.inline()).segments(4).build()));
     try (MemoryNode node = start(Source.inline())) {
       Damage.to(command)
           .copies(300)

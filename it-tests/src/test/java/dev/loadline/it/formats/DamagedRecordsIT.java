@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.definition.Definition;
 import dev.loadline.processor.internal.definition.Sha256;
 import dev.loadline.processor.internal.feed.StoredToken;
 import dev.loadline.processor.internal.journal.Boundary;
@@ -161,7 +162,7 @@ class DamagedRecordsIT {
             bytes -> {
               SchemaLog log = new MemoryJournal("journal").schemas();
               log.append(bytes);
-              new Standing(dataset.definition(), log).refresh();
+              new Standing(Definition.of(dataset), log).refresh();
             },
             DatasetException.class);
   }
