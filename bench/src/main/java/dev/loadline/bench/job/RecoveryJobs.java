@@ -16,6 +16,7 @@ final class RecoveryJobs {
 
   private static final int DAYS = 10;
   private static final String REBUILDING = "Start with only the journal";
+  private static final String FOLDING = "The same, less a start with the store";
   private static final String LOADING = "Loading from CSV";
 
   private RecoveryJobs() {}
@@ -61,20 +62,23 @@ final class RecoveryJobs {
     for (DayFile file : files) {
       result.add(LOADING, 1e6 * millis(() -> Answers.load(node, file)) / file.rows());
     }
-    // This shows how much of a rebuild's time any start takes. Nothing is subtracted.
-    node.stop();
-    result.add("Start with the store, for scale", 1e6 * millis(node::start) / rows);
     lab.rounds()
         .cold()
         .run(
             round -> {
               node.stop();
+              double plainStart = millis(node::start);
+              node.stop();
               node.process().deleteStore();
-              round.add(result, REBUILDING, 1e6 * millis(node::start) / rows);
+              double rebuild = millis(node::start);
+              round.add(result, REBUILDING, 1e6 * rebuild / rows);
+              // The loads' times hold no start of a JVM and a broker either.
+              round.add(result, FOLDING, 1e6 * Math.max(1, rebuild - plainStart) / rows);
               Answers.requireCount(node, rows, node.count());
             });
     Answers.requireDays(node, files);
     result.speed(REBUILDING, LOADING).must(atLeast(2));
+    result.speed(FOLDING, LOADING, "with the start taken off").must(atLeast(2));
     return List.of(result);
   }
 }

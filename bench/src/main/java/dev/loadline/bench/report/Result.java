@@ -30,6 +30,11 @@ public final class Result {
     return target("times the speed of: " + other, ratio(other, subject));
   }
 
+  /** The same, where the other is compared with several subjects. */
+  public Target speed(String subject, String other, String how) {
+    return target("times the speed of: " + other + ", " + how, ratio(other, subject));
+  }
+
   /** The subject's median over the other's, so that less is better. */
   public Target cost(String subject, String other) {
     return target("times the time of: " + other, ratio(subject, other));

@@ -22,11 +22,29 @@ public record Entry(byte[] bytes, int from, int keyEnd, int end, boolean deleted
   }
 
   public int compareKey(Entry other) {
-    return Arrays.compareUnsigned(bytes, from, keyEnd, other.bytes, other.from, other.keyEnd);
+    return compareKey(other.bytes, other.from, other.keyEnd - other.from);
   }
 
   public int compareKey(byte[] key) {
-    return Arrays.compareUnsigned(bytes, from, keyEnd, key, 0, key.length);
+    return compareKey(key, 0, key.length);
+  }
+
+  /** For keys of a few words, this is quicker than the JDK's comparison. */
+  private int compareKey(byte[] other, int start, int length) {
+    int lastWord = Math.min(keyEnd - from, length) - Long.BYTES;
+    if (lastWord < 0) {
+      return Arrays.compareUnsigned(bytes, from, keyEnd, other, start, start + length);
+    }
+    for (int at = 0; ; at = Math.min(at + Long.BYTES, lastWord)) {
+      long own = BigEndian.longAt(bytes, from + at);
+      long theirs = BigEndian.longAt(other, start + at);
+      if (own != theirs) {
+        return Long.compareUnsigned(own, theirs);
+      }
+      if (at == lastWord) {
+        return keyEnd - from - length;
+      }
+    }
   }
 
   public boolean sameKeyAs(Entry other) {

@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.layer;
 
+import java.util.ArrayList;
+
 import dev.loadline.store.internal.codec.Entry;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -8,19 +10,22 @@ import org.jspecify.annotations.Nullable;
 /** Merges cursors by key. Entries with equal keys come in the order of their cursors. */
 public final class Merge implements Entries {
 
-  private final PriorityQueue<Head> waiting = new PriorityQueue<>();
+  /** A binary heap, whose first head is the next. */
+  private final Head[] heads;
 
-  // Kept out of the queue, since one cursor often leads for long.
-  private @Nullable Head leader;
+  private int size;
 
   private Merge(List<Entries> cursors) {
+    List<Head> begun = new ArrayList<>(cursors.size());
     for (int i = 0; i < cursors.size(); i++) {
       Entry first = cursors.get(i).next();
       if (first != null) {
-        waiting.add(new Head(cursors.get(i), i, first));
+        begun.add(new Head(cursors.get(i), i, first));
       }
     }
-    leader = waiting.poll();
+    begun.sort(null);
+    heads = begun.toArray(new Head[0]);
+    size = heads.length;
   }
 
   public static Entries all(List<Entries> cursors) {
@@ -35,7 +40,7 @@ public final class Merge implements Entries {
     Merge merge = new Merge(oldestFirst);
     return () -> {
       Entry entry = merge.next();
-      while (entry != null && merge.leader != null && merge.leader.entry.compareKey(entry) == 0) {
+      while (entry != null && merge.size > 0 && merge.heads[0].entry.sameKeyAs(entry)) {
         entry = merge.next();
       }
       return entry;
@@ -44,23 +49,34 @@ public final class Merge implements Entries {
 
   @Override
   public @Nullable Entry next() {
-    Head head = leader;
-    if (head == null) {
+    if (size == 0) {
       return null;
     }
+    Head head = heads[0];
     Entry result = head.entry;
     Entry following = head.cursor.next();
     if (following == null) {
-      leader = waiting.poll();
-      return result;
+      head = heads[--size];
+    } else {
+      head.entry = following;
     }
-    head.entry = following;
-    Head rival = waiting.peek();
-    if (rival != null && rival.compareTo(head) < 0) {
-      leader = waiting.poll();
-      waiting.add(head);
-    }
+    sink(head);
     return result;
+  }
+
+  /** Puts the head in the first one's place, and lets it down. A queue would do twice the work. */
+  private void sink(Head head) {
+    int place = 0;
+    for (int child = 1; child < size; place = child, child = 2 * place + 1) {
+      if (child + 1 < size && heads[child + 1].compareTo(heads[child]) < 0) {
+        child++;
+      }
+      if (head.compareTo(heads[child]) < 0) {
+        break;
+      }
+      heads[place] = heads[child];
+    }
+    heads[place] = head;
   }
 
   private static final class Head implements Comparable<Head> {
