@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.port.CommitResult.Unknown;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,8 +50,10 @@ class JournalIT extends DatasetOnBroker implements PortsContract {
     assertThat(read(claim(dataset, 0), 0)).isEmpty();
   }
 
-  @Test
-  void aCommitLargerThanTheProducersBufferComesBackWhole() {
+  @ParameterizedTest
+  @ValueSource(ints = {1_000_000, 4_200_000})
+  void aCommitLargerThanTheProducersBufferComesBackWhole(int largestBatch) {
+    kafka.create(journal, 1, Map.of("retention.ms", "-1", "max.message.bytes", "" + largestBatch));
     JournalClaim claim = claim(connect(1), 0);
     int count = 144;
 

@@ -18,6 +18,11 @@ final class ClientSettings {
   /** The journal's and outcomes' batches. It fits a broker's default limit of 1 MiB. */
   static final int BATCH_BYTES = 1_000_000;
 
+  /** Where their Kafka topics allow it. Each batch costs a broker that flushes one flush. */
+  private static final int ROOMY_BATCH_BYTES = 4_200_000;
+
+  private static final long BUFFER_BYTES = 16L * BATCH_BYTES;
+
   /** The largest command, and room for its key and framing. */
   static final int MAX_MESSAGE_BYTES = CommandSender.MAX_COMMAND_BYTES + 64 * 1024;
 
@@ -90,12 +95,17 @@ final class ClientSettings {
     return settings;
   }
 
-  Map<String, Object> journalProducer(int segment) {
-    return transactional("journal-" + segment, dataset + ".journal." + segment);
+  /** {@code largestBatch} is what both the journal and the outcomes take. */
+  Map<String, Object> journalProducer(int segment, long largestBatch) {
+    boolean roomy = largestBatch >= ROOMY_BATCH_BYTES && given.get("buffer.memory", "").isEmpty();
+    return transactional(
+        "journal-" + segment,
+        dataset + ".journal." + segment,
+        roomy ? ROOMY_BATCH_BYTES : BATCH_BYTES);
   }
 
   Map<String, Object> feedProducer(String transactionalId) {
-    Map<String, Object> settings = transactional("feed", transactionalId);
+    Map<String, Object> settings = transactional("feed", transactionalId, BATCH_BYTES);
     settings.putIfAbsent("compression.type", "lz4");
     return settings;
   }
@@ -106,11 +116,11 @@ final class ClientSettings {
         number("transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis()));
   }
 
-  private Map<String, Object> transactional(String role, String transactionalId) {
+  private Map<String, Object> transactional(String role, String transactionalId, int batchBytes) {
     // A commit flushes, so lingering only gathers its small records into one request.
     Map<String, Object> settings = producer(role, 20);
-    settings.putIfAbsent("batch.size", BATCH_BYTES);
-    settings.putIfAbsent("buffer.memory", 16L * BATCH_BYTES);
+    settings.putIfAbsent("batch.size", batchBytes);
+    settings.putIfAbsent("buffer.memory", Math.max(BUFFER_BYTES, 4L * batchBytes));
     settings.putIfAbsent("transaction.timeout.ms", (int) transactionLimit().toMillis());
     // A producer's request for metadata makes some brokers create a missing topic, so it asks
     // only when it has to.
@@ -124,7 +134,7 @@ final class ClientSettings {
   void validate() {
     new AdminClientConfig(withServers(admin()));
     new ConsumerConfig(withServers(reader()));
-    new ProducerConfig(withServers(journalProducer(0)));
+    new ProducerConfig(withServers(journalProducer(0, BATCH_BYTES)));
   }
 
   private static Map<String, Object> withServers(Map<String, Object> settings) {

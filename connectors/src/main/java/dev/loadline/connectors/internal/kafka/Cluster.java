@@ -78,8 +78,8 @@ final class Cluster implements AutoCloseable {
     return create(() -> new KafkaProducer<>(settings.commandProducer()));
   }
 
-  Producer<byte[], byte[]> newJournalProducer(int segment) {
-    return create(() -> new KafkaProducer<>(settings.journalProducer(segment)));
+  Producer<byte[], byte[]> newJournalProducer(int segment, long largestBatch) {
+    return create(() -> new KafkaProducer<>(settings.journalProducer(segment, largestBatch)));
   }
 
   Producer<byte[], byte[]> newFeedProducer(String transactionalId) {

@@ -1,5 +1,7 @@
 package dev.loadline.connectors.internal.kafka;
 
+import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -45,6 +48,15 @@ record KafkaTopicSetup(Cluster cluster, KafkaTopicLayout layout) {
       }
       LockSupport.parkNanos(PAUSE.toNanos());
     }
+  }
+
+  /** What both the journal and the outcomes take now; 0 if the brokers do not say. */
+  long largestBatch() {
+    return Stream.of(layout.names().journal(), layout.names().outcomes())
+        .mapToLong(
+            name -> lookUp(name).map(topic -> topic.number(MAX_MESSAGE_BYTES_CONFIG, 0)).orElse(0L))
+        .min()
+        .orElseThrow();
   }
 
   /** Returns the ones that do not exist. */

@@ -45,12 +45,23 @@ class ClientPropertiesTest {
     ClientProperties.check(given);
     ClientSettings settings = new ClientSettings("risk", new ClientProperties(given));
 
-    assertThat(settings.journalProducer(0))
+    assertThat(settings.journalProducer(0, 0))
         .containsEntry("linger.ms", "90000")
         .containsKey("vault.path")
         .doesNotContainKey("fetch.min.bytes");
     assertThat(settings.reader()).containsKey("fetch.min.bytes").doesNotContainKey("linger.ms");
     assertThat(settings.admin()).doesNotContainKeys("fetch.min.bytes", "linger.ms");
+  }
+
+  @Test
+  void theJournalsBatchesAreLargeOnlyWhereTopicsAndBufferHaveRoom() {
+    ClientSettings plain = new ClientSettings("risk", new ClientProperties(Map.of()));
+    ClientSettings frugal =
+        new ClientSettings("risk", new ClientProperties(Map.of("buffer.memory", "3000000")));
+
+    assertThat(plain.journalProducer(0, 8 << 20)).containsEntry("batch.size", 4_200_000);
+    assertThat(plain.journalProducer(0, 1 << 20)).containsEntry("batch.size", 1_000_000);
+    assertThat(frugal.journalProducer(0, 8 << 20)).containsEntry("batch.size", 1_000_000);
   }
 
   @Test

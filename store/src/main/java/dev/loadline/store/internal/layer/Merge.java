@@ -1,10 +1,8 @@
 package dev.loadline.store.internal.layer;
 
-import java.util.ArrayList;
-
 import dev.loadline.store.internal.codec.Entry;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Merges cursors by key. Entries with equal keys come in the order of their cursors. */
