@@ -44,6 +44,8 @@
     <test.jvm.flags>${test.jvm.access} ${test.jvm.speed} -Xmx1g</test.jvm.flags>
     <!-- JVMs that share a module's unit tests. Only a module with long tests gains from a second. -->
     <test.forks>1</test.forks>
+    <!-- The longest classes come early, so that none is left to run alone at the end. -->
+    <test.order>reversealphabetical</test.order>
     <javadoc.phase>install</javadoc.phase>
   </properties>
 
@@ -243,6 +245,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
+            <runOrder>${test.order}</runOrder>
             <forkCount>${test.forks}</forkCount>
             <systemPropertyVariables>
               <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
@@ -256,6 +259,7 @@
           <configuration>
             <skipTests>${skipTests}</skipTests>
             <argLine>${test.jvm.flags}</argLine>
+            <runOrder>${test.order}</runOrder>
             <environmentVariables>
               <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
             </environmentVariables>

@@ -62,7 +62,7 @@
 
   <build>
     <plugins>
-      <!-- Makes the nodes' class cache, which the first tests would wait for within their time limits. -->
+      <!-- Makes the nodes' class cache, so that no test's time limit has to cover that. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -91,8 +91,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>${it.forks}</forkCount>
-          <!-- The longest classes come early, so that none is left to run alone at the end. -->
-          <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
           <execution>
