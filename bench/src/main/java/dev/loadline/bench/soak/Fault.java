@@ -34,7 +34,7 @@ enum Fault {
 
   /** Each round has a fault of the broker, of the disk, of stores and of snapshots, among kills. */
   static List<Fault> schedule(int minutes, int rounds, SplittableRandom random) {
-    List<Fault> ofBroker = List.of(KILL_THE_BROKER, STOP_THE_BROKER, KILL_THE_BROKER_FOR_LONG);
+    List<Fault> ofBroker = List.of(KILL_THE_BROKER_FOR_LONG, KILL_THE_BROKER, STOP_THE_BROKER);
     List<Fault> ofDisk = List.of(FILL_THE_DISK, FILL_THE_DISK_AND_KILL);
     List<Fault> quick = List.of(KILL, KILL, KILL_TWO_AT_ONCE, KILL_AGAIN_WHILE_STARTING);
     List<Fault> all = new ArrayList<>();
