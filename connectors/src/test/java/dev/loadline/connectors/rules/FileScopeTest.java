@@ -36,6 +36,10 @@ class FileScopeTest extends OnFiles {
     assertThat(failure(ErrorCode.TOO_WIDE, Command.load("trades")))
         .isEqualTo(
             "The scope has no Day, so topic trades would load every one. Add --scope Day=..., or --all if you mean that.");
+    assertThat(
+            failure(
+                ErrorCode.TOO_WIDE, Command.load("trades").files(List.of("data/2026-01-05/a.csv"))))
+        .contains("would load any that a named file's path has. Add --scope Day=");
     run(Command.load("trades").all(true));
     assertThat(rows()).containsExactly(trade(MON, "a", 1), trade(MON, "b", 2), trade(TUE, "c", 3));
   }

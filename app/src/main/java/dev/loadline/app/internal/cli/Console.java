@@ -4,6 +4,7 @@ import dev.loadline.app.internal.output.Output;
 import dev.loadline.app.internal.output.Text;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.util.List;
 import java.util.Map;
 
 /** A verb's surroundings. Data goes to {@code out}, and all else to {@code err}. */
@@ -16,6 +17,16 @@ record Console(
 
   Console(InputStream in, Output out, PrintStream err, Map<String, String> environment) {
     this(in, out, err, environment, false);
+  }
+
+  /** What the user types to call Loadline: the launcher's bare name if the PATH led to it. */
+  String program() {
+    String called = System.getProperty("loadline.command", "loadline");
+    int slash = called.lastIndexOf('/');
+    List<String> path = List.of(environment.getOrDefault("PATH", "").split(":", -1));
+    return slash > 0 && path.contains(called.substring(0, slash))
+        ? called.substring(slash + 1)
+        : called;
   }
 
   /** Tells the user something that is not data. */

@@ -48,7 +48,7 @@ final class DemoVerb implements Verb {
       }
       if (serve && !stop.isDone()) {
         // The launcher says how it was called, since it need not be on the PATH.
-        story.invite(System.getProperty("loadline.command", "loadline"), stage.served());
+        story.invite(console.program(), stage.served());
         stop.join();
       }
       return ExitStatus.DONE;

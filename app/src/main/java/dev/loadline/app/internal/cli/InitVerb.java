@@ -115,7 +115,7 @@ final class InitVerb implements Verb {
   }
 
   private void printNextSteps(List<FileFamily> families, long badRows, Console console) {
-    String program = Text.shellWord(System.getProperty("loadline.command", "loadline"));
+    String program = Text.shellWord(console.program());
     String config = file.equals(USUAL_FILE) ? "" : " -c " + Text.shellWord(file.toString());
     String load =
         String.join(" ", families.stream().map(FileFamily::name).toList())

@@ -64,9 +64,15 @@ final class NodeFinder {
         found -> RunningNode.connect(NodeClient.of(found, credentials, timeout), console));
   }
 
-  /** Two dataset files in one folder share the default data folder. */
+  /**
+   * The node may run an earlier file, or another: two in one folder share the default data folder.
+   */
   private void checkDataset(NodeFile node, Path folder) {
     if (node.datasetFile().equals(options.absoluteFile())) {
+      if (node.isOutdated()) {
+        console.say(
+            options.file + " has changed since the node started. Restart the node to use it.");
+      }
       return;
     }
     String wanted = options.read(console).dataset().name();

@@ -15,7 +15,10 @@ final class Verbs {
       List.of(
           new Entry("demo", "Tells a short story on generated data.", () -> new DemoVerb()),
           new Entry("init", "Writes a dataset file for sample files.", () -> new InitVerb()),
-          new Entry("check", "Validates the dataset file.", () -> new CheckVerb()),
+          new Entry(
+              "check",
+              "Validates the dataset file, and what it would change.",
+              () -> new CheckVerb()),
           new Entry("plan", "Shows an operation's steps, in order.", () -> new PlanVerb()),
           new Entry(
               "preview",
@@ -106,6 +109,9 @@ final class Verbs {
     }
     List<String> known = ALL.stream().map(Entry::name).toList();
     return new UsageException(
-        "There is no verb " + Names.quote(name) + "." + Names.hint(name, known));
+        "There is no verb %s.%s\nSee: loadline --help"
+            .formatted(
+                Names.quote(name),
+                name.equals("undo") ? " Did you mean \"restore\"?" : Names.hint(name, known)));
   }
 }

@@ -24,6 +24,7 @@ public final class ServedNode implements AutoCloseable {
 
   /** Returns once the API answers, which it does while the segments still recover. */
   public static ServedNode start(NodeSettings settings, Path datasetFile, HttpSettings http) {
+    String checksum = NodeFile.checksumOf(datasetFile);
     Listener listener = new Listener(http);
     Node node = Node.start(settings);
     String id = UUID.randomUUID().toString();
@@ -37,7 +38,7 @@ public final class ServedNode implements AutoCloseable {
       throw e;
     }
     node.advertise(api.advertisedUrl());
-    var address = new NodeFile(api.url(), id, settings.dataset().name(), datasetFile);
+    var address = new NodeFile(api.url(), id, settings.dataset().name(), datasetFile, checksum);
     ServedNode served = new ServedNode(node, api, address);
     try {
       if (settings.lifetime() == Lifetime.LASTING) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +44,11 @@ record DatedPath(Sample sample, String template, @Nullable LocalDate date) {
       dated.add(new DatedPath(samples.get(i), template, date));
     }
     return dated;
+  }
+
+  /** The last date that the template spells out. */
+  Optional<LocalDate> fixedDate() {
+    return datesIn(template).reversed().stream().findFirst();
   }
 
   static String withoutDates(String text) {

@@ -5,11 +5,13 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Files that belong together, the table that they make, and the topics that read them. */
 public final class FileFamily {
@@ -20,6 +22,7 @@ public final class FileFamily {
   private final SourceKind kind;
   private final int files;
   private final boolean hasUnnamedColumn;
+  private final @Nullable LocalDate onlyDate;
   private final TableDraft table;
   private final Map<String, String> pathsByTopic = new LinkedHashMap<>();
 
@@ -39,6 +42,7 @@ public final class FileFamily {
     }
     kind = samples.getFirst().kind();
     files = samples.size();
+    onlyDate = table.partitionBy() == null ? paths.getFirst().fixedDate().orElse(null) : null;
     hasUnnamedColumn =
         samples.stream().anyMatch(sample -> sample.header().stream().anyMatch(String::isBlank));
     name = ColumnNames.claim(nameFor(paths.stream().map(DatedPath::template).toList()), taken);
@@ -81,6 +85,11 @@ public final class FileFamily {
       questions.add(
           "%s has no key: no columns are both unique and never empty. For now its key is %s, and a row that repeats or lacks it is a bad row. Choose the key, and set duplicates: last if later rows replace earlier ones."
               .formatted(name, Names.list(table.key())));
+    }
+    if (onlyDate != null) {
+      questions.add(
+          "%s reads only %s, the one date in its paths. To keep each date's rows apart, run init --force on files of two dates. A key cannot change after the first start."
+              .formatted(name, onlyDate));
     }
     table.columns().stream()
         .filter(column -> column.verdict().needsAnswer())

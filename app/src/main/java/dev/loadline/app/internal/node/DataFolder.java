@@ -26,6 +26,8 @@ public final class DataFolder implements AutoCloseable {
   private static final long OWNER = 1024;
   private static final long LASTING = 1025;
 
+  private static final String DATASET_FILE = "dataset";
+
   /** Closing any channel to a file drops the process's locks on it, so none is opened twice. */
   private static final Set<Path> HELD = new HashSet<>();
 
@@ -51,6 +53,11 @@ public final class DataFolder implements AutoCloseable {
         return false;
       }
     }
+  }
+
+  /** Whether a node of this dataset has had the folder. It takes no lock. */
+  public static boolean belongsTo(Path folder, String dataset) {
+    return recall(folder.resolve(DATASET_FILE)).equals(Optional.of(dataset));
   }
 
   static DataFolder lock(Path folder, Lifetime lifetime) {
@@ -107,7 +114,7 @@ public final class DataFolder implements AutoCloseable {
 
   /** Refuses a folder that {@link #belongTo} gave to another dataset. */
   void checkFreeFor(String dataset) {
-    String owner = recall("dataset").orElse(dataset);
+    String owner = recall(DATASET_FILE).orElse(dataset);
     if (!owner.equals(dataset)) {
       throw new NodeStartException(
           "The data folder %s belongs to the dataset %s. Give %s a data folder of its own."
@@ -117,12 +124,15 @@ public final class DataFolder implements AutoCloseable {
   }
 
   void belongTo(String dataset) {
-    remember("dataset", dataset);
+    remember(DATASET_FILE, dataset);
   }
 
   /** What an earlier node noted in the named file. */
   Optional<String> recall(String name) {
-    Path file = path.resolve(name);
+    return recall(path.resolve(name));
+  }
+
+  private static Optional<String> recall(Path file) {
     try {
       return Files.exists(file)
           ? Optional.of(new String(Files.readAllBytes(file), UTF_8).strip())

@@ -85,6 +85,9 @@ public final class OutcomeReport {
     lines.add(headline(outcome));
     if (outcome.duplicate()) {
       lines.add(INDENT + "A duplicate: it did not run again, and this is its first outcome.");
+      if (outcome.sources().stream().anyMatch(source -> source.file() != null)) {
+        lines.add(INDENT + "To read the source again, give the command another id.");
+      }
     } else if (command != null && command.dryRun()) {
       lines.add(INDENT + "A dry run: nothing was committed.");
     }

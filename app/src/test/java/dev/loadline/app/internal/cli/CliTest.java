@@ -42,6 +42,8 @@ class CliTest {
       textBlock =
           """
           lod trades                           | There is no verb "lod". Did you mean "load"?
+          undo                                 | Did you mean "restore"?
+          tables                               | See: loadline --help
           -c x.yaml check                      | Options follow the verb
           load                                 | Missing required parameter: 'TOPIC'
           load trades --scop A=1               | no option "--scop". Did you mean "--scope"?

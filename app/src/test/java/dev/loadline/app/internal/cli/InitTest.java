@@ -121,6 +121,16 @@ class InitTest extends InShell {
   }
 
   @Test
+  void filesOfOneDateSayWhatASecondWouldBring() throws IOException {
+    Path monday = write("in/2026-01-05/sales.csv", "id,n\n1,2\n");
+
+    assertThat(init(monday).err()).contains("sales reads only 2026-01-05", "files of two dates");
+    assertThat(
+            run("init", "--force", monday, write("in/2026-01-06/sales.csv", "id,n\n1,2\n")).err())
+        .isEmpty();
+  }
+
+  @Test
   void aColumnThatRepeatsThePathsDateIsThePartitionColumn() throws IOException {
     init(
         write("p/2026/01/05.csv", "id,Day\n1,2026-01-05\n"),

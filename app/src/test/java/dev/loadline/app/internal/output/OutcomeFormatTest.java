@@ -49,7 +49,10 @@ class OutcomeFormatTest {
   void aReportSaysThatADuplicateDidNotRun() {
     String duplicate = OUTCOME.replace("ERRORS", "").replace("false", "true");
 
-    assertThat(print(Format.TABLE, duplicate)).contains("A duplicate: it did not run again");
+    assertThat(print(Format.TABLE, duplicate))
+        .contains(
+            "A duplicate: it did not run again",
+            "To read the source again, give the command another id.");
   }
 
   @Test

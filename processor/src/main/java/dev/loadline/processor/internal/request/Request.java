@@ -188,8 +188,11 @@ public record Request(Command command, Errand errand, List<Topic> topics, Scope 
           && !command.all()) {
         throw new LoadException(
             ErrorCode.TOO_WIDE,
-            "The scope has no %s, so topic %s would load every one. Add --scope %1$s=..., or --all if you mean that."
-                .formatted(partitionBy, topic.name()));
+            "The scope has no %s, so topic %s would load %s. Add --scope %1$s=..., or --all if you mean that."
+                .formatted(
+                    partitionBy,
+                    topic.name(),
+                    command.files().isEmpty() ? "every one" : "any that a named file's path has"));
       }
     }
   }

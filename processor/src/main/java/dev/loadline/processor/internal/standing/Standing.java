@@ -9,10 +9,7 @@ import dev.loadline.processor.internal.port.JournalRecord;
 import dev.loadline.processor.internal.port.SchemaLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * others back.
  */
 public final class Standing {
-  private static final String LAST_RUN = "declared.json";
-
   private final Definition dataset;
   private final SchemaLog log;
   private Declaration newest = Declaration.NONE;
@@ -44,25 +39,23 @@ public final class Standing {
    * @throws DatasetException if the dataset does not fit, or is behind; then nothing was written
    */
   public synchronized void declare(Path dataDir) {
-    Path lastRun = dataDir.resolve(LAST_RUN);
-    byte[] own = Declaration.NONE.followedBy(dataset).toJson().getBytes(UTF_8);
+    LastRun lastRun = new LastRun(dataDir);
     try {
-      boolean unchanged = Files.exists(lastRun) && Arrays.equals(Files.readAllBytes(lastRun), own);
+      boolean unchanged = lastRun.was(dataset);
       for (refresh(); behind != null || newest.number() == 0; refresh()) {
         Declaration next = newest.followedBy(dataset);
         if (unchanged && behind != null) {
           throw new DatasetException(
               "%s Nothing was changed. Start this node with the newest dataset. To take all nodes back to this one, delete %s and start again."
-                  .formatted(behind, lastRun));
+                  .formatted(behind, lastRun.file()));
         }
         log.append(next.toJson().getBytes(UTF_8));
       }
       if (!unchanged) {
-        Path draft = Files.createDirectories(dataDir).resolve(LAST_RUN + ".new");
-        Files.move(Files.write(draft, own), lastRun, StandardCopyOption.ATOMIC_MOVE);
+        lastRun.record(dataset);
       }
     } catch (IOException e) {
-      throw new UncheckedIOException(lastRun + " could not be read or written", e);
+      throw new UncheckedIOException(lastRun.file() + " could not be read or written", e);
     }
   }
 

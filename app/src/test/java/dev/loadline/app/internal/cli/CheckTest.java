@@ -1,0 +1,89 @@
+package dev.loadline.app.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.app.internal.config.DatasetFile;
+import dev.loadline.processor.internal.definition.Definition;
+import dev.loadline.processor.internal.memory.MemoryJournal;
+import dev.loadline.processor.internal.standing.Standing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code check} beside a data folder on which a node has run. */
+class CheckTest extends InShell {
+
+  private static final String DATASET =
+      """
+      name: shop
+      topics:
+        prices: {csv: {path: "in/*.csv"}, table: Prices}
+      watches:
+        landing: {topics: prices}
+      tables:
+        Prices: {columns: {Item: string, Price: double}, key: [Item]}
+      """;
+  private static final String RETYPED = DATASET.replace("double", "string");
+
+  @BeforeEach
+  void startOnce() throws IOException {
+    Path file = write("loadline.yaml", DATASET);
+    write(".loadline/dataset", "shop\n");
+    Definition dataset = Definition.of(DatasetFile.read(file, Map.of()).dataset());
+    new Standing(dataset, new MemoryJournal("shop").schemas()).declare(folder.resolve(".loadline"));
+  }
+
+  @Test
+  void anUnchangedFileAddsNothing() {
+    assertOnlyValid(run("check"));
+  }
+
+  @Test
+  void newTablesAndColumnsAreNamedBeforeTheyBecomePermanent() throws IOException {
+    write(
+        "loadline.yaml",
+        DATASET.replace("Price: double", "Curency: string, Price: double")
+            + "  Shosp: {columns: {Shop: string}, key: [Shop]}\n");
+
+    Result result = run("check");
+
+    assertThat(result.status()).isEqualTo(ExitStatus.DONE);
+    assertThat(result.out().lines().skip(1))
+        .containsExactly(
+            "The next start adds these, which can then not be renamed, retyped or removed:",
+            "  column Prices.Curency",
+            "  table Shosp");
+    assertThat(run("check")).isEqualTo(result);
+  }
+
+  @Test
+  void aChangeThatAStartWouldRefuseIsRefused() throws IOException {
+    write("loadline.yaml", RETYPED);
+
+    Result result = run("check");
+
+    assertThat(result.status()).isEqualTo(ExitStatus.WRONG_USAGE);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err())
+        .contains("the type of Prices.Price is stored as double, but declared as string");
+  }
+
+  @Test
+  void anotherFolderAnotherDatasetAndADamagedNoteHaveNoSay() throws IOException {
+    write("loadline.yaml", RETYPED.replace("name: shop", "name: market"));
+    assertOnlyValid(run("check"));
+
+    write("loadline.yaml", RETYPED);
+    assertOnlyValid(run("check", "--data-dir", folder.resolve("new")));
+
+    write(".loadline/declared.json", "{");
+    assertOnlyValid(run("check"));
+  }
+
+  private static void assertOnlyValid(Result result) {
+    assertThat(result.status()).as(result.err()).isEqualTo(ExitStatus.DONE);
+    assertThat(result.out()).hasLineCount(1).contains("is valid");
+  }
+}
