@@ -41,8 +41,9 @@ record Guess(char delimiter, List<Row> titles, Row header, List<Row> data, long 
     List<Row> rows = sample.rows();
     int best = 0;
     long most = 0;
-    for (int i = 0; i < rows.size() && i <= (mayHaveTitles ? MOST_TITLES : 0); i++) {
-      long known = asked.isEmpty() ? 0 : countKnown(rows.get(i).cells(), asked);
+    int candidates = Math.min(rows.size(), 1 + (mayHaveTitles ? MOST_TITLES : 0));
+    for (int i = 0; i < candidates && most < asked.size(); i++) {
+      long known = countKnown(rows.get(i).cells(), asked);
       if (known > most) {
         best = i;
         most = known;

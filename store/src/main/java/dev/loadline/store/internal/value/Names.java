@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
@@ -14,7 +13,6 @@ public final class Names {
 
   private static final int LONGEST_QUOTE = 200;
   private static final int MOST_LISTED = 20;
-  private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}\\p{Cf}_.-]+");
 
   private Names() {}
 
@@ -25,7 +23,15 @@ public final class Names {
 
   /** As {@link #fold}, and also despite inner spaces, underscores, hyphens and dots. */
   public static String squeeze(String name) {
-    return SPACING.matcher(fold(name)).replaceAll("");
+    StringBuilder kept = new StringBuilder(name.length());
+    fold(name).codePoints().filter(c -> !isSpacing(c)).forEach(kept::appendCodePoint);
+    return kept.toString();
+  }
+
+  private static boolean isSpacing(int c) {
+    return c < 0x80
+        ? c == ' ' || c == '_' || c == '-' || c == '.' || (c >= '\t' && c <= '\r')
+        : Character.isSpaceChar(c) || Character.getType(c) == Character.FORMAT;
   }
 
   /** Whether the text can name something: not empty, no outer spaces, no control characters. */

@@ -13,6 +13,12 @@ class NamesTest {
   }
 
   @Test
+  void squeezingAlsoDropsSpacesOfAnyKindInvisibleMarksAndJoiners() {
+    assertThat(Names.squeeze("As_Of-Da.te \t\r\n\u00a0\u2028\u200b\ufeff(É/😀)"))
+        .isEqualTo("asofdate(é/😀)");
+  }
+
+  @Test
   void quotedTextCannotSteerATerminal() {
     assertThat(Names.quote("a\r\n\t\u001b[2J\u009b😀"))
         .isEqualTo("\"a\\r\\n\\t\\u001b[2J\\u009b😀\"");
