@@ -80,8 +80,14 @@ public final class LoadlineNode implements DayLoader, CommandRunner {
     process.end(true);
   }
 
+  /** Returns when the rows can be read: a read waits for a commit that is not yet in the store. */
   @Override
   public void run(List<Command> commands) throws Exception {
+    awaitOutcomes(commands);
+    get("/v1/tables/Availability/rows?limit=1");
+  }
+
+  private void awaitOutcomes(List<Command> commands) throws Exception {
     List<CompletableFuture<Outcome>> outcomes = commands.stream().map(connect()::send).toList();
     for (CompletableFuture<Outcome> outcome : outcomes) {
       requireSuccess(outcome.get(Programs.PATIENCE.toSeconds(), TimeUnit.SECONDS));
@@ -134,7 +140,7 @@ public final class LoadlineNode implements DayLoader, CommandRunner {
   }
 
   private long runAndCount(Command.Builder command, LocalDate day) throws Exception {
-    run(List.of(command.scope("AsOfDate", day).build()));
+    awaitOutcomes(List.of(command.scope("AsOfDate", day).build()));
     return get("/v1/tables/Trades/rows?count&where=AsOfDate=" + day).required("count").asLong();
   }
 

@@ -28,6 +28,10 @@ public final class PeerBroker implements AutoCloseable {
   static final String OUTCOMES = "outcomes";
   static final String SETTINGS = "in the benchmark's process, on a broker set up as Loadline's is";
 
+  /** What Loadline sets on its own clients. */
+  static final Map<String, Object> CLIENT_TUNING =
+      Map.of("retry.backoff.ms", 10, "send.buffer.bytes", -1, "receive.buffer.bytes", -1);
+
   private final EmbeddedBroker broker;
   private final KafkaProducer<byte[], byte[]> sender;
   private final CommittedRecords outcomes;
@@ -54,6 +58,7 @@ public final class PeerBroker implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>(more);
     settings.put("bootstrap.servers", address());
     settings.put("linger.ms", 0);
+    settings.putAll(CLIENT_TUNING);
     return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }
 

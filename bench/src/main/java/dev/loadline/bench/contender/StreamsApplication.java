@@ -58,6 +58,7 @@ public final class StreamsApplication implements CommandRunner, Holder {
     this.broker = broker;
     Properties settings = new Properties();
     settings.putAll(TUNING);
+    settings.putAll(PeerBroker.CLIENT_TUNING);
     settings.put("application.id", "bench");
     settings.put("bootstrap.servers", broker.address());
     settings.put("state.dir", folder.toString());
