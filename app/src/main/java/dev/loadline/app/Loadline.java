@@ -1,5 +1,6 @@
 package dev.loadline.app;
 
+import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.http.ServedNode;
 import dev.loadline.app.internal.node.Lifetime;
@@ -11,6 +12,7 @@ import dev.loadline.connectors.client.LoadlineClient;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.feed.ProjectionStatus;
 import dev.loadline.processor.internal.loader.Reading;
 import dev.loadline.store.Tables;
@@ -23,7 +25,10 @@ import java.util.function.Function;
 
 /**
  * A node inside the application: the same commit path as {@code loadline run}. Thread-safe. Each
- * {@code start} returns once every segment has recovered, and throws if one cannot.
+ * {@code start} returns once every segment has recovered.
+ *
+ * <p>What the node cannot do, for its folder, its Kafka or its stored data, is an {@link
+ * IllegalStateException} whose message says why. A start that throws leaves nothing running.
  */
 public final class Loadline implements AutoCloseable {
 
@@ -40,9 +45,11 @@ public final class Loadline implements AutoCloseable {
   /**
    * Starts a dataset file, with the plug-ins beside it. The node serves HTTP if the file has {@code
    * http}, and only then can other nodes read the segments that it runs.
+   *
+   * @throws DatasetException if the file is missing or wrong, with a problem for each mistake
    */
   public static Loadline start(Path datasetFile) {
-    DatasetFile file = DatasetFile.read(datasetFile, System.getenv());
+    DatasetFile file = readFile(datasetFile);
     NodeSettings settings =
         settings(
             file.dataset(),
@@ -66,6 +73,18 @@ public final class Loadline implements AutoCloseable {
   public static Loadline start(Dataset dataset, Path dataDir, Map<String, String> kafkaProperties) {
     return start(
         settings(dataset, dataDir, new NodeSettings.External(Map.copyOf(kafkaProperties))));
+  }
+
+  private static DatasetFile readFile(Path datasetFile) {
+    try {
+      return DatasetFile.read(datasetFile, System.getenv());
+    } catch (ConfigException e) {
+      throw new DatasetException(
+          String.valueOf(e.getMessage())
+              .lines()
+              .map(line -> new DatasetException.Problem(List.of(), line))
+              .toList());
+    }
   }
 
   private static NodeSettings settings(Dataset dataset, Path dataDir, NodeSettings.Broker broker) {
@@ -109,6 +128,9 @@ public final class Loadline implements AutoCloseable {
   /**
    * Reads on one snapshot of each segment, on whichever node runs it, which has the rows of every
    * outcome so far. Rows stay usable after the reader returns; queries and cursors do not.
+   *
+   * @throws IllegalStateException if a segment cannot be read within 30 seconds, or is lost during
+   *     the read. It is safe to read again.
    */
   public <T> T read(Function<Tables, T> reader) {
     try (Reading tables = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
@@ -116,7 +138,12 @@ public final class Loadline implements AutoCloseable {
     }
   }
 
-  /** Takes a snapshot of each segment that this node owns, and throws if one fails. */
+  /**
+   * Takes a snapshot of each segment that this node owns.
+   *
+   * @throws IllegalStateException if one fails
+   * @throws IllegalArgumentException if the dataset has no folder for snapshots
+   */
   public void snapshot() {
     node.snapshots().owned().forEach(segment -> segment.take());
   }

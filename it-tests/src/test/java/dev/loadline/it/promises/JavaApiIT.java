@@ -1,6 +1,7 @@
 package dev.loadline.it.promises;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.Loadline;
@@ -13,12 +14,15 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +52,12 @@ class JavaApiIT {
       assertThat(node.run(nails, PATIENCE).status()).isEqualTo(Outcome.Status.OK);
       assertThat(rows(node, "Shops")).containsExactly(Row.of("Shop", 1));
       assertThatThrownBy(() -> Loadline.start(dataset, folder))
+          .isInstanceOf(IllegalStateException.class)
           .hasMessageContaining("has the data folder");
+      node.close();
+      assertThatThrownBy(() -> rows(node, "Shops"))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageEndingWith("cannot be read: the node has stopped.");
     }
 
     try (Loadline node = Loadline.start(dataset, folder)) {
@@ -58,6 +67,29 @@ class JavaApiIT {
       node.run(delivery(2, "glue").build(), PATIENCE);
       assertThat(rows(node, "Shops")).containsExactly(Row.of("Shop", 1), Row.of("Shop", 2));
     }
+  }
+
+  @Test
+  void aWrongDatasetFileIsRefusedWithAProblemForEachMistake() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("stock.yaml"),
+            """
+            name: stock
+            segmnts: 2
+            standby: 1
+            tables: {Stock: {columns: {Item: string}, key: Item}}
+            """);
+
+    assertThatExceptionOfType(DatasetException.class)
+        .isThrownBy(() -> Loadline.start(file))
+        .satisfies(
+            refusal ->
+                assertThat(refusal.problems())
+                    .map(DatasetException.Problem::message)
+                    .containsExactly(
+                        "stock.yaml:2: Unknown key \"segmnts\". Did you mean \"segments\"?",
+                        "stock.yaml:3: Unknown key \"standby\". Did you mean \"standbys\"?"));
   }
 
   @Nested

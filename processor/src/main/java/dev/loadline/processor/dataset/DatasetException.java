@@ -26,7 +26,8 @@ public final class DatasetException extends RuntimeException {
   /**
    * One mistake.
    *
-   * @param path where it stands, as the keys of a dataset file: {@code topics, trades, after}
+   * @param path where it stands, as the keys of a dataset file: {@code topics, trades, after}. It
+   *     is empty if the message begins with the file and line.
    */
   public record Problem(List<String> path, String message) {}
 }

@@ -3,7 +3,7 @@ package dev.loadline.connectors.internal.kafka;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka failed a running dataset. No command is to blame. */
-public final class KafkaFaultException extends RuntimeException {
+public final class KafkaFaultException extends IllegalStateException {
 
   private static final long serialVersionUID = 1L;
 

@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.journal;
 
 /** A journal that cannot be trusted, or does not belong with the store. It stops the segment. */
-public final class JournalException extends RuntimeException {
+public final class JournalException extends IllegalStateException {
 
   private static final long serialVersionUID = 1;
 

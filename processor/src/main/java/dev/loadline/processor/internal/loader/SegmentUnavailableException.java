@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.loader;
 
 /** A read needs a segment that is not serving. It gets this, and never a shorter result. */
-public final class SegmentUnavailableException extends RuntimeException {
+public final class SegmentUnavailableException extends IllegalStateException {
 
   private static final long serialVersionUID = 1;
 

@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.snapshot;
 
 /** A snapshot that cannot be written, read or trusted. */
-public final class SnapshotException extends RuntimeException {
+public final class SnapshotException extends IllegalStateException {
 
   private static final long serialVersionUID = 1;
 
