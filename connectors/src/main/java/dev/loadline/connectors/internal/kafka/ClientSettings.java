@@ -22,6 +22,7 @@ final class ClientSettings {
   private static final int ROOMY_BATCH_BYTES = 4_200_000;
 
   private static final long BUFFER_BYTES = 16L * BATCH_BYTES;
+  private static final long BATCHES_IN_A_BUFFER = 4;
 
   /** The largest command, and room for its key and framing. */
   static final int MAX_MESSAGE_BYTES = CommandSender.MAX_COMMAND_BYTES + 64 * 1024;
@@ -95,9 +96,20 @@ final class ClientSettings {
     return settings;
   }
 
-  /** {@code largestBatch} is what both the journal and the outcomes take. */
+  /**
+   * The largest batch that the heap has room for. Each segment's producer keeps whole batches, even
+   * for small commits, and all of their buffers may take an eighth.
+   */
+  static long affordableBatch(long heapBytes, int segments) {
+    return heapBytes / 8 / segments / BATCHES_IN_A_BUFFER;
+  }
+
+  /** {@code largestBatch} is what the journal, the outcomes and the heap all have room for. */
   Map<String, Object> journalProducer(int segment, long largestBatch) {
-    boolean roomy = largestBatch >= ROOMY_BATCH_BYTES && given.get("buffer.memory", "").isEmpty();
+    // A producer sends a batch whole, even one that is larger than its max.request.size.
+    boolean roomy =
+        Math.min(largestBatch, number("max.request.size", MAX_MESSAGE_BYTES)) >= ROOMY_BATCH_BYTES
+            && given.get("buffer.memory", "").isEmpty();
     return transactional(
         "journal-" + segment,
         dataset + ".journal." + segment,
@@ -120,7 +132,7 @@ final class ClientSettings {
     // A commit flushes, so lingering only gathers its small records into one request.
     Map<String, Object> settings = producer(role, 20);
     settings.putIfAbsent("batch.size", batchBytes);
-    settings.putIfAbsent("buffer.memory", Math.max(BUFFER_BYTES, 4L * batchBytes));
+    settings.putIfAbsent("buffer.memory", Math.max(BUFFER_BYTES, BATCHES_IN_A_BUFFER * batchBytes));
     settings.putIfAbsent("transaction.timeout.ms", (int) transactionLimit().toMillis());
     // A producer's request for metadata makes some brokers create a missing topic, so it asks
     // only when it has to.

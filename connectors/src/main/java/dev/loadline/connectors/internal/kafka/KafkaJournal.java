@@ -83,8 +83,11 @@ final class KafkaJournal implements Journal {
 
   private JournalClaim claim(int segment, Passes.@Nullable Pass pass) {
     Cluster cluster = topic.cluster();
-    Producer<byte[], byte[]> producer =
-        cluster.newJournalProducer(segment, new KafkaTopicSetup(cluster, layout).largestBatch());
+    long largestBatch =
+        Math.min(
+            new KafkaTopicSetup(cluster, layout).largestBatch(),
+            ClientSettings.affordableBatch(Runtime.getRuntime().maxMemory(), layout.segments()));
+    Producer<byte[], byte[]> producer = cluster.newJournalProducer(segment, largestBatch);
     try {
       // This returns once the earlier owner's last transaction has its markers, so the high
       // watermark that is read after it is the journal's true end.

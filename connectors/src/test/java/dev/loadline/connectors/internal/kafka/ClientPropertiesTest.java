@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientPropertiesTest {
@@ -62,6 +63,24 @@ class ClientPropertiesTest {
     assertThat(plain.journalProducer(0, 8 << 20)).containsEntry("batch.size", 4_200_000);
     assertThat(plain.journalProducer(0, 1 << 20)).containsEntry("batch.size", 1_000_000);
     assertThat(frugal.journalProducer(0, 8 << 20)).containsEntry("batch.size", 1_000_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1048576, 1000000", "4199999, 1000000", "4200000, 4200000"})
+  void theJournalsBatchesAreLargeOnlyWhereARequestMayBe(String request, int batch) {
+    ClientProperties given = new ClientProperties(Map.of("max.request.size", request));
+
+    assertThat(new ClientSettings("risk", given).journalProducer(0, 8 << 20))
+        .containsEntry("batch.size", batch);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"512, 2, 4200000", "512, 64, 1000000", "16384, 64, 4200000"})
+  void manySegmentsHaveLargeBatchesOnlyInALargeHeap(long heapMib, int segments, int batch) {
+    ClientSettings plain = new ClientSettings("risk", new ClientProperties(Map.of()));
+
+    assertThat(plain.journalProducer(0, ClientSettings.affordableBatch(heapMib << 20, segments)))
+        .containsEntry("batch.size", batch);
   }
 
   @Test
