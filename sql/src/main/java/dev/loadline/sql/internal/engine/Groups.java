@@ -39,6 +39,7 @@ public final class Groups<G> {
     return group;
   }
 
+  /** A view, which also shows the groups that come later. */
   public Collection<G> all() {
     return groups.values();
   }

@@ -37,6 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class StoredSummation {
   private static final int NO_ARGUMENT = -1;
   private static final int PARTS_A_THREAD = 4;
+  private static final int MOST_PARTS_AT_ONCE = 32;
+
+  /** For all parts at once, whose own groups do not count against the statement's memory. */
+  private static final int MOST_TOTALS_IN_PARTS = 1 << 17;
 
   private final String table;
 
@@ -91,25 +95,31 @@ final class StoredSummation {
       add(parts.getFirst(), stored.layout(), sign, groups, run.evaluation()::startRow);
       return true;
     }
-    // A few parts at a time, since their groups do not count against the statement's memory.
-    int atOnce = PARTS_A_THREAD * stored.crew().size();
+    TableLayout layout = stored.layout();
+    int atOnce = Math.min(PARTS_A_THREAD * stored.crew().size(), MOST_PARTS_AT_ONCE);
+    int mostGroups = MOST_TOTALS_IN_PARTS / atOnce / (calls.size() + 1);
     for (int from = 0; from < parts.size(); from += atOnce) {
       List<Entries> some = parts.subList(from, Math.min(parts.size(), from + atOnce));
-      for (var sums : stored.crew().map(some, part -> sumUp(part, stored.layout(), sign))) {
-        for (Summation.Group sum : sums) {
+      var sums = stored.crew().map(some, part -> sumUp(part, layout, sign, mostGroups));
+      for (int i = 0; i < some.size(); i++) {
+        for (Summation.Group sum : sums.get(i)) {
           run.evaluation().startRow();
           groups.of(asInput(sum.key)).add(sum);
         }
+        add(some.get(i), layout, sign, groups, run.evaluation()::startRow);
       }
     }
     return true;
   }
 
-  private Collection<Summation.Group> sumUp(Entries part, TableLayout layout, int sign) {
+  /** Once it has the most groups, it leaves the rest of the part unread. */
+  private Collection<Summation.Group> sumUp(
+      Entries part, TableLayout layout, int sign, int mostGroups) {
     Groups<Summation.Group> own =
         new Groups<>(keyPlaces, key -> new Summation.Group(key, calls.size()));
-    add(part, layout, sign, own, () -> {});
-    return own.all();
+    Collection<Summation.Group> found = own.all();
+    add(() -> found.size() < mostGroups ? part.next() : null, layout, sign, own, () -> {});
+    return found;
   }
 
   private void add(

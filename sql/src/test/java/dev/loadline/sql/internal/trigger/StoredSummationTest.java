@@ -1,0 +1,90 @@
+package dev.loadline.sql.internal.trigger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.dialect.Statement;
+import dev.loadline.sql.internal.engine.Groups;
+import dev.loadline.sql.internal.engine.Memory;
+import dev.loadline.sql.internal.engine.Run;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Query;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.crew.Crew;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.query.StoredRows;
+import java.lang.reflect.Proxy;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Each row here is a group of its own. */
+class StoredSummationTest {
+  private static final int PARTS = 8;
+  private static final Table TABLE =
+      Table.named("T").column("Id", ColumnType.INT).key("Id").build();
+  private static final TableLayout LAYOUT = new TableLayout(1, 1, TABLE, List.of("Id"));
+  private static final Summation COUNTS =
+      Summation.of(Statement.plan("SELECT Id, count(*) FROM T GROUP BY Id", List.of(TABLE)), false)
+          .orElseThrow();
+
+  private int rowsRead;
+
+  @Test
+  void tooManyGroupsMeetTheStatementsLimitBeforeThePartsHoldThemAll() {
+    assertThatThrownBy(() -> sum(200_000, 1 << 20))
+        .isInstanceOf(SqlException.class)
+        .hasMessageContaining("need more than the 1 MB");
+    assertThat(rowsRead).isLessThan(100_000);
+  }
+
+  @Test
+  void partsWithManyGroupsGiveEachOnceAndInOrder() {
+    List<Summation.Group> groups = sum(10_000, Long.MAX_VALUE);
+
+    assertThat(groups.stream().map(group -> group.key[0]).toList())
+        .isEqualTo(IntStream.range(0, PARTS * 10_000).boxed().toList());
+    assertThat(groups).allMatch(group -> group.rows == 1);
+  }
+
+  private List<Summation.Group> sum(int rowsInAPart, long memory) {
+    List<Entries> parts =
+        IntStream.range(0, PARTS).mapToObj(i -> ids(i * rowsInAPart, rowsInAPart)).toList();
+    Run run = new Run(table -> queryOf(parts), Instant.EPOCH, () -> {}, new Memory(memory));
+    try (Memory.Share share = run.newShare()) {
+      Groups<Summation.Group> groups = COUNTS.newGroups(Slice.WHOLE, share);
+      COUNTS.add(run, 1, groups);
+      return List.copyOf(groups.all());
+    }
+  }
+
+  private Entries ids(int first, int count) {
+    var ids = IntStream.range(first, first + count).iterator();
+    return () -> {
+      if (!ids.hasNext()) {
+        return null;
+      }
+      rowsRead++;
+      byte[] key = LAYOUT.key(ids.next());
+      return new Entry(key, 0, key.length, key.length, false);
+    };
+  }
+
+  private static Query queryOf(List<Entries> parts) {
+    return (Query)
+        Proxy.newProxyInstance(
+            Query.class.getClassLoader(),
+            new Class<?>[] {Query.class, StoredRows.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "layout" -> LAYOUT;
+                  case "parts" -> parts;
+                  case "crew" -> new Crew(Runnable::run, 2);
+                  default -> throw new AssertionError(method);
+                });
+  }
+}
