@@ -36,11 +36,15 @@ public record Crew(Executor executor, int size) {
   public <T, R> List<R> map(List<T> parts, Function<T, R> function) {
     List<Job<R>> jobs = parts.stream().map(part -> new Job<>(() -> function.apply(part))).toList();
     Runnable all = () -> jobs.forEach(Job::run);
-    for (int helper = 1; helper < Math.min(size, jobs.size()); helper++) {
-      offer(all);
+    try {
+      for (int helper = 1; helper < Math.min(size, jobs.size()); helper++) {
+        offer(all);
+      }
+    } finally {
+      // Even if a thread could not be made, an earlier one may be at work on the caller's data.
+      all.run();
+      jobs.forEach(Job::await);
     }
-    all.run();
-    jobs.forEach(Job::await);
     return jobs.stream().map(Job::result).toList();
   }
 }
