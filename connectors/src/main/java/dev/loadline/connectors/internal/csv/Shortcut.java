@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * scanner, so the result is the same with any pieces and any number of threads.
  */
 final class Shortcut {
+  /** No budget counts them, and one thread takes their rows, so more cores get no more. */
+  private static final int MOST_PIECES_AHEAD = 16;
+
   private final FileText text;
   private final Pieces pieces;
   private final PlainRows.Form form;
@@ -58,7 +61,7 @@ final class Shortcut {
 
   /** Keeps the crew busy, and gives the next piece's guess, if there is one. */
   private @Nullable Job<PlainRows.Taken> guessAhead() throws IOException {
-    List<Pieces.Piece> ahead = pieces.ahead(2 * records.crew().size());
+    List<Pieces.Piece> ahead = pieces.ahead(Math.min(2 * records.crew().size(), MOST_PIECES_AHEAD));
     guesses.keySet().retainAll(ahead);
     for (Pieces.Piece piece : ahead) {
       if (!guesses.containsKey(piece)) {

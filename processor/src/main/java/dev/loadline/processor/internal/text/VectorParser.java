@@ -65,12 +65,12 @@ final class VectorParser implements ValueParser {
     }
   }
 
-  /** With no semicolon beside it, {@code 1,5} or {@code 100 200} may be two elements. */
   @Override
   public ValueParser frozen() {
     return new VectorParser(convention.frozen());
   }
 
+  /** With no semicolon beside it, {@code 1,5} or {@code 100 200} may be two elements. */
   private boolean couldBeSeveral(char[] chars, int from, int to) {
     if (next(',', chars, from, to) == to) {
       return next(' ', chars, from, to) < to;
