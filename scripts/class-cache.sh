@@ -60,10 +60,15 @@ needs_node_classes() {
     '' | init | completion | help | -*) return 1 ;;
   esac
   for word in "$@"; do
-    case $previous=$word in
-      *=--url | *=--url=* | *=--help | *=-h) return 1 ;;
-      -c=* | --config=*) file=$word ;;
-      --data-dir=*) data=$word ;;
+    case $previous in
+      -c | --config) file=$word ;;
+      --data-dir) data=$word ;;
+    esac
+    case $word in
+      --url | --url=* | --help | -h) return 1 ;;
+      -c=* | --config=*) file=${word#*=} ;;
+      -c?*) file=${word#-c} ;;
+      --data-dir=*) data=${word#*=} ;;
     esac
     previous=$word
   done

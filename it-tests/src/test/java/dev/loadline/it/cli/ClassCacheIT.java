@@ -16,6 +16,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The launcher's cache of a node's classes. It hides its failures, so only this shows them. */
 class ClassCacheIT {
@@ -86,6 +88,28 @@ class ClassCacheIT {
     assertThat(cached()).singleElement().satisfies(mark -> assertThat(mark).isEmptyFile());
     check();
     assertThat(cached()).allMatch(Files::isRegularFile);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-c live/a.yaml T, false",
+    "-clive/a.yaml T, false",
+    "T --config=live/a.yaml, false",
+    "--data-dir live/.loadline T, false",
+    "--data-dir=live/.loadline T, false",
+    "T --url=u, false",
+    "--config=a.yaml live/T, true",
+    "-c live/a.yaml --data-dir=other, true"
+  })
+  void aCallGoesWithoutANodesClassesIfItsOptionsLeadToARunningNode(String words, boolean needed) {
+    program.write("live/.loadline/node.lock", ProcessHandle.current().pid() + "\n");
+
+    Call.Result guess =
+        program.shell(
+            ". \"${LOADLINE%/*}/scripts/class-cache.sh\"; needs_node_classes query " + words);
+
+    assertThat(guess.err()).isEmpty();
+    assertThat(guess.status()).isEqualTo(needed ? 0 : 1);
   }
 
   /**
