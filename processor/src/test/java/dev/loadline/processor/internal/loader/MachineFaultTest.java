@@ -101,6 +101,20 @@ class MachineFaultTest extends OnSteppedNode {
   }
 
   @Test
+  void anIdleSegmentWhoseStoreHasFailedOpensItAgain() {
+    node.start(trading());
+    node.run(load(TRADE));
+
+    // Opening a segment's store closes the one in use.
+    node.loader.stores().open(0).close();
+    node.settle();
+    assertThat(node.fault()).contains("has been closed");
+
+    node.retry();
+    assertThat(node.rows("Trades")).hasSize(1);
+  }
+
+  @Test
   void aDiskThatTakesNoMoreIsNotTheCommandsFault() {
     node.limits = new StoreLimits(1 << 20, 0, 1 << 20, 1 << 20, 1 << 20, 16);
     node.start(trading());

@@ -171,10 +171,6 @@ final class Database implements AutoCloseable {
     if (closed) {
       throw new StoreException("The store in " + folder + " has been closed.");
     }
-    requireSound();
-  }
-
-  void requireSound() {
     String met = damage;
     if (met != null) {
       throw new StoreException("The store in " + folder + " is damaged: " + met);

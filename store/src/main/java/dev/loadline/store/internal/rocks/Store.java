@@ -71,9 +71,9 @@ public final class Store implements AutoCloseable {
     return new Snapshot(database, current.hold(), shared.blockCache, opening);
   }
 
-  /** Throws once any thread has met damage in the store's files. */
+  /** Throws once it can serve no read: it is closed, or any thread has met damage in its files. */
   public void requireSound() {
-    database.requireSound();
+    database.requireOpen();
   }
 
   /** Room for the rows of changes that are being made or read. */
