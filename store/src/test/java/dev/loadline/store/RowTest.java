@@ -3,6 +3,7 @@ package dev.loadline.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.time.LocalDateTime;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,14 @@ class RowTest {
     assertRefused(
         () -> row.with("Lots", 1L << 31).getInt("Lots"),
         "\"2147483648\" is not an int: it is out of range");
+  }
+
+  @Test
+  void aTimestampIsNoInstant() {
+    LocalDateTime noon = LocalDateTime.of(2026, 1, 5, 12, 0);
+    Row booked = Row.of("At", noon);
+    assertThat(booked.getTimestamp("At")).isEqualTo(noon);
+    assertThatIllegalArgumentException().isThrownBy(() -> booked.getInstant("At"));
   }
 
   @Test
