@@ -1,6 +1,5 @@
 package dev.loadline.connectors.internal.csv;
 
-
 import dev.loadline.processor.internal.fetch.RecordBatch;
 import dev.loadline.processor.internal.fetch.Utf8Record;
 
