@@ -82,6 +82,8 @@ class ModulesIT {
         "..processor.internal.dataset",
         "..processor.internal.dataset.builtin",
         "..processor.internal.expression",
+        "..store.internal",
+        "..store.internal.aggregate",
         "..store.internal.batch",
         "..store.internal.bytes",
         "..store.internal.codec",

@@ -18,7 +18,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** GROUP BY and DISTINCT. The groups of each grouping set come in the order of their first rows. */
-final class Grouping implements Operator {
+final class Grouping implements RowOperator {
 
   private static final int BYTES_PER_ACCUMULATOR = 160;
 
@@ -28,13 +28,14 @@ final class Grouping implements Operator {
   /** An aggregate function's arguments, followed by the keys of its WITHIN GROUP. */
   private record Call(AggregateCall call, List<Scalar> values, Accumulator.Factory factory) {}
 
-  private final Operator input;
+  private final RowOperator input;
   private final int[] keyColumns;
   private final List<ImmutableBitSet> sets;
   private final List<Call> calls = new ArrayList<>();
 
   Grouping(Aggregate aggregate, OperatorCompiler nodes) {
-    input = nodes.of(aggregate.getInput(), ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
+    input =
+        nodes.rows(aggregate.getInput(), ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
     keyColumns = aggregate.getGroupSet().toArray();
     sets = aggregate.getGroupSets();
     RelDataType columns = aggregate.getInput().getRowType();

@@ -17,7 +17,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the right side's rows by their keys, and streams the left side past them. */
-final class HashJoin implements Operator {
+final class HashJoin implements RowOperator {
 
   private static final class Held {
     final @Nullable Object[] row;
@@ -28,8 +28,8 @@ final class HashJoin implements Operator {
     }
   }
 
-  private final Operator left;
-  private final Operator right;
+  private final RowOperator left;
+  private final RowOperator right;
   private final int leftWidth;
   private final JoinMatcher pairing;
   private final List<Scalar> leftKey = new ArrayList<>();
@@ -42,8 +42,8 @@ final class HashJoin implements Operator {
     pairing = new JoinMatcher(join.getJoinType(), join.getRight().getRowType().getFieldCount());
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(join.getCondition()));
     ImmutableBitSet leftColumns = ImmutableBitSet.range(leftWidth);
-    left = nodes.of(join.getLeft(), read.intersect(leftColumns));
-    right = nodes.of(join.getRight(), read.except(leftColumns).shift(-leftWidth));
+    left = nodes.rows(join.getLeft(), read.intersect(leftColumns));
+    right = nodes.rows(join.getRight(), read.except(leftColumns).shift(-leftWidth));
     RexBuilder rex = join.getCluster().getRexBuilder();
     List<RexNode> others = new ArrayList<>();
     for (RexNode conjunct : RelOptUtil.conjunctions(join.getCondition())) {

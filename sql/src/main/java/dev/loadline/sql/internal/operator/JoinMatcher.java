@@ -9,10 +9,10 @@ record JoinMatcher(JoinRelType type, int rightWidth) {
 
   /** Pushes joined rows, and returns false if the sink stopped it. */
   interface Matches {
-    boolean push(Operator.Sink sink);
+    boolean push(RowOperator.Sink sink);
   }
 
-  boolean push(@Nullable Object[] left, Matches matches, Operator.Sink sink) {
+  boolean push(@Nullable Object[] left, Matches matches, RowOperator.Sink sink) {
     if (!type.projectsRight()) {
       boolean matched = !matches.push(joined -> false);
       return matched != (type == JoinRelType.SEMI) || sink.accept(left);

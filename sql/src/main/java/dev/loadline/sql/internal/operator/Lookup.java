@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * values that must be equal, so the subquery costs what a join would. Where the partition column is
  * among them, only the partitions that are asked for are read.
  */
-final class Lookup implements Operator {
+final class Lookup implements RowOperator {
 
-  private final Operator input;
+  private final RowOperator input;
   private final List<Scalar> partition = new ArrayList<>();
   private final List<Scalar> innerKey = new ArrayList<>();
   private final List<Scalar> outerKey = new ArrayList<>();
@@ -52,7 +52,7 @@ final class Lookup implements Operator {
       }
     }
     input =
-        nodes.filtered(
+        nodes.filteredRows(
             filter.getInput(),
             RexUtil.composeConjunction(rex, whileReading),
             needed.union(RelOptUtil.InputFinder.bits(filter.getCondition())));
@@ -60,7 +60,7 @@ final class Lookup implements Operator {
   }
 
   /** Empty unless the filter has such a comparison, and its input's rows are the same each time. */
-  static Optional<Operator> of(Filter filter, ImmutableBitSet needed, OperatorCompiler nodes) {
+  static Optional<RowOperator> of(Filter filter, ImmutableBitSet needed, OperatorCompiler nodes) {
     return RelOptUtil.conjunctions(filter.getCondition()).stream()
                 .anyMatch(conjunct -> JoinKey.withOuterRow(conjunct).isPresent())
             && Statement.steps(filter.getInput()).noneMatch(Lookup::varies)

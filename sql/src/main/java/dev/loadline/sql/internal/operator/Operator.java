@@ -1,16 +1,22 @@
 package dev.loadline.sql.internal.operator;
 
-import org.jspecify.annotations.Nullable;
+import dev.loadline.store.internal.batch.Batches;
+import java.util.List;
 
 /** A compiled step of a plan. It holds no state, so any number of runs may use it at once. */
 public interface Operator {
+  /**
+   * The step's rows, as parts that follow one another. A step that needs all of its input reads it
+   * here. Different threads may then pull different parts at once, but neither the rows nor their
+   * order depend on that.
+   *
+   * <p>A batch has a column for each of the step's, in its {@link Encoding}. Only those that the
+   * step was compiled for may be asked for.
+   */
+  List<Batches> open(Execution run);
 
-  /** Takes rows, which nobody changes afterwards. */
-  interface Sink {
-    /** Returns whether it wants more. */
-    boolean accept(@Nullable Object[] row);
+  /** The same, for a reader that has no use for the rows that a hint rules out. */
+  default List<Batches> open(Execution run, List<ScanHint> hints) {
+    return open(run);
   }
-
-  /** Returns false if the sink stopped it. */
-  boolean push(Execution run, Sink sink);
 }

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.Statement;
+import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.sql.internal.scalar.Casts;
+import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.sql.internal.scalar.Literals;
 import dev.loadline.sql.internal.scalar.Scalar;
 import dev.loadline.sql.internal.scalar.Scalars;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,21 +42,24 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a plan from the top down. Each step tells its inputs which columns it needs; the others
- * are never decoded or computed, and stay null.
+ * are never decoded or computed.
  */
 public final class OperatorCompiler {
 
   private final Map<String, Table> tables;
+  private final RexBuilder rex;
   private final Scalars scalars;
 
   private OperatorCompiler(Statement statement) {
     tables = statement.tables();
-    scalars = new Scalars(statement.plan().getCluster().getRexBuilder());
+    rex = statement.plan().getCluster().getRexBuilder();
+    scalars = new Scalars(rex);
   }
 
   /** Throws a {@link StatementException} if the statement has a part that Loadline cannot run. */
@@ -62,11 +69,53 @@ public final class OperatorCompiler {
 
   /** Compiles a part of the statement's plan. */
   public static Operator compile(Statement statement, RelNode part, ImmutableBitSet needed) {
-    return Errors.translating(List.of(), () -> new OperatorCompiler(statement).of(part, needed));
+    return Errors.translating(
+        List.of(),
+        () ->
+            new CompiledPlan(
+                new OperatorCompiler(statement).of(part, needed),
+                Encoding.ofFields(part.getRowType()),
+                needed));
   }
 
   Scalars scalars() {
     return scalars;
+  }
+
+  BatchScalar batchScalar(RexNode node) {
+    return new BatchScalar(rex, node);
+  }
+
+  /** The expression, converted without loss to a type that is at least as wide as its own. */
+  BatchScalar batchScalar(RelDataType type, RexNode node) {
+    return batchScalar(
+        SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), type, node.getType())
+            ? node
+            : rex.makeAbstractCast(type, node, false));
+  }
+
+  RowOperator rows(RelNode step) {
+    return rows(step, all(step));
+  }
+
+  RowOperator rows(RelNode step, ImmutableBitSet needed) {
+    return rowsOf(of(step, needed), step.getRowType(), needed);
+  }
+
+  RowOperator filteredRows(RelNode step, RexNode filter, ImmutableBitSet needed) {
+    return rowsOf(filtered(step, filter, needed), step.getRowType(), needed);
+  }
+
+  RowOperator convertedRows(RelNode step, RelDataType rowType) {
+    return rowsOf(converted(step, rowType), rowType, all(step));
+  }
+
+  private static RowOperator rowsOf(Operator input, RelDataType rowType, ImmutableBitSet needed) {
+    return RowAdapter.rowsOf(input, Encoding.ofFields(rowType), needed.toArray());
+  }
+
+  private static Operator adapted(RelNode step, RowOperator rows) {
+    return new RowAdapter(rows, Encoding.ofFields(step.getRowType()));
   }
 
   Operator of(RelNode step) {
@@ -75,39 +124,44 @@ public final class OperatorCompiler {
 
   Operator of(RelNode step, ImmutableBitSet needed) {
     return switch (step) {
-      case TableScan scan when Statement.isRecursive(scan.getTable()) -> Recursion.latestRows(scan);
-      case TableScan scan -> scan(scan, needed, List.of());
+      case TableScan scan when Statement.isRecursive(scan.getTable()) ->
+          adapted(step, Recursion.latestRows(scan));
+      case TableScan scan -> scan(scan, List.of());
       case Filter filter ->
           Lookup.of(filter, needed, this)
+              .map(rows -> adapted(step, rows))
               .orElseGet(() -> filtered(filter.getInput(), filter.getCondition(), needed));
       case Project project -> project(project, needed);
       case AsofJoin ignored -> throw Errors.unsupported(SqlParserPos.ZERO, "ASOF JOIN");
-      case Join join -> new HashJoin(join, needed, this);
-      case Correlate correlate -> new Subquery(correlate, needed, this);
+      case Join join -> adapted(step, new HashJoin(join, needed, this));
+      case Correlate correlate -> adapted(step, new Subquery(correlate, needed, this));
       case Aggregate aggregate ->
-          TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, this));
-      case Sort sort -> new Sorting(sort, needed, this);
-      case SetOp operation -> SetOperations.of(operation, this);
-      case RepeatUnion recursion -> new Recursion(recursion, this);
+          adapted(step, TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, this)));
+      case Sort sort -> adapted(step, new Sorting(sort, needed, this));
+      case SetOp operation -> adapted(step, SetOperations.of(operation, this));
+      case RepeatUnion recursion -> adapted(step, new Recursion(recursion, this));
       case LogicalValues values -> values(values);
-      case Uncollect unnest -> unnest(unnest);
+      case Uncollect unnest -> adapted(step, unnest(unnest));
       default -> throw Errors.unsupported(SqlParserPos.ZERO, "A query that gives a collection");
     };
   }
 
   /** The step's rows, with their values converted to these types. */
   Operator converted(RelNode step, RelDataType rowType) {
-    List<Scalar> columns = new ArrayList<>();
+    List<RexNode> columns = new ArrayList<>();
     for (RelDataTypeField field : rowType.getFieldList()) {
-      columns.add(scalars.as(field.getType(), RexInputRef.of(field.getIndex(), step.getRowType())));
+      RexNode column = RexInputRef.of(field.getIndex(), step.getRowType());
+      columns.add(
+          SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), field.getType(), column.getType())
+              ? column
+              : rex.makeAbstractCast(field.getType(), column, false));
     }
     return mapped(of(step), columns);
   }
 
-  private Operator scan(TableScan scan, ImmutableBitSet needed, List<RexNode> conditions) {
+  private Operator scan(TableScan scan, List<RexNode> conditions) {
     Table table = tableOf(scan);
-    return new ScanOperator(
-        table, table.columnNames(), needed, new ScanPushdown(table, conditions, scalars));
+    return new ScanOperator(table, new ScanPushdown(table, conditions, scalars));
   }
 
   boolean isPartitionColumn(RelNode step, RexNode expression) {
@@ -123,35 +177,30 @@ public final class OperatorCompiler {
   }
 
   Operator filtered(RelNode step, RexNode filter, ImmutableBitSet needed) {
-    RexNode condition = RexUtil.expandSearch(step.getCluster().getRexBuilder(), null, filter);
-    Scalar test = scalars.compile(condition);
+    RexNode condition = RexUtil.expandSearch(rex, null, filter);
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
     Operator input =
         step instanceof TableScan scan && !Statement.isRecursive(scan.getTable())
-            ? scan(scan, read, RelOptUtil.conjunctions(condition))
+            ? scan(scan, RelOptUtil.conjunctions(condition))
             : of(step, read);
-    return (run, sink) ->
-        input.push(run, row -> !test.holds(row, run.evaluation()) || sink.accept(row));
+    if (input instanceof RowAdapter(RowOperator rows, var columns)) {
+      Scalar test = scalars.compile(condition);
+      return new RowAdapter(
+          (run, sink) ->
+              rows.push(run, row -> !test.holds(row, run.evaluation()) || sink.accept(row)),
+          columns);
+    }
+    return Selection.of(input, batchScalar(condition));
   }
 
   private Operator project(Project project, ImmutableBitSet needed) {
-    if (project.isMapping()
-        && project.getInput() instanceof TableScan scan
-        && !Statement.isRecursive(scan.getTable())) {
-      Table table = tableOf(scan);
-      List<String> picked =
-          project.getProjects().stream()
-              .map(column -> table.columnNames().get(((RexInputRef) column).getIndex()))
-              .toList();
-      return new ScanOperator(table, picked, needed, new ScanPushdown(table, List.of(), scalars));
-    }
-    RexBuilder rex = project.getCluster().getRexBuilder();
+
     List<RexNode> expressions = new ArrayList<>();
     for (RexNode expression : project.getProjects()) {
       expressions.add(
           needed.get(expressions.size()) ? expression : rex.makeNullLiteral(expression.getType()));
     }
-    Operator input = of(project.getInput(), RelOptUtil.InputFinder.bits(expressions, null));
+    ImmutableBitSet read = RelOptUtil.InputFinder.bits(expressions, null);
     int width = project.getInput().getRowType().getFieldCount();
     List<Window> windows = new ArrayList<>();
     RexShuttle windowsAsColumns =
@@ -162,13 +211,25 @@ public final class OperatorCompiler {
             return new RexInputRef(width + windows.size() - 1, over.getType());
           }
         };
-    List<Scalar> columns = scalars.compile(windowsAsColumns.apply(expressions));
-    return mapped(windows.isEmpty() ? input : Window.appending(windows, input), columns);
+    List<RexNode> columns = windowsAsColumns.apply(expressions);
+    return mapped(
+        windows.isEmpty()
+            ? of(project.getInput(), read)
+            : new RowAdapter(Window.appending(windows, rows(project.getInput(), read)), List.of()),
+        columns);
   }
 
-  private static Operator mapped(Operator input, List<Scalar> columns) {
-    return (run, sink) ->
-        input.push(run, row -> sink.accept(Rows.evaluate(columns, row, run.evaluation())));
+  private Operator mapped(Operator input, List<RexNode> columns) {
+    if (input instanceof RowAdapter adapter) {
+      List<Scalar> each = scalars.compile(columns);
+      return new RowAdapter(
+          (run, sink) ->
+              adapter
+                  .rows()
+                  .push(run, row -> sink.accept(Rows.evaluate(each, row, run.evaluation()))),
+          columns.stream().map(column -> Encoding.of(column.getType())).toList());
+    }
+    return Projection.of(input, columns.stream().map(this::batchScalar).toList());
   }
 
   private Operator values(LogicalValues values) {
@@ -182,14 +243,15 @@ public final class OperatorCompiler {
       }
       rows.add(row);
     }
-    return (run, sink) -> run.pushAll(rows, sink);
+    List<Batch> batches = Rows.batchesOf(rows, Encoding.ofFields(values.getRowType()));
+    return run -> List.of(Batches.of(batches));
   }
 
-  private Operator unnest(Uncollect unnest) {
+  private RowOperator unnest(Uncollect unnest) {
     if (unnest.getInput().getRowType().getFieldCount() > 1) {
       throw Errors.unsupported(SqlParserPos.ZERO, "UNNEST of several arrays");
     }
-    Operator input = of(unnest.getInput());
+    RowOperator input = rows(unnest.getInput());
     UnaryOperator<Object> toType =
         Casts.losslessTo(unnest.getRowType().getFieldList().getFirst().getType());
     return (run, sink) ->

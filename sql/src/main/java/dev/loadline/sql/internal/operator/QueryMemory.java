@@ -4,6 +4,7 @@ import dev.loadline.sql.internal.plan.StatementException;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A bound on the heap that held rows take, by an estimate that errs on the high side. */
@@ -19,8 +20,8 @@ public final class QueryMemory {
     this.limit = limit;
   }
 
-  Share newShare() {
-    return new Share();
+  Share newShare(Consumer<Share> onClose) {
+    return new Share(onClose);
   }
 
   static long sizeOf(@Nullable Object value) {
@@ -35,13 +36,25 @@ public final class QueryMemory {
     };
   }
 
-  /** What one node holds, on one thread. Closing it gives everything back. */
+  /** What one step holds. Any thread may use it. Closing it gives everything back. */
   public final class Share implements AutoCloseable {
 
+    private final Consumer<Share> onClose;
     private long used;
     private long taken;
 
-    private Share() {}
+    private Share(Consumer<Share> onClose) {
+      this.onClose = onClose;
+    }
+
+    /** The budget of all shares together. */
+    public long limit() {
+      return limit;
+    }
+
+    public synchronized long used() {
+      return used;
+    }
 
     /** Counts a row, with its entry in a list or a map. */
     public void hold(@Nullable Object[] row) {
@@ -52,22 +65,35 @@ public final class QueryMemory {
       hold(bytes);
     }
 
+    /** For what cannot spill: past the budget, the statement fails. */
     public void hold(long bytes) {
-      used += bytes;
-      if (used <= taken) {
-        return;
-      }
-      long more = used - taken + RESERVED_AT_ONCE;
-      taken += more;
-      if (reserved.addAndGet(more) > limit) {
+      if (!tryHold(bytes)) {
         throw new StatementException(
             "The statement's sorts, groups and joins need more than the %s MB that SQL may hold at once. Narrow it, name a join's larger table first, or give Java more heap."
                 .formatted(limit >> 20));
       }
     }
 
+    /**
+     * False, with nothing counted, if the budget lacks the bytes. A negative number gives some
+     * back.
+     */
+    public synchronized boolean tryHold(long bytes) {
+      long lacking = used + bytes - taken;
+      if (lacking > 0 || lacking < -2 * RESERVED_AT_ONCE) {
+        long more = lacking + Math.min(RESERVED_AT_ONCE, limit / 64);
+        if (reserved.addAndGet(more) > limit && more > 0) {
+          reserved.addAndGet(-more);
+          return false;
+        }
+        taken += more;
+      }
+      used += bytes;
+      return true;
+    }
+
     /** Gives everything back, and starts again from nothing. */
-    void clear() {
+    public synchronized void clear() {
       reserved.addAndGet(-taken);
       used = 0;
       taken = 0;
@@ -76,6 +102,7 @@ public final class QueryMemory {
     @Override
     public void close() {
       clear();
+      onClose.accept(this);
     }
   }
 }

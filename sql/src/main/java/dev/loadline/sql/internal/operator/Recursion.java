@@ -10,22 +10,23 @@ import org.apache.calcite.rel.core.TableSpool;
 import org.jspecify.annotations.Nullable;
 
 /** WITH RECURSIVE: runs its second query on the rows of the round before, until there are none. */
-final class Recursion implements Operator {
+final class Recursion implements RowOperator {
 
   private final String name;
-  private final Operator seed;
-  private final Operator round;
+  private final RowOperator seed;
+  private final RowOperator round;
   private final boolean keepsDuplicates;
 
   Recursion(RepeatUnion union, OperatorCompiler nodes) {
     TableSpool first = (TableSpool) union.getSeedRel();
     name = Statement.nameOf(first.getTable());
-    seed = nodes.converted(first.getInput(), union.getRowType());
-    round = nodes.converted(((TableSpool) union.getIterativeRel()).getInput(), union.getRowType());
+    seed = nodes.convertedRows(first.getInput(), union.getRowType());
+    round =
+        nodes.convertedRows(((TableSpool) union.getIterativeRel()).getInput(), union.getRowType());
     keepsDuplicates = union.all;
   }
 
-  static Operator latestRows(TableScan scan) {
+  static RowOperator latestRows(TableScan scan) {
     String name = Statement.nameOf(scan.getTable());
     return (run, sink) -> run.pushAll(run.recursions().getOrDefault(name, List.of()), sink);
   }
@@ -52,7 +53,7 @@ final class Recursion implements Operator {
   }
 
   private List<@Nullable Object[]> next(
-      Operator query,
+      RowOperator query,
       List<@Nullable Object[]> latest,
       Execution run,
       Predicate<@Nullable Object[]> isNew,

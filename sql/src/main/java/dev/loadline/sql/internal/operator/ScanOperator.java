@@ -1,70 +1,79 @@
 package dev.loadline.sql.internal.operator;
 
+import dev.loadline.store.Column;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.query.StoredRows;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
-/** Reads a table in key order, and decodes only the columns that are needed. */
+/**
+ * Reads a table, one partition after another and each in key order. A column is decoded when it is
+ * asked for.
+ */
 final class ScanOperator implements Operator {
+  private static final int ROWS_BY_NAME = 1024;
 
-  private final String table;
-  private final String[] columns;
-  private final int[] needed;
+  private final Table table;
   private final ScanPushdown pushdown;
 
-  /** Its rows have these columns of the table's, of which those at the needed places are filled. */
-  ScanOperator(Table table, List<String> columns, ImmutableBitSet needed, ScanPushdown pushdown) {
-    this.table = table.name();
-    this.columns = columns.toArray(String[]::new);
-    this.needed = needed.toArray();
+  ScanOperator(Table table, ScanPushdown pushdown) {
+    this.table = table;
     this.pushdown = pushdown;
   }
 
   @Override
-  public boolean push(Execution run, Sink sink) {
-    Query query = pushdown.narrow(run.query(table), run.evaluation());
-    return query instanceof StoredRows stored
-        ? pushStored(stored, run, sink)
-        : pushByName(query, run, sink);
+  public List<Batches> open(Execution run) {
+    return open(run, List.of());
   }
 
-  private boolean pushStored(StoredRows stored, Execution run, Sink sink) {
-    int[] ids =
-        Arrays.stream(needed).map(column -> stored.layout().idOf(columns[column])).toArray();
-    Batches batches = stored.batches();
-    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-      for (int at = 0; at < batch.size(); at++) {
-        run.evaluation().startRow();
-        @Nullable Object[] row = new Object[columns.length];
-        for (int i = 0; i < ids.length; i++) {
-          row[needed[i]] = batch.column(ids[i]).get(at);
-        }
-        if (!sink.accept(row)) {
-          return false;
-        }
-      }
+  @Override
+  public List<Batches> open(Execution run, List<ScanHint> hints) {
+    Query query = pushdown.narrow(run.query(table.name()), run.evaluation());
+    for (ScanHint hint : hints) {
+      query = query.where(hint.condition().apply(table.columns().get(hint.column())));
     }
-    return true;
+    if (!(query instanceof StoredRows stored)) {
+      return List.of(byName(query.iterator(), run));
+    }
+    int[] ids = table.columnNames().stream().mapToInt(stored.layout()::idOf).toArray();
+    return stored.parts().stream()
+        .map(
+            part ->
+                part.map(
+                    batch -> {
+                      run.checkGuard();
+                      return batch.pick(ids);
+                    }))
+        .toList();
   }
 
-  private boolean pushByName(Query query, Execution run, Sink sink) {
-    for (Row stored : query) {
-      run.evaluation().startRow();
-      @Nullable Object[] row = new Object[columns.length];
-      for (int column : needed) {
-        row[column] = stored.get(columns[column]);
+  /** For tables that a program passes in, and that are no store's. */
+  private Batches byName(Iterator<Row> source, Execution run) {
+    return () -> {
+      run.checkGuard();
+      List<Row> rows = new ArrayList<>();
+      while (rows.size() < ROWS_BY_NAME && source.hasNext()) {
+        rows.add(source.next());
       }
-      if (!sink.accept(row)) {
-        return false;
-      }
-    }
-    return true;
+      return rows.isEmpty()
+          ? null
+          : new Batch(
+              rows.size(),
+              table.columns().size(),
+              id -> cells(rows, table.columns().get(id)),
+              null);
+    };
+  }
+
+  private static Vector cells(List<Row> rows, Column column) {
+    Vector cells = new Vector(column.type(), rows.size());
+    rows.forEach(row -> cells.value(row.get(column.name())));
+    return cells;
   }
 }

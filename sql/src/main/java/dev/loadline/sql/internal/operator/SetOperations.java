@@ -15,23 +15,23 @@ final class SetOperations {
 
   private SetOperations() {}
 
-  static Operator of(SetOp operation, OperatorCompiler nodes) {
-    List<Operator> inputs =
+  static RowOperator of(SetOp operation, OperatorCompiler nodes) {
+    List<RowOperator> inputs =
         operation.getInputs().stream()
-            .map(input -> nodes.converted(input, operation.getRowType()))
+            .map(input -> nodes.convertedRows(input, operation.getRowType()))
             .toList();
     if (operation.kind == SqlKind.UNION) {
-      Operator all = (run, sink) -> inputs.stream().allMatch(input -> input.push(run, sink));
+      RowOperator all = (run, sink) -> inputs.stream().allMatch(input -> input.push(run, sink));
       return operation.all ? all : distinct(all);
     }
-    Operator result = operation.all ? inputs.getFirst() : distinct(inputs.getFirst());
-    for (Operator other : inputs.subList(1, inputs.size())) {
+    RowOperator result = operation.all ? inputs.getFirst() : distinct(inputs.getFirst());
+    for (RowOperator other : inputs.subList(1, inputs.size())) {
       result = matched(result, other, operation.kind == SqlKind.INTERSECT);
     }
     return result;
   }
 
-  private static Operator distinct(Operator input) {
+  private static RowOperator distinct(RowOperator input) {
     return (run, sink) -> {
       try (QueryMemory.Share memory = run.newShare()) {
         Predicate<@Nullable Object[]> isNew = firstSight(memory);
@@ -53,7 +53,7 @@ final class SetOperations {
   }
 
   /** The rows that find, or do not find, a twin among the other's. Each twin is found once. */
-  private static Operator matched(Operator input, Operator other, boolean wanted) {
+  private static RowOperator matched(RowOperator input, RowOperator other, boolean wanted) {
     return (run, sink) -> {
       try (QueryMemory.Share memory = run.newShare()) {
         Map<Object, Long> twins = new HashMap<>();

@@ -17,11 +17,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** ORDER BY, OFFSET and LIMIT. Rows that tie keep their order, and a LIMIT bounds what is held. */
-final class Sorting implements Operator {
+final class Sorting implements RowOperator {
 
   private static final int FEWEST_BETWEEN_CUTS = 1024;
 
-  private final Operator input;
+  private final RowOperator input;
   private final List<RelFieldCollation> keys;
   private final long offset;
   private final long end;
@@ -29,7 +29,8 @@ final class Sorting implements Operator {
   Sorting(Sort sort, ImmutableBitSet needed, OperatorCompiler nodes) {
     keys = sort.getCollation().getFieldCollations();
     input =
-        nodes.of(sort.getInput(), needed.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
+        nodes.rows(
+            sort.getInput(), needed.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
     offset = count(sort.offset, 0);
     long fetch = count(sort.fetch, Long.MAX_VALUE);
     end = fetch > Long.MAX_VALUE - offset ? Long.MAX_VALUE : offset + fetch;

@@ -13,13 +13,13 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a correlated subquery for each outer row, once for each set of values that it refers to. */
-final class Subquery implements Operator {
+final class Subquery implements RowOperator {
 
   private static final int MOST_ROWS_REMEMBERED = 100_000;
 
   private final CorrelationId name;
-  private final Operator outer;
-  private final Operator inner;
+  private final RowOperator outer;
+  private final RowOperator inner;
   private final List<Scalar> referred;
   private final JoinMatcher pairing;
 
@@ -28,10 +28,10 @@ final class Subquery implements Operator {
     RelDataType outerRow = correlate.getLeft().getRowType();
     ImmutableBitSet columns = RelOptUtil.correlationColumns(name, correlate.getRight());
     outer =
-        nodes.of(
+        nodes.rows(
             correlate.getLeft(),
             needed.intersect(ImmutableBitSet.range(outerRow.getFieldCount())).union(columns));
-    inner = nodes.of(correlate.getRight());
+    inner = nodes.rows(correlate.getRight());
     referred =
         nodes
             .scalars()

@@ -10,9 +10,9 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.sql.SqlKind;
 
 /** {@code count(*)} of a whole table, which the stores answer without handing over its rows. */
-record TableCount(String table) implements Operator {
+record TableCount(String table) implements RowOperator {
 
-  static Optional<Operator> of(Aggregate aggregate) {
+  static Optional<RowOperator> of(Aggregate aggregate) {
     RelNode input = aggregate.getInput();
     while (input instanceof Project project) {
       input = project.getInput();

@@ -50,7 +50,7 @@ final class Window {
   }
 
   /** The input's rows, in their order, with a column added for each window. */
-  static Operator appending(List<Window> windows, Operator input) {
+  static RowOperator appending(List<Window> windows, RowOperator input) {
     return (run, sink) -> {
       try (QueryMemory.Share memory = run.newShare()) {
         List<@Nullable Object[]> rows = new ArrayList<>();

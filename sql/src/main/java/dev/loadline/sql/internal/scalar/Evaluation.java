@@ -30,6 +30,13 @@ public final class Evaluation {
     this.guard = guard;
   }
 
+  /** One for another thread or a subquery, which starts with this one's bindings. */
+  public Evaluation fork(Runnable guard) {
+    Evaluation fork = new Evaluation(now, guard);
+    fork.outerRows.putAll(outerRows);
+    return fork;
+  }
+
   Instant now() {
     return now;
   }

@@ -1,8 +1,10 @@
 package dev.loadline.sql.internal.scalar;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.internal.batch.Batch;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One expression's evaluation on one batch. */
@@ -12,13 +14,13 @@ final class KernelRun {
   private static final int MOST_GROWTH = 8;
 
   private final Batch inputs;
-  private final int[] read;
+  private final Map<Integer, Encoding> read;
   private final Evaluation evaluation;
   private boolean @Nullable [] deferred;
   private long mostBytes;
 
   /** The expression reads these of the columns. */
-  KernelRun(Batch inputs, int[] read, Evaluation evaluation) {
+  KernelRun(Batch inputs, Map<Integer, Encoding> read, Evaluation evaluation) {
     this.read = read;
     this.inputs = inputs;
     this.evaluation = evaluation;
@@ -26,6 +28,10 @@ final class KernelRun {
 
   Batch inputs() {
     return inputs;
+  }
+
+  Encoding encodingOf(int column) {
+    return requireNonNull(read.get(column));
   }
 
   int size() {
@@ -39,7 +45,7 @@ final class KernelRun {
   /** Stops a vector that has grown to so many bytes, before it takes the heap. */
   void requireRoom(int bytes) {
     if (bytes > FREE_BYTES && mostBytes == 0) {
-      mostBytes = 1 + MOST_GROWTH * IntStream.of(read).mapToLong(this::bytesOf).sum();
+      mostBytes = 1 + MOST_GROWTH * read.keySet().stream().mapToLong(this::bytesOf).sum();
     }
     if (bytes > FREE_BYTES && bytes > mostBytes) {
       throw new StatementException(

@@ -16,6 +16,7 @@ final class RowByRow {
   private final Scalar scalar;
   private final Evaluation evaluation;
   private final int[] read;
+  private final Encoding[] encodings;
   private final Vector[] inputs;
   private final @Nullable Object[] values;
 
@@ -23,10 +24,13 @@ final class RowByRow {
   private final int[] slots;
 
   /** The scalar reads these of the batch's columns, and will be asked about so many rows. */
-  RowByRow(Scalar scalar, int[] read, Batch batch, Evaluation evaluation, int rows) {
+  RowByRow(Scalar scalar, int[] read, KernelRun run, int rows) {
     this.scalar = scalar;
     this.read = read;
-    this.evaluation = evaluation;
+    evaluation = run.evaluation();
+    Batch batch = run.inputs();
+    encodings = new Encoding[read.length];
+    Arrays.setAll(encodings, i -> run.encodingOf(read[i]));
     inputs = new Vector[read.length];
     Arrays.setAll(inputs, i -> batch.column(read[i]));
     values = new Object[batch.width()];
@@ -53,7 +57,7 @@ final class RowByRow {
 
   @Nullable Object evaluate(int row) {
     for (int i = 0; i < read.length; i++) {
-      values[read[i]] = inputs[i].get(row);
+      values[read[i]] = encodings[i].get(inputs[i], row);
     }
     evaluation.startRow();
     return scalar.evaluate(values, evaluation);

@@ -1,17 +1,33 @@
 package dev.loadline.sql.internal.scalar;
 
-import java.util.Arrays;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Vector;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The positions in a batch at {@code rows[0]} up to {@code rows[count]}, which rise. */
 @SuppressWarnings("ArrayRecordComponent")
 public record RowSelection(int[] rows, int count) {
 
+  private static final int[] RISING = IntStream.range(0, Batch.MOST_ROWS).toArray();
+
+  /** Nobody may change its array. */
   public static RowSelection all(int size) {
-    int[] rows = new int[size];
-    Arrays.setAll(rows, row -> row);
-    return new RowSelection(rows, size);
+    return new RowSelection(
+        size <= RISING.length ? RISING : IntStream.range(0, size).toArray(), size);
+  }
+
+  /** Those of the first rows whose boolean is neither false nor null. */
+  public static RowSelection whereTrue(Vector truths, int size) {
+    long[] values = truths.values();
+    int[] kept = new int[size];
+    int found = 0;
+    for (int row = 0; row < size; row++) {
+      kept[found] = row;
+      found += (int) values[row] & 1;
+    }
+    return new RowSelection(kept, found).without(truths.nulls());
   }
 
   /** It asks about each row once, in order. */

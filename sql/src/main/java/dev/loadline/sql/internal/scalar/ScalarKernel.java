@@ -31,7 +31,7 @@ final class ScalarKernel implements Kernel {
 
   private Vector constant(KernelRun run, RowSelection selection) {
     VectorWriter one = new VectorWriter(type, 1);
-    if (!set(one, 0, new RowByRow(scalar, read, run.inputs(), run.evaluation(), 1), run)) {
+    if (!set(one, 0, new RowByRow(scalar, read, run, 1), run)) {
       return Kernels.deferAll(type, run, selection);
     }
     Vector value = one.build();
@@ -49,7 +49,7 @@ final class ScalarKernel implements Kernel {
 
   private Vector each(KernelRun run, RowSelection selection) {
     RowSelection open = selection.without(run.deferred());
-    RowByRow rows = new RowByRow(scalar, read, run.inputs(), run.evaluation(), open.count());
+    RowByRow rows = new RowByRow(scalar, read, run, open.count());
     VectorWriter out = new VectorWriter(type, run.size());
     boolean[] done = new boolean[run.size()];
     for (int i = 0; i < open.count(); i++) {

@@ -100,7 +100,48 @@ public final class Batch {
   public Batch materialized() {
     Vector[] all = new Vector[columns.length];
     Arrays.setAll(all, this::column);
-    return of(all, deleted);
+    return all.length == 0 ? new Batch(size, 0, id -> all[id], deleted) : of(all, deleted);
+  }
+
+  /** Only these columns, in this order. */
+  public Batch pick(int[] ids) {
+    Statistics all = statistics;
+    return new Batch(
+        size,
+        ids.length,
+        id -> column(ids[id]),
+        deleted,
+        (id, least, greatest) -> all.mayHold(ids[id], least, greatest));
+  }
+
+  /** Undoes {@link #pick}: its columns go to these places, and no other may be asked for. */
+  public Batch spread(int width, int[] places) {
+    Batch spread =
+        new Batch(
+            size,
+            width,
+            id -> {
+              for (int i = 0; i < places.length; i++) {
+                if (places[i] == id) {
+                  return column(i);
+                }
+              }
+              throw new IllegalStateException("Column " + id + " was left out.");
+            },
+            deleted);
+    for (int i = 0; i < places.length; i++) {
+      spread.columns[places[i]] = columns[i];
+    }
+    return spread;
+  }
+
+  /** The heap that its columns take. It makes all of them. */
+  public long heapBytes() {
+    long bytes = 64;
+    for (int id = 0; id < width(); id++) {
+      bytes += column(id).heapBytes();
+    }
+    return bytes;
   }
 
   /** As {@link #materialized}, and copied if they would keep much text of other rows in memory. */

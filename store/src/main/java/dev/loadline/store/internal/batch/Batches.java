@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.batch;
 
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,6 +16,18 @@ public interface Batches {
 
   /** The next batch, or null from the end on. */
   @Nullable Batch next();
+
+  static Batches of(List<Batch> batches) {
+    Iterator<Batch> each = batches.iterator();
+    return () -> each.hasNext() ? each.next() : null;
+  }
+
+  /** One cursor after the other. */
+  static Batches concat(List<Batches> cursors) {
+    return cursors.size() == 1
+        ? cursors.getFirst()
+        : concat(cursors.stream().<Supplier<Batches>>map(cursor -> () -> cursor).iterator());
+  }
 
   /** One cursor after the other, each opened when its turn comes. */
   static Batches concat(Iterator<Supplier<Batches>> cursors) {

@@ -1,6 +1,8 @@
 package dev.loadline.store.internal.parallel;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
@@ -37,6 +39,15 @@ public final class PoolTask<R> implements Runnable {
       throw failure;
     }
     return done.join();
+  }
+
+  /** Waits for the end of work that has begun. */
+  public void awaitInterruptibly() throws InterruptedException {
+    try {
+      done.get();
+    } catch (ExecutionException | CancellationException forResultToThrow) {
+      // It has ended.
+    }
   }
 
   public boolean isDone() {
