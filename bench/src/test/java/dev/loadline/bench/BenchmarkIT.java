@@ -41,6 +41,8 @@ class BenchmarkIT {
           segments | trades | times the speed of: One segment
           feed     | wide   | times the time of: No feed
           changes  | trades | times the time of: No feed
+          queries  | trades | times the time of: DuckDB, less 25 ms
+          export   | wide   | times the time of: DuckDB, for loadline sql
           """)
   void aJobGetsTheRightAnswersAndARatio(String job, String shape, String ratio) {
     String report = tiny("--jobs=" + job, "--shape=" + shape, "--scratch=" + folder);

@@ -1,5 +1,7 @@
 package dev.loadline.bench.contender;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.connectors.internal.kafka.ClientFile;
 import java.io.IOException;
@@ -7,6 +9,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -84,14 +87,21 @@ public final class BenchmarkNodeProcess {
     // A killed node leaves its address behind, and another program may have that port by now.
     NodeFile.delete(dataDir);
     Path log = folder.resolve("node.log");
-    ProcessBuilder run = new ProcessBuilder(launcher.toString(), "run").directory(folder.toFile());
-    run.environment().put("LOADLINE_BUILD", "never");
-    // A class cache that is made in the background would take time from what is measured.
-    run.environment().putIfAbsent("LOADLINE_NODE_CACHE", "never");
+    ProcessBuilder run = command("run");
     run.environment().put("LOADLINE_JAVA_OPTS", javaOptions + " " + recorder.javaOptions());
     process = run.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     recorder.follow(process.toHandle(), name);
     Programs.awaitReady(process, log, this::isReady);
+  }
+
+  /** A call of the launcher in the node's folder. */
+  ProcessBuilder command(String... arguments) {
+    ProcessBuilder call = new ProcessBuilder(launcher.toString()).directory(folder.toFile());
+    call.command().addAll(List.of(arguments));
+    call.environment().put("LOADLINE_BUILD", "never");
+    // A class cache that is made in the background would take time from what is measured.
+    call.environment().putIfAbsent("LOADLINE_NODE_CACHE", "never");
+    return call;
   }
 
   /** Ends it by SIGKILL, or else by SIGTERM, and waits. Does nothing if it has ended. */
@@ -119,6 +129,17 @@ public final class BenchmarkNodeProcess {
 
   InputStream get(String target) throws IOException {
     return request(NodeFile.read(dataDir).orElseThrow(), target).getInputStream();
+  }
+
+  InputStream post(String target, String text) throws IOException {
+    HttpURLConnection request = request(NodeFile.read(dataDir).orElseThrow(), target);
+    request.setDoOutput(true);
+    request.setRequestProperty("Content-Type", "text/plain");
+    request.getOutputStream().write(text.getBytes(UTF_8));
+    if (request.getResponseCode() != HttpURLConnection.HTTP_OK) {
+      throw new IOException(new String(request.getErrorStream().readAllBytes(), UTF_8));
+    }
+    return request.getInputStream();
   }
 
   private boolean isReady() throws IOException {

@@ -30,6 +30,10 @@ public enum Job {
   RESTART,
   REBUILD,
   READ,
+  QUERIES,
+  TPCH,
+  TPCH1,
+  EXPORT,
   SEGMENTS;
 
   /** Whether it runs on the shape unless others are asked for. All on all would take too long. */
@@ -65,6 +69,10 @@ public enum Job {
       case RESTART -> RecoveryJobs.restart(lab);
       case REBUILD -> RecoveryJobs.rebuild(lab);
       case READ -> ReadJob.run(lab);
+      case QUERIES -> QueryJobs.everyday(lab);
+      case TPCH -> QueryJobs.tpch(lab, 0.1);
+      case TPCH1 -> QueryJobs.tpch(lab, 1);
+      case EXPORT -> QueryJobs.export(lab);
       case SEGMENTS -> ScaleJobs.segments(lab);
     };
   }

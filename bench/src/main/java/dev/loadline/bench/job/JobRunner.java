@@ -158,6 +158,11 @@ public final class JobRunner implements AutoCloseable {
     return node(options.launcher, name, dataset, javaOptions);
   }
 
+  /** A node of the build that is timed, on an empty folder. It has yet to be started. */
+  BenchmarkNodeProcess process(String... javaOptions) throws IOException {
+    return process(options.launcher, javaOptions);
+  }
+
   /** A node of the build that is timed, and then one of the baseline if there is one. */
   List<LoadlineNode> builds(DatasetText dataset) throws Exception {
     List<LoadlineNode> nodes = new ArrayList<>(List.of(node(LOADLINE, dataset)));
@@ -212,13 +217,15 @@ public final class JobRunner implements AutoCloseable {
 
   private LoadlineNode node(Path launcher, String name, DatasetText dataset, String... javaOptions)
       throws Exception {
-    String all = (options.nodeOptions + " " + String.join(" ", javaOptions)).strip();
-    BenchmarkNodeProcess process =
-        new BenchmarkNodeProcess(launcher.toAbsolutePath(), newFolder(), all, recorder);
-    LoadlineNode node = enter(new LoadlineNode(name, dataset, process));
+    LoadlineNode node = enter(new LoadlineNode(name, dataset, process(launcher, javaOptions)));
     node.start();
     node.connect();
     return node;
+  }
+
+  private BenchmarkNodeProcess process(Path launcher, String... javaOptions) throws IOException {
+    String all = (options.nodeOptions + " " + String.join(" ", javaOptions)).strip();
+    return new BenchmarkNodeProcess(launcher.toAbsolutePath(), newFolder(), all, recorder);
   }
 
   /** Closes the newest parts, until so many are left. The shared nodes are the oldest. */

@@ -91,7 +91,7 @@ public final class Result {
         .orElse(OptionalDouble.empty());
   }
 
-  private Optional<Double> median(String contender) {
+  public Optional<Double> median(String contender) {
     return Optional.ofNullable(times.get(contender)).map(values -> new Samples(values).median());
   }
 }
