@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.operation;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.ingest.InlineHeaders;
 import dev.loadline.processor.internal.port.NodeClock;
 import dev.loadline.processor.source.Source;
@@ -27,7 +28,8 @@ public record SegmentContext(
     Function<Topic, Source> sources,
     SegmentActivity activity,
     InlineHeaders inlineHeaders,
-    CommittedState state) {
+    CommittedState state,
+    TriggerMemory triggerMemory) {
 
   /** The threads that may help with bulk work. */
   WorkerPool workerPool() {

@@ -24,7 +24,12 @@ public record TriggerStep(
   public List<Change> changes(OperationContext context, Map<String, RowTrigger> rowTriggers) {
     List<Change> changes =
         TriggerRun.changesOf(
-            trigger, transaction, context, segmentContext.alarms(), segmentContext.workerPool());
+            trigger,
+            transaction,
+            context,
+            segmentContext.alarms(),
+            segmentContext.workerPool(),
+            segmentContext.triggerMemory());
     if (trigger.outputs().stream().anyMatch(rowTriggers::containsKey)) {
       // A row that keeps its old stamp is no change after all.
       StoreTransaction stamped = transaction.nested();

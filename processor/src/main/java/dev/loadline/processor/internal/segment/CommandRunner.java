@@ -51,6 +51,7 @@ record CommandRunner(
   Given answer(IncomingCommand arrival, StreamToken token, PendingCommit pendingCommit) {
     Cancellation cancellation = segmentContext.activity().cancellation();
     cancellation.requireNotGivenUp();
+    segmentContext.triggerMemory().begin(pendingCommit.nextSequence());
     Instant time = segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS);
     String id = arrival.id();
     Optional<StoredAnswers.Kept> earlier = earlierAnswer(arrival, pendingCommit);
@@ -83,6 +84,9 @@ record CommandRunner(
         new JournalEntry.Answer(
             pendingCommit.nextSequence(), id, idUse, fingerprint, time, json, steps),
         new PublishedOutcome(id, Outcomes.published(outcome, json)));
+    if (!steps.isEmpty()) {
+      segmentContext.triggerMemory().keep();
+    }
     boolean ran = earlier.isEmpty() && !cancelled && (!outcome.failed() || isRunnable(arrival));
     return new Given(outcome, ran);
   }

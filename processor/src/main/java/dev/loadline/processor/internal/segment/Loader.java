@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.command.routing.CommandLimits;
 import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.command.routing.SharedCommands;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.plan.Plans;
 import dev.loadline.processor.internal.history.recovery.SegmentStores;
 import dev.loadline.processor.internal.ingest.InlineHeaders;
@@ -213,7 +214,8 @@ public final class Loader implements AutoCloseable {
                 ports.sources(),
                 activities.get(id),
                 new InlineHeaders(),
-                new WatchState()),
+                new WatchState(),
+                TriggerMemory.shareOf(dataset.segments())),
             skip,
             () -> stores.past(id),
             new Plans(dataset));

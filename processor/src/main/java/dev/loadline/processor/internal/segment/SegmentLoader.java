@@ -46,6 +46,8 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
 
   @Override
   public Claim claim(Segment segment) {
+    // Another node may have changed the tables since the last claim.
+    answers.segmentContext().triggerMemory().forget();
     claim = claims.get();
     return claim;
   }
@@ -104,6 +106,7 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   /** After a failure {@code upTo} is the stored token, and what awaits its commit is dropped. */
   @Override
   public CompletableFuture<TrackingToken> onSegmentReleased(Segment segment, TrackingToken upTo) {
+    answers.segmentContext().triggerMemory().forget();
     StreamToken committed = claim().committed();
     return CompletableFuture.completedFuture(
         committed.covers(upTo) ? committed : claim().commit(upTo));

@@ -90,6 +90,15 @@ public record Layers(List<Layer> oldestFirst) {
         || rows(START).next() != null;
   }
 
+  /** The rows of the layers that know theirs, whether or not others hide them. */
+  public long estimatedRows() {
+    long rows = 0;
+    for (Layer layer : oldestFirst) {
+      rows += layer.knownRows().orElse(0);
+    }
+    return rows;
+  }
+
   public long countRows(TableLayout table) {
     OptionalLong known =
         oldestFirst.size() == 1 ? oldestFirst.getFirst().knownRows() : OptionalLong.empty();

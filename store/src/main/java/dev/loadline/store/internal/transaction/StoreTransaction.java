@@ -24,6 +24,7 @@ import dev.loadline.store.internal.view.Change;
 import dev.loadline.store.internal.view.Difference;
 import dev.loadline.store.internal.view.DifferenceView;
 import dev.loadline.store.internal.view.Overlay;
+import dev.loadline.store.internal.view.Patch;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -98,6 +99,15 @@ public final class StoreTransaction {
   /** The partitions in which it wrote or removed rows, in order. */
   public List<Partition> changedPartitions(TableLayout table) {
     return List.copyOf(overlay.patches(table.id()).keySet());
+  }
+
+  /** About how many of the partition's rows it wrote or removed. It reads none. */
+  long rowsTouched(Partition partition) {
+    Patch patch = overlay.patches().get(partition);
+    return patch == null
+        ? 0
+        : patch.writes()
+            + (patch.dropsBase() ? overlay.base().layers(partition).estimatedRows() : 0);
   }
 
   /** How it has changed a partition. Only rows that it wrote or removed can count as unchanged. */

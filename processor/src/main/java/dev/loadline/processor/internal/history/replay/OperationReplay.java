@@ -98,6 +98,11 @@ final class OperationReplay {
     } catch (LoadException e) {
       throw failure(recorded.outcome(), e);
     }
+    if (asked.operation() == OperationType.RESTORE) {
+      segmentContext.triggerMemory().forget();
+    } else {
+      segmentContext.triggerMemory().keep();
+    }
     return work.log().steps().stream()
         .flatMap(step -> RecordedAnswer.changes(step).stream())
         .toList();

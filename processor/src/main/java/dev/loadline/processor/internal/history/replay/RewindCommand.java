@@ -27,9 +27,15 @@ public record RewindCommand(
    */
   public OperationResult run(
       SegmentContext segmentContext, AnswerHistory timeline, StoreTransaction present) {
-    return command.operation() == OperationType.REPLAY
-        ? Replay.run(segmentContext, this, timeline, present)
-        : Restore.run(segmentContext, this, timeline, present);
+    // Both put rows back that no trigger sees, and a replay fires them on other tables.
+    segmentContext.triggerMemory().forget();
+    try {
+      return command.operation() == OperationType.REPLAY
+          ? Replay.run(segmentContext, this, timeline, present)
+          : Restore.run(segmentContext, this, timeline, present);
+    } finally {
+      segmentContext.triggerMemory().forget();
+    }
   }
 
   /** The point as it was written. */

@@ -39,7 +39,9 @@ public final class TriggerChanges {
       String name = trigger.name();
       String then = stored.triggers().get(name);
       Staleness.Failure failure = stored.staleness().failed().get(name);
-      if (stored.version() == 0 || trigger.fingerprint().equals(then)) {
+      if (stored.version() > 0 && hasNewState(trigger, stored)) {
+        due.add(name);
+      } else if (stored.version() == 0 || trigger.fingerprint().equals(then)) {
         keepIfIn(stored.staleness().changed(), changed, name);
         keepIfIn(stored.adopted(), adopted, name);
       } else if (trigger.hasFingerprint(then)
@@ -113,6 +115,17 @@ public final class TriggerChanges {
   private static boolean hasFired(NamedTrigger trigger, Outcome outcome) {
     return outcome.steps().stream()
         .anyMatch(step -> step.kind().equals("trigger") && step.name().equals(trigger.name()));
+  }
+
+  /** Its statement may be the same, and yet mean something else to this release. */
+  private static boolean hasNewState(NamedTrigger trigger, Schema stored) {
+    return trigger
+        .state()
+        .filter(
+            state ->
+                stored.catalog().layouts().stream()
+                    .noneMatch(layout -> layout.table().name().equals(state.name())))
+        .isPresent();
   }
 
   private boolean hasRows(NamedTrigger trigger, View rows) {

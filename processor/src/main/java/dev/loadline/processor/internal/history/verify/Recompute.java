@@ -5,6 +5,7 @@ import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.operation.trigger.TriggerRun;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.segment.LoaderPorts;
@@ -55,7 +56,8 @@ record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
     Catalog catalog = store.catalog();
     Overlay result = new Overlay(store.snapshot(), catalog, scratch);
     StoreTransaction inputs = new StoreTransaction(catalog, store.snapshot(), scratch);
-    TriggerRun.changesOf(trigger, inputs, context(), ports.alarms(), WorkerPool.ALONE)
+    TriggerRun.changesOf(
+            trigger, inputs, context(), ports.alarms(), WorkerPool.ALONE, new TriggerMemory(0))
         .forEach(result::apply);
     store.snapshot().requireSound();
     var standard =

@@ -1,6 +1,8 @@
 package dev.loadline.processor.internal.operation.trigger;
 
 import dev.loadline.processor.internal.dataset.NamedTrigger;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
+import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
@@ -17,13 +19,14 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a trigger to its declared tables and its time. */
-final class GuardedTransaction implements Transaction {
+final class GuardedTransaction implements Transaction, TriggerTables.Source {
 
   private final NamedTrigger trigger;
   private final StoreTransaction operation;
   private final StoreTransaction own;
   private final TimeLimit limit;
   private final Tables tables;
+  private final TriggerTables batches;
   private final @Nullable String state;
   private volatile @Nullable OutOfMemoryError outOfMemory;
 
@@ -33,13 +36,20 @@ final class GuardedTransaction implements Transaction {
       StoreTransaction operation,
       StoreTransaction own,
       TimeLimit limit,
-      WorkerPool workerPool) {
+      WorkerPool workerPool,
+      TriggerMemory memory) {
     this.trigger = trigger;
     this.operation = operation;
     this.own = own;
     this.limit = limit;
     tables = own.tables(this::requireRunning, workerPool);
+    batches = new TriggerTables(operation, this::requireRunning, workerPool, memory);
     state = trigger.state().map(Table::name).orElse(null);
+  }
+
+  @Override
+  public TriggerTables batches() {
+    return batches;
   }
 
   @Override

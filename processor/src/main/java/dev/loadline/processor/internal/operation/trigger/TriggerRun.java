@@ -5,9 +5,11 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.internal.command.request.UserCode;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 
@@ -22,11 +24,13 @@ public final class TriggerRun {
       StoreTransaction operation,
       OperationContext context,
       ScheduledExecutorService alarms,
-      WorkerPool workerPool) {
+      WorkerPool workerPool,
+      TriggerMemory memory) {
     operation.scratch().checkGuard();
     StoreTransaction own = operation.nested();
     TimeLimit limit = new TimeLimit(trigger.options().timeLimit(), alarms);
-    GuardedTransaction guarded = new GuardedTransaction(trigger, operation, own, limit, workerPool);
+    GuardedTransaction guarded =
+        new GuardedTransaction(trigger, operation, own, limit, workerPool, memory);
     try (limit) {
       trigger.logic().run(guarded, context);
     } catch (Throwable thrown) {
@@ -39,7 +43,9 @@ public final class TriggerRun {
     if (limit.hasPassed()) {
       throw timedOut(trigger);
     }
-    return own.netChanges();
+    List<Change> changes = new ArrayList<>(guarded.batches().written());
+    changes.addAll(own.netChanges());
+    return changes;
   }
 
   private static LoadException timedOut(NamedTrigger trigger) {
