@@ -1,5 +1,6 @@
 package dev.loadline.bench.contender;
 
+import dev.loadline.bench.data.Desks;
 import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.data.InputFormat;
 import dev.loadline.bench.data.Pipeline;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
  *
  * @param data the folder with a folder for each day
  * @param changes whether the trades have a change feed
+ * @param desks whether it has the {@link Desks}' tables and trigger
  * @param pipelines those that it has topics and tables for
  * @param database where plain loads take their rows from, in place of files
  */
@@ -34,30 +36,30 @@ public record DatasetText(
     Shape shape,
     Path data,
     int segments,
-    boolean changes,
-    List<Pipeline> pipelines,
+    boolean changes, boolean desks, List<Pipeline> pipelines,
     Optional<PostgresContender> database) {
 
   static final String NAME = "bench";
 
   public DatasetText(Shape shape, Path data) {
-    this(shape, data, 1, false, List.of(Pipeline.PLAIN), Optional.empty());
+    this(shape, data, 1, false, false, List.of(Pipeline.PLAIN), Optional.empty());
   }
 
   public DatasetText withSegments(int count) {
-    return new DatasetText(shape, data, count, changes, pipelines, database);
+    return new DatasetText(shape, data, count, changes, desks, pipelines, database);
   }
 
   public DatasetText withChanges() {
-    return new DatasetText(shape, data, segments, true, pipelines, database);
-  }
+    return new DatasetText(shape, data, segments, true, desks, pipelines, database); }
+
+public DatasetText withDesks() { return new DatasetText(shape, data, segments, changes, true, pipelines, database); }
 
   public DatasetText withAllPipelines() {
-    return new DatasetText(shape, data, segments, changes, List.of(Pipeline.values()), database);
+    return new DatasetText(shape, data, segments, changes, desks, List.of(Pipeline.values()), database);
   }
 
   public DatasetText reading(PostgresContender source) {
-    return new DatasetText(shape, data, segments, changes, pipelines, Optional.of(source));
+    return new DatasetText(shape, data, segments, changes, desks, pipelines, Optional.of(source));
   }
 
   /** A command about the file's day, to the topic that loads the file. */
@@ -80,6 +82,13 @@ public record DatasetText(
       pipeline.tables(shape).forEach(table -> tables.add(table(table)));
       triggers.addAll(triggers(pipeline));
       Stream.of(InputFormat.values()).forEach(format -> topics.add(fileTopic(format, pipeline)));
+    }
+    if (desks) {
+      tables.add("Books: {columns: {Book: string, Desk: string}, key: [Book]}");
+      tables.add(table(Desks.TOTALS));
+      topics.add(Desks.TOPIC + ": {inline: {}, table: Books}");
+      triggers.add(
+          "keepDeskTotals: {sql: \"SELECT t.AsOfDate, b.Desk, count(*) AS Trades, sum(t.Notional) AS Notional FROM Trades t JOIN Books b ON b.Book = t.Book GROUP BY t.AsOfDate, b.Desk\", into: DeskTotals}");
     }
     database.ifPresent(source -> topics.add(databaseTopic(source)));
     return Files.writeString(

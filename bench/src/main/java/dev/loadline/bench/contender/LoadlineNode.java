@@ -151,7 +151,8 @@ public final class LoadlineNode implements DayLoader, CommandContender {
         : Map.of("bootstrap.servers", get("/v1/segments").required("bootstrapServers").asText());
   }
 
-  private Digest digest(ShapeTable table, LocalDate day) throws IOException {
+  /** Reads every cell of one day of the table. */
+ public Digest digest(ShapeTable table, LocalDate day) throws IOException {
     DigestBuilder digest = new DigestBuilder(table);
     String target = "/v1/tables/" + table.name() + "/rows?where=AsOfDate=" + day;
     try (JsonParser json = JSON.createParser(process.get(target))) {

@@ -1,5 +1,6 @@
 package dev.loadline.bench.contender;
 
+import dev.loadline.bench.data.CommandMix;
 import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.data.Digest;
 import dev.loadline.bench.data.DigestBuilder;
@@ -34,7 +35,7 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 
 /** Kafka Streams, exactly-once, with a cached and logged RocksDB store for each table. */
-public final class StreamsApplication implements CommandContender, TableContender {
+public final class StreamsApplication implements CommandContender {
 
   public static final String NAME = "Kafka Streams";
 
@@ -53,7 +54,7 @@ public final class StreamsApplication implements CommandContender, TableContende
   private final PeerBroker broker;
   private final KafkaStreams streams;
 
-  public StreamsApplication(Shape shape, PeerBroker broker, Path folder) {
+  public StreamsApplication(Shape shape, CommandMix mix, PeerBroker broker, Path folder) {
     this.broker = broker;
     Properties settings = new Properties();
     settings.putAll(TUNING);
@@ -62,7 +63,7 @@ public final class StreamsApplication implements CommandContender, TableContende
     settings.put("bootstrap.servers", broker.address());
     settings.put("state.dir", folder.toString());
     settings.put("rocksdb.config.setter", RocksTuning.class);
-    streams = new KafkaStreams(topology(shape), settings);
+    streams = new KafkaStreams(topology(shape, mix), settings);
     streams.start();
   }
 
@@ -82,39 +83,37 @@ public final class StreamsApplication implements CommandContender, TableContende
     broker.run(commands);
   }
 
-  @Override
-  public Holdings holdings(DayFile file) throws Exception {
-    return Holdings.read(file.tables(), table -> digest(table, file.day()));
-  }
+  
 
   @Override
   public void close() {
     streams.close();
   }
 
-  private static Topology topology(Shape shape) {
+  private static Topology topology(Shape shape, CommandMix mix) {
     Topology topology =
         new Topology()
             .addSource(
                 "in", new ByteArrayDeserializer(), new ByteArrayDeserializer(), PeerBroker.COMMANDS)
-            .addProcessor("upsert", () -> new TotalsProcessor(shape.trades()), "in")
+            .addProcessor("upsert", () -> new TotalsProcessor(shape.trades(), mix), "in")
             .addSink(
                 "out",
                 PeerBroker.OUTCOMES,
                 new ByteArraySerializer(),
                 new StringSerializer(),
                 "upsert");
-    for (ShapeTable table : shape.tables()) {
+    for (String store : TotalsProcessor.stores(shape.trades(), mix)) {
       topology.addStateStore(
           Stores.keyValueStoreBuilder(
-                  Stores.persistentKeyValueStore(table.name()), Serdes.String(), Serdes.String())
+                  Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.String())
               .withCachingEnabled(),
           "upsert");
     }
     return topology;
   }
 
-  private Digest digest(ShapeTable table, LocalDate day) {
+  /** Reads every cell of one day of the table. */
+ public Digest digest(ShapeTable table, LocalDate day) {
     ReadOnlyKeyValueStore<String, String> store =
         streams.store(
             StoreQueryParameters.fromNameAndType(

@@ -1,5 +1,7 @@
 package dev.loadline.bench.data;
 
+import java.util.UUID;
+import java.util.HashMap;
 import dev.loadline.processor.command.Command;
 import dev.loadline.store.Row;
 import java.time.LocalDate;
@@ -17,11 +19,13 @@ public final class Corrections {
   public static final int ROWS_A_COMMAND = 10;
 
   private final Shape shape;
+ private final CommandMix mix;
   private final LocalDate day;
   private final int[] versions;
   private final SplittableRandom random = new SplittableRandom(1);
 
-  public Corrections(Shape shape, DayFile file) {
+  public Corrections(Shape shape, DayFile file, CommandMix mix) {
+ this.mix = mix;
     this.shape = shape;
     day = file.day();
     versions = new int[file.rows()];
@@ -34,28 +38,40 @@ public final class Corrections {
 
   /** A command with the trades in this range of ids as they now stand. */
   public Command restating(int from, int to) {
-    return command(IntStream.range(from, to));
+    return command(IntStream.range(from, to)).build();
   }
 
   /** What the commands so far must have left. */
   public Holdings expected() {
     RowTally tally = new RowTally(shape, Pipeline.PLAIN, day);
+    Desks desks = new Desks(shape.trades());
     for (int id = 0; id < versions.length; id++) {
-      tally.add(shape.trade(day, id, versions[id]));
+      List<@Nullable String> trade = shape.trade(day, id, versions[id]);
+      tally.add(trade);
+      desks.add(trade);
     }
-    return tally.holdings();
+    Map<String, Digest> tables = new HashMap<>(tally.holdings().tables());
+    if (mix.join()) {
+      tables.put(Desks.TOTALS.name(), desks.totals(day));
+    }
+    return new Holdings(tables);
   }
 
   private Command next() {
-    int[] ids = random.ints(0, versions.length).distinct().limit(ROWS_A_COMMAND).toArray();
+    int rows = Math.min(mix.rows(), versions.length);
+int[] ids = random.ints(0, versions.length).distinct().limit(rows).toArray();
     for (int id : ids) {
       versions[id]++;
     }
-    return command(IntStream.of(ids));
+    Command.Builder command = command(IntStream.of(ids));
+    if (mix.ids()) {
+      command.id(new UUID(random.nextLong(), random.nextLong()).toString());
+    }
+    return command.build();
   }
 
-  private Command command(IntStream ids) {
-    return Command.load("corrections").rows(ids.mapToObj(this::row).toList()).build();
+  private Command.Builder command(IntStream ids) {
+    return Command.load("corrections").rows(ids.mapToObj(this::row).toList());
   }
 
   private Row row(int id) {

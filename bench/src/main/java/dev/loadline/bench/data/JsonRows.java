@@ -43,7 +43,8 @@ public final class JsonRows {
     }
   }
 
-  private List<@Nullable String> row(JsonParser json) throws IOException {
+  /** Reads the object at whose start the parser stands. */
+ public List<@Nullable String> row(JsonParser json) throws IOException {
     List<@Nullable String> cells = new ArrayList<>(Collections.nCopies(places.size(), ""));
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       cells.set(Objects.requireNonNull(places.get(name), name), nextCell(json));

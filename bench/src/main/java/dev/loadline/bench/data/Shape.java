@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns of the trades, and how their cells are drawn. */
 public final class Shape {
 
-  private static final int BOOKS = 200;
+  static final int BOOKS = 200;
   private static final int SCENARIOS = 250;
   private static final int COUNTERPARTIES = 5_000;
   private static final List<String> CURRENCIES = List.of("USD", "EUR", "GBP", "JPY", "CHF", "AUD");

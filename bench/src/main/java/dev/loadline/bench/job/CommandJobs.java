@@ -1,5 +1,10 @@
 package dev.loadline.bench.job;
 
+import dev.loadline.bench.data.CommandMix;
+import dev.loadline.bench.data.Desks;
+import dev.loadline.bench.data.ShapeTable;
+import java.util.Map;
+import java.util.LinkedHashMap;
 import static dev.loadline.bench.job.JobRunner.LOADLINE;
 import static dev.loadline.bench.job.Rounds.millis;
 import static dev.loadline.bench.report.Bound.atLeast;
@@ -29,32 +34,40 @@ final class CommandJobs {
 
   private final JobRunner lab;
   private final DayFile file;
-  private final Corrections corrections;
+  private final CommandMix mix;
+private final Corrections corrections;
   private final List<CommandContender> contenders = new ArrayList<>();
 
-  private CommandJobs(JobRunner lab) throws Exception {
+  /** Of the contenders that keep tables, by name. */
+  private final Map<String, Holdings.Reader> tables = new LinkedHashMap<>();
+
+  private CommandJobs(JobRunner lab, CommandMix mix) throws Exception {
     this.lab = lab;
+    this.mix = mix;
     file = lab.day(0, lab.rows());
-    corrections = new Corrections(lab.shape(), file);
-    for (LoadlineNode node : lab.builds(lab.dataset())) {
+    corrections = new Corrections(lab.shape(), file, mix);
+    for (LoadlineNode node : lab.builds(mix.join() ? lab.dataset().withDesks() : lab.dataset())) {
+      enter(node, table -> node.digest(table, file.day()));
       ExpectedAnswers.load(node, file);
-      contenders.add(node);
     }
   }
 
-  static List<Result> updates(JobRunner lab) throws Exception {
-    return new CommandJobs(lab).updates();
+  /** {@code must} is the least speed, over that of Kafka Streams. */
+  static List<Result> updates(JobRunner lab, CommandMix mix, double must) throws Exception {
+    return new CommandJobs(lab, mix).updates(must);
   }
 
-  static List<Result> latency(JobRunner lab) throws Exception {
-    return new CommandJobs(lab).latency();
+  static List<Result> updates(JobRunner lab) throws Exception { return updates(lab, CommandMix.PLAIN, 2); }
+
+ static List<Result> latency(JobRunner lab) throws Exception {
+    return new CommandJobs(lab, CommandMix.PLAIN).latency();
   }
 
-  private List<Result> updates() throws Exception {
+  private List<Result> updates(double must) throws Exception {
     if (!lab.options().noPeers) {
-      contenders.add(filledStreams());
+      enterStreams();
     }
-    int count = lab.options().commands(lab.share(100));
+    int count = lab.options().commands(lab.share(10 * mix.rows()));
     Result result = new Result(title(count) + ", all at once", "microseconds a row");
     lab.rounds()
         .run(
@@ -63,11 +76,11 @@ final class CommandJobs {
               for (CommandContender contender : round.turns(contenders)) {
                 double millis = millis(() -> contender.run(commands));
                 round.add(
-                    result, contender.name(), 1e3 * millis / count / Corrections.ROWS_A_COMMAND);
+                    result, contender.name(), 1e3 * millis / count / mix.rows());
               }
             });
     checkAnswers();
-    result.speed(LOADLINE, StreamsApplication.NAME).must(atLeast(1.5)).aim(atLeast(3));
+    result.speed(LOADLINE, StreamsApplication.NAME).must(atLeast(must)).aim(atLeast(3));
     result.speed(LOADLINE, JobRunner.BASELINE).must(atLeast(1));
     return List.of(result);
   }
@@ -90,7 +103,8 @@ final class CommandJobs {
               }
             });
     checkAnswers();
-    p99.cost(LOADLINE, BareKafka.NAME).must(atMost(3)).aim(atMost(1.5));
+    p99.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
+p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
     p50.speed(LOADLINE, JobRunner.BASELINE).must(atLeast(1));
     return List.of(p99, p50);
   }
@@ -104,10 +118,18 @@ final class CommandJobs {
     return new Samples(times);
   }
 
-  private CommandContender filledStreams() throws Exception {
+  private void enter(CommandContender contender, Holdings.Reader itsTables) throws Exception {
+    contenders.add(contender);
+    tables.put(contender.name(), itsTables);
+    if (mix.join()) {
+      contender.run(List.of(Desks.books()));
+    }
+  }
+
+  private void enterStreams() throws Exception {
     PeerBroker broker = lab.own(new PeerBroker(lab.newFolder()));
-    CommandContender streams =
-        lab.enter(new StreamsApplication(lab.shape(), broker, lab.newFolder()));
+    StreamsApplication streams = lab.enter(new StreamsApplication(lab.shape(), mix, broker, lab.newFolder()));
+ enter(streams, table -> streams.digest(table, file.day()));
     List<Command> commands = new ArrayList<>();
     for (int from = 0; from < file.rows(); from += FILL_ROWS_A_COMMAND) {
       int to = Math.min(file.rows(), from + FILL_ROWS_A_COMMAND);
@@ -117,23 +139,24 @@ final class CommandJobs {
         commands.clear();
       }
     }
-    return streams;
+    
   }
 
   private void checkAnswers() throws Exception {
     Holdings expected = corrections.expected();
-    for (CommandContender contender : contenders) {
-      if (contender instanceof TableContender holder) {
-        ExpectedAnswers.require(holder.name(), expected, holder.holdings(file));
-      }
+    List<ShapeTable> kept = new ArrayList<>(file.tables());
+    if (mix.join()) {
+      kept.add(Desks.TOTALS);
+    }
+    for (Map.Entry<String, Holdings.Reader> holder : tables.entrySet()) {
+      ExpectedAnswers.require(holder.getKey(), expected, Holdings.read(kept, holder.getValue()));
     }
   }
 
   private String title(int commands) {
-    return "%s of %s on scattered keys of %s"
+    return "%s of %s on scattered keys of %s%s%s"
         .formatted(
             Titles.count(commands, "commands"),
-            Titles.rows(Corrections.ROWS_A_COMMAND),
-            Titles.rows(file.rows()));
+            mix.rows() == 1 ? "1 row" : Titles.rows(mix.rows()), Titles.rows(file.rows()), mix.ids() ? ", with ids" : "", mix.join() ? ", with a join" : "");
   }
 }

@@ -51,7 +51,7 @@ public final class Options {
       names = "--commands",
       converter = Positive.class,
       description =
-          "Commands in a round. Default: a hundredth of --rows in updates, and 500 in latency.")
+          "Commands in a round. Default: enough for a tenth of --rows in the updates, and 500 in latency.")
   private @Nullable Integer commands;
 
   @Option(names = "--no-peers", description = "Runs Loadline alone. Answers are still checked.")
