@@ -29,7 +29,7 @@ record FaultyCommands(World world, TurnScheduler stage) implements CommandStream
       @Override
       public Optional<TrackedEvent> next() {
         stage.reach(FaultPoint.READING_COMMANDS);
-        return world.oneIn(8) ? Optional.empty() : events.next();
+        return world.oneIn(world.isBusy ? 2 : 8) ? Optional.empty() : events.next();
       }
 
       @Override

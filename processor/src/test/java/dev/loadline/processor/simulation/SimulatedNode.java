@@ -1,5 +1,6 @@
 package dev.loadline.processor.simulation;
 
+import dev.loadline.store.internal.parallel.PoolTask;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.cluster.version.RollbackPolicy;
 import dev.loadline.processor.internal.port.CommandStream;
@@ -23,11 +24,17 @@ import org.jspecify.annotations.Nullable;
 /** A process with a data folder: a real loader on real stores, which can die at any point. */
 final class SimulatedNode {
 
-  /** Runs each task at once, so that no run depends on the timing of threads. */
-  private static final class CallersThread extends AbstractExecutorService {
+  /**
+   * Runs each task on the one thread, so that no run depends on the timing of threads: a commit when
+   * the scheduler picks it, and any other at once.
+   */
+  private final class CallersThread extends AbstractExecutorService {
     @Override
     public void execute(Runnable task) {
-      task.run();
+      if (task instanceof PoolTask<?> commit) { around.stage().runLater(commit);
+      } else {
+        task.run();
+      }
     }
 
     @Override

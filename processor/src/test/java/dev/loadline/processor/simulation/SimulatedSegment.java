@@ -33,7 +33,8 @@ final class SimulatedSegment {
   private final SimulatedProjection follower;
   private Role role = Role.NONE;
   private boolean mustStop;
-  private boolean storeHasFailed;
+  private boolean commitHasFailed;
+private boolean storeHasFailed;
 
   SimulatedSegment(SimulationContext around, SimulatedNode node, FeedPorts ports, int segment) {
     this.around = around;
@@ -82,6 +83,7 @@ final class SimulatedSegment {
             worker.release();
           }
           worker.resume();
+commitHasFailed = false;
         });
   }
 
@@ -92,8 +94,22 @@ final class SimulatedSegment {
         () -> {
           Optional<String> before = stoppage();
           Progress unused = role == Role.OWNER ? worker.step() : standby.step();
+          mustStop |= commitHasFailed;
+          commitHasFailed = false;
           stopsForFaultsAndOnlyForThem(before);
         });
+  }
+
+  /** Runs a commit beside the worker, whose next step must show any fault that it meets. */
+  void commitInBackground(Runnable commit) {
+    boolean ofTheTurn = mustStop;
+    mustStop = false;
+    around.stage().act(this, commit);
+    if (mustStop) {
+      commitHasFailed = true;
+      trace.met("a commit under way fails");
+    }
+    mustStop = ofTheTurn;
   }
 
   void stepProjection() {

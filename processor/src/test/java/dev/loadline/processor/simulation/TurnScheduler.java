@@ -1,5 +1,7 @@
 package dev.loadline.processor.simulation;
 
+import dev.loadline.store.internal.parallel.PoolTask;
+import java.util.ArrayList;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,12 +21,15 @@ final class TurnScheduler {
     }
   }
 
-  private static final int MOST_FAULTS = 4;
+  private record Commit(SimulatedSegment seat, PoolTask<?> task) {}
+
+private static final int MOST_FAULTS = 4;
 
   private final World world;
   private final Consumer<SimulatedSegment> duringPause;
   private final Deque<SimulatedSegment> acting = new ArrayDeque<>();
-  private final int severity;
+  private final List<Commit> background = new ArrayList<>();
+ private final int severity;
   private int faultsLeft = MOST_FAULTS;
   private boolean calm;
 
@@ -47,6 +52,13 @@ final class TurnScheduler {
     }
   }
 
+  /** Has the acting seat's commit run at some later point, in whichever seat's turn. */
+  void runLater(PoolTask<?> commit) {
+    SimulatedSegment seat = actor();
+    world.trace.note(seat + " begins a commit");
+    background.add(new Commit(seat, commit));
+  }
+
   /** The seat whose code is calling a port. */
   SimulatedSegment actor() {
     return acting.getFirst();
@@ -63,6 +75,14 @@ final class TurnScheduler {
    */
   Optional<SimulatedFault> reach(FaultPoint point) {
     SimulatedSegment seat = actor();
+    background.removeIf(commit -> commit.task.isDone());
+    if (point == FaultPoint.IN_TRIGGER && background.stream().anyMatch(c -> c.seat.equals(seat))) {
+      world.trace.met("a command runs on a commit under way");
+    }
+    if (!background.isEmpty() && world.oneIn(5)) {
+      Commit next = background.removeFirst();
+      next.seat.commitInBackground(next.task);
+    }
     requireAlive(seat);
     world.letPass(world.oneIn(20) ? 60 : world.random.nextInt(3));
     if (calm || faultsLeft == 0 || world.random.nextInt(1000) >= point.perMille * severity) {

@@ -20,6 +20,10 @@ final class World {
   final RandomGenerator random;
   final int segments;
   final boolean publishesChanges;
+
+  /** Commands come in bursts and reach a node in pieces, so that commits run beside batches. */
+  final boolean isBusy;
+
   final SimulationTrace trace = new SimulationTrace();
   final MemoryCommands commands = new MemoryCommands("commands");
   final MemoryJournal journal = new MemoryJournal("journal");
@@ -37,6 +41,7 @@ final class World {
     random = new SplittableRandom(seed);
     segments = oneOf(List.of(1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4));
     publishesChanges = !oneIn(3);
+ isBusy = oneIn(3);
   }
 
   Instant now() {

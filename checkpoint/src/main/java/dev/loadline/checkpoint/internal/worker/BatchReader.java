@@ -55,6 +55,11 @@ final class BatchReader {
     return stream.lag() + (heldBack == null ? 0 : 1);
   }
 
+  /** Whether the next batch could run beside a checkpoint. */
+  boolean hasMore() {
+    return heldBack == null && stream.lag() > 0;
+  }
+
   private @Nullable TrackedEvent take() {
     TrackedEvent event = heldBack;
     heldBack = null;

@@ -12,6 +12,14 @@ public interface Claim extends AutoCloseable {
   /** The events after {@link #from}. The claim closes the stream. */
   EventStream events();
 
+  /**
+   * May begin, on another thread, what the components will do at the checkpoint of this token.
+   * If it says so, that checkpoint comes after the next batch.
+   */
+  default boolean beginCheckpoint(TrackingToken token) {
+    return false;
+  }
+
   /** Stores a token up to which every component's work is durable. Throwing ends the claim. */
   void store(TrackingToken token);
 

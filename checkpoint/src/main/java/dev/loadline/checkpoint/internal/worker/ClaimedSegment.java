@@ -1,5 +1,6 @@
 package dev.loadline.checkpoint.internal.worker;
 
+import org.jspecify.annotations.Nullable;
 import dev.loadline.checkpoint.internal.Agreement;
 import dev.loadline.checkpoint.internal.ClaimTrigger;
 import dev.loadline.checkpoint.internal.Positions;
@@ -33,6 +34,9 @@ final class ClaimedSegment {
   private boolean hasStored;
   private Countdown skipCheckpoint;
 
+  /** The checkpoint that the claim works on beside the next batch. */
+  private @Nullable TrackingToken begun;
+
   ClaimedSegment(
       WorkerContext processor,
       Segment segment,
@@ -60,19 +64,28 @@ final class ClaimedSegment {
     }
   }
 
-  /** Runs one batch, and then the checkpoint if one is pending. */
+  /** Runs one batch, and then the checkpoint that was begun and the one that is pending. */
   Progress step() {
     BatchReader.Batch batch = reader.nextBatch(isCheckpointPending());
     dispatcher.dispatch(batch);
+    TrackingToken earlier = begun;
+    begun = null;
+    if (earlier != null) {
+      checkpoint(earlier);
+    }
     if (hasOnlySkipsToStore() && skipCheckpoint.isOver()) {
       trigger.requestCheckpoint();
     }
     if (isCheckpointPending()) {
       TrackingToken requested = Positions.upperBound(storedPosition(), trigger.requested());
-      store(agreement.advance(requested, trigger.handedOver()));
+      if (reader.hasMore() && claim.beginCheckpoint(requested)) {
+        begun = requested;
+      } else {
+        checkpoint(requested);
+      }
       return Progress.BUSY;
     }
-    return batch.isEmpty() ? Progress.IDLE : Progress.BUSY;
+    return batch.isEmpty() && earlier == null ? Progress.IDLE : Progress.BUSY;
   }
 
   void awaitWork(WakeUp wakeUp, Duration limit) {
@@ -139,6 +152,10 @@ final class ClaimedSegment {
 
   private TrackingToken storedPosition() {
     return Positions.of(storedToken);
+  }
+
+  private void checkpoint(TrackingToken requested) {
+    store(agreement.advance(requested, trigger.handedOver()));
   }
 
   private void store(TrackingToken position) {

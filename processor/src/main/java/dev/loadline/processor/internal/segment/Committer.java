@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.segment;
 
+import java.util.function.Supplier;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitWriter;
@@ -22,12 +23,31 @@ record Committer(
   /** From this size on, the rows are staged in the store while they are sent to the journal. */
   private static final long WORTH_A_THREAD_BYTES = 1 << 20;
 
-  void commit(List<JournalEntry> entries, List<PublishedOutcome> outcomes, StreamToken token) {
-    Commit commit = new Commit(entries, token, commands, ports.clock().trusted());
+  /** For entries that answer no command. */
+  void commit(List<JournalEntry> entries, StreamToken token) {
+    Commit commit = commitOf(entries, token);
+    long bytes = commit.changes().stream().mapToLong(Change::packedBytes).sum();
+    commit(commit, List.of(), bytes, () -> store.stage(commit));
+  }
+
+  void commit(PendingCommit answers, StreamToken token) {
+    commit(
+        commitOf(answers.entries(), token),
+        answers.outcomes(),
+        answers.packedBytes(),
+        () -> store.stage(answers.transaction().view()));
+  }
+
+  private Commit commitOf(List<JournalEntry> entries, StreamToken token) {
+    return new Commit(entries, token, commands, ports.clock().trusted());
+  }
+
+  private void commit(
+      Commit commit, List<PublishedOutcome> outcomes, long bytes, Supplier<StagedWrite> stage) {
     CompletableFuture<StagedWrite> staging =
-        packedBytes(commit) < WORTH_A_THREAD_BYTES
-            ? CompletableFuture.completedFuture(store.stage(commit))
-            : CompletableFuture.supplyAsync(() -> store.stage(commit), ports.tasks());
+        bytes < WORTH_A_THREAD_BYTES
+            ? CompletableFuture.completedFuture(stage.get())
+            : CompletableFuture.supplyAsync(stage, ports.tasks());
     try {
       JournalPosition end = append(commit, outcomes);
       store.fold(commit, staging.join(), journal.identity(), end);
@@ -48,10 +68,5 @@ record Committer(
     };
   }
 
-  private static long packedBytes(Commit commit) {
-    return commit.changes().stream()
-        .mapToLong(
-            change -> change instanceof Change.Write write ? write.entries().packedBytes() : 0)
-        .sum();
-  }
+  
 }

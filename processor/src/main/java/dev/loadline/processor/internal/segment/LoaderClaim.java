@@ -1,5 +1,8 @@
 package dev.loadline.processor.internal.segment;
 
+import dev.loadline.store.internal.parallel.PoolTask;
+import dev.loadline.store.internal.parallel.WorkerPool;
+import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.checkpoint.internal.stream.EventStream;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.checkpoint.internal.worker.Claim;
@@ -38,6 +41,9 @@ final class LoaderClaim implements Claim {
 
   private static final Logger LOG = LoggerFactory.getLogger(LoaderClaim.class);
 
+  /** A larger commit has the segment's memory and cores to itself. */
+  private static final long MOST_OVERLAPPED_BYTES = 8 << 20;
+
   private final CommandRunner answers;
   private final LoaderPorts ports;
   private final SegmentStore store;
@@ -51,6 +57,10 @@ final class LoaderClaim implements Claim {
   private final EventStream events;
   private final List<Outcome> uncommitted = new ArrayList<>();
   private @Nullable PendingCommit pendingCommit;
+
+  /** The commit that runs beside the next commands. It alone uses the journal and folds. */
+  private @Nullable PoolTask<StreamToken> underWay;
+
   private StreamToken answered;
   private boolean gaveUp;
 
@@ -118,8 +128,11 @@ final class LoaderClaim implements Claim {
   /** Answers a command on top of those that await their commit. */
   CommandRunner.Given answer(IncomingCommand arrival, StreamToken token) {
     versionCheck.requireFitToAnswer(arrival.parsed());
-    if (pendingCommit == null) {
-      pendingCommit = new PendingCommit(store, catalog, activity().cancellation());
+    if (arrival.parsed() instanceof ParsedCommand.Valid valid && valid.command().point().isPresent()) {
+      // It reads the journal up to the store's place.
+      awaitCommit();
+    }
+    if (pendingCommit == null) { pendingCommit = new PendingCommit(store, catalog, activity().cancellation());
     }
     running.set(arrival.position());
     activity()
@@ -143,26 +156,39 @@ final class LoaderClaim implements Claim {
     }
   }
 
+  @Override
+  public boolean beginCheckpoint(TrackingToken requested) {
+    PendingCommit pending = pendingCommit;
+    if (pending == null || gaveUp || pending.packedBytes() > MOST_OVERLAPPED_BYTES) {
+      return false;
+    }
+    StreamToken token = tokenCovering(requested);
+    List<Outcome> outcomes = List.copyOf(uncommitted);
+    pendingCommit = pending.successor();
+    uncommitted.clear();
+    running.clear();
+    underWay = new PoolTask<>(() -> commit(pending, outcomes, token));
+    new WorkerPool(ports.tasks(), 2).offer(underWay);
+    return true;
+  }
+
   /**
-   * Commits every answer so far, with a token that also covers this one, and returns that token. It
-   * stops short of a command that was given up.
+   * Returns a committed token that covers this one. Unless an earlier commit has such a token, it
+ * commits every answer so far. It stops short of a command that was given up.
    */
   StreamToken commit(TrackingToken requested) {
-    StreamToken token =
-        (gaveUp ? answered : answered.upperBound(requested)).upperBound(committed());
+    if (committed().covers(requested)) {
+      return committed();
+    }
+    StreamToken token = tokenCovering(requested);
     try (PendingCommit pending = pendingCommit) {
       pendingCommit = null;
       if (pending != null) {
         running.clear();
         activity().enter(SegmentActivity.Phase.COMMITTING, "");
-        Instant start = ports.clock().instant();
-        gate.shut();
-        committer.commit(pending.entries(), pending.outcomes(), token);
-        gate.open(store, catalog);
-        Duration took = Duration.between(start, ports.clock().instant());
-        ports.monitor().committed(segment(), List.copyOf(uncommitted), took);
+        commit(pending, List.copyOf(uncommitted), token);
       } else if (!token.equals(committed())) {
-        committer.commit(List.of(), List.of(), token);
+        committer.commit(List.of(), token);
       }
     } finally {
       uncommitted.clear();
@@ -171,12 +197,45 @@ final class LoaderClaim implements Claim {
     return token;
   }
 
+  /** Waits for the commit under way, and throws if that has failed. */
   StreamToken committed() {
+    awaitCommit();
     return store.folded().map(FoldPosition::token).orElse(StreamToken.START);
   }
 
-  @Override
-  public TrackingToken from() {
+  private StreamToken tokenCovering(TrackingToken requested) {
+    return (gaveUp ? answered : answered.upperBound(requested)).upperBound(committed());
+  }
+
+  private StreamToken commit(PendingCommit pending, List<Outcome> outcomes, StreamToken token) {
+    Instant start = ports.clock().instant();
+    gate.shut();
+    committer.commit(pending, token);
+    gate.open(store, catalog);
+    Duration took = Duration.between(start, ports.clock().instant());
+    ports.monitor().committed(segment(), outcomes, took);
+    return token;
+  }
+
+  private void awaitCommit() {
+    if (underWay == null) {
+      return;
+    }
+    try {
+      activity().enter(SegmentActivity.Phase.COMMITTING, "");
+      underWay.result();
+    } finally {
+      activity().rest();
+    }
+    // One that has failed stays, so that nothing which ran on top of it can be committed.
+    underWay = null;
+    if (pendingCommit != null && pendingCommit.entries().isEmpty()) {
+      pendingCommit.close();
+      pendingCommit = null;
+    }
+  }
+
+  @Override public TrackingToken from() {
     return from;
   }
 
@@ -202,6 +261,9 @@ final class LoaderClaim implements Claim {
   /** Drops the answers that await their commit. The next claim runs their commands again. */
   @Override
   public void close() {
+    if (underWay != null) {
+      underWay.cancel();
+    }
     gate.shut();
     if (pendingCommit != null) {
       resources.add(pendingCommit);
@@ -227,9 +289,7 @@ final class LoaderClaim implements Claim {
         JournalEntry.SchemaChange change =
             Restatement.schemaChange(store.place().entry(), store.schema(), schema, now, scratch);
         committer.commit(
-            Backfill.entries(answers.segmentContext(), store, change, now, scratch),
-            List.of(),
-            committed());
+            Backfill.entries(answers.segmentContext(), store, change, now, scratch), committed());
       }
     }
     return schema.catalog();

@@ -26,7 +26,7 @@ final class NewCommands {
           "The token %s points into the command stream %s, but the stream is now %s, so its Kafka topic was recreated and the token means nothing there. Restore that Kafka topic, or read the new one from its beginning: start with --new-commands=%s."
               .formatted(folded.token(), folded.commands(), now, now.streamId()));
     }
-    committer.commit(List.of(), List.of(), StreamToken.START);
+    committer.commit(List.of(), StreamToken.START);
     LOG.warn(
         "Going on from the beginning of the new command stream. Commands after {} in the old one get no outcome.",
         folded.token());

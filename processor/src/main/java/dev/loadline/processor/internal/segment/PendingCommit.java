@@ -1,5 +1,7 @@
 package dev.loadline.processor.internal.segment;
 
+import dev.loadline.store.internal.view.View;
+import org.jspecify.annotations.Nullable;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
@@ -21,7 +23,7 @@ import java.util.TreeMap;
 
 /**
  * The answers that will share the next commit. Each operation runs on the unconfirmed changes of
- * those before it.
+ * those before it, which may include those of one commit that is under way.
  */
 final class PendingCommit implements AutoCloseable {
 
@@ -33,15 +35,46 @@ final class PendingCommit implements AutoCloseable {
   private final List<PublishedOutcome> outcomes = new ArrayList<>();
   private final Map<String, StoredAnswers.Kept> usedUp = new HashMap<>();
 
+  private final Cancellation cancellation;
+  private final long firstSequence;
+  private @Nullable PendingCommit earlier;
   private Schema schema;
+  private long packedBytes;
 
+  /** On top of all that the store has. */
   PendingCommit(SegmentStore store, Catalog catalog, Cancellation cancellation) {
+    this(store, catalog, cancellation, null);
+  }
+
+  private PendingCommit(
+      SegmentStore store, Catalog catalog, Cancellation cancellation, @Nullable PendingCommit earlier) {
     this.store = store;
-    schema = store.schema();
+    this.cancellation = cancellation;
+    this.earlier = earlier;
+    schema = earlier == null ? store.schema() : earlier.schema;
+    firstSequence = earlier == null ? store.place().entry() : earlier.nextSequence();
     snapshot = store.snapshot();
     scratch = store.scratch();
     cancellation.guard(snapshot, scratch);
-    unconfirmed = new StoreTransaction(catalog, snapshot, scratch);
+    View base = earlier == null ? snapshot : earlier.unconfirmed.view().over(snapshot);
+    unconfirmed = new StoreTransaction(catalog, base, scratch);
+  }
+
+  /**
+   * Ends this one, whose commit is the next that the store will get, and begins one on top of it.
+   * Closing that closes this, so the commit must have ended by then.
+   */
+  PendingCommit successor() {
+    // A later command's cancellation must not reach the commit.
+    scratch.guardWith(() -> {});
+    snapshot.close();
+    closeEarlier();
+    return new PendingCommit(store, unconfirmed.catalog(), cancellation, this);
+  }
+
+  /** Of the rows that its answers write. */
+  long packedBytes() {
+    return packedBytes;
   }
 
   StoreTransaction transaction() {
@@ -49,12 +82,13 @@ final class PendingCommit implements AutoCloseable {
   }
 
   long nextSequence() {
-    return store.place().entry() + entries.size();
+    return firstSequence + entries.size();
   }
 
   /** The answer that has used up the id, if it is still remembered at this time. */
   Optional<StoredAnswers.Kept> committedAnswerTo(String id, Instant now) {
     return Optional.ofNullable(usedUp.get(id))
+.or(() -> Optional.ofNullable(earlier == null ? null : earlier.usedUp.get(id)))
         .filter(kept -> !kept.time().isBefore(store.cutOff(now)))
         .or(() -> store.remembered(snapshot, id, now))
         .filter(StoredAnswers.Kept::usedUp);
@@ -67,8 +101,14 @@ final class PendingCommit implements AutoCloseable {
   void add(JournalEntry.Answer answer, PublishedOutcome outcome) {
     snapshot.requireSound();
     scratch.requireSound();
+    if (earlier != null) {
+      earlier.scratch.requireSound();
+    }
     for (Step step : answer.steps()) {
-      step.changes().forEach(applied -> unconfirmed.apply(applied.change()));
+      for (Step.Applied applied : step.changes()) {
+        unconfirmed.apply(applied.change());
+        packedBytes += applied.change().packedBytes();
+      }
     }
     if (answer.idUse() == JournalEntry.IdUse.USED_UP) {
       usedUp.put(answer.id(), StoredAnswers.Kept.of(answer));
@@ -102,6 +142,14 @@ final class PendingCommit implements AutoCloseable {
   @Override
   public void close() {
     snapshot.close();
-    scratch.close();
+    try (scratch) {
+      closeEarlier();
+    }
+  }
+
+  private void closeEarlier() {
+    try (PendingCommit committed = earlier) {
+      earlier = null;
+    }
   }
 }

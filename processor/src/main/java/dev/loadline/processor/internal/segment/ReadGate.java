@@ -36,7 +36,7 @@ final class ReadGate {
     this.segment = segment;
   }
 
-  /** Only the worker's thread opens and shuts the gate. */
+  /** One thread at a time opens and shuts the gate: the one that claims or commits. */
   void open(SegmentStore store, Catalog catalog) {
     Serving now = new Serving(store, catalog, store.schema().staleness());
     last = now;

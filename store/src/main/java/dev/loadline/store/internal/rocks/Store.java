@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.view.View;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
@@ -89,13 +90,19 @@ public final class Store implements AutoCloseable {
 
   /** Does the slow part of writing these changes, in order, and shows nothing of them yet. */
   public StagedWrite stage(Catalog catalog, List<Change> changes) {
-    StagedWrite write = new StagedWrite(this, catalog);
+    try (Scratch scratch = scratch()) {
+      Overlay all = new Overlay(View.EMPTY, catalog, scratch);
+      changes.forEach(all::apply);
+      return stage(all);
+    }
+  }
+
+  /** The same for an overlay's changes. Its base is not read. */
+  public StagedWrite stage(Overlay changes) {
+    StagedWrite write = new StagedWrite(this, changes.catalog());
     try (Snapshot before = snapshot();
-        Scratch scratch = scratch();
         NewBlocks blocks = new NewBlocks(database, scratchFile(), limits().batchBlockBytes())) {
-      Overlay after = new Overlay(before, catalog, scratch);
-      changes.forEach(after::apply);
-      write.stageRows(before, after, blocks);
+      write.stageRows(before, changes.over(before), blocks);
       return write;
     } catch (RuntimeException | Error e) {
       write.close();

@@ -72,7 +72,7 @@ public final class StoreTransaction {
   }
 
   /** The rows with this transaction's writes. */
-  public View view() {
+  public Overlay view() {
     return overlay;
   }
 

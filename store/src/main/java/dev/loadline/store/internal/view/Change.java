@@ -8,6 +8,11 @@ public sealed interface Change {
 
   Partition partition();
 
+  /** The size of the rows that it writes. */
+  default long packedBytes() {
+    return this instanceof Write write ? write.entries().packedBytes() : 0;
+  }
+
   /** Removes all of the partition's rows. */
   record Drop(Partition partition) implements Change {}
 

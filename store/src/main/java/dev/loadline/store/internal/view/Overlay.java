@@ -40,6 +40,19 @@ public final class Overlay implements View {
     this.scratch = scratch;
   }
 
+  /**
+   * These changes over another view. Neither overlay may be written from then on, and only a view with the base's rows gives the right {@link #difference}.
+   */
+  public Overlay over(View other) {
+    Overlay moved = new Overlay(other, catalog, scratch);
+    moved.patches.putAll(patches);
+    return moved;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
   public View base() {
     return base;
   }

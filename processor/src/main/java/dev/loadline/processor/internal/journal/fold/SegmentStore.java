@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.journal.fold;
 
+import dev.loadline.store.internal.view.Overlay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.journal.BinaryFields;
@@ -139,6 +140,11 @@ public final class SegmentStore implements AutoCloseable {
     return stage(newest.catalog(), changes);
   }
 
+  /** The same for a commit that retires no table, whose changes an overlay holds already. */
+  public StagedWrite stage(Overlay changes) {
+    return store.stage(changes);
+  }
+
   /** For a temporary store, whose rows may part from the journal's. */
   public StagedWrite stage(Catalog catalog, List<Change> changes) {
     return store.stage(catalog, changes);
@@ -176,9 +182,10 @@ public final class SegmentStore implements AutoCloseable {
     schema = newSchema;
   }
 
-  /** The id's answer, unless a commit at this time could forget it. */
+  /** The id's answer, unless a commit at this time could forget it. Any thread may ask. */
   public Optional<StoredAnswers.Kept> remembered(Snapshot snapshot, String id, Instant now) {
-    return new StoredAnswers(snapshot).find(id, oldestKept(), cutOff(now));
+    return new StoredAnswers(snapshot)
+        .find(id, () -> foldedIn(snapshot).map(FoldPosition::oldestKept).orElse(0L), cutOff(now));
   }
 
   private long oldestKept() {

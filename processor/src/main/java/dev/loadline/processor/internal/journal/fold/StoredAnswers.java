@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.journal.fold;
 
+import java.util.function.LongSupplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.journal.BinaryFields;
@@ -64,16 +65,17 @@ public record StoredAnswers(Snapshot store) {
    * As {@link #find(String)}, less what {@link #forget} would take. Answers go in their order, so
    * one that got its time from a clock that was set back lasts as long as those before it.
    */
-  Optional<Kept> find(String id, long oldestKept, Instant cutOff) {
+  Optional<Kept> find(String id, LongSupplier oldestKept, Instant cutOff) {
     return entryOf(id)
-        .filter(
-            entry ->
-                LongStream.concat(
-                        LongStream.iterate(entry, each -> each > oldestKept, each -> each - 1)
-                            .limit(LOOK_BACK),
-                        LongStream.of(oldestKept))
-                    .anyMatch(each -> at(each).filter(k -> !k.time.isBefore(cutOff)).isPresent()))
+        .filter(entry -> lasts(entry, oldestKept.getAsLong(), cutOff))
         .flatMap(this::at);
+  }
+
+  private boolean lasts(long entry, long oldestKept, Instant cutOff) {
+    return LongStream.concat(
+            LongStream.iterate(entry, each -> each > oldestKept, each -> each - 1).limit(LOOK_BACK),
+            LongStream.of(oldestKept))
+        .anyMatch(each -> at(each).filter(kept -> !kept.time.isBefore(cutOff)).isPresent());
   }
 
   static void remember(JournalEntry.Answer answer, List<MetadataEntry> notes) {
