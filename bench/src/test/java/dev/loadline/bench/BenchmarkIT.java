@@ -32,6 +32,7 @@ class BenchmarkIT {
       textBlock =
           """
           updates  | wide   | times the speed of: Kafka Streams
+          updates_ids,updates_join | trades | times the speed of: Kafka Streams
           latency  | trades | times the time of: Bare Kafka round trip
           large    | trades | times the time of: 600 rows
           history  | trades | times the time of: Empty store

@@ -1,7 +1,7 @@
 package dev.loadline.bench.contender;
 
-import dev.loadline.bench.data.Desks;
 import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Desks;
 import dev.loadline.bench.data.InputFormat;
 import dev.loadline.bench.data.Pipeline;
 import dev.loadline.bench.data.Shape;
@@ -36,7 +36,9 @@ public record DatasetText(
     Shape shape,
     Path data,
     int segments,
-    boolean changes, boolean desks, List<Pipeline> pipelines,
+    boolean changes,
+    boolean desks,
+    List<Pipeline> pipelines,
     Optional<PostgresContender> database) {
 
   static final String NAME = "bench";
@@ -50,12 +52,16 @@ public record DatasetText(
   }
 
   public DatasetText withChanges() {
-    return new DatasetText(shape, data, segments, true, desks, pipelines, database); }
+    return new DatasetText(shape, data, segments, true, desks, pipelines, database);
+  }
 
-public DatasetText withDesks() { return new DatasetText(shape, data, segments, changes, true, pipelines, database); }
+  public DatasetText withDesks() {
+    return new DatasetText(shape, data, segments, changes, true, pipelines, database);
+  }
 
   public DatasetText withAllPipelines() {
-    return new DatasetText(shape, data, segments, changes, desks, List.of(Pipeline.values()), database);
+    return new DatasetText(
+        shape, data, segments, changes, desks, List.of(Pipeline.values()), database);
   }
 
   public DatasetText reading(PostgresContender source) {

@@ -152,7 +152,7 @@ public final class LoadlineNode implements DayLoader, CommandContender {
   }
 
   /** Reads every cell of one day of the table. */
- public Digest digest(ShapeTable table, LocalDate day) throws IOException {
+  public Digest digest(ShapeTable table, LocalDate day) throws IOException {
     DigestBuilder digest = new DigestBuilder(table);
     String target = "/v1/tables/" + table.name() + "/rows?where=AsOfDate=" + day;
     try (JsonParser json = JSON.createParser(process.get(target))) {

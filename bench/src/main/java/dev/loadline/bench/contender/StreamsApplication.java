@@ -1,10 +1,8 @@
 package dev.loadline.bench.contender;
 
 import dev.loadline.bench.data.CommandMix;
-import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.data.Digest;
 import dev.loadline.bench.data.DigestBuilder;
-import dev.loadline.bench.data.Holdings;
 import dev.loadline.bench.data.Shape;
 import dev.loadline.bench.data.ShapeTable;
 import dev.loadline.processor.command.Command;
@@ -83,8 +81,6 @@ public final class StreamsApplication implements CommandContender {
     broker.run(commands);
   }
 
-  
-
   @Override
   public void close() {
     streams.close();
@@ -113,7 +109,7 @@ public final class StreamsApplication implements CommandContender {
   }
 
   /** Reads every cell of one day of the table. */
- public Digest digest(ShapeTable table, LocalDate day) {
+  public Digest digest(ShapeTable table, LocalDate day) {
     ReadOnlyKeyValueStore<String, String> store =
         streams.store(
             StoreQueryParameters.fromNameAndType(

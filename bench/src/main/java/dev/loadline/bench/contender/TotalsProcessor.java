@@ -1,9 +1,9 @@
 package dev.loadline.bench.contender;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.loadline.bench.data.CommandMix;
 import dev.loadline.bench.data.Desks;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.JsonParser;
 import dev.loadline.bench.data.JsonRows;
 import dev.loadline.bench.data.ShapeTable;
 import java.io.IOException;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Upserts a command's trades in Kafka Streams, keeps the derived tables, and answers. A stored key
  * or value is its cells with tabs between them, and a null is an empty cell.
  *
- * <p>It joins by a look-up in the store of books. That is quicker than a foreign-key join of tables, which goes through two more Kafka topics and also follows changes to the books.
+ * <p>It joins by a look-up in the store of books. That is quicker than a foreign-key join of
+ * tables, which goes through two more Kafka topics and also follows changes to the books.
  */
 @SuppressWarnings("NullAway.Init")
 final class TotalsProcessor extends ContextualProcessor<byte[], byte[], byte[], String> {
@@ -31,22 +32,22 @@ final class TotalsProcessor extends ContextualProcessor<byte[], byte[], byte[], 
   private static final String TAB = "\t";
 
   private static final String IDS = "Ids";
- private static final JsonRows BOOK_ROWS = new JsonRows(Desks.BOOKS);
+  private static final JsonRows BOOK_ROWS = new JsonRows(Desks.BOOKS);
 
- private final ShapeTable table;
- private final CommandMix mix;
+  private final ShapeTable table;
+  private final CommandMix mix;
   private final JsonRows rows;
   private final int book;
   private final int notional;
   private KeyValueStore<String, String> trades;
   private KeyValueStore<String, String> availability;
   private KeyValueStore<String, String> totals;
-private KeyValueStore<String, String> ids;
-private KeyValueStore<String, String> books;
-private KeyValueStore<String, String> deskTotals;
+  private KeyValueStore<String, String> ids;
+  private KeyValueStore<String, String> books;
+  private KeyValueStore<String, String> deskTotals;
 
   TotalsProcessor(ShapeTable table, CommandMix mix) {
- this.mix = mix;
+    this.mix = mix;
     this.table = table;
     rows = new JsonRows(table);
     book = table.indexOf("Book") - table.keyLength();
@@ -54,7 +55,9 @@ private KeyValueStore<String, String> deskTotals;
   }
 
   static List<String> stores(ShapeTable table, CommandMix mix) {
-    List<String> stores = new ArrayList<>(List.of(table.name(), ShapeTable.AVAILABILITY.name(), ShapeTable.BOOK_TOTALS.name()));
+    List<String> stores =
+        new ArrayList<>(
+            List.of(table.name(), ShapeTable.AVAILABILITY.name(), ShapeTable.BOOK_TOTALS.name()));
     if (mix.ids()) {
       stores.add(IDS);
     }
@@ -153,7 +156,8 @@ private KeyValueStore<String, String> deskTotals;
     }
   }
 
-  private static void add(KeyValueStore<String, String> totals, String key, BigDecimal amount, int sign) {
+  private static void add(
+      KeyValueStore<String, String> totals, String key, BigDecimal amount, int sign) {
     String[] total = Objects.requireNonNullElse(totals.get(key), "0\t0").split(TAB, 2);
     long count = Long.parseLong(total[0]) + sign;
     BigDecimal sum = new BigDecimal(total[1]).add(sign < 0 ? amount.negate() : amount);

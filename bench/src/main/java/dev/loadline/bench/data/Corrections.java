@@ -1,14 +1,14 @@
 package dev.loadline.bench.data;
 
-import java.util.UUID;
-import java.util.HashMap;
 import dev.loadline.processor.command.Command;
 import dev.loadline.store.Row;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +19,13 @@ public final class Corrections {
   public static final int ROWS_A_COMMAND = 10;
 
   private final Shape shape;
- private final CommandMix mix;
+  private final CommandMix mix;
   private final LocalDate day;
   private final int[] versions;
   private final SplittableRandom random = new SplittableRandom(1);
 
   public Corrections(Shape shape, DayFile file, CommandMix mix) {
- this.mix = mix;
+    this.mix = mix;
     this.shape = shape;
     day = file.day();
     versions = new int[file.rows()];
@@ -59,7 +59,7 @@ public final class Corrections {
 
   private Command next() {
     int rows = Math.min(mix.rows(), versions.length);
-int[] ids = random.ints(0, versions.length).distinct().limit(rows).toArray();
+    int[] ids = random.ints(0, versions.length).distinct().limit(rows).toArray();
     for (int id : ids) {
       versions[id]++;
     }

@@ -62,8 +62,7 @@ public final class Desks {
     DigestBuilder totals = new DigestBuilder(TOTALS);
     sums.forEach(
         (desk, sum) ->
-            totals.add(
-                List.of(day.toString(), desk, "" + counts.get(desk), sum.toPlainString())));
+            totals.add(List.of(day.toString(), desk, "" + counts.get(desk), sum.toPlainString())));
     return totals.build();
   }
 

@@ -44,7 +44,7 @@ public final class JsonRows {
   }
 
   /** Reads the object at whose start the parser stands. */
- public List<@Nullable String> row(JsonParser json) throws IOException {
+  public List<@Nullable String> row(JsonParser json) throws IOException {
     List<@Nullable String> cells = new ArrayList<>(Collections.nCopies(places.size(), ""));
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       cells.set(Objects.requireNonNull(places.get(name), name), nextCell(json));

@@ -1,10 +1,5 @@
 package dev.loadline.bench.job;
 
-import dev.loadline.bench.data.CommandMix;
-import dev.loadline.bench.data.Desks;
-import dev.loadline.bench.data.ShapeTable;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import static dev.loadline.bench.job.JobRunner.LOADLINE;
 import static dev.loadline.bench.job.Rounds.millis;
 import static dev.loadline.bench.report.Bound.atLeast;
@@ -15,15 +10,19 @@ import dev.loadline.bench.contender.CommandContender;
 import dev.loadline.bench.contender.LoadlineNode;
 import dev.loadline.bench.contender.PeerBroker;
 import dev.loadline.bench.contender.StreamsApplication;
-import dev.loadline.bench.contender.TableContender;
+import dev.loadline.bench.data.CommandMix;
 import dev.loadline.bench.data.Corrections;
 import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Desks;
 import dev.loadline.bench.data.Holdings;
+import dev.loadline.bench.data.ShapeTable;
 import dev.loadline.bench.report.Result;
 import dev.loadline.bench.report.Samples;
 import dev.loadline.processor.command.Command;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Sends small inline commands that rewrite scattered trades of a stored day. */
 final class CommandJobs {
@@ -35,7 +34,7 @@ final class CommandJobs {
   private final JobRunner lab;
   private final DayFile file;
   private final CommandMix mix;
-private final Corrections corrections;
+  private final Corrections corrections;
   private final List<CommandContender> contenders = new ArrayList<>();
 
   /** Of the contenders that keep tables, by name. */
@@ -57,9 +56,7 @@ private final Corrections corrections;
     return new CommandJobs(lab, mix).updates(must);
   }
 
-  static List<Result> updates(JobRunner lab) throws Exception { return updates(lab, CommandMix.PLAIN, 2); }
-
- static List<Result> latency(JobRunner lab) throws Exception {
+  static List<Result> latency(JobRunner lab) throws Exception {
     return new CommandJobs(lab, CommandMix.PLAIN).latency();
   }
 
@@ -75,8 +72,7 @@ private final Corrections corrections;
               List<Command> commands = corrections.next(count);
               for (CommandContender contender : round.turns(contenders)) {
                 double millis = millis(() -> contender.run(commands));
-                round.add(
-                    result, contender.name(), 1e3 * millis / count / mix.rows());
+                round.add(result, contender.name(), 1e3 * millis / count / mix.rows());
               }
             });
     checkAnswers();
@@ -104,7 +100,7 @@ private final Corrections corrections;
             });
     checkAnswers();
     p99.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
-p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
+    p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
     p50.speed(LOADLINE, JobRunner.BASELINE).must(atLeast(1));
     return List.of(p99, p50);
   }
@@ -128,8 +124,9 @@ p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
 
   private void enterStreams() throws Exception {
     PeerBroker broker = lab.own(new PeerBroker(lab.newFolder()));
-    StreamsApplication streams = lab.enter(new StreamsApplication(lab.shape(), mix, broker, lab.newFolder()));
- enter(streams, table -> streams.digest(table, file.day()));
+    StreamsApplication streams =
+        lab.enter(new StreamsApplication(lab.shape(), mix, broker, lab.newFolder()));
+    enter(streams, table -> streams.digest(table, file.day()));
     List<Command> commands = new ArrayList<>();
     for (int from = 0; from < file.rows(); from += FILL_ROWS_A_COMMAND) {
       int to = Math.min(file.rows(), from + FILL_ROWS_A_COMMAND);
@@ -139,7 +136,6 @@ p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
         commands.clear();
       }
     }
-    
   }
 
   private void checkAnswers() throws Exception {
@@ -157,6 +153,9 @@ p50.cost(LOADLINE, BareKafka.NAME).must(atMost(1.6)).aim(atMost(1.2));
     return "%s of %s on scattered keys of %s%s%s"
         .formatted(
             Titles.count(commands, "commands"),
-            mix.rows() == 1 ? "1 row" : Titles.rows(mix.rows()), Titles.rows(file.rows()), mix.ids() ? ", with ids" : "", mix.join() ? ", with a join" : "");
+            mix.rows() == 1 ? "1 row" : Titles.rows(mix.rows()),
+            Titles.rows(file.rows()),
+            mix.ids() ? ", with ids" : "",
+            mix.join() ? ", with a join" : "");
   }
 }

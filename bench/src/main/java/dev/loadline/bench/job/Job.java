@@ -1,5 +1,6 @@
 package dev.loadline.bench.job;
 
+import dev.loadline.bench.data.CommandMix;
 import dev.loadline.bench.data.InputFormat;
 import dev.loadline.bench.data.Pipeline;
 import dev.loadline.bench.data.Shape;
@@ -24,6 +25,10 @@ public enum Job {
   CHANGES,
   FEED,
   UPDATES,
+  UPDATES_IDS,
+  UPDATES_1,
+  UPDATES_1000,
+  UPDATES_JOIN,
   LATENCY,
   LARGE,
   HISTORY,
@@ -62,7 +67,11 @@ public enum Job {
       case POSTGRES -> PostgresJob.run(lab);
       case CHANGES -> FeedJobs.replace(lab);
       case FEED -> FeedJobs.load(lab);
-      case UPDATES -> CommandJobs.updates(lab);
+      case UPDATES -> CommandJobs.updates(lab, CommandMix.PLAIN, 2);
+      case UPDATES_IDS -> CommandJobs.updates(lab, CommandMix.PLAIN.withIds(), 1.5);
+      case UPDATES_1 -> CommandJobs.updates(lab, CommandMix.PLAIN.withRows(1), 1.5);
+      case UPDATES_1000 -> CommandJobs.updates(lab, CommandMix.PLAIN.withRows(1000), 1.5);
+      case UPDATES_JOIN -> CommandJobs.updates(lab, CommandMix.PLAIN.withJoin(), 1.5);
       case LATENCY -> CommandJobs.latency(lab);
       case LARGE -> ScaleJobs.large(lab);
       case HISTORY -> ScaleJobs.history(lab);

@@ -1,6 +1,5 @@
 package dev.loadline.processor.simulation;
 
-import dev.loadline.store.internal.parallel.PoolTask;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.cluster.version.RollbackPolicy;
 import dev.loadline.processor.internal.port.CommandStream;
@@ -9,6 +8,7 @@ import dev.loadline.processor.internal.projection.FeedPorts;
 import dev.loadline.processor.internal.projection.ScratchPool;
 import dev.loadline.processor.internal.segment.Loader;
 import dev.loadline.processor.internal.segment.LoaderPorts;
+import dev.loadline.store.internal.parallel.PoolTask;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,13 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedNode {
 
   /**
-   * Runs each task on the one thread, so that no run depends on the timing of threads: a commit when
-   * the scheduler picks it, and any other at once.
+   * Runs each task on the one thread, so that no run depends on the timing of threads: a commit
+   * when the scheduler picks it, and any other at once.
    */
   private final class CallersThread extends AbstractExecutorService {
     @Override
     public void execute(Runnable task) {
-      if (task instanceof PoolTask<?> commit) { around.stage().runLater(commit);
+      if (task instanceof PoolTask<?> commit) {
+        around.stage().runLater(commit);
       } else {
         task.run();
       }

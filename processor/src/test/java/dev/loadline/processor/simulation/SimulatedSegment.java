@@ -34,7 +34,7 @@ final class SimulatedSegment {
   private Role role = Role.NONE;
   private boolean mustStop;
   private boolean commitHasFailed;
-private boolean storeHasFailed;
+  private boolean storeHasFailed;
 
   SimulatedSegment(SimulationContext around, SimulatedNode node, FeedPorts ports, int segment) {
     this.around = around;
@@ -83,7 +83,7 @@ private boolean storeHasFailed;
             worker.release();
           }
           worker.resume();
-commitHasFailed = false;
+          commitHasFailed = false;
         });
   }
 

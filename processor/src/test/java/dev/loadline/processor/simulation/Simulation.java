@@ -85,7 +85,8 @@ final class Simulation implements AutoCloseable {
     int segment = world.random.nextInt(world.segments);
     int dice = world.random.nextInt(100);
     if (dice < 14) {
-      IntStream.rangeClosed(0, world.random.nextInt(world.isBusy ? 12 : 3)).forEach(each -> producer.send());
+      IntStream.rangeClosed(0, world.random.nextInt(world.isBusy ? 12 : 3))
+          .forEach(each -> producer.send());
     } else if (dice < 15) {
       cluster.handOver(segment);
     } else if (dice < 16) {

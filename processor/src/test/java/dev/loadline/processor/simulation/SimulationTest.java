@@ -109,8 +109,8 @@ class SimulationTest {
         new ArrayList<>(
             List.of(
                 "a group commit",
-"a command runs on a commit under way",
-"a commit under way fails",
+                "a command runs on a commit under way",
+                "a commit under way fails",
                 "a resent command",
                 "a handler fails",
                 "a zombie's commit is fenced",

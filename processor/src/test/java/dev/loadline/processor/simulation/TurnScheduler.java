@@ -1,8 +1,8 @@
 package dev.loadline.processor.simulation;
 
 import dev.loadline.store.internal.parallel.PoolTask;
-import java.util.ArrayList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +23,13 @@ final class TurnScheduler {
 
   private record Commit(SimulatedSegment seat, PoolTask<?> task) {}
 
-private static final int MOST_FAULTS = 4;
+  private static final int MOST_FAULTS = 4;
 
   private final World world;
   private final Consumer<SimulatedSegment> duringPause;
   private final Deque<SimulatedSegment> acting = new ArrayDeque<>();
   private final List<Commit> background = new ArrayList<>();
- private final int severity;
+  private final int severity;
   private int faultsLeft = MOST_FAULTS;
   private boolean calm;
 

@@ -41,7 +41,7 @@ final class World {
     random = new SplittableRandom(seed);
     segments = oneOf(List.of(1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4));
     publishesChanges = !oneIn(3);
- isBusy = oneIn(3);
+    isBusy = oneIn(3);
   }
 
   Instant now() {

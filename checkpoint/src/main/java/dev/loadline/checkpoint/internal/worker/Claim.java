@@ -13,8 +13,8 @@ public interface Claim extends AutoCloseable {
   EventStream events();
 
   /**
-   * May begin, on another thread, what the components will do at the checkpoint of this token.
-   * If it says so, that checkpoint comes after the next batch.
+   * May begin, on another thread, what the components will do at the checkpoint of this token. If
+   * it says so, that checkpoint comes after the next batch.
    */
   default boolean beginCheckpoint(TrackingToken token) {
     return false;

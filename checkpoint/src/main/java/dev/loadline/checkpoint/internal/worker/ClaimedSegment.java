@@ -1,6 +1,5 @@
 package dev.loadline.checkpoint.internal.worker;
 
-import org.jspecify.annotations.Nullable;
 import dev.loadline.checkpoint.internal.Agreement;
 import dev.loadline.checkpoint.internal.ClaimTrigger;
 import dev.loadline.checkpoint.internal.Positions;
@@ -12,6 +11,7 @@ import org.axonframework.messaging.eventhandling.EventMessage;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.WrappedToken;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work of one claim: batches, checkpoints and the release. Nothing of it outlives the claim.

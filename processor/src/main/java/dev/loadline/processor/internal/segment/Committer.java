@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.segment;
 
-import java.util.function.Supplier;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitWriter;
@@ -15,6 +14,7 @@ import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Commits: first to the journal, and only then to the store, which so is never ahead of it. */
 record Committer(
@@ -67,6 +67,4 @@ record Committer(
           throw new SegmentFault("A commit's result is unknown; the journal will tell.", cause);
     };
   }
-
-  
 }

@@ -1,13 +1,11 @@
 package dev.loadline.processor.internal.segment;
 
-import dev.loadline.store.internal.parallel.PoolTask;
-import dev.loadline.store.internal.parallel.WorkerPool;
-import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.checkpoint.internal.stream.EventStream;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.checkpoint.internal.worker.Claim;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.cluster.version.DatasetVersionCheck;
+import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.processor.internal.command.routing.SharedCommands;
 import dev.loadline.processor.internal.history.replay.Backfill;
 import dev.loadline.processor.internal.history.replay.TriggerChanges;
@@ -22,6 +20,8 @@ import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.parallel.PoolTask;
+import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.rocks.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -128,11 +128,13 @@ final class LoaderClaim implements Claim {
   /** Answers a command on top of those that await their commit. */
   CommandRunner.Given answer(IncomingCommand arrival, StreamToken token) {
     versionCheck.requireFitToAnswer(arrival.parsed());
-    if (arrival.parsed() instanceof ParsedCommand.Valid valid && valid.command().point().isPresent()) {
+    if (arrival.parsed() instanceof ParsedCommand.Valid valid
+        && valid.command().point().isPresent()) {
       // It reads the journal up to the store's place.
       awaitCommit();
     }
-    if (pendingCommit == null) { pendingCommit = new PendingCommit(store, catalog, activity().cancellation());
+    if (pendingCommit == null) {
+      pendingCommit = new PendingCommit(store, catalog, activity().cancellation());
     }
     running.set(arrival.position());
     activity()
@@ -174,7 +176,7 @@ final class LoaderClaim implements Claim {
 
   /**
    * Returns a committed token that covers this one. Unless an earlier commit has such a token, it
- * commits every answer so far. It stops short of a command that was given up.
+   * commits every answer so far. It stops short of a command that was given up.
    */
   StreamToken commit(TrackingToken requested) {
     if (committed().covers(requested)) {
@@ -235,7 +237,8 @@ final class LoaderClaim implements Claim {
     }
   }
 
-  @Override public TrackingToken from() {
+  @Override
+  public TrackingToken from() {
     return from;
   }
 

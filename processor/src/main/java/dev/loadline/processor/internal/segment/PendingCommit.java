@@ -1,7 +1,5 @@
 package dev.loadline.processor.internal.segment;
 
-import dev.loadline.store.internal.view.View;
-import org.jspecify.annotations.Nullable;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
@@ -13,6 +11,7 @@ import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.view.View;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answers that will share the next commit. Each operation runs on the unconfirmed changes of
@@ -47,7 +47,10 @@ final class PendingCommit implements AutoCloseable {
   }
 
   private PendingCommit(
-      SegmentStore store, Catalog catalog, Cancellation cancellation, @Nullable PendingCommit earlier) {
+      SegmentStore store,
+      Catalog catalog,
+      Cancellation cancellation,
+      @Nullable PendingCommit earlier) {
     this.store = store;
     this.cancellation = cancellation;
     this.earlier = earlier;
@@ -88,7 +91,7 @@ final class PendingCommit implements AutoCloseable {
   /** The answer that has used up the id, if it is still remembered at this time. */
   Optional<StoredAnswers.Kept> committedAnswerTo(String id, Instant now) {
     return Optional.ofNullable(usedUp.get(id))
-.or(() -> Optional.ofNullable(earlier == null ? null : earlier.usedUp.get(id)))
+        .or(() -> Optional.ofNullable(earlier == null ? null : earlier.usedUp.get(id)))
         .filter(kept -> !kept.time().isBefore(store.cutOff(now)))
         .or(() -> store.remembered(snapshot, id, now))
         .filter(StoredAnswers.Kept::usedUp);

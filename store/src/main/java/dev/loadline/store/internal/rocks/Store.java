@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.view.View;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
@@ -8,6 +7,7 @@ import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import dev.loadline.store.internal.view.Change;
 import dev.loadline.store.internal.view.Overlay;
+import dev.loadline.store.internal.view.View;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;

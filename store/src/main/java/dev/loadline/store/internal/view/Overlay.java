@@ -41,7 +41,8 @@ public final class Overlay implements View {
   }
 
   /**
-   * These changes over another view. Neither overlay may be written from then on, and only a view with the base's rows gives the right {@link #difference}.
+   * These changes over another view. Neither overlay may be written from then on, and only a view
+   * with the base's rows gives the right {@link #difference}.
    */
   public Overlay over(View other) {
     Overlay moved = new Overlay(other, catalog, scratch);

@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.journal.fold;
 
-import dev.loadline.store.internal.view.Overlay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.journal.BinaryFields;
@@ -20,6 +19,7 @@ import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.rocks.Store;
 import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.Overlay;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.journal.fold;
 
-import java.util.function.LongSupplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.journal.BinaryFields;
@@ -14,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 
 /**
