@@ -40,15 +40,13 @@ public record Projection(Operator input, List<BatchScalar> columns) implements O
           BatchScalar column = columns.get(i);
           made[i] = column.column() >= 0 || column.isNull() ? null : evaluate(column, batch);
         }
-        Batch.Statistics statistics = batch.statistics();
+
         return new Batch(
                 batch.size(),
                 made.length,
                 id -> made[id] == null ? unchanged(columns.get(id), batch) : made[id],
                 null,
-                (id, least, greatest) ->
-                    columns.get(id).column() < 0
-                        || statistics.mayHold(columns.get(id).column(), least, greatest))
+                batch.statistics().through(id -> columns.get(id).column()))
             .slice(0, sound());
       }
     };

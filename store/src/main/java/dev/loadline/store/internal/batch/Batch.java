@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,28 @@ public final class Batch {
 
     /** False if no value's first {@link SortOrder#word} is between these, ends included. */
     boolean mayHold(int column, long least, long greatest);
+
+    default boolean mayHoldNull(int column) {
+      return true;
+    }
+
+    /** For a batch whose columns are these of this one's. Of a column at -1, nothing is known. */
+    default Statistics through(IntUnaryOperator places) {
+      Statistics all = this;
+      return new Statistics() {
+        @Override
+        public boolean mayHold(int column, long least, long greatest) {
+          int place = places.applyAsInt(column);
+          return place < 0 || all.mayHold(place, least, greatest);
+        }
+
+        @Override
+        public boolean mayHoldNull(int column) {
+          int place = places.applyAsInt(column);
+          return place < 0 || all.mayHoldNull(place);
+        }
+      };
+    }
   }
 
   private static final Statistics UNKNOWN = (column, least, greatest) -> true;
@@ -105,13 +128,13 @@ public final class Batch {
 
   /** Only these columns, in this order. */
   public Batch pick(int[] ids) {
-    Statistics all = statistics;
     return new Batch(
-        size,
-        ids.length,
-        id -> column(ids[id]),
-        deleted,
-        (id, least, greatest) -> all.mayHold(ids[id], least, greatest));
+        size, ids.length, id -> column(ids[id]), deleted, statistics.through(id -> ids[id]));
+  }
+
+  /** With one more column, which comes last. */
+  public Batch with(Vector last) {
+    return new Batch(size, width() + 1, id -> id < width() ? column(id) : last, deleted);
   }
 
   /** Undoes {@link #pick}: its columns go to these places, and no other may be asked for. */

@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The least and the greatest are first {@linkplain SortOrder#word words} of values that are not
- * null.
+ * null. The kind has 0x40 added if some are null.
  */
-public final class ColumnBlock implements Block {
+public final class ColumnBlock implements Block, Batch.Statistics {
 
   static final byte CODEC = 2;
   static final int MOST_ROWS = 8192;
@@ -46,6 +46,7 @@ public final class ColumnBlock implements Block {
   private static final int LENGTH = 3;
   private static final int LEAST = 7;
   private static final int GREATEST = 15;
+  private static final int HAS_NULLS = 0x40;
 
   /** By their stored codes. */
   private static final List<Kind> KINDS =
@@ -208,10 +209,16 @@ public final class ColumnBlock implements Block {
   }
 
   private Batch batch(int from, int to, int width, IntFunction<Vector> columns) {
-    return new Batch(to - from, width, columns, deleted.decodeFlags(from, to), this::mayHold);
+    return new Batch(to - from, width, columns, deleted.decodeFlags(from, to), this);
   }
 
-  private boolean mayHold(int id, long least, long greatest) {
+  @Override
+  public boolean mayHoldNull(int id) {
+    return id >= chunks.length || (directory[COLUMNS_START + COLUMN_BYTES * id] & HAS_NULLS) != 0;
+  }
+
+  @Override
+  public boolean mayHold(int id, long least, long greatest) {
     int at = COLUMNS_START + COLUMN_BYTES * id;
     return id < chunks.length
         && Long.compareUnsigned(BigEndian.longAt(directory, at + LEAST), greatest) <= 0
@@ -268,7 +275,8 @@ public final class ColumnBlock implements Block {
 
   private ColumnType typeOf(int id) {
     int at = COLUMNS_START + COLUMN_BYTES * id;
-    return new ColumnType(KINDS.get(directory[at]), directory[at + 1], directory[at + 2]);
+    return new ColumnType(
+        KINDS.get(directory[at] & ~HAS_NULLS), directory[at + 1], directory[at + 2]);
   }
 
   /** Writes a column's entry in the directory. */
@@ -276,14 +284,17 @@ public final class ColumnBlock implements Block {
     // With their top bits flipped, words compare as signed numbers.
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
+    boolean hasNulls = false;
     for (int row = 0; row < column.size(); row++) {
-      if (!column.isNull(row)) {
+      if (column.isNull(row)) {
+        hasNulls = true;
+      } else {
         long word = SortOrder.word(column, row, 0) ^ Long.MIN_VALUE;
         least = Math.min(least, word);
         greatest = Math.max(greatest, word);
       }
     }
-    out.put(KINDS.indexOf(column.type().kind()));
+    out.put(KINDS.indexOf(column.type().kind()) | (hasNulls ? HAS_NULLS : 0));
     out.put(column.type().precision());
     out.put(column.type().scale());
     out.putLow(chunkBytes, Integer.BYTES);

@@ -9,4 +9,4 @@ import java.util.BitSet;
  * @param repeats the places in {@code addresses} whose row has the key of the one before
  */
 @SuppressWarnings("ArrayRecordComponent")
-record SortedRows(BatchList rows, int[] addresses, BitSet repeats) {}
+public record SortedRows(BatchList rows, int[] addresses, BitSet repeats) {}

@@ -7,6 +7,7 @@ import dev.loadline.store.internal.batch.BatchList;
 import dev.loadline.store.internal.block.RandomRows;
 import dev.loadline.store.internal.block.RowCodec;
 import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.parallel.WorkerPool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -48,5 +49,15 @@ class RadixSortTest {
 
     assertThat(sorted.addresses()).isEqualTo(expected);
     assertThat(sorted.repeats()).isEqualTo(repeats);
+
+    SortedRows inTwoSteps =
+        RadixSort.sortTies(
+            RadixSort.sort(rows, 1, () -> {}),
+            1,
+            table.schema.keySize(),
+            WorkerPool.ALONE,
+            () -> {});
+    assertThat(inTwoSteps.addresses()).isEqualTo(expected);
+    assertThat(inTwoSteps.repeats()).isEqualTo(repeats);
   }
 }
