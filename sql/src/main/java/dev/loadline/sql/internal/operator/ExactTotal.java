@@ -3,6 +3,7 @@ package dev.loadline.sql.internal.operator;
 import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.scalar.Casts;
+import dev.loadline.store.internal.aggregate.DoubleSum;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;

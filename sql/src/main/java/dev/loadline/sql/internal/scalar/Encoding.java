@@ -6,6 +6,7 @@ import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.type.BadValueException;
+import dev.loadline.store.internal.value.SortableDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Period;

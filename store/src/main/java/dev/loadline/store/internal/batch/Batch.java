@@ -100,6 +100,13 @@ public final class Batch {
     return column;
   }
 
+  /** The columns from one id up to another. */
+  public Vector[] columns(int from, int to) {
+    Vector[] some = new Vector[to - from];
+    Arrays.setAll(some, i -> column(from + i));
+    return some;
+  }
+
   /** A column that nobody will ask for again, so that the batch need not keep it. */
   public Vector columnOnce(int id) {
     Vector column = columns[id];

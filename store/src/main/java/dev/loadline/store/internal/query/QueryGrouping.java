@@ -1,8 +1,9 @@
 package dev.loadline.store.internal.query;
 
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.aggregate.GroupStates;
 import dev.loadline.store.internal.batch.Batch;
-import dev.loadline.store.internal.batch.GroupIndex;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.type.Aggregation;
 import dev.loadline.store.internal.type.ArrayRow;
@@ -10,35 +11,29 @@ import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows and accumulates each group's aggregates. */
 final class QueryGrouping {
 
-  private static final int GROUP_BYTES = 80;
+  private static final int ROW_BYTES = 48;
+  private static final int VALUE_BYTES = 48;
 
   private final int[] groupColumns;
   private final List<String> names = new ArrayList<>();
-  private final List<Supplier<GroupAccumulator>> accumulators;
-  private final NavigableMap<@Nullable Object[], List<GroupAccumulator>> groups =
-      new TreeMap<>((left, right) -> Arrays.compare(left, right, Values::compare));
-
+  private final List<JavaAggregate> aggregates;
+  private final GroupStates groups;
   private final ResultSize size;
-  private final GroupIndex<List<GroupAccumulator>> byCells;
-
-  /** The groups that a batch has begun, whose aggregates' size is known once it has been added. */
-  private final List<List<GroupAccumulator>> uncounted = new ArrayList<>();
 
   QueryGrouping(TableLayout layout, List<String> groupBy, List<Aggregation> aggregates) {
     size = new ResultSize(layout, "groups");
     groupColumns = groupBy.stream().mapToInt(layout::idOf).toArray();
-    accumulators = aggregates.stream().map(each -> GroupAccumulator.factory(layout, each)).toList();
-    byCells = new GroupIndex<>(groupColumns);
+    this.aggregates = aggregates.stream().map(each -> new JavaAggregate(layout, each)).toList();
+    groups =
+        new GroupStates(
+            Arrays.stream(groupColumns).mapToObj(layout.types()::get).toList(),
+            this.aggregates.stream().map(JavaAggregate::newAccumulator).toList());
     names.addAll(groupBy);
     aggregates.forEach(aggregate -> names.add(aggregate.name()));
     for (String name : names) {
@@ -49,55 +44,40 @@ final class QueryGrouping {
       }
     }
     if (groupBy.isEmpty()) {
-      groups.put(new Object[0], newGroup());
+      groups.groupsOf(new Vector[0], 1);
     }
   }
 
   void add(Batch batch) {
-    List<List<GroupAccumulator>> rowGroups = byCells.groupsOf(batch, row -> groupOf(batch, row));
-    for (int i = 0; i < accumulators.size(); i++) {
-      for (int row = 0; row < batch.size(); row++) {
-        rowGroups.get(row).get(i).add(batch, row);
-      }
+    int[] rowGroups =
+        groups.groupsOf(batch.pick(groupColumns).columns(0, groupColumns.length), batch.size());
+    for (int i = 0; i < aggregates.size(); i++) {
+      groups.accumulator(i).add(rowGroups, aggregates.get(i).arguments(batch), batch.size());
     }
-    uncounted.forEach(group -> size.grow(group.stream().mapToLong(GroupAccumulator::bytes).sum()));
-    uncounted.clear();
+    size.set(groups.size(), bytes());
   }
 
-  /** About how much heap the groups take. */
+  /** About how much heap the groups take, together with the rows that are made of them. */
   long bytes() {
-    return size.bytes();
+    return 2 * groups.heapBytes() + (ROW_BYTES + (long) VALUE_BYTES * names.size()) * groups.size();
   }
 
-  /** Takes the groups out, in order. No row may be added afterwards. */
+  /** A row for each group, in the order of their keys. */
   List<Row> rows() {
-    List<String> columns = List.copyOf(names);
-    List<Row> rows = new ArrayList<>(groups.size());
-    for (var group = groups.pollFirstEntry(); group != null; group = groups.pollFirstEntry()) {
-      @Nullable Object[] values = Arrays.copyOf(group.getKey(), columns.size());
-      for (int i = groupColumns.length; i < values.length; i++) {
-        values[i] = group.getValue().get(i - groupColumns.length).result();
+    int keys = groupColumns.length;
+    List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
+    for (int group = 0; group < groups.size(); group++) {
+      @Nullable Object[] values = new Object[names.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] =
+            i < keys
+                ? groups.key(i, group, group + 1).get(0)
+                : aggregates.get(i - keys).result(groups.accumulator(i - keys), group);
       }
-      rows.add(new ArrayRow(columns, values));
+      rows.add(values);
     }
-    return Collections.unmodifiableList(rows);
-  }
-
-  private List<GroupAccumulator> groupOf(Batch batch, int row) {
-    @Nullable Object[] values = new Object[groupColumns.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = batch.column(groupColumns[i]).get(row);
-    }
-    return groups.computeIfAbsent(
-        values,
-        key -> {
-          size.add(GROUP_BYTES + Arrays.stream(key).mapToLong(ResultSize::of).sum());
-          uncounted.add(newGroup());
-          return uncounted.getLast();
-        });
-  }
-
-  private List<GroupAccumulator> newGroup() {
-    return accumulators.isEmpty() ? List.of() : accumulators.stream().map(Supplier::get).toList();
+    rows.sort((left, right) -> Arrays.compare(left, 0, keys, right, 0, keys, Values::compare));
+    List<String> columns = List.copyOf(names);
+    return rows.stream().<Row>map(values -> new ArrayRow(columns, values)).toList();
   }
 }

@@ -1,4 +1,4 @@
-package dev.loadline.sql.internal.scalar;
+package dev.loadline.store.internal.value;
 
 import java.math.BigDecimal;
 
@@ -11,13 +11,13 @@ import java.math.BigDecimal;
  * negative: &lt; [the same, with 9 minus each digit] ~
  * </pre>
  */
-final class SortableDecimal {
+public final class SortableDecimal {
   private static final int BIAS = 5000;
   private static final int EXPONENT_DIGITS = 4;
 
   private SortableDecimal() {}
 
-  static String text(BigDecimal number) {
+  public static String text(BigDecimal number) {
     if (number.signum() == 0) {
       return "=";
     }
@@ -27,7 +27,7 @@ final class SortableDecimal {
   }
 
   /** The number at this scale, or at a finer one if it needs it. */
-  static BigDecimal parse(String text, int scale) {
+  public static BigDecimal parse(String text, int scale) {
     if (text.length() == 1) {
       return BigDecimal.valueOf(0, scale);
     }

@@ -1,5 +1,6 @@
-package dev.loadline.sql.internal.operator;
+package dev.loadline.store.internal.aggregate;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -7,7 +8,7 @@ import java.util.Arrays;
  * The exact sum of doubles. Every finite double is a whole number of units of 2^-1074, so the sum
  * is one too. It is kept in digits of 32 bits, each in a long, so that adding needs no carry.
  */
-final class DoubleSum {
+public final class DoubleSum {
 
   private static final int UNIT_EXPONENT = -1074;
   private static final int DIGIT_BITS = 32;
@@ -26,7 +27,7 @@ final class DoubleSum {
   private long negativeInfinities;
 
   /** Reads what {@link #toString} wrote. */
-  static DoubleSum parse(String text) {
+  public static DoubleSum parse(String text) {
     String[] parts = text.split(" ", -1);
     DoubleSum sum = new DoubleSum();
     sum.settled = new BigInteger(parts[0], 16).shiftLeft(Integer.parseInt(parts[1]));
@@ -37,7 +38,7 @@ final class DoubleSum {
   }
 
   /** Adds the value for a sign of 1, and takes it out for -1. */
-  void add(double value, int sign) {
+  public void add(double value, int sign) {
     if (Double.isNaN(value)) {
       nans += sign;
     } else if (value == Double.POSITIVE_INFINITY) {
@@ -49,19 +50,19 @@ final class DoubleSum {
     }
   }
 
-  void add(DoubleSum other) {
+  public void add(DoubleSum other) {
     settled = settled.add(other.units());
     nans += other.nans;
     positiveInfinities += other.positiveInfinities;
     negativeInfinities += other.negativeInfinities;
   }
 
-  boolean isZero() {
+  public boolean isZero() {
     return units().signum() == 0 && nans == 0 && positiveInfinities == 0 && negativeInfinities == 0;
   }
 
   /** The nearest double, or an {@link ArithmeticException} if finite values add up to too much. */
-  double rounded() {
+  public double rounded() {
     if (nans > 0 || (positiveInfinities > 0 && negativeInfinities > 0)) {
       return Double.NaN;
     }
@@ -80,6 +81,19 @@ final class DoubleSum {
       throw new ArithmeticException();
     }
     return units.signum() * nearest;
+  }
+
+  boolean isFinite() {
+    return nans == 0 && positiveInfinities == 0 && negativeInfinities == 0;
+  }
+
+  /** The sum of the finite values. */
+  BigDecimal exact() {
+    BigInteger units = units();
+    int zeros = Math.clamp(units.getLowestSetBit(), 0, -UNIT_EXPONENT);
+    int places = units.signum() == 0 ? 0 : -UNIT_EXPONENT - zeros;
+    return new BigDecimal(
+        units.shiftRight(zeros).multiply(BigInteger.valueOf(5).pow(places)), places);
   }
 
   /** The units as an odd number in hexadecimal and a power of two, then the three counts. */
