@@ -295,8 +295,8 @@ class DamagedRecordsIT {
             node.loader()
                 .read(
                     segment ->
-                        distant(
-                            view, q -> SegmentQuery.serve(q, view.snapshot(), view.catalog())))) {
+                        distant(view, q -> SegmentQuery.serve(q, view.snapshot(), view.catalog())),
+                    Duration.ZERO)) {
       assertThat(reading.query("Things").where(deep).list())
           .map(row -> row.get("Id"))
           .containsExactly(1);
@@ -323,7 +323,7 @@ class DamagedRecordsIT {
             condition.and(Condition.in(column, List.of(FormatFixture.EVERY_TYPE.get(column))));
       }
     }
-    try (Reading reading = node.loader().read(segment -> distant(view, wire))) {
+    try (Reading reading = node.loader().read(segment -> distant(view, wire), Duration.ZERO)) {
       assertThat(reading.query("Things").where(condition).list()).hasSize(1);
       assertThat(reading.find("Things", MON, 1)).isPresent();
       assertThat(reading.outcome("first")).isPresent();

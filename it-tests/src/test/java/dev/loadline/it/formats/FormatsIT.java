@@ -91,7 +91,7 @@ class FormatsIT {
       }
     }
 
-    assertThat(kinds).containsExactly(Step.Kind.values());
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(kinds))).containsExactly(Step.Kind.JOINT);
   }
 
   private void assertStartsAndGoesOn() {

@@ -13,6 +13,8 @@ public enum ErrorCode {
   UNSAFE_REPLACE,
   /** A committed command had the same id and another body. */
   ID_REUSED,
+  /** The segments did not come to the same result for a command that concerns them all. */
+  SEGMENTS_DISAGREE,
   /** The order of topics and triggers cannot be met. */
   BAD_PLAN,
   NO_FILES,

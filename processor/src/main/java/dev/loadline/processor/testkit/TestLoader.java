@@ -184,11 +184,11 @@ public final class TestLoader implements Tables, AutoCloseable {
 
   private void settle() {
     endReading();
-    for (SegmentWorker worker : running().workers()) {
-      Progress progress = Progress.BUSY;
-      while (progress == Progress.BUSY) {
-        progress = worker.step();
-      }
+    List<SegmentWorker> workers = running().workers();
+    // A segment's vote may let another go on.
+    for (int next = 0, idle = 0; idle < workers.size(); next = (next + 1) % workers.size()) {
+      SegmentWorker worker = workers.get(next);
+      idle = worker.step() == Progress.BUSY ? 0 : idle + 1;
       WorkerStatus status = worker.status();
       if (status.state() == WorkerStatus.State.FAILED) {
         throw new IllegalStateException(

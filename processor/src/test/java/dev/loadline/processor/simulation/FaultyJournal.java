@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.port.VoteLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The journal as nodes reach it: through faults, and with a look at their stores in mid-commit. */
@@ -53,6 +55,11 @@ final class FaultyJournal implements Journal {
   @Override
   public StreamIdentity identity() {
     return world.journal.identity();
+  }
+
+  @Override
+  public VoteLog votes() {
+    return world.journal.votes();
   }
 
   @Override
@@ -115,6 +122,19 @@ final class FaultyJournal implements Journal {
 
     @Override
     public CommitResult commit(Records records, List<PublishedOutcome> outcomes) {
+      if (outcomes.size() > 1) {
+        world.trace.met("a group commit");
+      }
+      List<PublishedOutcome> published = List.copyOf(outcomes);
+      return send(records, sent -> claim.commit(sent, published));
+    }
+
+    @Override
+    public CommitResult vote(Records records) {
+      return send(records, claim::vote);
+    }
+
+    private CommitResult send(Records records, Function<Records, CommitResult> transaction) {
       world.trace.require(
           Promise.TOKENS_MOVE_BY_TRIGGER,
           !ended,
@@ -125,11 +145,7 @@ final class FaultyJournal implements Journal {
             sent.add(record);
             stage.reach(FaultPoint.UPLOADING);
           });
-      if (outcomes.size() > 1) {
-        world.trace.met("a group commit");
-      }
-      List<PublishedOutcome> published = List.copyOf(outcomes);
-      CommitResult result = deliver(() -> claim.commit(sent::forEach, published));
+      CommitResult result = deliver(() -> transaction.apply(sent::forEach));
       if (!(result instanceof CommitResult.Committed)) {
         ended = true;
         seat.mustStop();

@@ -12,7 +12,7 @@ import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.read.Reading;
-import dev.loadline.processor.internal.segment.SegmentUnavailableException;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.store.internal.StoreException;
 import io.javalin.http.HttpStatus;
 import java.io.ByteArrayInputStream;

@@ -146,7 +146,7 @@ record CommandSearch(String target, List<Queued> commands, JsonNode reports) {
   /** A position's outcome is kept under its command's id, until that is sent again. */
   Optional<Outcome> outcome(Reading reading) {
     return StreamPosition.isPosition(target) && !commands.isEmpty()
-        ? reading.outcome(commands.getFirst().id()).filter(kept -> kept.position().equals(target))
+        ? reading.outcome(commands.getFirst().id(), target)
         : reading.outcome(target);
   }
 

@@ -7,7 +7,7 @@ import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.read.Reading;
-import dev.loadline.processor.internal.segment.SegmentUnavailableException;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.store.internal.StoreException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;

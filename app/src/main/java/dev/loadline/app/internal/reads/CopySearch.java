@@ -6,7 +6,7 @@ import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.internal.cluster.Peer;
 import dev.loadline.processor.internal.read.SegmentCopy;
-import dev.loadline.processor.internal.segment.SegmentUnavailableException;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

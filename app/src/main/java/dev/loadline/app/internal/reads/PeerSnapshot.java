@@ -7,7 +7,7 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.SchemaJson;
 import dev.loadline.processor.internal.read.RemoteSegmentCopy;
 import dev.loadline.processor.internal.read.SegmentCopy;
-import dev.loadline.processor.internal.segment.SegmentUnavailableException;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

@@ -42,9 +42,9 @@ public final class Reads implements AutoCloseable {
   /** Starts a read, which waits up to its patience for each segment that it needs. */
   public Reading read(Freshness freshness, Duration patience) {
     if (embeddedBroker && places.owners().isAlone()) {
-      return loader.read(segment -> alone(segment, freshness, patience));
+      return loader.read(segment -> alone(segment, freshness, patience), patience);
     }
-    return loader.read(new CopySearch(places, freshness, patience)::open);
+    return loader.read(new CopySearch(places, freshness, patience)::open, patience);
   }
 
   public Peers peers() {

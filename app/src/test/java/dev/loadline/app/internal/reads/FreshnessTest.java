@@ -15,10 +15,10 @@ import dev.loadline.processor.internal.command.json.CommandJson;
 import dev.loadline.processor.internal.port.memory.MemoryCommands;
 import dev.loadline.processor.internal.port.memory.MemoryJournal;
 import dev.loadline.processor.internal.read.Reading;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.segment.Loader;
 import dev.loadline.processor.internal.segment.LoaderPorts;
-import dev.loadline.processor.internal.segment.SegmentUnavailableException;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
@@ -173,7 +173,7 @@ class FreshnessTest {
   }
 
   private long count(Freshness freshness, Duration patience) {
-    try (Reading reading = node.read(new CopySearch(places, freshness, patience)::open)) {
+    try (Reading reading = node.read(new CopySearch(places, freshness, patience)::open, patience)) {
       return reading.query("Items").count();
     }
   }

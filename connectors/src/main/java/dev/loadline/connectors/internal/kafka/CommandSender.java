@@ -74,7 +74,7 @@ public final class CommandSender implements AutoCloseable {
           current
               .producer()
               .send(
-                  new ProducerRecord<>(names.commands(), keyBytes, command),
+                  new ProducerRecord<>(names.commands(), 0, keyBytes, command),
                   (metadata, error) -> {
                     if (error == null) {
                       acknowledge(ticket, metadata, sent);

@@ -6,10 +6,10 @@ import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.port.VoteLog;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
@@ -114,6 +114,11 @@ final class KafkaJournal implements Journal {
   }
 
   @Override
+  public VoteLog votes() {
+    return KafkaVoteLog.find(topic.cluster(), layout.names());
+  }
+
+  @Override
   public SchemaLog schemas() {
     return KafkaSchemaLog.find(topic.cluster(), layout.names());
   }
@@ -130,9 +135,6 @@ final class KafkaJournal implements Journal {
 
   @Override
   public void trim(int segment, long beforeOffset) {
-    topic.verify();
-    KafkaClients cluster = topic.cluster();
-    var records = Map.of(topic.partition(segment), RecordsToDelete.beforeOffset(beforeOffset));
-    cluster.await("trim " + topic.name(), cluster.admin().deleteRecords(records).all());
+    topic.trim(segment, beforeOffset);
   }
 }

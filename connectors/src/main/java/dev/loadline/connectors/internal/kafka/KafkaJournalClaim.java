@@ -8,6 +8,8 @@ import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
@@ -49,6 +51,27 @@ final class KafkaJournalClaim implements JournalClaim {
 
   @Override
   public CommitResult commit(Records records, List<PublishedOutcome> outcomes) {
+    return transact(records, this::journalRecord, upload -> complete(upload, outcomes));
+  }
+
+  @Override
+  public CommitResult vote(Records records) {
+    String votes = journal.layout().names().votes();
+    return transact(
+        records,
+        bytes -> new ProducerRecord<>(votes, 0, null, bytes),
+        upload -> {
+          long end = upload.finish().next();
+          producer.commitElsewhere();
+          return end;
+        });
+  }
+
+  /** {@code completion} commits the transaction, and gives the offset after its records. */
+  private CommitResult transact(
+      Records records,
+      Function<byte[], ProducerRecord<byte[], byte[]>> addressed,
+      ToLongFunction<TransactionUpload> completion) {
     if (ending != null) {
       return ending;
     }
@@ -59,7 +82,7 @@ final class KafkaJournalClaim implements JournalClaim {
       return endWith(e);
     }
     try {
-      records.sendTo(bytes -> upload.append(journalRecord(bytes)));
+      records.sendTo(bytes -> upload.append(addressed.apply(bytes)));
       if (upload.isEmpty()) {
         throw new IllegalArgumentException("A commit needs at least one journal record.");
       }
@@ -71,7 +94,11 @@ final class KafkaJournalClaim implements JournalClaim {
       abandon();
       throw e;
     }
-    return complete(upload, outcomes);
+    try {
+      return new CommitResult.Committed(completion.applyAsLong(upload));
+    } catch (RuntimeException e) {
+      return endWith(Objects.requireNonNullElse(upload.failure(), e));
+    }
   }
 
   @Override
@@ -79,28 +106,23 @@ final class KafkaJournalClaim implements JournalClaim {
     producer.close();
   }
 
-  private CommitResult complete(TransactionUpload upload, List<PublishedOutcome> outcomes) {
-    try {
-      String outcomeTopic = journal.layout().names().outcomes();
-      for (PublishedOutcome outcome : outcomes) {
-        upload.send(
-            new ProducerRecord<>(outcomeTopic, outcome.id().getBytes(UTF_8), outcome.json()));
-      }
-      TransactionUpload.Offsets offsets = upload.finish();
-      long end = producer.end();
-      if (end == 0 || !offsets.follow(end)) {
-        producer.verifyTopic();
-      }
-      if (!offsets.follow(end)) {
-        throw new KafkaFaultException(
-            "The Kafka topic %s has lost the end of segment %d's journal. %s"
-                .formatted(topic.name(), segment, topic.remedy()));
-      }
-      producer.commit(offsets);
-      return new CommitResult.Committed(producer.end());
-    } catch (RuntimeException e) {
-      return endWith(Objects.requireNonNullElse(upload.failure(), e));
+  private long complete(TransactionUpload upload, List<PublishedOutcome> outcomes) {
+    String outcomeTopic = journal.layout().names().outcomes();
+    for (PublishedOutcome outcome : outcomes) {
+      upload.send(new ProducerRecord<>(outcomeTopic, outcome.id().getBytes(UTF_8), outcome.json()));
     }
+    TransactionUpload.Offsets offsets = upload.finish();
+    long end = producer.end();
+    if (end == 0 || !offsets.follow(end)) {
+      producer.verifyTopic();
+    }
+    if (!offsets.follow(end)) {
+      throw new KafkaFaultException(
+          "The Kafka topic %s has lost the end of segment %d's journal. %s"
+              .formatted(topic.name(), segment, topic.remedy()));
+    }
+    producer.commit(offsets);
+    return producer.end();
   }
 
   private ProducerRecord<byte[], byte[]> journalRecord(byte[] bytes) {

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -94,6 +95,13 @@ record KafkaTopic(
                 IntStream.range(0, all.size())
                     .mapToObj(i -> new Extent(starts.get(i), ends.get(i)))
                     .toList());
+  }
+
+  /** Deletes the partition's records before an offset. Throws as {@link #verify} does. */
+  void trim(int number, long beforeOffset) {
+    verify();
+    var records = Map.of(partition(number), RecordsToDelete.beforeOffset(beforeOffset));
+    cluster.await("trim " + name, cluster.admin().deleteRecords(records).all());
   }
 
   /** Throws unless reading can go on from the offset with nothing lost. */

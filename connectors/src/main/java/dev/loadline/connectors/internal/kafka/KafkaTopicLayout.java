@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.Node;
 
-/** How a dataset's three Kafka topics are created, and what those that exist must be like. */
+/** How a dataset's Kafka topics are created, and what those that exist must be like. */
 record KafkaTopicLayout(KafkaTopicNames names, int segments) {
 
   /** The settings under which Kafka deletes no record. */
@@ -44,11 +44,17 @@ record KafkaTopicLayout(KafkaTopicNames names, int segments) {
   }
 
   List<Wanted> topics() {
-    return List.of(
-        new Wanted(names.commands(), 1, KEPT),
-        new Wanted(names.journal(), segments, KEPT),
-        new Wanted(names.schemas(), 1, KEPT),
-        new Wanted(names.outcomes(), 1, Map.of()));
+    List<Wanted> topics =
+        new ArrayList<>(
+            List.of(
+                new Wanted(names.commands(), 1, KEPT),
+                new Wanted(names.journal(), segments, KEPT),
+                new Wanted(names.schemas(), 1, KEPT),
+                new Wanted(names.outcomes(), 1, Map.of())));
+    if (segments > 1) {
+      topics.add(new Wanted(names.votes(), 1, KEPT));
+    }
+    return topics;
   }
 
   /** What is wrong with the Kafka topic, each with its way forward. */
@@ -63,7 +69,7 @@ record KafkaTopicLayout(KafkaTopicNames names, int segments) {
                 .formatted(topic.name(), topic.partitions(), segments));
       }
     }
-    if (topic.name().equals(names.journal()) || topic.name().equals(names.schemas())) {
+    if (List.of(names.journal(), names.schemas(), names.votes()).contains(topic.name())) {
       for (String limit : List.of(RETENTION_MS_CONFIG, RETENTION_BYTES_CONFIG)) {
         if (topic.number(limit, -1) >= 0) {
           objections.add(objection(topic, limit, "Kafka would delete part of the journal", "-1"));

@@ -27,6 +27,10 @@ record KafkaTopicNames(String dataset) {
     return dataset + ".schemas";
   }
 
+  String votes() {
+    return dataset + ".votes";
+  }
+
   String outcomes() {
     return dataset + ".outcomes";
   }

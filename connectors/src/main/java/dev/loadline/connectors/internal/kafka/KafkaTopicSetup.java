@@ -57,9 +57,11 @@ record KafkaTopicSetup(KafkaClients cluster, KafkaTopicLayout layout) {
     }
   }
 
-  /** What both the journal and the outcomes take now; 0 if the brokers do not say. */
+  /** What all the Kafka topics that a claim writes take now; 0 if the brokers do not say. */
   long largestBatch() {
-    return Stream.of(layout.names().journal(), layout.names().outcomes())
+    KafkaTopicNames names = layout.names();
+    return Stream.of(names.journal(), names.outcomes(), names.votes())
+        .filter(name -> layout.segments() > 1 || !name.equals(names.votes()))
         .mapToLong(
             name -> lookUp(name).map(topic -> topic.number(MAX_MESSAGE_BYTES_CONFIG, 0)).orElse(0L))
         .min()

@@ -59,8 +59,13 @@ final class TransactionalProducer implements AutoCloseable {
   }
 
   void commit(TransactionUpload.Offsets landed) {
-    producer.commitTransaction();
+    commitElsewhere();
     end = landed.next();
+  }
+
+  /** For a transaction that has no record in the partition. */
+  void commitElsewhere() {
+    producer.commitTransaction();
     committedAtNanos = System.nanoTime();
   }
 

@@ -92,7 +92,7 @@ final class ReplicaTable {
    * Deletes the rows of one segment. Unlike TRUNCATE, this leaves them to readers until the commit.
    */
   void clear(WriteConnection link, Segment segment) {
-    if (segment.getMask() == 0) {
+    if (segment.getMask() == 0 || table.partitionBy().isEmpty()) {
       link.run("DELETE FROM " + quoted);
       return;
     }

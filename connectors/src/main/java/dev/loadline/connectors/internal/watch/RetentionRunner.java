@@ -59,7 +59,7 @@ public final class RetentionRunner {
   }
 
   private void begin(int segment, LocalDate horizon, Instant now) {
-    host.read(segment, tables -> plan.datesBefore(horizon, tables))
+    host.read(segment, tables -> plan.datesBefore(horizon, segment, tables))
         .map(
             old ->
                 old.stream()

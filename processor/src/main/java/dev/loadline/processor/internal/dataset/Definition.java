@@ -161,6 +161,12 @@ public record Definition(
     return reached;
   }
 
+  /** Whether the table is a declared one of which each segment has a copy. */
+  public boolean isReference(String table) {
+    Table declared = tables.get(table);
+    return segments > 1 && declared != null && declared.partitionBy().isEmpty();
+  }
+
   /** The column that picks a row's segment; empty when there is only one segment. */
   public Optional<Column> routingColumn() {
     return tables.values().stream()

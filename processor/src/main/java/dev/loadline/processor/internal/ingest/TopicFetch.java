@@ -286,8 +286,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
 
   private BatchLoader loader(Header header, RecordCounts.Source source, BoundHeader bound) {
     Tables tables =
-        new CurrentTables(
-            fetchContext.transaction().tables(this::requireNotOver), fetchContext.staleness());
+        new CurrentTables(fetchContext.transaction().tables(this::requireNotOver), fetchContext);
     Context context =
         new Context(fetchContext.context(), tables, Optional.ofNullable(header.file()));
     List<ChannelStage> stages = new ArrayList<>();

@@ -16,6 +16,17 @@ import java.util.stream.Stream;
 public record Commit(
     List<JournalEntry> entries, StreamToken token, StreamIdentity commands, Instant time) {
 
+  /** How many of its answers commit in all segments. */
+  public long jointCommands() {
+    return entries.stream()
+        .filter(
+            entry ->
+                entry instanceof JournalEntry.Answer answer
+                    && !answer.steps().isEmpty()
+                    && answer.steps().getLast().kind() == Step.Kind.JOINT)
+        .count();
+  }
+
   /** Every change to rows, in order. */
   public List<Change> changes() {
     return entries.stream()

@@ -21,7 +21,9 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
     /** The difference that a replay made. To a later replay it is nothing. */
     REPLAY('P'),
     /** What a watch has loaded, or that it is paused. Neither replay nor restore takes it back. */
-    LEDGER('W');
+    LEDGER('W'),
+    /** It changes nothing, and says that the operation commits in all segments. */
+    JOINT('J');
 
     final char code;
 

@@ -2,8 +2,8 @@ package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.ingest.FetchContext;
-import dev.loadline.processor.internal.ingest.FetchResult;
 import dev.loadline.processor.internal.ingest.TopicFetch;
+import dev.loadline.processor.internal.operation.Deliveries.Fetched;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,6 @@ import java.util.concurrent.Executor;
  * order, so that neither depends on thread timing.
  */
 final class BatchFetch {
-
-  record Fetched(Topic topic, FetchResult delivery, long millis) {}
 
   private BatchFetch() {}
 

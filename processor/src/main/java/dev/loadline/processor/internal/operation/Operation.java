@@ -49,6 +49,7 @@ public final class Operation {
   private final Instant time;
   private final StoreTransaction transaction;
   private final StepLog log;
+  private final Deliveries deliverer;
   private final List<Outcome.SourceCounts> sources = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private final List<LoadError> rejects = new ArrayList<>();
@@ -65,7 +66,9 @@ public final class Operation {
       String id,
       Instant time,
       StoreTransaction base,
-      Staleness staleness) {
+      Staleness staleness,
+      Deliveries deliverer) {
+    this.deliverer = deliverer;
     this.staleness = staleness;
     this.segmentContext = segmentContext;
     this.request = request;
@@ -80,8 +83,7 @@ public final class Operation {
    * Throws a {@link LoadException} for the command's faults, and anything else for the machine's.
    */
   public OperationResult run(Plan plan) {
-    CommittedState.Update state =
-        segmentContext.state().begin(segmentContext, request, transaction);
+    CommittedState.Update state = deliverer.state(segmentContext, request, transaction);
     OperationType type = request.command().operation();
     List<Topic> topics = plan.topics();
     topics.forEach(topic -> log.touch(topic.tables()));
@@ -160,7 +162,7 @@ public final class Operation {
             staleness,
             segmentContext.inlineHeaders(),
             states);
-    for (BatchFetch.Fetched fetched : BatchFetch.run(batch, around, segmentContext)) {
+    for (Deliveries.Fetched fetched : deliverer.fetch(batch, around, segmentContext)) {
       for (Outcome.SourceCounts source : fetched.delivery().sources()) {
         sources.add(source);
         Optional.ofNullable(source.file()).ifPresent(files::add);

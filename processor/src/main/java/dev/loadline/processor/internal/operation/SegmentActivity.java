@@ -26,6 +26,8 @@ public final class SegmentActivity {
     REPLAYING,
     /** The rebuilt state is compared with the present. */
     COMPARING,
+    /** A joint command awaits the votes of other segments, which are its subject. */
+    WAITING,
     COMMITTING
   }
 

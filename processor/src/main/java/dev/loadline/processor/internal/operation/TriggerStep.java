@@ -44,7 +44,9 @@ public record TriggerStep(
 
   private void requireInSegment(Change change) {
     TableLayout table = transaction.catalog().layout(change.partition().table());
-    if (segmentContext.dataset().segments() == 1 || Catalog.isHidden(table.table().name())) {
+    if (segmentContext.dataset().segments() == 1
+        || table.partitionId() < 0
+        || Catalog.isHidden(table.table().name())) {
       return;
     }
     Object value = table.valueOf(change.partition());

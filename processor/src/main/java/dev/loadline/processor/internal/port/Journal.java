@@ -11,6 +11,9 @@ public interface Journal {
   /** What nodes have declared, which no segment's newest schema is ahead of. */
   SchemaLog schemas();
 
+  /** Only for a dataset with several segments. */
+  VoteLog votes();
+
   /** Follows the segment's committed records from an offset on. It fences nobody. */
   JournalTail follow(int segment, long fromOffset);
 

@@ -21,6 +21,12 @@ public interface JournalClaim extends AutoCloseable {
   /** Appends the records and publishes the outcomes: all of them, or none. */
   CommitResult commit(Records records, List<PublishedOutcome> outcomes);
 
+  /**
+   * Appends all of the records to the {@link VoteLog}, or none, under the same fence as a commit.
+   * Each may be 1 KiB larger than a commit's. The result has the offset just after the last.
+   */
+  CommitResult vote(Records records);
+
   @Override
   void close();
 

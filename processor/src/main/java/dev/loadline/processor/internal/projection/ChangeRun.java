@@ -35,6 +35,10 @@ final class ChangeRun {
     return new ChangeRun(table, null, () -> null, rows);
   }
 
+  TableLayout table() {
+    return table;
+  }
+
   long size() {
     return size;
   }

@@ -10,6 +10,7 @@ import dev.loadline.processor.projection.PublishedOperation;
 import dev.loadline.processor.projection.RowChanged;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
 import java.time.Instant;
@@ -38,7 +39,10 @@ final class OperationEvents {
       JournalEntry.Answer answer,
       Catalog catalog,
       Scratch scratch) {
-    List<ChangeRun> changes = NetChanges.of(answer.steps(), catalog, scratch);
+    List<ChangeRun> changes =
+        NetChanges.of(answer.steps(), catalog, scratch).stream()
+            .filter(run -> publishes(segment, run.table()))
+            .toList();
     if (changes.isEmpty()) {
       return Optional.empty();
     }
@@ -59,13 +63,20 @@ final class OperationEvents {
     List<ChangeRun> stretches = new ArrayList<>();
     rows.forEach(
         (id, run) -> {
-          tables.add(catalog.layout(id).table());
-          stretches.add(ChangeRun.restating(catalog.layout(id), run));
+          if (publishes(segment, catalog.layout(id))) {
+            tables.add(catalog.layout(id).table());
+            stretches.add(ChangeRun.restating(catalog.layout(id), run));
+          }
         });
     var operation = new PublishedOperation(segment, token, time, null, List.copyOf(tables));
     return tables.isEmpty()
         ? Optional.empty()
         : Optional.of(new OperationEvents(operation, stretches));
+  }
+
+  /** Of the copies of a reference table, the first speaks for all. */
+  private static boolean publishes(int segment, TableLayout table) {
+    return segment == 0 || table.partitionId() >= 0;
   }
 
   /** The next event. The last is an {@link OperationEnded}. */

@@ -5,11 +5,9 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.plan.Planner;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
-import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.codec.RowBuilder;
+import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
@@ -19,9 +17,7 @@ import dev.loadline.store.internal.view.View;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Segments hold different partitions, so together they are one view. Each numbers its own tables
@@ -31,11 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted the view may lack rows that this rules out
  */
 public record AllSegments(
-    Definition dataset,
-    Catalog catalog,
-    Router router,
-    IntFunction<SegmentCopy> segments,
-    Condition wanted)
+    Definition dataset, Catalog catalog, Router router, OpenCopies segments, Condition wanted)
     implements View {
 
   /** The tables, whose queries tell distant segments what they want. */
@@ -50,7 +42,7 @@ public record AllSegments(
 
   @Override
   public List<Partition> partitions(int table) {
-    return IntStream.range(0, router.segments().size())
+    return holdersOf(table)
         .mapToObj(segment -> currentCopy(segment, table))
         .flatMap(
             copy ->
@@ -76,11 +68,7 @@ public record AllSegments(
     if (stored.columnsById().equals(layout.columnsById())) {
       return layers;
     }
-    Layer recoded =
-        from -> {
-          RowBuilder builder = new RowBuilder(layout);
-          return layers.rows(from).map(entry -> builder.encode(shared(entry, stored, layout)));
-        };
+    Layer recoded = from -> layers.rows(from).map(new RowRecoder(stored, layout)::recode);
     return new Layers(List.of(recoded));
   }
 
@@ -98,17 +86,29 @@ public record AllSegments(
         .orElseGet(() -> filter.count(partition, layers(partition)));
   }
 
+  private IntStream holdersOf(int table) {
+    if (isWholeInEach(table)) {
+      return IntStream.of(segments.holderOfReferenceRows());
+    }
+    segments.openAll();
+    return IntStream.range(0, router.segments().size());
+  }
+
   private SegmentCopy holderOf(Partition partition) {
     return currentCopy(
-        router.segments().size() == 1
-            ? 0
+        isWholeInEach(partition.table())
+            ? segments.holderOfReferenceRows()
             : router.segmentOf(catalog.layout(partition.table()).valueOf(partition)),
         partition.table());
   }
 
+  private boolean isWholeInEach(int table) {
+    return router.segments().size() == 1 || catalog.layout(table).partitionId() < 0;
+  }
+
   /** Throws a {@link StaleTableException} if the segment's rows of the table are out of date. */
   private SegmentCopy currentCopy(int segment, int table) {
-    SegmentCopy copy = segments.apply(segment);
+    SegmentCopy copy = segments.forRows(segment);
     String name = catalog.layout(table).table().name();
     Optional<String> refusal = copy.staleness().refusalOf(name);
     if (refusal.isPresent()) {
@@ -138,23 +138,5 @@ public record AllSegments(
     return copy.catalog().layouts().stream()
         .filter(layout -> layout.table().name().equals(name))
         .findFirst();
-  }
-
-  /** The entry's cells in the columns that both layouts have. */
-  private static Row shared(Entry entry, TableLayout stored, TableLayout layout) {
-    Row row = stored.row(entry);
-    List<String> columns =
-        row.columns().stream().filter(layout.table().columnNames()::contains).toList();
-    return new Row() {
-      @Override
-      public List<String> columns() {
-        return columns;
-      }
-
-      @Override
-      public @Nullable Object get(String column) {
-        return row.get(column);
-      }
-    };
   }
 }

@@ -2,10 +2,13 @@ package dev.loadline.processor.internal.read;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.journal.fold.StoredAnswers;
+import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -19,6 +22,9 @@ final class KeptOutcomes {
 
   private record Part(StoredAnswers.Kept kept, Outcome outcome) {}
 
+  private static final Comparator<Part> IN_STREAM_ORDER =
+      Comparator.comparingLong(part -> StreamPosition.parse(part.outcome.position()).offset());
+
   private final List<Part> parts = new ArrayList<>();
   private final List<StreamToken> tokens = new ArrayList<>();
 
@@ -30,16 +36,50 @@ final class KeptOutcomes {
     }
   }
 
-  /** Empty while a segment has still to answer, since its part may fail, and its rows are old. */
+  /**
+   * The first command that used the id up, or else the newest under it. A segment cannot refuse an
+   * id that only others know, so the errors name any later command that committed under it. Empty
+   * while a segment has still to answer, since its part may fail, and its rows are old.
+   */
   Optional<Outcome> outcome() {
+    List<Part> committed =
+        parts.stream().filter(part -> part.kept.usedUp()).sorted(IN_STREAM_ORDER).toList();
+    return committed.stream()
+        .findFirst()
+        .or(() -> parts.stream().max(Comparator.comparing(part -> part.kept.time())))
+        .flatMap(one -> wholeOf(one).map(whole -> withReuses(whole, one, committed)));
+  }
+
+  /** That of the command at one position. */
+  Optional<Outcome> outcomeAt(String position) {
     return parts.stream()
-        .map(Part::kept)
-        .max(
-            Comparator.comparing(StoredAnswers.Kept::usedUp)
-                .thenComparing(StoredAnswers.Kept::time))
-        .map(this::partsOfTheSameCommand)
+        .filter(part -> part.outcome.position().equals(position))
+        .findFirst()
+        .flatMap(this::wholeOf)
+        .filter(whole -> whole.position().equals(position));
+  }
+
+  private Optional<Outcome> wholeOf(Part one) {
+    return Optional.of(partsOfTheSameCommand(one.kept))
         .filter(this::areFinal)
         .map(found -> Outcomes.merge(found.stream().map(Part::outcome).toList()));
+  }
+
+  private static Outcome withReuses(Outcome whole, Part first, List<Part> committed) {
+    List<String> others =
+        committed.stream()
+            .filter(part -> !part.kept.fingerprint().equals(first.kept.fingerprint()))
+            .map(part -> part.outcome.position())
+            .distinct()
+            .toList();
+    return others.isEmpty()
+        ? whole
+        : Outcomes.withError(
+            whole,
+            LoadError.of(
+                ErrorCode.ID_REUSED,
+                "This is the first command with the id %s. A different one took it again and was committed in another segment, at %s. Ask for that by its position, and give each command an id of its own."
+                    .formatted(Names.quote(whole.id()), Names.list(others))));
   }
 
   private List<Part> partsOfTheSameCommand(StoredAnswers.Kept one) {

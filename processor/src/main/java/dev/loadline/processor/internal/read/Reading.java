@@ -10,7 +10,7 @@ import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.query.ViewTables;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -24,15 +24,18 @@ import java.util.stream.IntStream;
  */
 public final class Reading implements Tables, AutoCloseable {
 
-  private final IntFunction<SegmentCopy> opener;
+  private final OpenCopies copies;
   private final AllSegments view;
-  private final Map<Integer, SegmentCopy> opened = new HashMap<>();
-  private boolean closed;
 
+  /** {@code patience} is for segments that have yet to commit a joint command. */
   public Reading(
-      Definition dataset, Catalog catalog, Router router, IntFunction<SegmentCopy> opener) {
-    this.opener = opener;
-    view = new AllSegments(dataset, catalog, router, this::segment, Condition.all());
+      Definition dataset,
+      Catalog catalog,
+      Router router,
+      IntFunction<SegmentCopy> opener,
+      Duration patience) {
+    copies = new OpenCopies(opener, dataset.segments(), patience);
+    view = new AllSegments(dataset, catalog, router, copies, Condition.all());
   }
 
   @Override
@@ -47,30 +50,34 @@ public final class Reading implements Tables, AutoCloseable {
 
   /**
    * The kept answer to an id, whole, once every segment that it concerns has given its part. If
-   * segments know the id as different commands, the newest.
+   * segments know the id as different commands, the first, with an error that names the others.
    */
   public Optional<Outcome> outcome(String id) {
-    AnswerQuery question = new AnswerQuery(id);
-    return new KeptOutcomes(
-            IntStream.range(0, segments()).mapToObj(each -> segment(each).ask(question)).toList())
-        .outcome();
+    return keptUnder(id).outcome();
+  }
+
+  /** The kept answer to the command that has this id and this position. */
+  public Optional<Outcome> outcome(String id, String position) {
+    return keptUnder(id).outcomeAt(position);
   }
 
   /** A page of the kept outcomes of all segments. */
   public HistoryPage history(HistoryPage.Selection selection) {
     return HistoryPage.read(
-        (each, beforeEntry) -> segment(each).ask(new HistoryQuery(beforeEntry)),
+        (each, beforeEntry) -> copies.any(each).ask(new HistoryQuery(beforeEntry)),
         segments(),
         selection);
   }
 
   /** For each segment that this has read so far, the number of its journal's next entry. */
-  public synchronized SortedMap<Integer, Long> versions(String table) {
+  public SortedMap<Integer, Long> versions(String table) {
     SortedMap<Integer, Long> versions = new TreeMap<>();
-    opened.forEach(
-        (id, copy) ->
-            versions.put(
-                id, copy.ask(new UnchangedQuery(table, UnchangedQuery.NOW)).orElseThrow()));
+    copies
+        .opened()
+        .forEach(
+            (id, copy) ->
+                versions.put(
+                    id, copy.ask(new UnchangedQuery(table, UnchangedQuery.NOW)).orElseThrow()));
     return versions;
   }
 
@@ -80,25 +87,24 @@ public final class Reading implements Tables, AutoCloseable {
         .allMatch(
             each ->
                 each.getKey() < segments()
-                    && segment(each.getKey())
+                    && copies
+                        .forRows(each.getKey())
                         .ask(new UnchangedQuery(table, each.getValue()))
                         .isPresent());
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    opened.values().forEach(SegmentCopy::close);
+  public void close() {
+    copies.close();
+  }
+
+  private KeptOutcomes keptUnder(String id) {
+    AnswerQuery question = new AnswerQuery(id);
+    return new KeptOutcomes(
+        IntStream.range(0, segments()).mapToObj(each -> copies.any(each).ask(question)).toList());
   }
 
   private int segments() {
     return view.router().segments().size();
-  }
-
-  private synchronized SegmentCopy segment(int id) {
-    if (closed) {
-      throw new IllegalStateException("This read has been closed, and its queries with it.");
-    }
-    return opened.computeIfAbsent(id, opener::apply);
   }
 }

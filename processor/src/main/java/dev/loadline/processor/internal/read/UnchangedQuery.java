@@ -47,7 +47,7 @@ public record UnchangedQuery(String table, long entry) implements SegmentQuery<O
     for (long each = entry; each < next; each++) {
       if (history
           .at(each)
-          .filter(kept -> changesTheTable(OutcomeJson.read(kept.outcome())))
+          .filter(kept -> changesTheTable(OutcomeJson.read(kept.outcome()), catalog))
           .isPresent()) {
         return OptionalLong.empty();
       }
@@ -73,10 +73,11 @@ public record UnchangedQuery(String table, long entry) implements SegmentQuery<O
     return next < 0 ? OptionalLong.empty() : OptionalLong.of(next);
   }
 
-  private boolean changesTheTable(Outcome outcome) {
+  private boolean changesTheTable(Outcome outcome, Catalog catalog) {
     Outcome.TableCounts counts = outcome.tables().get(table);
-    return counts != null
-        && counts.written() + counts.deleted() > 0
+    // Only its coordinator counts what a joint command does to a reference table.
+    boolean uncounted = outcome.parts() > 1 && catalog.layout(table).partitionId() < 0;
+    return (counts == null ? uncounted : counts.written() + counts.deleted() > 0)
         && !outcome.failed()
         && !outcome.duplicate()
         && outcome.diff() == null;

@@ -4,7 +4,7 @@ import dev.loadline.checkpoint.internal.fault.Causes;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,23 +48,23 @@ final class CommandFaults {
     return position.equals(suspect);
   }
 
-  /** Why the command must fail without being run, if it must. */
-  Optional<LoadError> refusal(StreamPosition position) {
+  /** Why the command must fail without being run. Empty if it may run. */
+  List<LoadError> refusal(StreamPosition position) {
     if (skipped.contains(position)) {
-      return Optional.of(
+      return List.of(
           LoadError.of(
               ErrorCode.SKIPPED,
               "An operator skipped this command with --skip %s. Nothing was changed."
                   .formatted(position)));
     }
     if (heapFaults >= MOST_TRIES && isSuspect(position) && heapHasRoom()) {
-      return Optional.of(
+      return List.of(
           LoadError.of(
               ErrorCode.OUT_OF_MEMORY,
               "This command used up the node's heap of %s MiB, %s times over. Nothing was changed. Split it into smaller ones, or raise -Xmx in LOADLINE_JAVA_OPTS and send it again."
                   .formatted(Runtime.getRuntime().maxMemory() >> 20, heapFaults)));
     }
-    return Optional.empty();
+    return List.of();
   }
 
   /** A heap that stays full without the command is the machine's fault, and fails no command. */

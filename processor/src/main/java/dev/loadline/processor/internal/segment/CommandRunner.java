@@ -20,9 +20,11 @@ import dev.loadline.processor.internal.journal.JournalEntry.IdUse;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.processor.internal.operation.Cancellation;
+import dev.loadline.processor.internal.operation.Deliveries;
 import dev.loadline.processor.internal.operation.Operation;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.operation.joint.JointPart;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
@@ -52,7 +54,9 @@ record CommandRunner(
     Cancellation cancellation = segmentContext.activity().cancellation();
     cancellation.requireNotGivenUp();
     segmentContext.triggerMemory().begin(pendingCommit.nextSequence());
-    Instant time = segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS);
+    JointPart joint = arrival.joint();
+    Instant time =
+        joint != null ? joint.time() : segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS);
     String id = arrival.id();
     Optional<StoredAnswers.Kept> earlier = earlierAnswer(arrival, pendingCommit);
     String fingerprint =
@@ -71,7 +75,10 @@ record CommandRunner(
               token,
               () -> effectOf(arrival, earlier, token, time, pendingCommit));
       cancelled = finished.isEmpty();
-      OperationResult effect = finished.orElseGet(() -> cancelled(arrival));
+      OperationResult effect =
+          finished
+              .map(whole -> joint == null ? whole : joint.share(whole, segmentContext.dataset()))
+              .orElseGet(() -> cancelled(arrival));
       steps = effect.steps();
       outcome = maker.outcome(time, effect);
     }
@@ -101,7 +108,7 @@ record CommandRunner(
 
   private boolean isRunnable(IncomingCommand arrival) {
     return arrival.parsed() instanceof ParsedCommand.Valid valid
-        && arrival.refusal() == null
+        && arrival.refusal().isEmpty()
         && (valid.command().point().isPresent()
             || Request.fitsTopicsAndScope(valid.command(), segmentContext.dataset()));
   }
@@ -112,8 +119,8 @@ record CommandRunner(
       StreamToken token,
       Instant time,
       PendingCommit pendingCommit) {
-    if (arrival.refusal() != null) {
-      return OperationResult.failure(List.of(arrival.refusal()));
+    if (!arrival.refusal().isEmpty()) {
+      return OperationResult.failure(arrival.refusal());
     }
     return switch (arrival.parsed()) {
       case ParsedCommand.Invalid invalid -> OperationResult.failure(List.of(invalid.error()));
@@ -156,18 +163,19 @@ record CommandRunner(
               id,
               time,
               pendingCommit.transaction(),
-              pendingCommit.schema().staleness())
+              pendingCommit.schema().staleness(),
+              arrival.joint() == null ? Deliveries.OWN : arrival.joint().deliveries())
           .run(plans.of(request.topics()));
     } catch (LoadException e) {
       return OperationResult.failure(e.errors());
     }
   }
 
-  private static OperationResult cancelled(IncomingCommand arrival) {
+  static OperationResult cancelled(IncomingCommand arrival) {
     return failure(
         ErrorCode.CANCELLED,
         "An operator cancelled this command. Nothing was changed%s. To run it, send it again."
-            .formatted(arrival.parts() > 1 ? " in this segment" : ""));
+            .formatted(arrival.parts() > 1 && arrival.joint() == null ? " in this segment" : ""));
   }
 
   private static OperationResult failure(ErrorCode code, String message) {

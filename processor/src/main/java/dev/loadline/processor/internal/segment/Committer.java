@@ -25,9 +25,13 @@ record Committer(
 
   /** For entries that answer no command. */
   void commit(List<JournalEntry> entries, StreamToken token) {
+    commit(entries, List.of(), token);
+  }
+
+  void commit(List<JournalEntry> entries, List<PublishedOutcome> outcomes, StreamToken token) {
     Commit commit = commitOf(entries, token);
     long bytes = commit.changes().stream().mapToLong(Change::packedBytes).sum();
-    commit(commit, List.of(), bytes, () -> store.stage(commit));
+    commit(commit, outcomes, bytes, () -> store.stage(commit));
   }
 
   void commit(PendingCommit answers, StreamToken token) {
@@ -38,7 +42,7 @@ record Committer(
         () -> store.stage(answers.transaction().view()));
   }
 
-  private Commit commitOf(List<JournalEntry> entries, StreamToken token) {
+  Commit commitOf(List<JournalEntry> entries, StreamToken token) {
     return new Commit(entries, token, commands, ports.clock().trusted());
   }
 
@@ -58,8 +62,13 @@ record Committer(
 
   private JournalPosition append(Commit commit, List<PublishedOutcome> outcomes) {
     CommitWriter records = new CommitWriter(commit, store.place());
-    return switch (journal.commit(records, outcomes)) {
-      case CommitResult.Committed(long nextOffset) -> records.end(nextOffset);
+    return records.end(endOf(journal.commit(records, outcomes)));
+  }
+
+  /** The offset after a transaction's records. Any other result ends the claim. */
+  static long endOf(CommitResult result) {
+    return switch (result) {
+      case CommitResult.Committed(long nextOffset) -> nextOffset;
       case CommitResult.Fenced ignored ->
           throw new SegmentFault(
               "Another node has claimed the segment, so this one's commit was refused. It claims again only if the nodes agree that the segment is still its own.");

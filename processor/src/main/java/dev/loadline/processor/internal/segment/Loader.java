@@ -27,6 +27,7 @@ import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.read.SegmentView;
+import dev.loadline.processor.internal.vote.Votes;
 import dev.loadline.processor.internal.watch.WatchState;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.rocks.StoreLimits;
@@ -51,7 +52,7 @@ public final class Loader implements AutoCloseable {
   private final LoaderPorts ports;
   private final SegmentStores stores;
   private final Router router;
-  private final SharedCommands commands;
+  private final ClaimContext shared;
   private final DatasetVersionCheck versionCheck;
   private final List<SegmentActivity> activities;
   private final List<Lane> lanes = new ArrayList<>();
@@ -61,11 +62,19 @@ public final class Loader implements AutoCloseable {
     this.dataset = dataset;
     this.ports = ports;
     router = new Router(dataset);
-    commands =
+    SharedCommands commands =
         new SharedCommands(
             ports.commands(), router, CommandLimits.forHeap(Runtime.getRuntime().maxMemory()));
     activities = Stream.generate(SegmentActivity::new).limit(dataset.segments()).toList();
     versionCheck = new DatasetVersionCheck(dataset, ports.journal().schemas(), this::obey);
+    Votes votes =
+        dataset.segments() == 1
+            ? null
+            : new Votes(
+                ports.journal().votes(),
+                dataset.segments(),
+                ports.commands().identity().streamId());
+    shared = new ClaimContext(ports, commands, versionCheck, votes);
     catalog = Schema.NONE.evolveTo(dataset).catalog();
     stores = new SegmentStores(dataset, ports.journal(), dataDir, limits, ports.tasks());
   }
@@ -172,12 +181,12 @@ public final class Loader implements AutoCloseable {
 
   /** Starts a read that sees the rows of every outcome published so far. */
   public Reading read(Duration patience) {
-    return read(segment -> view(segment, patience));
+    return read(segment -> view(segment, patience), patience);
   }
 
   /** Starts a read on the copies that the function opens, and which the read then closes. */
-  public Reading read(IntFunction<SegmentCopy> segments) {
-    return new Reading(dataset, catalog, router, segments);
+  public Reading read(IntFunction<SegmentCopy> segments, Duration patience) {
+    return new Reading(dataset, catalog, router, segments, patience);
   }
 
   /** Release the workers first. One that is still in a step can commit nothing to its store. */
@@ -185,6 +194,7 @@ public final class Loader implements AutoCloseable {
   public synchronized void close() {
     lanes.forEach(lane -> lane.gate.shutForGood());
     stores.close();
+    Optional.ofNullable(shared.votes()).ifPresent(Votes::close);
   }
 
   private void obey(CancelRequest request) {
@@ -222,17 +232,11 @@ public final class Loader implements AutoCloseable {
     SegmentLoader loader =
         new SegmentLoader(
             answers,
-            () -> {
+            faults -> {
               versionCheck.requireNewest();
               LoaderClaim claim =
                   new LoaderClaim(
-                      answers,
-                      ports,
-                      commands,
-                      versionCheck,
-                      stores.open(id),
-                      gate,
-                      stores.folderOf(id));
+                      answers, shared, faults, stores.open(id), gate, stores.folderOf(id));
               catalog = claim.catalog();
               return claim;
             });

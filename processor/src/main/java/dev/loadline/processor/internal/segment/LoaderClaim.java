@@ -6,7 +6,6 @@ import dev.loadline.checkpoint.internal.worker.Claim;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.cluster.version.DatasetVersionCheck;
 import dev.loadline.processor.internal.command.json.ParsedCommand;
-import dev.loadline.processor.internal.command.routing.SharedCommands;
 import dev.loadline.processor.internal.history.replay.Backfill;
 import dev.loadline.processor.internal.history.replay.TriggerChanges;
 import dev.loadline.processor.internal.journal.JournalEntry;
@@ -17,7 +16,9 @@ import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.operation.Cancellation;
 import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.processor.internal.operation.SegmentActivity;
+import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.port.JournalClaim;
+import dev.loadline.processor.internal.vote.Votes;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.parallel.PoolTask;
@@ -67,31 +68,35 @@ final class LoaderClaim implements Claim {
   /** Takes over the store, and closes it when the claim ends or cannot begin. */
   LoaderClaim(
       CommandRunner answers,
-      LoaderPorts ports,
-      SharedCommands commands,
-      DatasetVersionCheck versionCheck,
+      ClaimContext shared,
+      CommandFaults faults,
       SegmentStore store,
       ReadGate gate,
       Path folder) {
     this.answers = answers;
-    this.ports = ports;
+    ports = shared.ports();
     this.store = resources.add(store);
     this.gate = gate;
-    this.versionCheck = versionCheck;
+    versionCheck = shared.versionCheck();
     int segment = answers.segmentContext().segment();
     try {
       JournalClaim journal = resources.add(ports.journal().claim(segment));
       long recovered = store.catchUp(journal);
       committer = new Committer(journal, store, ports.commands().identity(), ports);
       NewCommands.adopt(ports.commands(), committer);
+      Votes votes = shared.votes();
+      SegmentVoter voter = votes == null ? null : new SegmentVoter(votes, committer, segment);
+      if (voter != null) {
+        voter.resume(committed());
+      }
       from = committed();
       answered = from;
       activity().cancellation().resumeFrom(from);
       catalog = evolveSchema();
       StreamToken readable = LostCommands.pass(from, ports.commands().oldest(), answers.skipped());
-      events =
-          resources.add(
-              commands.subscribe(segment, readable, activity().cancellation()::isCancelled));
+      EventStream own =
+          shared.commands().subscribe(segment, readable, activity().cancellation()::isCancelled);
+      events = resources.add(voter == null ? own : new JointBarrier(own, this, voter, faults));
       running = resources.add(new RunningMark(folder.resolve("running")));
       LOG.info(
           "Segment {} resumes from token {}{}.",
@@ -116,6 +121,14 @@ final class LoaderClaim implements Claim {
     ports.monitor().claimed(segment);
   }
 
+  SegmentContext segmentContext() {
+    return answers.segmentContext();
+  }
+
+  DatasetVersionCheck versionCheck() {
+    return versionCheck;
+  }
+
   Catalog catalog() {
     return catalog;
   }
@@ -127,15 +140,47 @@ final class LoaderClaim implements Claim {
 
   /** Answers a command on top of those that await their commit. */
   CommandRunner.Given answer(IncomingCommand arrival, StreamToken token) {
-    versionCheck.requireFitToAnswer(arrival.parsed());
     if (arrival.parsed() instanceof ParsedCommand.Valid valid
         && valid.command().point().isPresent()) {
       // It reads the journal up to the store's place.
       awaitCommit();
     }
+    versionCheck.requireFitToAnswer(arrival.parsed());
     if (pendingCommit == null) {
-      pendingCommit = new PendingCommit(store, catalog, activity().cancellation());
+      pendingCommit = begin();
     }
+    CommandRunner.Given given = answerIn(pendingCommit, arrival, token);
+    uncommitted.add(given.outcome());
+    answered = token;
+    return given;
+  }
+
+  boolean hasUncommitted() {
+    return pendingCommit != null || underWay != null;
+  }
+
+  /** On top of all that the store has. */
+  PendingCommit begin() {
+    return new PendingCommit(store, catalog, activity().cancellation());
+  }
+
+  /** Answers a joint command in a commit of its own, which the claim does not make unasked. */
+  Outcome prepare(PendingCommit own, IncomingCommand arrival, StreamToken token) {
+    versionCheck.requireFitToAnswer(arrival.parsed());
+    Outcome outcome = answerIn(own, arrival, token).outcome();
+    running.clear();
+    return outcome;
+  }
+
+  /** Has the next checkpoint commit a decided answer. */
+  void adopt(JointCommand.Prepared decided, StreamToken token) {
+    pendingCommit = decided.pending();
+    uncommitted.add(decided.outcome());
+    answered = token;
+  }
+
+  private CommandRunner.Given answerIn(
+      PendingCommit pending, IncomingCommand arrival, StreamToken token) {
     running.set(arrival.position());
     activity()
         .begin(
@@ -143,12 +188,9 @@ final class LoaderClaim implements Claim {
             new SegmentActivity.Start(arrival.position(), ports.clock().instant()),
             token);
     try (var unused = new LogContext(segment(), arrival.id())) {
-      CommandRunner.Given given = answers.answer(arrival, token, pendingCommit);
-      uncommitted.add(given.outcome());
-      TriggerChanges.mendedBy(
-              given.outcome(), pendingCommit.schema(), answers.segmentContext().dataset())
-          .ifPresent(pendingCommit::add);
-      answered = token;
+      CommandRunner.Given given = answers.answer(arrival, token, pending);
+      TriggerChanges.mendedBy(given.outcome(), pending.schema(), segmentContext().dataset())
+          .ifPresent(pending::add);
       return given;
     } catch (Cancellation.GivenUpException e) {
       gaveUp = true;

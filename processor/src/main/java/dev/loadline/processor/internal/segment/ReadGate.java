@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.segment;
 
 import dev.loadline.processor.internal.journal.Staleness;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
+import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;

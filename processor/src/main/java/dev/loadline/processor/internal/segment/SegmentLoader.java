@@ -12,9 +12,10 @@ import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.processor.internal.command.routing.RoutedCommand;
 import dev.loadline.processor.internal.operation.Cancellation;
 import dev.loadline.processor.internal.port.CommandRecord;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.axonframework.messaging.core.Message;
 import org.axonframework.messaging.core.MessageStream;
 import org.axonframework.messaging.core.unitofwork.ProcessingContext;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkpointing {
 
   private final CommandRunner answers;
-  private final Supplier<LoaderClaim> claims;
+  private final Function<CommandFaults, LoaderClaim> claims;
   private final CommandFaults faults;
   private final DurationPredictor pace = new DurationPredictor();
 
@@ -38,7 +39,7 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   /** The first command that awaits its commit. Only such a one can have been slow, or large. */
   private @Nullable StreamPosition firstUncommitted;
 
-  SegmentLoader(CommandRunner answers, Supplier<LoaderClaim> claims) {
+  SegmentLoader(CommandRunner answers, Function<CommandFaults, LoaderClaim> claims) {
     this.answers = answers;
     this.claims = claims;
     faults = new CommandFaults(answers.skipped());
@@ -48,21 +49,27 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   public Claim claim(Segment segment) {
     // Another node may have changed the tables since the last claim.
     answers.segmentContext().triggerMemory().forget();
-    claim = claims.get();
+    claim = claims.apply(faults);
     return claim;
   }
 
   @Override
   public Selection select(Segment segment, EventMessage event) {
-    if (!(event.payload() instanceof RoutedCommand(CommandRecord record, int parts))) {
-      return Selection.SKIP;
+    if (!(event.payload() instanceof RoutedCommand routed)) {
+      return event.payload() instanceof JointCommand.Prepared ? Selection.HANDLE : Selection.SKIP;
     }
-    selected = arrival(record, parts);
+    selected = arrival(routed.record(), routed.parts());
     return mayTakeLong(selected) ? Selection.HANDLE_IN_NEW_BATCH : Selection.HANDLE;
   }
 
   @Override
   public MessageStream.Empty<Message> handle(EventMessage event, ProcessingContext context) {
+    StreamToken token = StreamToken.from(TrackingToken.fromContext(context).orElseThrow());
+    if (event.payload() instanceof JointCommand.Prepared decided) {
+      claim().adopt(decided, token);
+      CheckpointTrigger.fromContext(context).orElseThrow().requestCheckpoint();
+      return MessageStream.empty();
+    }
     CommandRecord record = ((RoutedCommand) Objects.requireNonNull(event.payload())).record();
     if (selected == null || !selected.position().equals(record.position())) {
       select(Segment.fromContext(context).orElseThrow(), event);
@@ -70,7 +77,7 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
     IncomingCommand arrival = Objects.requireNonNull(selected);
     selected = null;
     try {
-      answer(arrival, StreamToken.from(TrackingToken.fromContext(context).orElseThrow()));
+      answer(arrival, token);
     } catch (Cancellation.GivenUpException stopping) {
       // No later command is answered either, and the release commits the earlier ones.
       return MessageStream.empty();
@@ -113,15 +120,19 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   }
 
   private IncomingCommand arrival(CommandRecord record, int parts) {
-    LoadError refusal = faults.refusal(record.position()).orElse(null);
+    List<LoadError> refusal = faults.refusal(record.position());
     try {
       return IncomingCommand.of(record, parts, refusal);
     } catch (RuntimeException | Error fault) {
-      if (refusal == null) {
+      if (refusal.isEmpty()) {
         throw faults.met(record.position(), fault);
       }
       return new IncomingCommand(
-          record.position(), new ParsedCommand.Invalid(null, refusal), parts, refusal);
+          record.position(),
+          new ParsedCommand.Invalid(null, refusal.getFirst()),
+          parts,
+          refusal,
+          null);
     }
   }
 

@@ -102,7 +102,7 @@ class RemoteReadTest extends OnSteppedNode {
     rowsADay = 3;
     start(tradesTable());
     Map<Integer, Long> versions;
-    try (Reading reading = node.loader.read(this::distant)) {
+    try (Reading reading = node.loader.read(this::distant, Duration.ZERO)) {
       assertThat(reading.query("Trades").where("Day", MON).count()).isEqualTo(3);
       versions = reading.versions("Trades");
     }
@@ -119,7 +119,7 @@ class RemoteReadTest extends OnSteppedNode {
   @Test
   void allPagesAreOfOneSnapshot() {
     start(tradesTable());
-    try (Reading reading = node.loader.read(this::distant)) {
+    try (Reading reading = node.loader.read(this::distant, Duration.ZERO)) {
       var rows = reading.query("Trades").where("Day", MON).iterator();
       rows.next();
 
@@ -150,7 +150,7 @@ class RemoteReadTest extends OnSteppedNode {
     Outcome spanning = node.run(Command.rebuild("trades").id("all"));
     var everything = new HistoryPage.Selection(null, 10, Instant.MIN, outcome -> true);
 
-    try (Reading reading = node.loader.read(this::distant)) {
+    try (Reading reading = node.loader.read(this::distant, Duration.ZERO)) {
       assertThat(reading.outcome("all")).contains(spanning);
       assertThat(reading.outcome("none")).isEmpty();
       assertThat(reading.history(everything).outcomes()).hasSize(4).startsWith(spanning);
@@ -166,7 +166,7 @@ class RemoteReadTest extends OnSteppedNode {
 
     try (SteppedNode newer = new SteppedNode(folder)) {
       newer.open(dataset(tradesTable().column("Desk", ColumnType.STRING)).addTable(notes));
-      try (Reading reading = newer.loader.read(this::distant)) {
+      try (Reading reading = newer.loader.read(this::distant, Duration.ZERO)) {
         assertThat(reading.query("Trades").where(Condition.isNull("Desk")).count()).isEqualTo(6);
         assertThat(reading.query("Trades").where("Desk", "x").list()).isEmpty();
         assertThat(reading.query("Notes").list()).isEmpty();
@@ -182,7 +182,7 @@ class RemoteReadTest extends OnSteppedNode {
 
     try (SteppedNode older = new SteppedNode(folder)) {
       older.open(dataset(tradesTable()));
-      try (Reading reading = older.loader.read(this::distant)) {
+      try (Reading reading = older.loader.read(this::distant, Duration.ZERO)) {
         assertThat(reading.query("Trades").list()).containsExactly(trade(MON, "a"));
       }
     }
@@ -221,14 +221,14 @@ class RemoteReadTest extends OnSteppedNode {
 
   private void assertSame(Condition condition, Function<Reading, Object> read) {
     try (Reading local = node.loader.read(Duration.ZERO);
-        Reading distant = node.loader.read(this::distant)) {
+        Reading distant = node.loader.read(this::distant, Duration.ZERO)) {
       assertThat(read.apply(distant)).as("where %s", condition).isEqualTo(read.apply(local));
     }
   }
 
   private <T> T cheaply(Function<Reading, T> read) {
     bytesAnswered = 0;
-    try (Reading reading = node.loader.read(this::distant)) {
+    try (Reading reading = node.loader.read(this::distant, Duration.ZERO)) {
       T result = read.apply(reading);
       assertThat(bytesAnswered).isBetween(1L, 10_000L);
       return result;

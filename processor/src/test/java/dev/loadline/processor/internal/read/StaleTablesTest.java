@@ -147,7 +147,8 @@ class StaleTablesTest extends OnSnapshottedNode {
     failBackfill();
 
     assertRefused(node.loader.read(Duration.ZERO));
-    assertRefused(node.loader.read(segment -> node.loader.peek(segment).orElseThrow()));
+    assertRefused(
+        node.loader.read(segment -> node.loader.peek(segment).orElseThrow(), Duration.ZERO));
     assertThat(fault().orElseThrow())
         .startsWith(
             "Trigger totals could not be backfilled, so what it derives or checks is out of date. Commands still run, but reads of Days");
@@ -191,13 +192,14 @@ class StaleTablesTest extends OnSnapshottedNode {
       second.open(with(Scaled.by(3, true)));
       Standby standby = new Standby(0, second.loader.stores(), second.journal, () -> second.time);
       follow(standby);
-      assertRefused(second.loader.read(segment -> standby.view().orElseThrow()));
+      assertRefused(second.loader.read(segment -> standby.view().orElseThrow(), Duration.ZERO));
 
       succeed(node, load(trade(MON, "a", "EQ", 1)));
       succeed(node, Command.rebuild("trades").all(true));
       follow(standby);
 
-      try (Reading reading = second.loader.read(segment -> standby.view().orElseThrow())) {
+      try (Reading reading =
+          second.loader.read(segment -> standby.view().orElseThrow(), Duration.ZERO)) {
         assertThat(reading.query("Totals")).containsExactly(total(MON, "EQ", 3));
       }
       standby.rest();
@@ -240,7 +242,8 @@ class StaleTablesTest extends OnSnapshottedNode {
               .addTable(Table.named("Books").column("Book", ColumnType.STRING).key("Book").build())
               .addTrigger("books", DataOperationTrigger.distinct("Trades", "Books")));
 
-      try (Reading reading = newer.loader.read(id -> node.loader.view(id, Duration.ZERO))) {
+      try (Reading reading =
+          newer.loader.read(id -> node.loader.view(id, Duration.ZERO), Duration.ZERO)) {
         assertThatThrownBy(() -> reading.query("Books").list())
             .hasMessage(
                 "Table Books is out of date in segment 0 and cannot be read, since its trigger has yet to run there. Restart the remaining nodes with the newest dataset.");

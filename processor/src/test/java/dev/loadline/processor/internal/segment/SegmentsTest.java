@@ -142,21 +142,22 @@ class SegmentsTest extends OnSteppedNode {
   }
 
   @Test
-  void aLoadNamesExactlyOneValueOfThePartitionColumn() {
+  void anIdThatThreeCommandsTookStandsForTheFirstAndNamesTheOthers() {
     node.start(dataset);
+    for (LocalDate date : List.of(THU, MON, TUE)) {
+      node.run(load(trade(date, "a")).id("eod").scope("Day", date));
+    }
 
-    for (Scope scope :
-        List.of(
-            Scope.EMPTY,
-            days(new Scope.AnyOf(List.of(MON, WED))),
-            days(new Scope.AnyOf(List.of(TUE, THU))))) {
-      Outcome outcome = node.run(load(trade(MON, "a")).scope(scope));
-      assertThat(outcome.segment()).isZero();
-      assertThat(outcome.errors())
-          .containsExactly(
-              LoadError.of(
-                  ErrorCode.BAD_SCOPE,
-                  "With 4 segments, a LOAD needs exactly one Day in its scope. Send a command for each value."));
+    Outcome shown = node.keptOutcome("eod").orElseThrow();
+
+    assertThat(shown.position()).isEqualTo("0:0");
+    assertThat(shown.errors())
+        .containsExactly(
+            LoadError.of(
+                ErrorCode.ID_REUSED,
+                "This is the first command with the id \"eod\". A different one took it again and was committed in another segment, at 0:1, 0:2. Ask for that by its position, and give each command an id of its own."));
+    try (Reading reading = node.loader.read(Duration.ZERO)) {
+      assertThat(reading.outcome("eod", "0:2").orElseThrow().segment()).isEqualTo(1);
     }
   }
 

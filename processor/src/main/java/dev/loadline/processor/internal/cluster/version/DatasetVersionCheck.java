@@ -76,6 +76,18 @@ public final class DatasetVersionCheck {
     return Optional.ofNullable(behind);
   }
 
+  /**
+   * The number of this node's dataset, for work that all segments must do under the same one.
+   * Throws if the node is behind, as far as it knows, or as the number that another segment gave
+   * suggests.
+   */
+  public synchronized long currentNumber(long seenElsewhere) {
+    if (behind != null || seenElsewhere > declarations.getLast().number()) {
+      requireNewest();
+    }
+    return declarations.getLast().number();
+  }
+
   /** Reads what has been declared since the last time. */
   public synchronized void refresh() {
     for (JournalRecord record : log.readFrom(nextOffset)) {

@@ -49,7 +49,8 @@ final class OutcomeMerge {
         each(Outcome::command).stream().findFirst().orElse(null),
         byTable(each(Outcome::tables), OutcomeMerge::sum),
         diffs.isEmpty() ? null : byTable(diffs, OutcomeMerge::sum),
-        parts.stream().flatMap(part -> part.sources().stream()).toList(),
+        // Each part of a joint command has them all.
+        each(Outcome::sources).stream().distinct().flatMap(List::stream).toList(),
         steps(),
         errors(),
         each(Outcome::omitted).stream().reduce(OutcomeMerge::sum).orElse(null));
@@ -143,6 +144,6 @@ final class OutcomeMerge {
   }
 
   private static Omitted sum(Omitted a, Omitted b) {
-    return new Omitted(a.sources() + b.sources(), a.errors() + b.errors());
+    return new Omitted(Math.max(a.sources(), b.sources()), a.errors() + b.errors());
   }
 }

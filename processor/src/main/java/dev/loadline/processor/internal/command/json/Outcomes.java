@@ -1,7 +1,9 @@
 package dev.loadline.processor.internal.command.json;
 
+import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Outcomes on their way to whoever asked. */
 public final class Outcomes {
@@ -19,6 +21,25 @@ public final class Outcomes {
   /** The JSON of the {@link #capped} outcome, given that of the whole. */
   public static byte[] published(Outcome outcome, byte[] whole) {
     return OutcomeCap.leavesAlone(outcome, whole) ? whole : OutcomeJson.write(capped(outcome));
+  }
+
+  public static Outcome withError(Outcome outcome, LoadError further) {
+    return new Outcome(
+        outcome.id(),
+        outcome.status(),
+        outcome.duplicate(),
+        outcome.segment(),
+        outcome.parts(),
+        outcome.token(),
+        outcome.position(),
+        outcome.time(),
+        outcome.command(),
+        outcome.tables(),
+        outcome.diff(),
+        outcome.sources(),
+        outcome.steps(),
+        Stream.concat(Stream.of(further), outcome.errors().stream()).toList(),
+        outcome.omitted());
   }
 
   /** The {@link #merge merged} outcome, given the JSON of its parts. */

@@ -11,7 +11,6 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.source.Source;
-import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.value.Names;
@@ -39,7 +38,7 @@ public record Request(
     request.checkRowsAndFiles();
     if (command.operation().fetches()) {
       request.topics().forEach(request::checkSourceTakesScope);
-      dataset.routingColumn().ifPresent(column -> request.checkNamesOneSegment(column, dataset));
+      request.topics.forEach(topic -> request.checkKeepsNoDistantCells(topic, dataset));
       request.topics.forEach(topic -> request.checkPartitionPlaceholders(topic, dataset));
     }
     if (command.operation().unloads()) {
@@ -90,6 +89,15 @@ public record Request(
   /** Whether the topic's rows may take values from the stored rows that they overwrite. */
   public boolean keepsAbsentCells(Topic topic) {
     return command.operation() == OperationType.LOAD && !topic.optionalColumns().isEmpty();
+  }
+
+  /**
+   * Whether the segment that reads the sources holds the table's rows for the whole scope. Of a
+   * partitioned table it does only if the scope names one partition.
+   */
+  public boolean seesAllOf(String table, Definition dataset) {
+    return dataset.isReference(table)
+        || dataset.routingColumn().map(by -> scope.value(by.name()).isPresent()).orElse(true);
   }
 
   public List<String> topicNames() {
@@ -179,12 +187,13 @@ public record Request(
     }
   }
 
-  private void checkNamesOneSegment(Column partitionBy, Definition dataset) {
-    if (scope.value(partitionBy.name()).isEmpty()) {
+  private void checkKeepsNoDistantCells(Topic topic, Definition dataset) {
+    if (keepsAbsentCells(topic) && !topic.tables().stream().allMatch(t -> seesAllOf(t, dataset))) {
       throw new LoadException(
           ErrorCode.BAD_SCOPE,
-          "With %s segments, a %s needs exactly one %s in its scope. Send a command for each value."
-              .formatted(dataset.segments(), command.operation(), partitionBy.name()));
+          "Topic %s has optionalColumns, whose stored values a LOAD keeps, and those lie in %s segments. Nothing was changed. Name exactly one %s in the scope, or use REPLACE."
+              .formatted(
+                  topic.name(), dataset.segments(), dataset.routingColumn().orElseThrow().name()));
     }
   }
 

@@ -6,36 +6,56 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.hash.SegmentHash;
 import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Column;
+import dev.loadline.store.Table;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Routes by what is fixed for a dataset's life: the segment count, and the partition column's name
- * and type. It reads only a command's operation and its scope for that column, and judges nothing
- * else, so that nodes of different versions agree. What it cannot route is segment 0's.
+ * and type. It reads only a command's operation, its topics and its scope, and judges nothing, so
+ * that nodes of different versions agree on who answers or coordinates. They may differ in whether
+ * a topic feeds a reference table, which the votes then settle. What it cannot route is segment
+ * 0's.
  */
 public final class Router {
 
   private static final int LONGEST_NUMBER = 1000;
-  private static final Set<String> SPANNING_OPERATIONS =
-      Set.of("UNLOAD", "REBUILD", "REPLAY", "RESTORE", "PAUSE", "RESUME");
-  private static final CommandRoute FIRST = CommandRoute.to(0);
+
+  private static final CommandRoute FIRST = CommandRoute.to(Set.of(0));
 
   private final List<Segment> segments;
   private final CommandRoute everywhere;
   private final @Nullable Column column;
+  private final List<Table> referenceTables;
+
+  /** The topics and aliases that feed those. */
+  private final Set<String> referenceTopics;
 
   public Router(Definition dataset) {
     int count = dataset.segments();
     segments = IntStream.range(0, count).mapToObj(id -> new Segment(id, count - 1)).toList();
     everywhere = CommandRoute.toAll(count);
     column = dataset.routingColumn().orElse(null);
+    referenceTables =
+        dataset.tables().values().stream()
+            .filter(each -> dataset.isReference(each.name()))
+            .toList();
+    referenceTopics =
+        dataset.requestableNames().stream()
+            .filter(
+                name ->
+                    dataset.resolve(List.of(name)).stream()
+                        .flatMap(topic -> topic.tables().stream())
+                        .anyMatch(dataset::isReference))
+            .collect(Collectors.toUnmodifiableSet());
   }
 
   public List<Segment> segments() {
@@ -48,33 +68,67 @@ public final class Router {
   }
 
   public CommandRoute route(byte @Nullable [] command) {
-    if (column == null || command == null) {
+    if (segments.size() == 1 || command == null) {
       return FIRST;
     }
     try (JsonParser json = JsonText.parser(command)) {
-      boolean maySpan = false;
+      String operation = "";
+      boolean feedsReference = false;
+      List<String> scopeKeys = new ArrayList<>();
       CommandRoute scoped = everywhere;
       require(json.nextToken() == JsonToken.START_OBJECT);
       for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
         JsonToken value = json.nextToken();
         if (field.equals("operation")) {
-          maySpan = SPANNING_OPERATIONS.contains(json.getText().toUpperCase(Locale.ROOT));
+          operation = json.getText().toUpperCase(Locale.ROOT);
+        } else if (field.equals("topics")) {
+          feedsReference = namesAReferenceTopic(json);
         } else if (field.equals("scope") && value == JsonToken.START_OBJECT) {
-          scoped = routeOfScope(json, column);
+          scoped = routeOfScope(json, scopeKeys);
         }
         json.skipChildren();
       }
-      return maySpan || scoped.segments().size() == 1 ? scoped : FIRST;
+      boolean inOne = scoped.segments().size() == 1;
+      CommandRoute joint =
+          everywhere.coordinatedBy(inOne ? scoped.segments().iterator().next() : 0);
+      return switch (operation) {
+        case "LOAD", "REPLACE" -> feedsReference || !inOne ? joint : scoped;
+        case "UNLOAD", "REBUILD" -> feedsReference ? joint : scoped;
+        case "RESTORE" -> selectsReferenceRows(scopeKeys) ? joint : scoped;
+        case "REPLAY" -> referenceTables.isEmpty() ? scoped : joint;
+        case "PAUSE", "RESUME" -> scoped;
+        default -> inOne ? scoped : FIRST;
+      };
     } catch (IOException | IllegalArgumentException unroutable) {
       return FIRST;
     }
   }
 
-  private CommandRoute routeOfScope(JsonParser json, Column partitionBy) throws IOException {
+  private boolean namesAReferenceTopic(JsonParser json) throws IOException {
+    if (!json.isExpectedStartArrayToken()) {
+      return referenceTopics.contains(json.getText());
+    }
+    boolean found = false;
+    for (JsonToken next = json.nextToken(); next != JsonToken.END_ARRAY; next = json.nextToken()) {
+      found |= next == JsonToken.VALUE_STRING && referenceTopics.contains(json.getText());
+      json.skipChildren();
+    }
+    return found;
+  }
+
+  private boolean selectsReferenceRows(List<String> scopeKeys) {
+    return referenceTables.stream().anyMatch(table -> table.columnNames().containsAll(scopeKeys));
+  }
+
+  /** Adds the scope's keys to the list. */
+  private CommandRoute routeOfScope(JsonParser json, List<String> keys) throws IOException {
     CommandRoute route = everywhere;
     for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-      if (json.nextToken() != JsonToken.START_OBJECT && key.equals(partitionBy.name())) {
-        route = routeOfValues(json, partitionBy);
+      keys.add(key);
+      if (json.nextToken() != JsonToken.START_OBJECT
+          && column != null
+          && key.equals(column.name())) {
+        route = routeOfValues(json, column);
       }
       json.skipChildren();
     }
@@ -83,14 +137,14 @@ public final class Router {
 
   private CommandRoute routeOfValues(JsonParser json, Column partitionBy) throws IOException {
     if (!json.isExpectedStartArrayToken()) {
-      return CommandRoute.to(segmentOfScalar(json, partitionBy));
+      return CommandRoute.to(Set.of(segmentOfScalar(json, partitionBy)));
     }
     Set<Integer> owners = new HashSet<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       owners.add(segmentOfScalar(json, partitionBy));
     }
     require(!owners.isEmpty());
-    return new CommandRoute(owners);
+    return CommandRoute.to(owners);
   }
 
   private int segmentOfScalar(JsonParser json, Column partitionBy) throws IOException {

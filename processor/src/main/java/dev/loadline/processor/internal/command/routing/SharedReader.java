@@ -98,7 +98,7 @@ final class SharedReader {
     CommandRecord record = (CommandRecord) Objects.requireNonNull(event.payload());
     byte[] command = record.value();
     CommandRoute route = router.route(command);
-    var payload = new RoutedCommand(record, route.segments().size());
+    var payload = new RoutedCommand(record, route);
     return new Inbox.Item(
         new GenericEventMessage(
             event.identifier(), event.type(), payload, Map.of(), event.timestamp()),

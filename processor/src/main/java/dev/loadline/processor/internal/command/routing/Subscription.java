@@ -66,15 +66,13 @@ final class Subscription implements EventStream {
         throw failure;
       }
       if (running) {
-        running = false;
-        admission.release(this);
-        admission = shared.admission;
+        stopRunning();
       }
       // A large command that was dropped is read again only once it can run.
       boolean readSome = inbox.isEmpty() && mayRun() && shared.readFor(this);
       if (!inbox.isEmpty()) {
         running = mayRun();
-        return running ? Optional.of(inbox.take()) : Optional.empty();
+        return running ? Optional.of(take()) : Optional.empty();
       }
       if (reader != null) {
         inbox.fillTo(reader.position);
@@ -171,6 +169,22 @@ final class Subscription implements EventStream {
   /** Ends the claim with what another thread met at its reader. */
   void fail(RuntimeException cause) {
     failure = cause;
+  }
+
+  /** A joint command waits for the other segments, so it must not keep them from their turn. */
+  private TrackedEvent take() {
+    TrackedEvent event = inbox.take();
+    if (event.message().payload() instanceof RoutedCommand command
+        && command.route().coordinator().isPresent()) {
+      stopRunning();
+    }
+    return event;
+  }
+
+  private void stopRunning() {
+    running = false;
+    admission.release(this);
+    admission = shared.admission;
   }
 
   private boolean mayRun() {

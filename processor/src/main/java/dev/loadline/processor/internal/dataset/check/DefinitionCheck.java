@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds every way in which a dataset's parts do not fit together. */
 public final class DefinitionCheck {
@@ -117,20 +118,36 @@ public final class DefinitionCheck {
                   .formatted(dataset.segments(), MOST_SEGMENTS));
     } else if (dataset.segments() > 1) {
       dataset.tables().values().forEach(this::sharesThePartitionColumn);
+      dataset.triggers().values().forEach(this::keepsCopiesEqual);
     }
   }
 
   private void sharesThePartitionColumn(Table table) {
     Optional<Column> own = table.partitionBy().map(table::column);
-    if (own.isEmpty() || !own.equals(dataset.routingColumn())) {
+    if (own.isPresent() && !own.equals(dataset.routingColumn())) {
       at("tables", table.name(), "partitionBy")
           .report(
-              "With %s segments every table needs the same partitionBy%s, since its value picks the segment. Table %s has %s."
+              "With %s segments every partitionBy must be the same, %s, since its value picks the segment. Table %s has %s. Without one it would be a reference table, of which each segment has a copy."
                   .formatted(
                       dataset.segments(),
-                      dataset.routingColumn().map(c -> ", " + describe(c)).orElse(""),
+                      describe(dataset.routingColumn().orElseThrow()),
                       table,
-                      own.map(DefinitionCheck::describe).orElse("none")));
+                      describe(own.get())));
+    }
+  }
+
+  private void keepsCopiesEqual(NamedTrigger trigger) {
+    Optional<String> copied =
+        trigger.outputs().stream().filter(dataset::isReference).min(String::compareTo);
+    Optional<String> partitioned =
+        Stream.concat(trigger.inputs().stream(), trigger.outputs().stream())
+            .filter(table -> dataset.tables().containsKey(table) && !dataset.isReference(table))
+            .min(String::compareTo);
+    if (copied.isPresent() && partitioned.isPresent()) {
+      at("triggers", trigger.name())
+          .report(
+              "Trigger %s writes the reference table %s and uses %s, of which each segment sees only its share, so the copies would differ. Give %2$s the partitionBy of %3$s, or use segments: 1."
+                  .formatted(trigger.name(), copied.get(), partitioned.get()));
     }
   }
 

@@ -59,10 +59,12 @@ record TopicCheck(Definition dataset) {
         .calculators()
         .keySet()
         .forEach(c -> spot.in("calculate").in(c).knows("column", c, columns));
-    if (dataset.segments() > 1 && channel.unload().equals(Optional.of(Unload.Rows.ALL))) {
+    if (dataset.segments() > 1
+        && !dataset.isReference(channel.table())
+        && channel.unload().equals(Optional.of(Unload.Rows.ALL))) {
       spot.in("unload")
           .report(
-              "unload: all needs segments: 1, since a load reaches one segment and could empty only that one.");
+              "unload: all needs a reference table or segments: 1, since a load reaches one segment and could empty only that one.");
     }
   }
 }

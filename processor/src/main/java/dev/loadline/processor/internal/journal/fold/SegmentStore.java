@@ -20,6 +20,7 @@ import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.rocks.Store;
 import dev.loadline.store.internal.view.Change;
 import dev.loadline.store.internal.view.Overlay;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,13 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store that changes only by folding in the journal's commits, each in one write batch. Besides
- * its {@link StoredAnswers} it keeps two notes: {@code f}, how far it has {@link FoldPosition}, and
- * {@code s}, its schema as JSON.
+ * its {@link StoredAnswers} it keeps three notes: {@code f}, how far it has {@link FoldPosition};
+ * {@code s}, its schema as JSON; and {@code j}, how many joint commands it has, in 8 bytes.
  */
 public final class SegmentStore implements AutoCloseable {
 
   private static final byte[] FOLDED = {'f'};
   private static final byte[] SCHEMA = {'s'};
+  private static final byte[] JOINT_COMMITS = {'j'};
 
   /** How many more answers a commit may forget than it adds. */
   private static final int FORGET_AHEAD = 1000;
@@ -68,6 +70,16 @@ public final class SegmentStore implements AutoCloseable {
         .note(SCHEMA)
         .map(note -> SchemaJson.read(new String(note, UTF_8)))
         .orElse(Schema.NONE);
+  }
+
+  public static long jointCommitsIn(Snapshot snapshot) {
+    return snapshot.note(JOINT_COMMITS).map(note -> ByteBuffer.wrap(note).getLong()).orElse(0L);
+  }
+
+  public long jointCommits() {
+    try (Snapshot now = store.snapshot()) {
+      return jointCommitsIn(now);
+    }
   }
 
   /** Empty until the first commit. */
@@ -173,6 +185,11 @@ public final class SegmentStore implements AutoCloseable {
           notes.add(new MetadataEntry(SCHEMA, SchemaJson.write(newSchema).getBytes(UTF_8)));
         }
       }
+    }
+    long joint = commit.jointCommands();
+    if (joint > 0) {
+      long count = jointCommits() + joint;
+      notes.add(new MetadataEntry(JOINT_COMMITS, BinaryFields.encode(out -> out.writeLong(count))));
     }
     FoldPosition after =
         new FoldPosition(journal, end, commit.commands(), commit.token(), oldestKept);

@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.SchemaLog;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.port.VoteLog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,11 +22,15 @@ import java.util.TreeMap;
 /** A journal that fences as Kafka's does, and like it leaves a gap in offsets after each commit. */
 public final class MemoryJournal implements Journal {
 
+  /** The votes are kept as the log of a segment that does not exist. */
+  private static final int VOTES = -1;
+
   private final StreamIdentity identity;
   private final Map<Integer, Log> logs = new HashMap<>();
   private final List<PublishedOutcome> published = new ArrayList<>();
 
   private final SchemaLog schemas = new MemorySchemaLog();
+  private final VoteLog votes = new MemoryVotes();
 
   public MemoryJournal(String name) {
     identity = new StreamIdentity("memory", name);
@@ -35,6 +40,11 @@ public final class MemoryJournal implements Journal {
   public synchronized JournalClaim claim(int segment) {
     Log log = logOf(segment);
     return new Claim(log, ++log.epoch);
+  }
+
+  @Override
+  public VoteLog votes() {
+    return votes;
   }
 
   @Override
@@ -78,7 +88,7 @@ public final class MemoryJournal implements Journal {
     return new Cursor(records.iterator());
   }
 
-  private Log logOf(int segment) {
+  private synchronized Log logOf(int segment) {
     return logs.computeIfAbsent(segment, key -> new Log());
   }
 
@@ -104,14 +114,30 @@ public final class MemoryJournal implements Journal {
   }
 
   private synchronized CommitResult append(
-      Claim claim, List<byte[]> records, List<PublishedOutcome> outcomes) {
-    Log log = claim.log;
-    if (claim.epoch != log.epoch) {
+      Claim claim, Log log, List<byte[]> records, List<PublishedOutcome> outcomes) {
+    if (claim.epoch != claim.log.epoch) {
       return new CommitResult.Fenced();
     }
     records.forEach(bytes -> log.records.put(log.end, new JournalRecord(log.end++, bytes)));
     published.addAll(outcomes);
     return new CommitResult.Committed(log.end++);
+  }
+
+  private final class MemoryVotes implements VoteLog {
+    @Override
+    public JournalTail follow(long fromOffset) {
+      return MemoryJournal.this.follow(VOTES, fromOffset);
+    }
+
+    @Override
+    public long oldest() {
+      return MemoryJournal.this.oldest(VOTES);
+    }
+
+    @Override
+    public void trim(long beforeOffset) {
+      MemoryJournal.this.trim(VOTES, beforeOffset);
+    }
   }
 
   private static final class Log {
@@ -151,7 +177,14 @@ public final class MemoryJournal implements Journal {
                 + MAX_RECORD_BYTES
                 + " bytes.");
       }
-      return append(this, sent, outcomes);
+      return append(this, log, sent, outcomes);
+    }
+
+    @Override
+    public CommitResult vote(Records records) {
+      List<byte[]> sent = new ArrayList<>();
+      records.sendTo(sent::add);
+      return append(this, logOf(VOTES), sent, List.of());
     }
 
     @Override

@@ -49,11 +49,15 @@ public final class RetentionPlan {
     return LocalDate.ofInstant(now, rule.timeZone()).minusDays(rule.days());
   }
 
-  /** The dates that have rows in a table which the topics unload, oldest first. */
-  public List<LocalDate> datesBefore(LocalDate horizon, Tables tables) {
+  /**
+   * The dates that have rows in one segment's tables which the topics unload, oldest first. The
+   * first segment looks after the reference tables.
+   */
+  public List<LocalDate> datesBefore(LocalDate horizon, int segment, Tables tables) {
     return dataset.resolve(rule.topics()).stream()
         .flatMap(topic -> topic.channels().stream())
         .filter(channel -> !channel.unload().equals(Optional.of(Unload.Rows.NONE)))
+        .filter(channel -> segment == 0 || !dataset.isReference(channel.table()))
         .flatMap(channel -> datesBefore(horizon, tables.query(channel.table())).stream())
         .distinct()
         .sorted()

@@ -20,6 +20,7 @@ import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.store.Row;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -140,7 +141,8 @@ class StandbyTest extends OnSteppedNode {
   }
 
   private List<Row> tradesOnTheStandby() {
-    try (Reading reading = second.loader.read(segment -> standby.view().orElseThrow())) {
+    try (Reading reading =
+        second.loader.read(segment -> standby.view().orElseThrow(), Duration.ZERO)) {
       return reading.query("Trades").list();
     }
   }

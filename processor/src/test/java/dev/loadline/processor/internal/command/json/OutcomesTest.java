@@ -87,7 +87,7 @@ class OutcomesTest {
     outcome.tables = Map.of("Trades", new Outcome.TableCounts(20, 18));
     outcome.diff = Map.of("Trades", new Outcome.TableDiff(2, 4, 6, 8));
     outcome.steps = List.of(new Outcome.Step("topic", "trades", 24));
-    outcome.omitted = new Outcome.Omitted(2, 4);
+    outcome.omitted = new Outcome.Omitted(1, 4);
     assertThat(Outcomes.merge(List.of(second, first))).isEqualTo(outcome.build());
     assertThat(Outcomes.merge(List.of(first, second))).isEqualTo(outcome.build());
   }

@@ -15,6 +15,7 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -146,20 +147,26 @@ class RouterTest {
     String value =
         any(List.of("%s", "%s", "[%s]", "[%s, %s]", "[%s, %1$s]", "{\"gte\": %s}"), random)
             .formatted(any(VALUES, random), any(VALUES, random));
-    byte[] command = command(any(List.of("LOAD", "REPLACE", "UNLOAD", "REBUILD"), random), value);
+    String operation = any(List.of("LOAD", "REPLACE", "UNLOAD", "REBUILD"), random);
+    byte[] command = command(operation, value);
 
-    Set<Integer> route = router.route(command).segments();
+    CommandRoute route = router.route(command);
 
-    assertThat(route).isNotEmpty();
+    assertThat(route.segments()).isNotEmpty();
     typedScope(command, dataset)
         .ifPresent(
-            scope ->
-                assertThat(route)
-                    .as(value)
-                    .isEqualTo(
-                        scope.selections().get("K") instanceof Scope.AnyOf(List<Object> values)
-                            ? values.stream().map(router::segmentOf).collect(Collectors.toSet())
-                            : Set.of(0, 1, 2, 3, 4, 5, 6, 7)));
+            scope -> {
+              Set<Integer> all = Set.of(0, 1, 2, 3, 4, 5, 6, 7);
+              Set<Integer> owners =
+                  scope.selections().get("K") instanceof Scope.AnyOf(List<Object> values)
+                      ? values.stream().map(router::segmentOf).collect(Collectors.toSet())
+                      : all;
+              boolean joint = owners.size() > 1 && Set.of("LOAD", "REPLACE").contains(operation);
+              assertThat(route)
+                  .as(value)
+                  .isEqualTo(
+                      joint ? new CommandRoute(all, OptionalInt.of(0)) : CommandRoute.to(owners));
+            });
   }
 
   private static Optional<Scope> typedScope(byte[] command, Definition dataset) {

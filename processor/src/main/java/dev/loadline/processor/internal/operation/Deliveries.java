@@ -1,0 +1,37 @@
+package dev.loadline.processor.internal.operation;
+
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.command.request.Request;
+import dev.loadline.processor.internal.ingest.FetchContext;
+import dev.loadline.processor.internal.ingest.FetchResult;
+import dev.loadline.store.internal.transaction.StoreTransaction;
+import java.util.List;
+
+/** Where an operation gets its topics' rows, and the state that commits with them. */
+public interface Deliveries {
+
+  /** For a command that one segment answers alone. */
+  Deliveries OWN =
+      new Deliveries() {
+        @Override
+        public CommittedState.Update state(
+            SegmentContext segmentContext, Request request, StoreTransaction transaction) {
+          return segmentContext.state().begin(segmentContext, request, transaction);
+        }
+
+        @Override
+        public List<Fetched> fetch(
+            List<Topic> batch, FetchContext around, SegmentContext segmentContext) {
+          return BatchFetch.run(batch, around, segmentContext);
+        }
+      };
+
+  /** One topic's rows for this segment, and how long they took. */
+  record Fetched(Topic topic, FetchResult delivery, long millis) {}
+
+  CommittedState.Update state(
+      SegmentContext segmentContext, Request request, StoreTransaction transaction);
+
+  /** In the order of the batch. */
+  List<Fetched> fetch(List<Topic> batch, FetchContext around, SegmentContext segmentContext);
+}
