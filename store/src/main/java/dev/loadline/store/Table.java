@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** The definition of a table: typed columns, of which some make up the key. */
 public final class Table {
 
+  /** A block counts its columns in two bytes, and a load that spills adds one. */
+  private static final int MOST_COLUMNS = 65_534;
+
   private final String name;
   private final List<Column> columns;
   private final List<String> columnNames;
@@ -143,6 +146,11 @@ public final class Table {
     public Table build() {
       Table table = new Table(this);
       require(Names.isPlain(name), "needs a name without control characters or outer spaces.");
+      require(
+          columns.size() <= MOST_COLUMNS,
+          "has "
+              + columns.size()
+              + " columns, and the limit is 65,534. Split it, or hold numbers in a double[].");
       Set<String> seen = new HashSet<>();
       for (Column column : columns) {
         String quoted = Names.quote(column.name());

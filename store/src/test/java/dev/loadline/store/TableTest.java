@@ -53,6 +53,19 @@ class TableTest {
         "Table Trades has no column \"Currency\". Known: Day, Book, Lots.");
   }
 
+  @Test
+  void moreColumnsThanABlockCanCountAreRefused() {
+    Table.Builder wide = Table.named("Wide").key("C0");
+    for (int column = 0; column < 65_534; column++) {
+      wide.column("C" + column, DATE);
+    }
+
+    assertThat(wide.build().columns()).hasSize(65_534);
+    assertRefused(
+        wide.column("Last", DATE),
+        "Table Wide has 65535 columns, and the limit is 65,534. Split it, or hold numbers in a double[].");
+  }
+
   private static void assertRefused(Table.Builder table, String message) {
     assertThatIllegalArgumentException().isThrownBy(table::build).withMessage(message);
   }

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,9 @@ final class CsvSplits implements Splits {
   private @Nullable TextPiece first;
   private boolean atEnd;
   private double rowsPerByte;
+
+  /** Batches to fill again, which are still in the processor's cache. */
+  private final Queue<SourceBatch> spent = new ConcurrentLinkedQueue<>();
 
   // What the pieces that have had their turn leave to the next.
   private final Deque<PieceScan.Held> footer = new ArrayDeque<>();
@@ -132,11 +137,19 @@ final class CsvSplits implements Splits {
         unfinished.add(scan.rows().rest());
       }
       pieces.reuse(piece);
+      if (scan.batch().size() <= expectedRows) {
+        spent.add(scan.batch());
+      }
     }
 
     private PieceScan scan(TextPiece text, long firstLine, Deque<PieceScan.Held> held) {
       RowScanner rows = new RowScanner(text, syntax, firstLine);
-      return new PieceScan(rows, rules, fieldsRead, held, expectedRows);
+      SourceBatch old = spent.poll();
+      SourceBatch batch =
+          old == null
+              ? new SourceBatch(rules.fields(), expectedRows, rows.text())
+              : old.cleared(rows.text());
+      return new PieceScan(rows, rules, fieldsRead, held, batch);
     }
   }
 }

@@ -23,15 +23,15 @@ final class PieceScan {
 
   /**
    * @param footer has the rows that are held before the piece, and is left with those after it
-   * @param expectedRows for how many to make room
+   * @param batch empty, and over the scanner's text
    */
   PieceScan(
-      RowScanner rows, RowRules rules, int[] fieldsRead, Deque<Held> footer, int expectedRows) {
+      RowScanner rows, RowRules rules, int[] fieldsRead, Deque<Held> footer, SourceBatch batch) {
     this.rows = rows;
     this.rules = rules;
     this.fieldsRead = fieldsRead;
     this.footer = footer;
-    batch = new SourceBatch(rules.fields(), expectedRows, rows.text());
+    this.batch = batch;
     try {
       while (rows.next()) {
         take(rows.cells());

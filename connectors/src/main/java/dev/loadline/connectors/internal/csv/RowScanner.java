@@ -23,8 +23,7 @@ final class RowScanner {
   private final Sign quote;
   private final Sign escape;
   private final Sign comment;
-  private final ByteSearch endOfText;
-  private final ByteSearch endOfQuotedText;
+  private final ScanStops stops;
   private final TextPiece whole;
   private final byte[] bytes;
   private final int limit;
@@ -38,20 +37,20 @@ final class RowScanner {
   private int innerBreaks;
 
   RowScanner(TextPiece whole, CsvSyntax syntax, long firstLine) {
-    int valid = Utf8.validLength(whole.bytes(), whole.length());
+    this.syntax = syntax;
     this.whole = whole;
+    delimiter = Sign.of(syntax.delimiter());
+    quote = Sign.of(syntax.quote());
+    escape = Sign.of(syntax.escape());
+    comment = Sign.of(syntax.comment());
+    ScanStops all = new ScanStops(whole, delimiter, quote, escape);
+    int valid = all.isAscii() ? whole.length() : Utf8.validLength(whole.bytes(), whole.length());
     TextPiece piece =
         valid < whole.length() ? TextPiece.copyOf(whole.bytes(), 0, valid, false) : whole;
     bytes = piece.bytes();
     limit = piece.length();
     atEnd = piece.isLast();
-    this.syntax = syntax;
-    delimiter = Sign.of(syntax.delimiter());
-    quote = Sign.of(syntax.quote());
-    escape = Sign.of(syntax.escape());
-    comment = Sign.of(syntax.comment());
-    endOfText = ByteSearch.of(delimiter, escape);
-    endOfQuotedText = ByteSearch.of(quote, escape);
+    stops = valid < whole.length() ? new ScanStops(piece, delimiter, quote, escape) : all;
     text = new ByteSink(bytes, limit + 1);
     cells = new CsvCells(text);
     nextLine = firstLine;
@@ -151,29 +150,54 @@ final class RowScanner {
   private int endOfCells() {
     // Files that were joined keep their byte-order marks.
     int at = BYTE_ORDER_MARK.isAt(bytes, position) ? position + BYTE_ORDER_MARK.length() : position;
+    int shortDelimiter = delimiter.length() == 1 ? delimiter.firstByte() : '\n';
+    int base = at;
+    long ahead = stops.window(at);
     while (true) {
-      int first = skipPadding(at);
-      at =
-          quote.isAt(bytes, first)
-              ? quotedCell(first + quote.length())
-              : plainCell(syntax.trim() ? first : at);
-      if (at == NEEDS_MORE || !delimiter.isAt(bytes, at)) {
-        return at;
+      if (ahead == 0) {
+        base = stops.firstFrom(at);
+        ahead = stops.window(base);
+      }
+      int end = base + Long.numberOfTrailingZeros(ahead);
+      byte sign = bytes[end];
+      if ((sign == shortDelimiter || sign == '\n' || sign == '\r')
+          && (end == at || (bytes[at] > ' ' && bytes[end - 1] > ' '))) {
+        // Most cells have no quote, no escape and no space at either end.
+        cells.add(at, end, false);
+        if (sign == '\n' || sign == '\r') {
+          return end;
+        }
+        at = end + 1;
+        ahead &= ahead - 1;
+      } else {
+        end = anyCell(at);
+        if (end == NEEDS_MORE || !delimiter.isAt(bytes, end)) {
+          return end;
+        }
+        at = end + delimiter.length();
+        base = at;
+        ahead = stops.window(at);
       }
       if (cells.count() == MOST_COLUMNS) {
         throw malformed("The row passes the limit of 20,000 columns. Split the file.");
       }
-      at += delimiter.length();
     }
+  }
+
+  private int anyCell(int start) {
+    int first = skipPadding(start);
+    return quote.isAt(bytes, first)
+        ? quotedCell(first + quote.length())
+        : plainCell(syntax.trim() ? first : start);
   }
 
   private int plainCell(int start) {
     boolean hasEscapes = false;
-    int at = endOfText.firstFrom(bytes, start);
+    int at = stops.firstFrom(start);
     while (!endsCell(at)) {
       boolean escapes = escape.isAt(bytes, at);
       hasEscapes |= escapes;
-      at = endOfText.firstFrom(bytes, escapes ? afterEscape(at) : at + 1);
+      at = stops.firstFrom(escapes ? afterEscape(at) : at + 1);
     }
     int end = at;
     while (end > start && isPadding(end - 1) && syntax.trim()) {
@@ -185,7 +209,7 @@ final class RowScanner {
 
   private int quotedCell(int start) {
     boolean hasEscapes = false;
-    int at = endOfQuotedText.firstFrom(bytes, start);
+    int at = stops.firstFrom(start);
     while (at < limit) {
       int next = at + 1;
       if (quote.isAt(bytes, at)) {
@@ -201,7 +225,7 @@ final class RowScanner {
       } else {
         countBreak(at);
       }
-      at = endOfQuotedText.firstFrom(bytes, next);
+      at = stops.firstFrom(next);
     }
     if (!atEnd) {
       return NEEDS_MORE;

@@ -24,6 +24,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -136,8 +137,15 @@ final class FieldReader {
     for (int row = 0; row < spans.length; row++) {
       spans[row] = slice.isNull(row) ? 0 : Vector.span(leaves.start(row), leaves.start(row + 1));
     }
-    batch.setTexts(number, new Vector(ColumnType.STRING, spans, null, bytes, slice.nulls()));
-    if (Utf8Bytes.isAscii(bytes, 0, leaves.start(spans.length))) {
+    int length = leaves.start(spans.length);
+    if (kind == Kind.STRING) {
+      // The sorter keeps the vector, spare room and all.
+      byte[] kept = bytes.length > length + length / 4 ? Arrays.copyOf(bytes, length) : bytes;
+      batch.setValues(number, new Vector(ColumnType.STRING, spans, null, kept, slice.nulls()));
+    } else {
+      batch.setTexts(number, new Vector(ColumnType.STRING, spans, null, bytes, slice.nulls()));
+    }
+    if (Utf8Bytes.isAscii(bytes, 0, length)) {
       return;
     }
     for (int row = 0; row < spans.length; row++) {

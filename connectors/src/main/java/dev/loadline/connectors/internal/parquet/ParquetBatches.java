@@ -2,33 +2,52 @@ package dev.loadline.connectors.internal.parquet;
 
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
+import dev.hardwood.reader.RowGroupPredicate;
 import dev.loadline.connectors.internal.files.BadContentException;
 import dev.loadline.store.internal.batch.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a file's columns, a batch of rows at a time. They add up to the rows of its footer. */
 final class ParquetBatches implements AutoCloseable {
 
-  private final Iterator<Supplier<ColumnReaders>> spans;
+  private final Deque<RowGroupSpans.Span> spans;
+  private final Function<RowGroupPredicate, ColumnReaders> starter;
   private final boolean decodes;
   private final Map<Integer, ColumnReader> byColumn = new HashMap<>();
   private @Nullable ColumnReaders readers;
+
+  /** Those of the next span, if it has started to decode. */
+  private @Nullable ColumnReaders early;
+
   private long rowsLeft;
 
   /**
-   * Each supplier starts to decode one of the {@link RowGroupSpans}. With none, the rows have no
-   * cells.
+   * @param starter starts to decode a span
    */
-  ParquetBatches(List<Supplier<ColumnReaders>> spans, long rows) {
-    this.spans = spans.iterator();
+  ParquetBatches(
+      List<RowGroupSpans.Span> spans,
+      Function<RowGroupPredicate, ColumnReaders> starter,
+      long rows) {
+    this.spans = new ArrayDeque<>(spans);
+    this.starter = starter;
     this.decodes = !spans.isEmpty();
     this.rowsLeft = rows;
+  }
+
+  static ParquetBatches withoutCells(long rows) {
+    return new ParquetBatches(
+        List.of(),
+        span -> {
+          throw new IllegalStateException("There is nothing to decode.");
+        },
+        rows);
   }
 
   /** Moves to the next batch and tells its size, which is 0 after the last. */
@@ -63,6 +82,13 @@ final class ParquetBatches implements AutoCloseable {
 
   @Override
   public void close() {
+    try (var unused = early) {
+      early = null;
+      closeSpan();
+    }
+  }
+
+  private void closeSpan() {
     if (readers != null) {
       readers.close();
       readers = null;
@@ -72,11 +98,16 @@ final class ParquetBatches implements AutoCloseable {
 
   private int decode() {
     while (readers == null || !readers.nextBatch()) {
-      close();
-      if (!spans.hasNext()) {
+      closeSpan();
+      if (spans.isEmpty()) {
         return 0;
       }
-      readers = spans.next().get();
+      RowGroupSpans.Span span = spans.remove();
+      readers = early == null ? starter.apply(span.groups()) : early;
+      early = null;
+      if (span.isSmall() && !spans.isEmpty() && spans.element().isSmall()) {
+        early = starter.apply(spans.element().groups());
+      }
       for (int i = 0; i < readers.getColumnCount(); i++) {
         ColumnReader reader = readers.getColumnReader(i);
         byColumn.put(reader.getColumnSchema().columnIndex(), reader);

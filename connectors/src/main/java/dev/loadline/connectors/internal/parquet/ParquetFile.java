@@ -4,9 +4,7 @@ import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RowGroup;
-import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
-import dev.hardwood.reader.RowGroupPredicate;
 import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.ColumnSchema;
 import dev.loadline.connectors.internal.files.BadContentException;
@@ -14,10 +12,8 @@ import dev.loadline.store.internal.value.Names;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -86,7 +82,7 @@ final class ParquetFile implements Closeable {
       throw ParquetEnvelope.damaged("its footer does not list its data");
     }
     if (columns.isEmpty() || rows() == 0) {
-      return new ParquetBatches(List.of(), rows());
+      return ParquetBatches.withoutCells(rows());
     }
     try {
       for (ColumnSchema column : columns) {
@@ -94,11 +90,10 @@ final class ParquetFile implements Closeable {
       }
       ColumnProjection projection = projection(columns);
       int size = batchRows(columns);
-      List<Supplier<ColumnReaders>> spans = new ArrayList<>();
-      for (RowGroupPredicate span : RowGroupSpans.of(groups())) {
-        spans.add(() -> reader.buildColumnReaders(projection).filter(span).batchSize(size).build());
-      }
-      return new ParquetBatches(spans, rows());
+      return new ParquetBatches(
+          RowGroupSpans.of(groups()),
+          span -> reader.buildColumnReaders(projection).filter(span).batchSize(size).build(),
+          rows());
     } catch (RuntimeException | OutOfMemoryError e) {
       throw ParquetEnvelope.damaged(e);
     }

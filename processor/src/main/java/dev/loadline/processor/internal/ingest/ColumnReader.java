@@ -65,7 +65,16 @@ record ColumnReader(
     }
     Vector values = new Vector(type, size, expectedBytes(cells, from, size));
     CellParser own = records.isLive() || textless(cells) ? parser : parser.frozen();
-    for (int row = 0; row < size; row++) {
+    for (int row = 0, plainEnd = 0; row < size; row++) {
+      plainEnd = row < plainEnd ? plainEnd : endOfPlainTexts(records, row, bad);
+      if (row < plainEnd) {
+        row =
+            own.parseCommon(cells.bytes(), cells.spans(), from + row, from + plainEnd, values)
+                - from;
+        if (row == size) {
+          break;
+        }
+      }
       try {
         if (bad.has(row)) {
           values.addNull();
@@ -84,6 +93,23 @@ record ColumnReader(
       }
     }
     return new ParsedColumn(values, errors);
+  }
+
+  /** The first record from this one on that is bad, or whose cell is no text or a null marker. */
+  private int endOfPlainTexts(RecordSlice records, int first, RowErrors bad) {
+    SourceColumn cells = records.batch().column(field);
+    int from = records.from();
+    if (bad.isEmpty() && !parser.hasNullMarkers()) {
+      return cells.endOfTexts(from + first, from + records.size()) - from;
+    }
+    int row = first;
+    while (row < records.size()
+        && cells.isText(from + row)
+        && !bad.has(row)
+        && !parser.isNullMarker(cells.bytes(), cells.spans()[from + row])) {
+      row++;
+    }
+    return row;
   }
 
   /** The sorter keeps the vector, spare room and all. Arrays tend to be as long as the first. */

@@ -7,16 +7,23 @@ import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyLookup;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.query.Filter;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fails a write that would take a stored row from outside the command's scope, which can be where
@@ -51,7 +58,9 @@ record OverwriteCheck(Request request, StoreTransaction transaction, List<Remova
     Filter inScope = new Filter(layout, scope);
     Predicate<Entry> isOwn = selectedByAny(own, layout, partition);
     Predicate<Entry> wasRemoved = selectedByAny(all, layout, partition);
-    Entries entries = write.entries().all().filter(entry -> replaces || entry.deleted());
+    Entries entries =
+        Entries.of(
+            suspects(write, layout, present, own.isEmpty() ? inScope : null), layout.keySize());
     for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
       Entry stored = present.findRow(entry.key());
       if (stored == null) {
@@ -77,6 +86,38 @@ record OverwriteCheck(Request request, StoreTransaction transaction, List<Remova
         }
       }
     }
+  }
+
+  /**
+   * The written rows that take a stored one and so need a look of their own.
+   *
+   * @param harmless selects stored rows that may surely be taken; null if there is no telling
+   */
+  private Batches suspects(
+      Change.Write write, TableLayout layout, Layers present, @Nullable Filter harmless) {
+    BlockSchema schema = BlockSchema.of(layout);
+    boolean replaces = request.command().operation().unloads();
+    return write
+        .entries()
+        .batches(schema, KeyRange.ALL)
+        .batches()
+        .map(written -> replaces ? written : written.filter(written::isDeleted))
+        .map(
+            written -> {
+              BitSet suspect = new BitSet();
+              Batches parts = KeyLookup.rowsOf(present, schema, written);
+              int from = 0;
+              for (Batch stored = parts.next(); stored != null; stored = parts.next()) {
+                if (harmless == null
+                    || harmless.matching(stored).size() < stored.withoutDeletions().size()) {
+                  for (int row = 0; row < stored.size(); row++) {
+                    suspect.set(from + row, !stored.isDeleted(row));
+                  }
+                }
+                from += stored.size();
+              }
+              return written.filter(suspect::get);
+            });
   }
 
   private static Predicate<Entry> selectedByAny(

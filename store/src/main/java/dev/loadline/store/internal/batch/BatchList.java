@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchList {
 
-  public static final int ADDRESS_BITS = 31;
+  private static final int ADDRESS_BITS = 31;
 
   private static final int ROW_BITS = Integer.numberOfTrailingZeros(Batch.MOST_ROWS);
 
@@ -48,6 +48,10 @@ public final class BatchList {
 
   public static int rowOf(int address) {
     return address & (Batch.MOST_ROWS - 1);
+  }
+
+  public List<Batch> batches() {
+    return Arrays.asList(batches);
   }
 
   public Batch batchAt(int address) {

@@ -1,6 +1,6 @@
 package dev.loadline.store.internal.batch;
 
-import dev.loadline.store.internal.codec.Cells;
+import dev.loadline.store.internal.bytes.BigEndian;
 import java.util.Arrays;
 
 /**
@@ -27,11 +27,7 @@ public final class SortOrder {
     long value = vector.values()[row];
     return switch (vector.form()) {
       case INTEGER -> value ^ Long.MIN_VALUE;
-      case REAL -> {
-        // Adding zero turns -0.0 into 0.0.
-        long bits = Double.doubleToRawLongBits(Double.longBitsToDouble(value) + 0.0);
-        yield bits ^ (bits >> 63 | Long.MIN_VALUE);
-      }
+      case REAL -> realWord(value);
       case TIME -> depth == 0 ? value ^ Long.MIN_VALUE : vector.extras()[row];
       case WIDE -> depth == 0 ? vector.extras()[row] ^ Long.MIN_VALUE : value;
       case TEXT -> textWord(vector.bytes(), Vector.start(value) + depth, Vector.end(value));
@@ -67,9 +63,15 @@ public final class SortOrder {
     return order;
   }
 
-  private static long textWord(byte[] bytes, int from, int to) {
-    int taken = Math.min(to - from, WORD_TEXT);
-    long text = Cells.shiftIn(0, bytes, from, from + taken) << (8 * (WORD_TEXT - taken));
-    return text << 8 | Math.min(to - from, WORD_TEXT + 1);
+  /** The word of a double, given as its bits. */
+  public static long realWord(long value) {
+    // Adding zero turns -0.0 into 0.0.
+    long bits = Double.doubleToRawLongBits(Double.longBitsToDouble(value) + 0.0);
+    return bits ^ (bits >> 63 | Long.MIN_VALUE);
+  }
+
+  /** The first word of a text. */
+  public static long textWord(byte[] bytes, int from, int to) {
+    return (BigEndian.leading(bytes, from, to) & ~0xFFL) | Math.min(to - from, WORD_TEXT + 1);
   }
 }

@@ -5,13 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
+import dev.loadline.store.internal.codec.JavaValues;
 import dev.loadline.store.internal.value.CellWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * span: [start:32 bits][end:32 bits]
  * </pre>
  */
-public final class Vector implements CellWriter {
+public final class Vector implements CellWriter, JavaValues.Writer {
 
   private static final long[] NO_EXTRAS = {};
   private static final byte[] NO_BYTES = {};
@@ -60,13 +57,24 @@ public final class Vector implements CellWriter {
       long @Nullable [] extras,
       byte @Nullable [] bytes,
       boolean @Nullable [] nulls) {
+    this(type, values.length, values, extras, bytes, nulls);
+  }
+
+  /** The same, of the arrays' first rows. */
+  public Vector(
+      ColumnType type,
+      int size,
+      long[] values,
+      long @Nullable [] extras,
+      byte @Nullable [] bytes,
+      boolean @Nullable [] nulls) {
     this.type = type;
     this.values = values;
     this.extras = extras == null ? NO_EXTRAS : extras;
     this.bytes = bytes == null ? new ByteSink(NO_BYTES, 0) : new ByteSink(bytes, bytes.length);
     this.nulls = nulls;
     form = VectorForm.of(type);
-    size = values.length;
+    this.size = size;
   }
 
   /** So many rows with one value, which is anything that {@link #value(Object)} takes. */
@@ -86,6 +94,10 @@ public final class Vector implements CellWriter {
 
   public static int end(long span) {
     return (int) span;
+  }
+
+  public static long length(long span) {
+    return (span & 0xFFFFFFFFL) - (span >>> 32);
   }
 
   public ColumnType type() {
@@ -139,18 +151,14 @@ public final class Vector implements CellWriter {
     long value = values[row];
     return switch (type.kind()) {
       case STRING -> new String(bytes(), start(value), end(value) - start(value), UTF_8);
-      case INT -> (Object) (int) value;
-      case LONG -> (Object) value;
+      case INT, LONG, BOOLEAN, DATE -> JavaValues.ofInteger(type, value);
       case DOUBLE -> (Object) realAt(row);
       case DECIMAL ->
           fitsLong(row)
-              ? BigDecimal.valueOf(value, type.scale())
+              ? JavaValues.ofInteger(type, value)
               : new BigDecimal(wide(extras[row], value), type.scale());
-      case BOOLEAN -> (Object) (value != 0);
-      case DATE -> LocalDate.ofEpochDay(value);
-      case TIMESTAMP -> LocalDateTime.ofEpochSecond(value, (int) extras[row], ZoneOffset.UTC);
-      case INSTANT -> Instant.ofEpochSecond(value, extras[row]);
-      case DOUBLE_ARRAY -> array(value);
+      case TIMESTAMP, INSTANT -> JavaValues.ofTime(type, value, (int) extras[row]);
+      case DOUBLE_ARRAY -> JavaValues.ofArray(bytes(), start(value), end(value));
     };
   }
 
@@ -166,7 +174,7 @@ public final class Vector implements CellWriter {
   public long spannedBytes() {
     long sum = 0;
     for (int row = 0; row < size && form.hasBytes(); row++) {
-      sum += end(values[row]) - start(values[row]);
+      sum += length(values[row]);
     }
     return sum;
   }
@@ -196,22 +204,10 @@ public final class Vector implements CellWriter {
 
   @Override
   public void value(@Nullable Object given) {
-    switch (given == null ? null : type.convert(given)) {
-      case null -> addNull();
-      case String text -> {
-        byte[] utf8 = text.getBytes(UTF_8);
-        text(utf8, 0, utf8.length);
-      }
-      case Integer number -> add(number);
-      case Long number -> add(number);
-      case Double number -> real(number);
-      case BigDecimal number -> unscaled(number.unscaledValue());
-      case Boolean truth -> add(truth ? 1 : 0);
-      case LocalDate date -> add(date.toEpochDay());
-      case LocalDateTime time -> time(time.toInstant(ZoneOffset.UTC));
-      case Instant time -> time(time);
-      case double[] array -> array(array, 0, array.length);
-      default -> throw new IllegalArgumentException(given + " is of no column's type.");
+    if (given == null) {
+      addNull();
+    } else {
+      JavaValues.write(type.convert(given), this);
     }
   }
 
@@ -221,17 +217,39 @@ public final class Vector implements CellWriter {
   }
 
   /** UTF-8 that the caller has checked, or an array's bytes. */
+  @Override
   public void text(byte[] utf8, int from, int to) {
     int start = bytes.size();
     bytes.put(utf8, from, to);
     add(span(start, bytes.size()));
   }
 
+  /**
+   * As {@link #text(byte[], int, int)} for each of these spans. It stops at one that is empty or
+   * has no room, and gives that one's index.
+   */
+  public int texts(byte[] utf8, long[] spans, int from, int to) {
+    byte[] target = bytes.array();
+    int at = bytes.size();
+    int index = from;
+    for (int last = Math.min(to, from + values.length - size); index < last; index++) {
+      int start = start(spans[index]);
+      int end = end(spans[index]);
+      if (start == end || end - start > target.length - at) {
+        break;
+      }
+      values[size + index - from] = span(at, at + end - start);
+      at = ByteSink.copy(utf8, start, end, target, at);
+    }
+    size += index - from;
+    bytes.truncate(at);
+    return index;
+  }
+
+  @Override
   public void array(double[] elements, int from, int to) {
     int start = bytes.size();
-    for (int i = from; i < to; i++) {
-      bytes.putLow(Double.doubleToLongBits(elements[i]), Long.BYTES);
-    }
+    JavaValues.putArray(bytes, elements, from, to);
     add(span(start, bytes.size()));
   }
 
@@ -244,6 +262,7 @@ public final class Vector implements CellWriter {
   }
 
   /** A decimal's unscaled value, which the caller has checked against the precision. */
+  @Override
   public void unscaled(BigInteger number) {
     add(number.longValue());
     if (form == VectorForm.WIDE) {
@@ -260,10 +279,6 @@ public final class Vector implements CellWriter {
   public void time(long epochSecond, int nano) {
     add(epochSecond);
     extras[size - 1] = nano;
-  }
-
-  private void time(Instant time) {
-    time(time.getEpochSecond(), time.getNano());
   }
 
   public void addNull() {
@@ -319,15 +334,6 @@ public final class Vector implements CellWriter {
     values = Arrays.copyOf(values, rows);
     extras = form.hasExtra() ? Arrays.copyOf(extras, rows) : extras;
     nulls = nulls == null ? null : Arrays.copyOf(nulls, rows);
-  }
-
-  private double[] array(long span) {
-    double[] elements = new double[(end(span) - start(span)) / Long.BYTES];
-    for (int i = 0; i < elements.length; i++) {
-      elements[i] =
-          Double.longBitsToDouble(BigEndian.longAt(bytes(), start(span) + Long.BYTES * i));
-    }
-    return elements;
   }
 
   private static long[] select(long[] all, int[] rows, int from, int to) {

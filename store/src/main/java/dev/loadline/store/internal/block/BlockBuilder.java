@@ -25,20 +25,21 @@ public final class BlockBuilder {
     columns = new ByteSink(ColumnBlock.COLUMN_BYTES * rows.width() + Long.BYTES);
   }
 
-  /** Packs the next column, and lets go of its vector. */
-  public void packColumn() {
-    int id = chunks.size();
-    Vector column = rows.columnOnce(id);
-    ByteSink chunk = new ByteSink(4 * rows.size() + 64);
-    Chunk.write(chunk, column, id < schema.keySize());
-    ColumnBlock.describe(column, chunk.size(), columns);
-    chunks.add(chunk.toArray());
+  /** Packs the next column from a vector that has its values, and which is not kept. */
+  public void packColumn(Vector column, ChunkWriter writer) {
+    PackedColumn packed = writer.pack(column, chunks.size() < schema.keySize());
+    ColumnBlock.describe(packed, columns);
+    chunks.add(packed.chunk());
   }
 
   /** A {@link ColumnBlock}, with the columns that were still to be packed. */
   public byte[] finish() {
+    return finish(new ChunkWriter());
+  }
+
+  public byte[] finish(ChunkWriter writer) {
     while (chunks.size() < rows.width()) {
-      packColumn();
+      packColumn(rows.columnOnce(chunks.size()), writer);
     }
     ByteSink directory = new ByteSink(columns.size() + 64);
     int deletions = rows.size() - rows.withoutDeletions().size();

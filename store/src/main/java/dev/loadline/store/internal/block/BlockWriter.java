@@ -56,7 +56,7 @@ public final class BlockWriter {
     packByRow(Arrays.asList(entries), schema, sink);
   }
 
-  /** As {@link #pack}, however few the rows. Deletions then keep all their cells. */
+  /** As {@link #pack}, however few the rows. */
   public static void packByColumn(Batch rows, BlockSchema schema, Sink sink) {
     sink.accept(
         RowCodec.key(rows, rows.size() - 1, schema.keySize()),

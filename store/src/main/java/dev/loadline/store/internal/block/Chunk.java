@@ -3,16 +3,15 @@ package dev.loadline.store.internal.block;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
-import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import dev.loadline.store.internal.codec.Cells;
 import java.nio.ByteBuffer;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a block. It decodes any stretch of rows, or one cell, without the others. Any
- * thread may read it. Damage is an unchecked exception, for the block to explain.
+ * One column of a block, as {@link ChunkWriter} packs it. It decodes any stretch of rows, or one
+ * cell, without the others. Any thread may read it. Damage is an unchecked exception, for the block
+ * to explain.
  *
  * <pre>
  * chunk:      [nulls:{@link PackedLongs}][values][padding:8]
@@ -61,23 +60,6 @@ final class Chunk {
         };
   }
 
-  static void write(ByteSink out, Vector vector, boolean inKey) {
-    int rows = vector.size();
-    PackedLongs.writeFlags(out, vector.nulls(), rows);
-    switch (vector.form()) {
-      case INTEGER, TIME, WIDE -> PackedLongs.write(out, vector.values(), rows, vector.nulls());
-      case REAL ->
-          PackedDoubles.write(
-              out, inKey ? withOneZero(vector) : vector.values(), rows, vector.nulls());
-      case TEXT -> writeTexts(out, vector);
-      case ARRAY -> writeArrays(out, vector);
-    }
-    if (vector.form().hasExtra()) {
-      PackedLongs.write(out, vector.extras(), rows, vector.nulls());
-    }
-    out.putLow(0, PackedLongs.PADDING);
-  }
-
   int heapBytes() {
     return 200 + packedBytes + values.unpackedBytes();
   }
@@ -102,41 +84,6 @@ final class Chunk {
     }
     values.writeCell(row, out, inKey);
     return true;
-  }
-
-  /** In a key, -0.0 is 0.0. */
-  private static long[] withOneZero(Vector reals) {
-    long[] bits = new long[reals.size()];
-    for (int row = 0; row < bits.length; row++) {
-      bits[row] = Double.doubleToLongBits(reals.realAt(row) + 0.0);
-    }
-    return bits;
-  }
-
-  private static void writeTexts(ByteSink out, Vector vector) {
-    Optional<Dictionary> found = Dictionary.of(vector);
-    out.putLow(found.map(Dictionary::size).orElse(0), Short.BYTES);
-    if (found.isPresent()) {
-      PackedLongs.write(out, found.get().codes(), vector.size(), null);
-      PackedTexts.write(out, vector.bytes(), found.get().spans(), found.get().size());
-    } else {
-      PackedTexts.write(out, vector.bytes(), vector.values(), vector.size());
-    }
-  }
-
-  private static void writeArrays(ByteSink out, Vector vector) {
-    long[] elements = new long[Math.toIntExact(vector.spannedBytes() / Long.BYTES)];
-    long[] ends = new long[vector.size()];
-    int count = 0;
-    for (int row = 0; row < ends.length; row++) {
-      long span = vector.values()[row];
-      for (int at = Vector.start(span); at < Vector.end(span); at += Long.BYTES) {
-        elements[count++] = BigEndian.longAt(vector.bytes(), at);
-      }
-      ends[row] = count;
-    }
-    PackedEnds.write(out, ends);
-    PackedDoubles.write(out, elements, count, null);
   }
 
   private final class Numbers implements Values {

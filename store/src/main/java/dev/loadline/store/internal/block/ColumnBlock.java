@@ -12,6 +12,7 @@ import dev.loadline.store.internal.value.BinarySearch;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -90,32 +91,29 @@ public final class ColumnBlock implements Block, Batch.Statistics {
 
   /** This block, which is in one piece, with other vectors for some columns outside the key. */
   byte[] packWith(Map<Integer, Vector> columns) {
+    ChunkWriter writer = new ChunkWriter();
+    Map<Integer, PackedColumn> packed = new HashMap<>();
+    columns.forEach((id, column) -> packed.put(id, writer.pack(column, false)));
     ByteSink out = new ByteSink(directory.length + 4 * size * columns.size());
     out.put(directory, 0, COLUMNS_START);
     for (int id = 0, at = COLUMNS_START; id < chunks.length; id++, at += COLUMN_BYTES) {
-      Vector column = columns.get(id);
+      PackedColumn column = packed.get(id);
       if (column == null) {
         out.put(directory, at, at + COLUMN_BYTES);
       } else {
-        describe(column, 0, out);
+        describe(column, out);
       }
     }
     out.put(directory, out.size(), directoryBytes);
     for (int id = 0, at = directoryBytes; id < chunks.length; at += lengthOf(id++)) {
-      Vector column = columns.get(id);
+      PackedColumn column = packed.get(id);
       if (column == null) {
         out.put(directory, at, at + lengthOf(id));
       } else {
-        writeChunk(out, id, column);
+        out.put(column.chunk(), 0, column.chunk().length);
       }
     }
     return out.toArray();
-  }
-
-  private static void writeChunk(ByteSink out, int id, Vector column) {
-    int start = out.size();
-    Chunk.write(out, column, false);
-    BigEndian.putInt(out.array(), COLUMNS_START + COLUMN_BYTES * id + LENGTH, out.size() - start);
   }
 
   /** The directory of a block that is in one piece, and then each of its chunks. */
@@ -280,25 +278,12 @@ public final class ColumnBlock implements Block, Batch.Statistics {
   }
 
   /** Writes a column's entry in the directory. */
-  static void describe(Vector column, int chunkBytes, ByteSink out) {
-    // With their top bits flipped, words compare as signed numbers.
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    boolean hasNulls = false;
-    for (int row = 0; row < column.size(); row++) {
-      if (column.isNull(row)) {
-        hasNulls = true;
-      } else {
-        long word = SortOrder.word(column, row, 0) ^ Long.MIN_VALUE;
-        least = Math.min(least, word);
-        greatest = Math.max(greatest, word);
-      }
-    }
-    out.put(KINDS.indexOf(column.type().kind()) | (hasNulls ? HAS_NULLS : 0));
+  static void describe(PackedColumn column, ByteSink out) {
+    out.put(KINDS.indexOf(column.type().kind()) | (column.hasNulls() ? HAS_NULLS : 0));
     out.put(column.type().precision());
     out.put(column.type().scale());
-    out.putLow(chunkBytes, Integer.BYTES);
-    out.putLow(least ^ Long.MIN_VALUE, Long.BYTES);
-    out.putLow(greatest ^ Long.MIN_VALUE, Long.BYTES);
+    out.putLow(column.chunk().length, Integer.BYTES);
+    out.putLow(column.least(), Long.BYTES);
+    out.putLow(column.greatest(), Long.BYTES);
   }
 }

@@ -27,12 +27,13 @@ final class PackedDoubles {
     numbers = new PackedLongs(in, count);
   }
 
-  static void write(ByteSink out, long[] doubles, int count, boolean @Nullable [] skipped) {
-    long[] digits = new long[count];
+  /** It overwrites as many {@code digits} as there are doubles. */
+  static void write(
+      ByteSink out, long[] doubles, int count, boolean @Nullable [] skipped, long[] digits) {
     int places = 0;
-    for (int stop = scale(doubles, digits, places);
+    for (int stop = scale(doubles, count, digits, places);
         stop < count;
-        stop = scale(doubles, digits, places)) {
+        stop = scale(doubles, count, digits, places)) {
       do {
         if (++places == POWERS.length) {
           out.put(BITS);
@@ -58,14 +59,14 @@ final class PackedDoubles {
   }
 
   /** Fills in the digits, up to the first double that has more places, whose index it gives. */
-  private static int scale(long[] doubles, long[] digits, int places) {
-    for (int i = 0; i < digits.length; i++) {
+  private static int scale(long[] doubles, int count, long[] digits, int places) {
+    for (int i = 0; i < count; i++) {
       digits[i] = digits(doubles[i], places);
       if (bits(digits[i], places) != doubles[i]) {
         return i;
       }
     }
-    return digits.length;
+    return count;
   }
 
   private static long digits(long bits, int places) {

@@ -24,14 +24,14 @@ final class PackedEnds {
   }
 
   /** It overwrites the ends, of which there is at least one. */
-  static void write(ByteSink out, long[] ends) {
-    long total = ends[ends.length - 1];
-    long mean = total / ends.length;
-    for (int i = 0; i < ends.length; i++) {
+  static void write(ByteSink out, long[] ends, int count) {
+    long total = ends[count - 1];
+    long mean = total / count;
+    for (int i = 0; i < count; i++) {
       ends[i] -= mean * (i + 1);
     }
     out.putLow(total, Integer.BYTES);
-    PackedLongs.write(out, ends, ends.length, null);
+    PackedLongs.write(out, ends, count, null);
   }
 
   int total() {

@@ -40,14 +40,11 @@ final class PackedLongs {
 
   /** The numbers that {@code skipped} marks come back as any others. */
   static void write(ByteSink out, long[] numbers, int count, boolean @Nullable [] skipped) {
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      if (skipped == null || !skipped[i]) {
-        least = Math.min(least, numbers[i]);
-        greatest = Math.max(greatest, numbers[i]);
-      }
-    }
+    write(out, numbers, count, least(numbers, count, skipped), greatest(numbers, count, skipped));
+  }
+
+  /** Numbers outside the bounds come back as any others. */
+  static void write(ByteSink out, long[] numbers, int count, long least, long greatest) {
     int needed = least > greatest ? 0 : Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
     int bits = needed > MOST_UNALIGNED_BITS ? Long.SIZE : needed;
     out.putTagged(bits, least, Long.BYTES);
@@ -71,12 +68,48 @@ final class PackedLongs {
     out.truncate(out.size() + length);
   }
 
-  static void writeFlags(ByteSink out, boolean @Nullable [] flags, int count) {
-    long[] numbers = new long[flags == null ? 1 : count];
-    for (int i = 0; flags != null && i < count; i++) {
-      numbers[i] = flags[i] ? 1 : 0;
+  static long least(long[] numbers, int count, boolean @Nullable [] skipped) {
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < count; i++) {
+      // Nulls fall at random, so they are passed over without a branch.
+      long skips = skipped == null ? 0 : -asNumber(skipped[i]);
+      least = Math.min(least, (numbers[i] & ~skips) | (Long.MAX_VALUE & skips));
     }
-    write(out, numbers, numbers.length, null);
+    return least;
+  }
+
+  static long greatest(long[] numbers, int count, boolean @Nullable [] skipped) {
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long skips = skipped == null ? 0 : -asNumber(skipped[i]);
+      greatest = Math.max(greatest, (numbers[i] & ~skips) | (Long.MIN_VALUE & skips));
+    }
+    return greatest;
+  }
+
+  private static long asNumber(boolean flag) {
+    return flag ? 1 : 0;
+  }
+
+  /** Writes them as numbers of one bit or none, and says whether any is set. */
+  static boolean writeFlags(ByteSink out, boolean @Nullable [] flags, int count) {
+    long set = 0;
+    for (int i = 0; flags != null && i < count; i++) {
+      set += asNumber(flags[i]);
+    }
+    if (flags == null || set == 0 || set == count) {
+      out.putTagged(0, set == 0 ? 0 : 1, Long.BYTES);
+      return set > 0;
+    }
+    out.putTagged(1, 0, Long.BYTES);
+    for (int first = 0; first < count; first += Byte.SIZE) {
+      long eight = 0;
+      for (int i = first; i < first + Byte.SIZE; i++) {
+        eight = eight << 1 | (i < count ? asNumber(flags[i]) : 0);
+      }
+      out.put((int) eight);
+    }
+    return true;
   }
 
   long get(int index) {

@@ -40,26 +40,33 @@ final class PackedTexts {
     Objects.checkFromIndexSize(start, ends.total(), bytes.length);
   }
 
-  static void write(ByteSink out, byte[] bytes, long[] spans, int count) {
+  /** It overwrites the {@code rests}, and as many {@code ends} as there are texts. */
+  static void write(
+      ByteSink out, byte[] bytes, long[] spans, int count, long[] ends, ByteSink rests) {
     int shared = sharedLength(bytes, spans, count);
     out.put(shared);
     out.put(bytes, Vector.start(spans[0]), Vector.start(spans[0]) + shared);
-    long[] ends = new long[count];
+
     int total = 0;
     for (int i = 0; i < count; i++) {
       total += Vector.end(spans[i]) - Vector.start(spans[i]) - shared;
       ends[i] = total;
     }
-    PackedEnds.write(out, ends);
-    ByteSink rests = new ByteSink(total + 2 * Long.BYTES);
-    for (int i = 0; i < count; i++) {
-      rests.put(bytes, Vector.start(spans[i]) + shared, Vector.end(spans[i]));
+    rests.truncate(0);
+    rests.reserve(total + ByteSink.SHORT);
+    byte[] plain = rests.array();
+    for (int i = 0, at = 0; i < count; i++) {
+      at = ByteSink.copy(bytes, Vector.start(spans[i]) + shared, Vector.end(spans[i]), plain, at);
     }
-    byte[] compressed =
-        total / count < COMPRESSED_MEAN_LENGTH ? rests.array() : Lz4.compress(rests.array(), total);
-    boolean pays = compressed.length < total - total / 8;
-    out.putLow(pays ? compressed.length : 0, Integer.BYTES);
-    out.put(pays ? compressed : rests.array(), 0, pays ? compressed.length : total);
+    PackedEnds.write(out, ends, count);
+    byte[] compressed = total / count < COMPRESSED_MEAN_LENGTH ? null : Lz4.compress(plain, total);
+    if (compressed != null && compressed.length < total - total / 8) {
+      out.putLow(compressed.length, Integer.BYTES);
+      out.put(compressed, 0, compressed.length);
+    } else {
+      out.putLow(0, Integer.BYTES);
+      out.put(plain, 0, total);
+    }
   }
 
   /** The heap that it takes besides the chunk. */
@@ -96,17 +103,25 @@ final class PackedTexts {
   private static int sharedLength(byte[] bytes, long[] spans, int count) {
     int first = Vector.start(spans[0]);
     int shared = Math.min(Vector.end(spans[0]) - first, LONGEST_PREFIX);
-    for (int i = count - 1; i > 0 && shared > 0; i--) {
+    long firstHead = BigEndian.leading(bytes, first, first + shared);
+    long firstTail = BigEndian.leading(bytes, first + Long.BYTES, first + shared);
+    long heads = 0;
+    long tails = 0;
+    for (int i = count - 1; i > 0 && heads >>> 56 == 0; i--) {
       int from = Vector.start(spans[i]);
-      int to = Math.min(Vector.end(spans[i]), from + shared);
-      if (shared <= Long.BYTES
-          && to - from == shared
-          && Math.max(first, from) + Long.BYTES <= bytes.length) {
-        long differing = BigEndian.longAt(bytes, first) ^ BigEndian.longAt(bytes, from);
-        shared = Math.min(shared, Long.numberOfLeadingZeros(differing) / Byte.SIZE);
-        continue;
-      }
-      int mismatch = Arrays.mismatch(bytes, first, first + shared, bytes, from, to);
+      int to = Vector.end(spans[i]);
+      shared = Math.min(shared, to - from);
+      heads |= firstHead ^ BigEndian.leading(bytes, from, to);
+      tails |= firstTail ^ BigEndian.leading(bytes, from + Long.BYTES, to);
+    }
+    if (heads != 0 || tails != 0) {
+      int sameBits =
+          Long.numberOfLeadingZeros(heads) + (heads == 0 ? Long.numberOfLeadingZeros(tails) : 0);
+      return Math.min(shared, sameBits / Byte.SIZE);
+    }
+    for (int i = count - 1; i > 0 && shared > 2 * Long.BYTES; i--) {
+      int from = Vector.start(spans[i]);
+      int mismatch = Arrays.mismatch(bytes, first, first + shared, bytes, from, from + shared);
       shared = mismatch < 0 ? shared : mismatch;
     }
     return shared;

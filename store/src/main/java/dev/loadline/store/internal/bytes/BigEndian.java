@@ -21,6 +21,19 @@ public final class BigEndian {
     return (long) LONG.get(bytes, at);
   }
 
+  /** Up to eight of the bytes between these places, from the top down, and then zeros. */
+  public static long leading(byte[] bytes, int from, int to) {
+    int count = Math.max(0, Math.min(to - from, Long.BYTES));
+    if (from <= bytes.length - Long.BYTES) {
+      return longAt(bytes, from) & ~(-1L >>> (4 * count) >>> (4 * count));
+    }
+    long word = 0;
+    for (int i = 0; i < count; i++) {
+      word |= (bytes[from + i] & 0xFFL) << (Long.SIZE - Byte.SIZE * (i + 1));
+    }
+    return word;
+  }
+
   public static void putInt(byte[] bytes, int at, int number) {
     INT.set(bytes, at, number);
   }

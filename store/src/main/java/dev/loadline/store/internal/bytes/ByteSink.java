@@ -5,7 +5,8 @@ import java.util.Arrays;
 /** A byte array that grows as it is written. Numbers are big-endian. */
 public final class ByteSink {
 
-  private static final int SHORT = 2 * Long.BYTES;
+  /** Up to so many bytes are copied quickest if both arrays have room for all of them. */
+  public static final int SHORT = 2 * Long.BYTES;
 
   private byte[] bytes;
   private int size;
@@ -40,14 +41,19 @@ public final class ByteSink {
 
   public void put(byte[] source, int from, int to) {
     reserve(to - from);
-    if (to - from <= SHORT && from + SHORT <= source.length && size + SHORT <= bytes.length) {
+    size = copy(source, from, to, bytes, size);
+  }
+
+  /** Gives the end of the copy. It may overwrite {@link #SHORT} bytes from its start on. */
+  public static int copy(byte[] source, int from, int to, byte[] target, int at) {
+    if (to - from <= SHORT && from <= source.length - SHORT && at <= target.length - SHORT) {
       // Two moves take less than a call that has to look at the length.
-      BigEndian.putLong(bytes, size, BigEndian.longAt(source, from));
-      BigEndian.putLong(bytes, size + Long.BYTES, BigEndian.longAt(source, from + Long.BYTES));
+      BigEndian.putLong(target, at, BigEndian.longAt(source, from));
+      BigEndian.putLong(target, at + Long.BYTES, BigEndian.longAt(source, from + Long.BYTES));
     } else {
-      System.arraycopy(source, from, bytes, size, to - from);
+      System.arraycopy(source, from, target, at, to - from);
     }
-    size += to - from;
+    return at + to - from;
   }
 
   /** Writes the number's lowest {@code count} bytes, of at most eight. */

@@ -7,10 +7,6 @@ import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,29 +37,46 @@ public final class Cells {
   private static final int POSITIVE = 0x20;
   private static final int SHORT_TEXT = 0x80;
   private static final int LONGEST_SHORT_TEXT = 0x7F;
-  private static final int LONG_DIGITS = 18;
 
   private Cells() {}
 
   /** Writes a value that already has its column's Java type. */
   static void put(ByteSink out, Object value, boolean inKey) {
-    switch (value) {
-      case String text -> {
-        byte[] utf8 = text.getBytes(UTF_8);
-        putText(out, utf8, 0, utf8.length, inKey);
-      }
-      case Integer number -> putInteger(out, number);
-      case Long number -> putInteger(out, number);
-      case Double number -> putReal(out, number, inKey);
-      case BigDecimal number when number.precision() <= LONG_DIGITS ->
-          putInteger(out, number.scaleByPowerOfTen(number.scale()).longValue());
-      case BigDecimal number -> putInteger(out, number.unscaledValue());
-      case Boolean truth -> putInteger(out, truth ? 1 : 0);
-      case LocalDate date -> putInteger(out, date.toEpochDay());
-      case LocalDateTime time -> put(out, time.toInstant(ZoneOffset.UTC), inKey);
-      case Instant time -> putTime(out, time.getEpochSecond(), time.getNano());
-      case double[] vector -> putVector(out, vector);
-      default -> throw new IllegalArgumentException(value.getClass() + " is no column's type.");
+    JavaValues.write(value, new CellSink(out, inKey));
+  }
+
+  private record CellSink(ByteSink out, boolean inKey) implements JavaValues.Writer {
+
+    @Override
+    public void integer(long number) {
+      putInteger(out, number);
+    }
+
+    @Override
+    public void unscaled(BigInteger number) {
+      putInteger(out, number);
+    }
+
+    @Override
+    public void real(double number) {
+      putReal(out, number, inKey);
+    }
+
+    @Override
+    public void time(long epochSecond, int nano) {
+      putTime(out, epochSecond, nano);
+    }
+
+    @Override
+    public void text(byte[] utf8, int from, int to) {
+      putText(out, utf8, from, to, inKey);
+    }
+
+    @Override
+    public void array(double[] elements, int from, int to) {
+      out.put(SIZED);
+      out.putVarint(Long.BYTES * (to - from));
+      JavaValues.putArray(out, elements, from, to);
     }
   }
 
@@ -124,14 +137,6 @@ public final class Cells {
     out.put(0);
   }
 
-  private static void putVector(ByteSink out, double[] vector) {
-    out.put(SIZED);
-    out.putVarint(8 * vector.length);
-    for (double element : vector) {
-      out.putLow(Double.doubleToLongBits(element), 8);
-    }
-  }
-
   /** Where the cell that starts here ends. */
   public static int end(byte[] bytes, int at) {
     int tag = bytes[at] & 0xFF;
@@ -160,20 +165,17 @@ public final class Cells {
     }
     return switch (type.kind()) {
       case STRING -> text(bytes, at);
-      case INT -> (Object) (int) integer(bytes, at);
-      case LONG -> (Object) integer(bytes, at);
+      case INT, LONG, BOOLEAN, DATE ->
+          JavaValues.ofInteger(type, integer(bytes, at, end(bytes, at)));
       case DOUBLE -> (Object) real(bytes, at);
       case DECIMAL -> decimal(bytes, at, type.scale());
-      case BOOLEAN -> (Object) (integer(bytes, at) != 0);
-      case DATE -> LocalDate.ofEpochDay(integer(bytes, at));
-      case TIMESTAMP -> LocalDateTime.ofInstant(time(bytes, at), ZoneOffset.UTC);
-      case INSTANT -> time(bytes, at);
-      case DOUBLE_ARRAY -> vector(bytes, at);
+      case TIMESTAMP, INSTANT ->
+          JavaValues.ofTime(
+              type,
+              shiftIn(0, bytes, at + 1, at + 9) ^ Long.MIN_VALUE,
+              (int) shiftIn(0, bytes, at + 9, at + 13));
+      case DOUBLE_ARRAY -> JavaValues.ofArray(bytes, sizedStart(bytes, at), end(bytes, at));
     };
-  }
-
-  private static long integer(byte[] bytes, int at) {
-    return integer(bytes, at, end(bytes, at));
   }
 
   public static long integer(byte[] bytes, int at, int end) {
@@ -196,11 +198,6 @@ public final class Cells {
     return Double.longBitsToDouble(flipped ^ (~flipped >> 63 | Long.MIN_VALUE));
   }
 
-  private static Instant time(byte[] bytes, int at) {
-    return Instant.ofEpochSecond(
-        shiftIn(0, bytes, at + 1, at + 9) ^ Long.MIN_VALUE, shiftIn(0, bytes, at + 9, at + 13));
-  }
-
   private static String text(byte[] bytes, int at) {
     int end = end(bytes, at);
     if (bytes[at] != KEY_TEXT) {
@@ -221,16 +218,6 @@ public final class Cells {
       utf8[i] = (byte) (bytes[at + 1 + i] - 1);
     }
     return utf8;
-  }
-
-  private static double[] vector(byte[] bytes, int at) {
-    int start = sizedStart(bytes, at);
-    int length = ByteSink.varintAt(bytes, at + 1);
-    Objects.checkFromIndexSize(start, length, bytes.length);
-    double[] vector = new double[length / 8];
-    Arrays.setAll(
-        vector, i -> Double.longBitsToDouble(shiftIn(0, bytes, start + 8 * i, start + 8 * i + 8)));
-    return vector;
   }
 
   private static int sizedStart(byte[] bytes, int at) {

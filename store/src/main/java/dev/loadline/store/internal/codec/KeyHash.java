@@ -20,6 +20,11 @@ public final class KeyHash {
     return (int) mix(hash, BigEndian.longAt(bytes, to - Long.BYTES));
   }
 
+  /** Of a key that is two words. */
+  public static int of(long first, long second) {
+    return (int) mix(mix(0, first), second);
+  }
+
   private static long mix(long hash, long word) {
     long mixed = hash ^ word;
     return Long.rotateLeft((mixed ^ mixed >>> 32) * ODD, 32);

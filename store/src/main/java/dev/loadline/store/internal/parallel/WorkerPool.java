@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * The threads that may help with one operation's bulk work. The caller works too, and does whatever
@@ -30,6 +32,16 @@ public record WorkerPool(Executor executor, int size) {
     } catch (RejectedExecutionException stopping) {
       // Whoever wants the result does the work.
     }
+  }
+
+  /** Does the work for each number from 0 up to the count, and ends as {@link #map} does. */
+  public void forEach(int count, IntConsumer work) {
+    map(
+        IntStream.range(0, count).boxed().toList(),
+        number -> {
+          work.accept(number);
+          return number;
+        });
   }
 
   /** The function's results, in order. It returns, or throws, only once all calls have ended. */

@@ -1,15 +1,12 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.codec.KeyHead;
+import dev.loadline.store.internal.codec.KeyHeads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Some blocks of one generation, in the order of their last keys. A search compares heads, the
- * eight bytes after the prefix that those keys share, and so seldom leaves one small array.
- */
+/** Some blocks of one generation, in the order of their last keys, and with those keys' heads. */
 final class BlockIndex {
 
   private final List<CachedBlock> blocks = new ArrayList<>();
@@ -34,7 +31,7 @@ final class BlockIndex {
       heads = Arrays.copyOf(heads, 2 * heads.length);
     }
     System.arraycopy(heads, place, heads, place + 1, blocks.size() - place);
-    heads[place] = head(key);
+    heads[place] = KeyHeads.of(key, prefix);
     blocks.add(place, block);
     return true;
   }
@@ -56,35 +53,18 @@ final class BlockIndex {
     } else if (shared >= 0 && shared < prefix.length) {
       prefix = Arrays.copyOf(prefix, shared);
       for (int place = 0; place < blocks.size(); place++) {
-        heads[place] = head(blocks.get(place).lastKey());
+        heads[place] = KeyHeads.of(blocks.get(place).lastKey(), prefix);
       }
     }
   }
 
   private int placeOf(byte[] key) {
-    int outside =
-        Arrays.compareUnsigned(
-            key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length);
-    if (outside != 0) {
-      return outside < 0 ? 0 : blocks.size();
-    }
-    long head = head(key);
-    int low = 0;
-    int high = blocks.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (heads[middle] < head
-          || (heads[middle] == head
-              && Arrays.compareUnsigned(blocks.get(middle).lastKey(), key) < 0)) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
-  private long head(byte[] key) {
-    return KeyHead.of(key, prefix.length);
+    return KeyHeads.indexOf(
+        key,
+        prefix,
+        heads,
+        1,
+        blocks.size(),
+        at -> Arrays.compareUnsigned(blocks.get(at).lastKey(), key) >= 0);
   }
 }

@@ -4,7 +4,6 @@ import dev.loadline.store.Row;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.BatchList;
 import dev.loadline.store.internal.batch.SortOrder;
-import dev.loadline.store.internal.block.BlockBuilder;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.block.RowCodec;
@@ -20,7 +19,8 @@ import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,29 +31,19 @@ import java.util.Map;
  */
 final class Packer {
 
-  /** Fewer blocks fit in the cache as they are. */
-  private static final int WORTH_BY_COLUMN = 16;
-
-  /** About how many times smaller rows get by being packed. */
-  private static final int USUAL_PACKING = 4;
-
   private final SortColumns columns;
   private final BlockSchema schema;
   private final TableLayout layout;
   private final BlockCutter cutter;
+
   private final Scratch scratch;
   private final WorkerPool workerPool;
   private final DuplicateResolver resolver;
   private final BitSet kept = new BitSet();
   private final Map<Partition, List<SortedRun>> runs = new LinkedHashMap<>();
 
-  /** The rows of one block. */
-  private record Part(Partition partition, BlockCutter.Stretch stretch) {
-
-    boolean isPackedByColumn() {
-      return stretch.to() - stretch.from() > BlockWriter.FEW_ROWS;
-    }
-  }
+  /** The rows of one block, which may be ready to be packed by column as they are. */
+  private record Part(Partition partition, BlockCutter.Stretch stretch, boolean isReady) {}
 
   Packer(
       SortColumns columns,
@@ -102,83 +92,35 @@ final class Packer {
 
   /** Takes chosen rows, whose keys are later than all before. */
   void add(BatchList rows, int[] chosen) {
+    SortColumns.markRecords(rows, chosen, kept);
+    BlockCutter.Cuts cuts = cutter.cuts(rows, chosen);
     List<Part> parts = new ArrayList<>();
+    List<BlockCutter.Stretch> ready = new ArrayList<>();
+    List<Part> others = new ArrayList<>();
     for (int from = 0, to; from < chosen.length; from = to) {
       to = partitionEnd(rows, chosen, from);
       Partition partition = partitionOf(rows, chosen[from]);
-      cutter
-          .cut(rows, chosen, from, to)
-          .forEach(stretch -> parts.add(new Part(partition, stretch)));
-    }
-    for (int from = 0; from < parts.size(); ) {
-      from += packSome(rows, chosen, parts.subList(from, parts.size()));
-    }
-  }
-
-  /**
-   * Packs the first parts, and says how many. Sorted rows come from all over the memory, so it
-   * takes one column of as many blocks as there is room for: that column then stays in the cache.
-   */
-  private int packSome(BatchList rows, int[] chosen, List<Part> parts) {
-    int count = 0;
-    long reserved = 0;
-    try {
-      for (; count < parts.size() && parts.size() >= WORTH_BY_COLUMN; count++) {
-        long packedBytes = parts.get(count).stretch.bytes() / USUAL_PACKING;
-        if (!scratch.sortMemory().tryReserve(packedBytes)) {
-          break;
+      for (BlockCutter.Stretch stretch : cuts.between(from, to)) {
+        boolean isReady = stretch.rows() > BlockWriter.FEW_ROWS && !resolver.completes(partition);
+        parts.add(new Part(partition, stretch, isReady));
+        if (isReady) {
+          ready.add(stretch);
+        } else {
+          others.add(parts.getLast());
         }
-        reserved += packedBytes;
       }
-      List<Part> taken = count < WORTH_BY_COLUMN ? parts : parts.subList(0, count);
-      List<SortedRun> packed =
-          count < WORTH_BY_COLUMN
-              ? workerPool.map(taken, part -> pack(rows, chosen, part))
-              : packByColumn(rows, chosen, taken);
-      for (int i = 0; i < taken.size(); i++) {
-        runs.computeIfAbsent(taken.get(i).partition, first -> new ArrayList<>()).add(packed.get(i));
-      }
-      return taken.size();
-    } finally {
-      scratch.sortMemory().release(reserved);
     }
-  }
-
-  private List<SortedRun> packByColumn(BatchList rows, int[] chosen, List<Part> parts) {
-    List<Part> large =
-        parts.stream()
-            .filter(part -> part.isPackedByColumn() && !resolver.completes(part.partition))
-            .toList();
-    List<BlockBuilder> blocks =
-        workerPool.map(
-            large, part -> new BlockBuilder(columns.toTable(keep(rows, chosen, part)), schema));
-    for (int id = 0; id < schema.types().size(); id++) {
-      workerPool.map(blocks, this::packColumn);
+    Iterator<SortedRun> byColumn =
+        ready.isEmpty()
+            ? Collections.emptyIterator()
+            : new SortedBlocks(schema, columns::placeOf, scratch, workerPool)
+                .pack(rows, chosen, ready)
+                .iterator();
+    Iterator<SortedRun> rest = workerPool.map(others, part -> pack(rows, chosen, part)).iterator();
+    for (Part part : parts) {
+      runs.computeIfAbsent(part.partition, first -> new ArrayList<>())
+          .add((part.isReady ? byColumn : rest).next());
     }
-    Map<Part, BlockBuilder> begun = new HashMap<>();
-    for (int i = 0; i < large.size(); i++) {
-      begun.put(large.get(i), blocks.get(i));
-    }
-    return workerPool.map(
-        parts,
-        part -> {
-          BlockBuilder block = begun.get(part);
-          if (block == null) {
-            return pack(rows, chosen, part);
-          }
-          int last = chosen[part.stretch.to() - 1];
-          Batch itsBatch = columns.toTable(rows.batchAt(last));
-          SortedRun.Builder run = new SortedRun.Builder(scratch);
-          run.accept(
-              RowCodec.key(itsBatch, BatchList.rowOf(last), layout.keySize()), block.finish());
-          return run.build();
-        });
-  }
-
-  private BlockBuilder packColumn(BlockBuilder block) {
-    scratch.checkGuard();
-    block.packColumn();
-    return block;
   }
 
   List<Change.Write> finish() {
@@ -191,7 +133,8 @@ final class Packer {
 
   private SortedRun pack(BatchList rows, int[] chosen, Part part) {
     SortedRun.Builder run = new SortedRun.Builder(scratch);
-    Batch sorted = keep(rows, chosen, part);
+    scratch.checkGuard();
+    Batch sorted = rows.gather(chosen, part.stretch.from(), part.stretch.to());
     if (resolver.completes(part.partition)) {
       BlockWriter writer = new BlockWriter(schema, run);
       resolver
@@ -202,19 +145,6 @@ final class Packer {
       BlockWriter.pack(columns.toTable(sorted), schema, run);
     }
     return run.build();
-  }
-
-  /** Gives the part's rows, and notes that their records have one that stays. */
-  private Batch keep(BatchList rows, int[] chosen, Part part) {
-    scratch.checkGuard();
-    Batch sorted = rows.gather(chosen, part.stretch.from(), part.stretch.to());
-    int[] records = SortColumns.records(sorted);
-    synchronized (kept) {
-      for (int record : records) {
-        kept.set(record);
-      }
-    }
-    return sorted;
   }
 
   private int partitionEnd(BatchList rows, int[] chosen, int from) {

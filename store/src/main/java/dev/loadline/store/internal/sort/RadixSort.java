@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -18,7 +19,7 @@ import java.util.function.Function;
  * a range's keys, sorts on only those bits in which they differ, and does the same within each tie.
  *
  * <pre>
- * item: [0][up to 32 bits of the word][address:31 bits]
+ * item: [0][as many bits of the word as fit][address, in as many bits as the greatest needs]
  * </pre>
  */
 public final class RadixSort {
@@ -26,15 +27,16 @@ public final class RadixSort {
   /** Heap that sorting takes for each row. */
   public static final int BYTES_PER_ROW = 2 * Long.BYTES + 2 * Integer.BYTES;
 
-  private static final int KEY_BITS = 32;
   private static final int MOST_BITS_A_PASS = 12;
   private static final int SMALL_RANGE = 16;
-  private static final int WORTH_COUNTING = 1024;
+  private static final int WORTH_COUNTING = 256;
   private static final int FEWEST_FOR_A_THREAD = 1 << 15;
 
   private final BatchList rows;
   private final Vector[][] keys;
+  private final WorkerPool workerPool;
   private final Runnable guard;
+  private final int addressBits;
   private final int[] addresses;
   private final BitSet repeats = new BitSet();
   private final Deque<Range> unsorted = new ArrayDeque<>();
@@ -52,8 +54,13 @@ public final class RadixSort {
     }
   }
 
-  private RadixSort(BatchList rows, int[] addresses, int keySize, Runnable guard) {
+  private RadixSort(
+      BatchList rows, int[] addresses, int keySize, WorkerPool workerPool, Runnable guard) {
     this.rows = rows;
+    this.workerPool = workerPool;
+    addressBits =
+        Integer.SIZE
+            - Integer.numberOfLeadingZeros(BatchList.address(rows.batches().size(), 0) - 1);
     this.addresses = addresses;
     this.guard = guard;
     keys = new Vector[keySize][];
@@ -61,18 +68,20 @@ public final class RadixSort {
   }
 
   /** The guard runs between passes, and may throw. */
-  public static SortedRows sort(BatchList rows, int keySize, Runnable guard) {
-    RadixSort sort = new RadixSort(rows, rows.addresses(), keySize, guard);
-    sort.sortAll(0, sort.addresses.length, 0);
-    return new SortedRows(rows, sort.addresses, sort.repeats);
+  public static SortedRows sort(
+      BatchList rows, int keySize, WorkerPool workerPool, Runnable guard) {
+    RadixSort sort = new RadixSort(rows, rows.addresses(), keySize, workerPool, guard);
+    sort.schedule(0, sort.addresses.length, 0, 0);
+    return sort.finish();
   }
 
   /**
    * Goes on with rows that are sorted by their columns before {@code column}. It reorders their
-   * addresses in place, and shares the sets of equal rows out among the threads.
+   * addresses in place.
    */
   public static SortedRows sortTies(
       SortedRows sorted, int column, int keySize, WorkerPool workerPool, Runnable guard) {
+    RadixSort sort = new RadixSort(sorted.rows(), sorted.addresses(), keySize, workerPool, guard);
     int size = sorted.addresses().length;
     BitSet ties = sorted.repeats();
     int share = Math.max(FEWEST_FOR_A_THREAD, size / (4 * workerPool.size()));
@@ -80,28 +89,69 @@ public final class RadixSort {
     for (int from = 0; from < size; from = shares.getLast().to) {
       shares.add(new Range(from, ties.nextClearBit(Math.min(size, from + share)), column, 0));
     }
-    Function<Range, BitSet> sortShare =
-        range -> {
-          RadixSort sort = new RadixSort(sorted.rows(), sorted.addresses(), keySize, guard);
+    sort.shareOut(
+        shares,
+        (own, range) -> {
           for (int from = range.from, to; from < range.to; from = to) {
             to = ties.nextClearBit(from + 1);
-            sort.sortAll(from, to, column);
+            own.schedule(from, to, column, 0);
           }
-          return sort.repeats;
-        };
-    BitSet repeats = new BitSet();
-    workerPool.map(shares, sortShare).forEach(repeats::or);
-    return new SortedRows(sorted.rows(), sorted.addresses(), repeats);
+        });
+    return sort.finish();
   }
 
-  private void sortAll(int from, int to, int column) {
-    schedule(from, to, column, 0);
-    if (!unsorted.isEmpty() && items.length < to - from) {
-      items = new long[to - from];
-      spare = new long[to - from];
-    }
+  /** The threads share each pass over a large range, and then take whole small ones. */
+  private SortedRows finish() {
+    List<Range> small = new ArrayList<>();
     while (!unsorted.isEmpty()) {
-      sortRange(unsorted.pop());
+      Range range = unsorted.pop();
+      if (workerPool.size() > 1
+          && addresses.length >= 2 * FEWEST_FOR_A_THREAD
+          && sharesOf(range.size()) == 1) {
+        small.add(range);
+      } else {
+        sortRange(range);
+      }
+    }
+    if (!small.isEmpty()) {
+      int each = Math.ceilDiv(small.size(), 4 * workerPool.size());
+      List<List<Range>> shares = new ArrayList<>();
+      for (int from = 0; from < small.size(); from += each) {
+        shares.add(small.subList(from, Math.min(small.size(), from + each)));
+      }
+      shareOut(shares, (own, ranges) -> own.unsorted.addAll(ranges));
+    }
+    return new SortedRows(rows, addresses, repeats);
+  }
+
+  /** Each share is scheduled in a sort of its own, on any thread. */
+  private <T> void shareOut(List<T> shares, BiConsumer<RadixSort, T> scheduling) {
+    Function<T, BitSet> sortShare =
+        share -> {
+          RadixSort own = new RadixSort(rows, addresses, keys.length, WorkerPool.ALONE, guard);
+          scheduling.accept(own, share);
+          return own.finish().repeats();
+        };
+    workerPool.map(shares, sortShare).forEach(repeats::or);
+  }
+
+  /** One pass over a share of the items. */
+  private interface Pass {
+    void run(int share, int from, int to);
+  }
+
+  private int sharesOf(int count) {
+    return Math.clamp(count / FEWEST_FOR_A_THREAD, 1, workerPool.size());
+  }
+
+  private void run(int count, Pass pass) {
+    int shares = sharesOf(count);
+    if (shares == 1) {
+      pass.run(0, 0, count);
+    } else {
+      int each = Math.ceilDiv(count, shares);
+      workerPool.forEach(
+          shares, share -> pass.run(share, share * each, Math.min(count, (share + 1) * each)));
     }
   }
 
@@ -120,37 +170,63 @@ public final class RadixSort {
 
   private void sortRange(Range range) {
     guard.run();
+    if (items.length < range.size()) {
+      items = new long[range.size()];
+      spare = new long[range.size()];
+    }
     long differing = readWords(range);
     if (differing == 0) {
       scheduleNextWord(range.from, range.to, range);
       return;
     }
     int sharedBytes = Long.numberOfLeadingZeros(differing) / 8;
-    if (isText(range) && sharedBytes > 1 && (differing & 0xFF) == 0 && goesOn(items[0])) {
+    // A shared byte that is not zero is no padding, so every text has it.
+    if (isText(range)
+        && sharedBytes > 1
+        && goesOn(items[0] | differing)
+        && (byte) (items[0] >>> (Long.SIZE - Byte.SIZE * sharedBytes)) != 0) {
       // With the bytes that all share passed over, one word may tell the texts apart.
       schedule(range.from, range.to, range.column, range.depth + sharedBytes);
       return;
     }
     long used = differing;
-    while (Long.bitCount(used) > KEY_BITS) {
+    while (Long.bitCount(used) >= Long.SIZE - addressBits) {
       used &= used - 1;
     }
-    for (int i = 0; i < range.size(); i++) {
-      items[i] =
-          Long.compress(items[i], used) << BatchList.ADDRESS_BITS | addresses[range.from + i];
-    }
+    long mask = used;
+    run(range.size(), (share, from, to) -> makeItems(mask, range.from, from, to));
     sortItems(range.size(), Long.bitCount(used));
-    for (int i = 0; i < range.size(); i++) {
-      addresses[range.from + i] = (int) items[i] & Integer.MAX_VALUE;
-    }
+    run(range.size(), (share, from, to) -> takeAddresses(range.from, from, to));
     scheduleTies(range, used == differing);
+  }
+
+  private void makeItems(long used, int first, int from, int to) {
+    for (int i = from; i < to; i++) {
+      items[i] = Long.compress(items[i], used) << addressBits | addresses[first + i];
+    }
+  }
+
+  private void takeAddresses(int first, int from, int to) {
+    for (int i = from; i < to; i++) {
+      addresses[first + i] = (int) (items[i] & ((1L << addressBits) - 1));
+    }
   }
 
   /** Puts each row's word in place of its item, and gives the bits in which they differ. */
   private long readWords(Range range) {
+    long[] byShare = new long[sharesOf(range.size())];
+    run(range.size(), (share, from, to) -> byShare[share] = readWords(range, from, to));
+    long differing = 0;
+    for (long bits : byShare) {
+      differing |= bits;
+    }
+    return differing;
+  }
+
+  private long readWords(Range range, int from, int to) {
     long first = word(range, range.from);
     long differing = 0;
-    for (int i = 0; i < range.size(); i++) {
+    for (int i = from; i < to; i++) {
       items[i] = word(range, range.from + i);
       differing |= items[i] ^ first;
     }
@@ -168,36 +244,52 @@ public final class RadixSort {
       Arrays.sort(items, 0, count);
       return;
     }
-    int passes = Math.ceilDiv(keyBits, MOST_BITS_A_PASS);
+    // A pass has no more counts to clear than items to move.
+    int mostBits =
+        Math.min(MOST_BITS_A_PASS, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(count));
+    int passes = Math.ceilDiv(keyBits, mostBits);
     for (int pass = 0; pass < passes; pass++) {
       guard.run();
       int bits = Math.ceilDiv(keyBits, passes);
-      distribute(count, BatchList.ADDRESS_BITS + pass * bits, (1 << bits) - 1);
+      distribute(count, addressBits + pass * bits, (1 << bits) - 1);
     }
   }
 
   private void distribute(int count, int shift, int mask) {
-    long[] from = items;
-    long[] to = spare;
-    int[] next = new int[mask + 2];
-    for (int i = 0; i < count; i++) {
-      next[1 + ((int) (from[i] >>> shift) & mask)]++;
+    long[] source = items;
+    long[] target = spare;
+    int[][] next = new int[sharesOf(count)][];
+    run(count, (share, from, to) -> next[share] = countDigits(source, from, to, shift, mask));
+    for (int digit = 0, at = 0; digit <= mask; digit++) {
+      for (int[] share : next) {
+        int size = share[digit];
+        share[digit] = at;
+        at += size;
+      }
     }
+    run(count, (share, from, to) -> move(source, from, to, shift, next[share], target));
+    items = target;
+    spare = source;
+  }
 
-    for (int digit = 0; digit <= mask; digit++) {
-      next[digit + 1] += next[digit];
+  private static int[] countDigits(long[] items, int from, int to, int shift, int mask) {
+    int[] counts = new int[mask + 1];
+    for (int i = from; i < to; i++) {
+      counts[(int) (items[i] >>> shift) & mask]++;
     }
-    for (int i = 0; i < count; i++) {
-      to[next[(int) (from[i] >>> shift) & mask]++] = from[i];
+    return counts;
+  }
+
+  private static void move(long[] items, int from, int to, int shift, int[] next, long[] target) {
+    for (int i = from; i < to; i++) {
+      target[next[(int) (items[i] >>> shift) & (next.length - 1)]++] = items[i];
     }
-    items = to;
-    spare = from;
   }
 
   private void scheduleTies(Range range, boolean wholeWord) {
     for (int from = range.from, to = from + 1; to <= range.to; to++) {
       if (to == range.to
-          || (items[to - range.from] ^ items[from - range.from]) >>> BatchList.ADDRESS_BITS != 0) {
+          || (items[to - range.from] ^ items[from - range.from]) >>> addressBits != 0) {
         if (!wholeWord) {
           schedule(from, to, range.column, range.depth);
         } else if (to - from > 1) {

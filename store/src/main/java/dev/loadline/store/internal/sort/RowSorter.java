@@ -19,6 +19,9 @@ public final class RowSorter implements AutoCloseable {
 
   private static final int RESERVATION_BYTES = 1 << 20;
 
+  /** About how many times smaller rows get by being packed. */
+  private static final int USUAL_PACKING = 4;
+
   private final SortColumns columns;
   private final Scratch scratch;
   private final WorkerPool workerPool;
@@ -47,8 +50,14 @@ public final class RowSorter implements AutoCloseable {
     }
     Batch batch = columns.toSort(rows, records, lines);
     held.add(batch);
-    cutter.measure(batch);
-    heldBytes += (long) batch.size() * RadixSort.BYTES_PER_ROW;
+    long before = cutter.bytes();
+    long texts = cutter.measure(batch);
+    long packing =
+        (long) batch.size() * (Integer.BYTES + BlockScatter.BYTES_PER_ROW)
+            + texts
+            + (cutter.bytes() - before) / USUAL_PACKING;
+    // Sorting is over before packing begins.
+    heldBytes += Math.max((long) batch.size() * RadixSort.BYTES_PER_ROW, packing);
     for (int id = 0; id < batch.width(); id++) {
       heldBytes += batch.column(id).heapBytes();
     }
@@ -94,6 +103,7 @@ public final class RowSorter implements AutoCloseable {
   }
 
   private SortedRows sortHeld() {
-    return RadixSort.sort(new BatchList(held), columns.layout().keySize(), scratch::checkGuard);
+    return RadixSort.sort(
+        new BatchList(held), columns.layout().keySize(), workerPool, scratch::checkGuard);
   }
 }

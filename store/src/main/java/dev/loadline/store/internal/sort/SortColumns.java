@@ -7,6 +7,7 @@ import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.TableLayout;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -59,7 +60,30 @@ record SortColumns(TableLayout layout) {
     return records;
   }
 
-  private int placeOf(int id) {
+  /** Sets the bit of each of these rows' records. */
+  static void markRecords(BatchList rows, int[] addresses, BitSet records) {
+    int size = 0;
+    for (Batch batch : rows.batches()) {
+      size += batch.size();
+    }
+    if (addresses.length < size) {
+      for (int address : addresses) {
+        records.set(origin(rows, address).record());
+      }
+      return;
+    }
+    for (Batch batch : rows.batches()) {
+      long[] origins = batch.column(batch.width() - 1).values();
+      for (int from = 0, to = 1; from < batch.size(); to++) {
+        if (to == batch.size() || origins[to] >>> 32 != (origins[to - 1] >>> 32) + 1) {
+          records.set((int) (origins[from] >>> 32), (int) (origins[to - 1] >>> 32) + 1);
+          from = to;
+        }
+      }
+    }
+  }
+
+  int placeOf(int id) {
     return id == moved() ? 0 : id < moved() ? id + 1 : id;
   }
 

@@ -4,7 +4,6 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.BatchList;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.block.BlockSchema;
-import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Scratch;
@@ -40,11 +39,11 @@ final class SpilledRuns {
 
   void add(SortedRows sorted, BlockCutter cutter, WorkerPool workerPool) {
     int[] addresses = sorted.addresses();
-    List<BlockCutter.Stretch> stretches = cutter.cut(sorted.rows(), addresses, 0, addresses.length);
-    SortedRun run =
-        SortedRun.joined(
-            workerPool.map(
-                stretches, each -> pack(sorted.rows().gather(addresses, each.from(), each.to()))));
+    List<BlockCutter.Stretch> stretches =
+        cutter.cuts(sorted.rows(), addresses).between(0, addresses.length);
+    // However few the rows: packed by row, a deletion would lose its origin.
+    SortedBlocks blocks = new SortedBlocks(schema, id -> id, scratch, workerPool);
+    SortedRun run = SortedRun.joined(blocks.pack(sorted.rows(), addresses, stretches));
     List<byte[]> lastKeys = run.lastKeys();
     for (int i = 0; i < stretches.size(); i++) {
       blockBytes.merge(lastKeys.get(i), stretches.get(i).bytes(), Long::sum);
@@ -109,7 +108,8 @@ final class SpilledRuns {
   }
 
   private SortedRows sort(List<Batch> batches) {
-    return RadixSort.sort(new BatchList(batches), schema.keySize(), scratch::checkGuard);
+    return RadixSort.sort(
+        new BatchList(batches), schema.keySize(), WorkerPool.ALONE, scratch::checkGuard);
   }
 
   private Batches within(KeyRange range) {
@@ -118,12 +118,5 @@ final class SpilledRuns {
                 .<Supplier<Batches>>map(run -> () -> run.batches(schema, range).batches())
                 .iterator())
         .map(Batch::materialized);
-  }
-
-  /** A packed deletion has only its key, and these need their origins too. */
-  private SortedRun pack(Batch rows) {
-    SortedRun.Builder run = new SortedRun.Builder(scratch);
-    BlockWriter.packByColumn(rows, schema, run);
-    return run.build();
   }
 }

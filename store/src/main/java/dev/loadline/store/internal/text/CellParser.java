@@ -69,6 +69,10 @@ public final class CellParser {
 
   /** The same for valid UTF-8, which is quickest if eight more bytes follow it in the array. */
   public void parse(byte[] utf8, int from, int to, boolean quoted, Vector out) {
+    if (from == to && (values != null || !quoted)) {
+      out.addNull();
+      return;
+    }
     if (from < to && !nullMarkers.has(utf8, from, to)) {
       if (values == null) {
         out.text(utf8, from, to);
@@ -80,6 +84,25 @@ public final class CellParser {
     }
     int length = decode(utf8, from, to);
     parse(decoded, 0, length, quoted, out);
+  }
+
+  /**
+   * The same for the {@linkplain Vector#span spans} from one index up to another, of which none is
+   * a null marker. It goes on while that is quick, gives the index at which it stopped, and never
+   * throws.
+   */
+  public int parseCommon(byte[] utf8, long[] spans, int from, int to, Vector out) {
+    return values == null
+        ? out.texts(utf8, spans, from, to)
+        : values.parseCommon(utf8, spans, from, to, out);
+  }
+
+  public boolean hasNullMarkers() {
+    return !nullMarkers.isEmpty();
+  }
+
+  public boolean isNullMarker(byte[] utf8, long span) {
+    return nullMarkers.has(utf8, Vector.start(span), Vector.end(span));
   }
 
   private int decode(byte[] utf8, int from, int to) {

@@ -45,6 +45,14 @@ final class ColumnSpelling {
     return spelling;
   }
 
+  /** The decimal mark with which a number neither teaches nor notes anything, or else 0. */
+  char settledMark() {
+    if (spelling == Spelling.COMMA) {
+      return noted || isConfigured() ? ',' : 0;
+    }
+    return spelling == Spelling.POINT ? '.' : 0;
+  }
+
   boolean isConfigured() {
     return spelling != null && proof == null;
   }

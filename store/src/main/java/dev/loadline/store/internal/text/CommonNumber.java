@@ -26,6 +26,19 @@ final class CommonNumber {
           .flatMap(power -> DoubleStream.of(power, -power))
           .toArray();
 
+  private static final int SHORT = 2 * Long.BYTES;
+
+  /** By a number's length, which bytes of the two words that end with it are its own. */
+  private static final long[] IN_HEAD = new long[SHORT + 1];
+
+  private static final long[] IN_TAIL = new long[SHORT + 1];
+
+  static {
+    Arrays.setAll(
+        IN_HEAD, length -> length <= Long.BYTES ? 0 : -1L << (Byte.SIZE * (SHORT - length)));
+    Arrays.setAll(IN_TAIL, length -> IN_HEAD[Math.min(SHORT, length + Long.BYTES)]);
+  }
+
   private final ColumnType.Kind kind;
   private final int scale;
   private final int mostDigits;
@@ -53,17 +66,67 @@ final class CommonNumber {
       out.real(toDouble(utf8, from, to));
       return true;
     }
-    int padding = scale - places;
+    return writeExact(sign * magnitude, digits, places, out);
+  }
+
+  /**
+   * As {@link CellParser#parseCommon}, while numbers have up to sixteen characters after their
+   * sign, and up to seven places. Both words of one are read at once, with no branch on its length.
+   *
+   * @param decimalMark 0 if only whole numbers are to be read
+   */
+  int writeShort(byte[] utf8, long[] spans, int from, int to, char decimalMark, Vector out) {
+    long mark = decimalMark == 0 ? -1 : decimalMark ^ '0';
+    for (int index = from; index < to; index++) {
+      int start = Vector.start(spans[index]);
+      int end = Vector.end(spans[index]);
+      if (start == end) {
+        out.addNull();
+        continue;
+      }
+      int negative = isMinus(utf8[start]);
+      int length = end - start - negative;
+      if (length > SHORT || end < SHORT) {
+        return index;
+      }
+      long head = digitsAt(utf8, end - SHORT) & IN_HEAD[length];
+      long tail = digitsAt(utf8, end - Long.BYTES) & IN_TAIL[length];
+      int itsPlaces = 0;
+      if (nonDigits(tail) != 0) {
+        int point = Long.numberOfTrailingZeros(nonDigits(tail)) & ~7;
+        if (((tail >>> point) & 0xFF) != mark) {
+          return index;
+        }
+        // The digits before the point move up into its place.
+        long before = (1L << point) - 1;
+        tail = (tail & (~before << Byte.SIZE)) | ((tail & before) << Byte.SIZE) | (head >>> 56);
+        head <<= Byte.SIZE;
+        itsPlaces = Long.BYTES - 1 - (point >>> 3);
+        length--;
+      }
+      long value = valueOf(head) * 100_000_000 + valueOf(tail);
+      if ((nonDigits(head) | nonDigits(tail)) != 0 || length == 0 || value > LARGEST_EXACT_DOUBLE) {
+        return index;
+      }
+      if (kind == ColumnType.Kind.DOUBLE) {
+        out.real((double) value / DIVISORS[2 * itsPlaces + negative]);
+      } else if (!writeExact((value ^ -negative) + negative, length, itsPlaces, out)) {
+        return index;
+      }
+    }
+    return to;
+  }
+
+  /** Says whether the number fits the type, which is not double. */
+  private boolean writeExact(long unscaled, int itsDigits, int itsPlaces, Vector out) {
+    int padding = scale - itsPlaces;
     boolean fits =
         padding >= 0
-            && digits <= Numeral.LONG_DIGITS
-            && switch (kind) {
-              case DECIMAL -> digits + padding <= mostDigits;
-              case INT -> magnitude <= Integer.MAX_VALUE;
-              default -> true;
-            };
+            && itsDigits <= Numeral.LONG_DIGITS
+            && (kind != ColumnType.Kind.DECIMAL || itsDigits + padding <= mostDigits)
+            && (kind != ColumnType.Kind.INT || Math.abs(unscaled) <= Integer.MAX_VALUE);
     if (fits) {
-      out.integer(sign * magnitude * Numeral.POWERS_OF_TEN[padding]);
+      out.integer(unscaled * Numeral.POWERS_OF_TEN[padding]);
     }
     return fits;
   }
@@ -73,8 +136,7 @@ final class CommonNumber {
     if (from >= to || to + Long.BYTES > utf8.length) {
       return NO_NUMBER;
     }
-    // Signs fall at random, so they are told apart without a branch.
-    int negative = (((utf8[from] & 0xFF) ^ '-') - 1) >>> 31;
+    int negative = isMinus(utf8[from]);
     sign = 1 - 2 * negative;
     magnitude = 0;
     int point = takeDigits(utf8, from + negative, to);
@@ -103,16 +165,29 @@ final class CommonNumber {
     int at = from;
     int count;
     do {
-      // The first character is the lowest byte. Only a digit becomes 0 to 9.
-      long word = Long.reverseBytes(BigEndian.longAt(utf8, at)) ^ '0' * ONES;
-      long others = ((word + (0x80 - 10) * ONES) | word) & TOP_BITS;
-      count = Math.min(Long.numberOfTrailingZeros(others) >>> 3, to - at);
+      long word = digitsAt(utf8, at);
+      count = Math.min(Long.numberOfTrailingZeros(nonDigits(word)) >>> 3, to - at);
       int halfShift = 4 * (Long.BYTES - count);
       magnitude =
           magnitude * Numeral.POWERS_OF_TEN[count] + valueOf(word << halfShift << halfShift);
       at += count;
     } while (count == Long.BYTES && at < to && utf8[at] != '.');
     return at;
+  }
+
+  /** Gives 1 or 0. Signs fall at random, so they are told apart without a branch. */
+  private static int isMinus(byte first) {
+    return (((first & 0xFF) ^ '-') - 1) >>> 31;
+  }
+
+  /** The first character is the lowest byte. Only a digit becomes 0 to 9. */
+  private static long digitsAt(byte[] utf8, int at) {
+    return Long.reverseBytes(BigEndian.longAt(utf8, at)) ^ '0' * ONES;
+  }
+
+  /** The top bits of the bytes that are no digits. Only those after the first can be wrong. */
+  private static long nonDigits(long word) {
+    return ((word + (0x80 - 10) * ONES) | word) & TOP_BITS;
   }
 
   /** Joins neighbouring digits into pairs, pairs into fours, and fours into the eight. */

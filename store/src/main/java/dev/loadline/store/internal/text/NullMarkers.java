@@ -16,6 +16,10 @@ final class NullMarkers {
     asUtf8 = markers.stream().map(marker -> marker.getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
+  boolean isEmpty() {
+    return asChars.length == 0;
+  }
+
   boolean has(char[] chars, int from, int to) {
     for (char[] marker : asChars) {
       if (Arrays.equals(marker, 0, marker.length, chars, from, to)) {
@@ -27,7 +31,7 @@ final class NullMarkers {
 
   boolean has(byte[] utf8, int from, int to) {
     for (byte[] marker : asUtf8) {
-      if (Arrays.equals(marker, 0, marker.length, utf8, from, to)) {
+      if (marker.length == to - from && Arrays.equals(marker, 0, marker.length, utf8, from, to)) {
         return true;
       }
     }

@@ -62,6 +62,11 @@ final class NumberParser implements ValueParser {
     return common.write(utf8, from, to, convention.known() == POINT, out);
   }
 
+  @Override
+  public int parseCommon(byte[] utf8, long[] spans, int from, int to, Vector out) {
+    return common.writeShort(utf8, spans, from, to, convention.settledMark(), out);
+  }
+
   /** The nearest double. */
   double toDouble(char[] chars, int from, int to) {
     if (!scan(chars, from, to)) {

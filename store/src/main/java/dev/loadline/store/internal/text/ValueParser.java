@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.text;
 
 import dev.loadline.store.internal.batch.Vector;
+import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.value.CellWriter;
 
 /** Reads the values of one type. Text is not empty and has no spaces around it. */
@@ -18,6 +19,34 @@ interface ValueParser {
    */
   default boolean parseCommon(byte[] utf8, int from, int to, Vector out) {
     return false;
+  }
+
+  /** As {@link CellParser#parseCommon}. An empty cell is null. */
+  default int parseCommon(byte[] utf8, long[] spans, int from, int to, Vector out) {
+    long head = 0;
+    long tail = 0;
+    int length = 0;
+    for (int index = from; index < to; index++) {
+      int start = Vector.start(spans[index]);
+      int end = Vector.end(spans[index]);
+      long nextHead = BigEndian.leading(utf8, start, end);
+      long nextTail = BigEndian.leading(utf8, start + Long.BYTES, end);
+      if (start == end) {
+        out.addNull();
+      } else if (nextHead == head
+          && nextTail == tail
+          && end - start == length
+          && length <= 2 * Long.BYTES) {
+        // Often a whole file has one date.
+        out.addFrom(out, out.size() - 1);
+      } else if (!parseCommon(utf8, start, end, out)) {
+        return index;
+      }
+      head = nextHead;
+      tail = nextTail;
+      length = end - start;
+    }
+    return to;
   }
 
   /** Whether its column's spelling is known. */

@@ -5,7 +5,9 @@ import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.block.BlockSchema;
+import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
@@ -27,6 +29,7 @@ import dev.loadline.store.internal.view.Overlay;
 import dev.loadline.store.internal.view.Patch;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -182,8 +185,9 @@ public final class StoreTransaction {
           changes.add(new Change.Drop(partition));
         }
       } else {
+        Entries entries = difference(partition).entries(StoreTransaction::rowOrDeletion);
         addWrite(
-            changes, partition, difference(partition).entries(StoreTransaction::rowOrDeletion));
+            changes, partition, SortedRun.of(entries, catalog.layout(partition.table()), scratch));
       }
     }
     return changes;
@@ -194,13 +198,29 @@ public final class StoreTransaction {
   }
 
   /** It decodes only the rows' keys. */
-  private static Entries deletionsOf(Batches rows, TableLayout table) {
-    Batches keys = rows.map(batch -> new Batch(batch.size(), table.keySize(), batch::column, null));
-    return Entries.of(keys, table.keySize()).map(Entry::asDeletion);
+  private SortedRun deletionsOf(Batches rows, TableLayout table) {
+    SortedRun.Builder run = new SortedRun.Builder(scratch);
+    BlockWriter writer = new BlockWriter(BlockSchema.of(table), run);
+    rows.forEach(batch -> writer.add(deletionsOf(batch, table)));
+    writer.flush();
+    return run.build();
   }
 
-  private void addWrite(List<Change> changes, Partition partition, Entries entries) {
-    SortedRun run = SortedRun.of(entries, catalog.layout(partition.table()), scratch);
+  private static Batch deletionsOf(Batch rows, TableLayout table) {
+    boolean[] all = new boolean[rows.size()];
+    Arrays.fill(all, true);
+    long[] zeros = new long[rows.size()];
+    return new Batch(
+        rows.size(),
+        rows.width(),
+        id ->
+            id < table.keySize()
+                ? rows.column(id)
+                : new Vector(table.types().get(id), zeros, zeros, null, all),
+        all);
+  }
+
+  private static void addWrite(List<Change> changes, Partition partition, SortedRun run) {
     if (run.entries() > 0) {
       changes.add(new Change.Write(partition, run));
     }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -24,6 +25,29 @@ class ColumnBlockTest {
 
   private static final BlockSchema PRICES =
       new BlockSchema(1, List.of(ColumnType.STRING, ColumnType.STRING, ColumnType.DOUBLE), 1);
+
+  @Property(seed = "1", tries = 100, shrinking = ShrinkingMode.OFF)
+  void aColumnIsBoundedByTheWordsOfItsValues(@ForAll long seed) {
+    Random random = new Random(seed);
+    RandomRows table = new RandomRows(random);
+    Batch rows = RowCodec.toBatch(table.sorted(1 << random.nextInt(11)), table.schema);
+    ChunkWriter writer = new ChunkWriter();
+    for (int id = 0; id < rows.width(); id++) {
+      Vector column = rows.column(id);
+      List<Long> words =
+          IntStream.range(0, rows.size())
+              .filter(row -> !column.isNull(row))
+              .mapToObj(row -> SortOrder.word(column, row, 0))
+              .sorted(Long::compareUnsigned)
+              .toList();
+
+      PackedColumn packed = writer.pack(column, false);
+
+      assertThat(packed.hasNulls()).isEqualTo(words.size() < rows.size());
+      assertThat(packed.least()).isEqualTo(words.isEmpty() ? -1 : words.getFirst());
+      assertThat(packed.greatest()).isEqualTo(words.isEmpty() ? 0 : words.getLast());
+    }
+  }
 
   @Property(seed = "1", tries = 200, shrinking = ShrinkingMode.OFF)
   void everyWayOfReadingGivesTheRowsThatWerePacked(@ForAll long seed) {

@@ -14,12 +14,38 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 class RadixSortTest {
+
+  @Property(seed = "1", tries = 12, shrinking = ShrinkingMode.OFF)
+  void threadsSortManyRowsAsOneDoes(@ForAll long seed) {
+    Random random = new Random(seed);
+    RandomRows table = new RandomRows(random);
+    List<Batch> some = new ArrayList<>();
+    for (int batch = 0; batch < 3; batch++) {
+      some.add(
+          RowCodec.toBatch(
+                  IntStream.range(0, 1000).mapToObj(row -> table.next()).toList(), table.schema)
+              .materialized());
+    }
+    BatchList rows = new BatchList(random.ints(100, 0, some.size()).mapToObj(some::get).toList());
+    SortedRows alone = RadixSort.sort(rows, table.schema.keySize(), WorkerPool.ALONE, () -> {});
+
+    SortedRows shared =
+        RadixSort.sort(
+            rows,
+            table.schema.keySize(),
+            new WorkerPool(work -> new Thread(work).start(), 3),
+            () -> {});
+
+    assertThat(Arrays.mismatch(shared.addresses(), alone.addresses())).isEqualTo(-1);
+    assertThat(shared.repeats()).isEqualTo(alone.repeats());
+  }
 
   @Property(seed = "4", tries = 200, shrinking = ShrinkingMode.OFF)
   void agreesWithAStableSortOfTheKeysCells(@ForAll long seed) {
@@ -45,14 +71,14 @@ class RadixSortTest {
       repeats.set(i, at.apply(expected[i]).compareKey(at.apply(expected[i - 1])) == 0);
     }
 
-    SortedRows sorted = RadixSort.sort(rows, table.schema.keySize(), () -> {});
+    SortedRows sorted = RadixSort.sort(rows, table.schema.keySize(), WorkerPool.ALONE, () -> {});
 
     assertThat(sorted.addresses()).isEqualTo(expected);
     assertThat(sorted.repeats()).isEqualTo(repeats);
 
     SortedRows inTwoSteps =
         RadixSort.sortTies(
-            RadixSort.sort(rows, 1, () -> {}),
+            RadixSort.sort(rows, 1, WorkerPool.ALONE, () -> {}),
             1,
             table.schema.keySize(),
             WorkerPool.ALONE,

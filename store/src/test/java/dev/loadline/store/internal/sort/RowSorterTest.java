@@ -8,13 +8,16 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.block.BlockSchema;
+import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.block.RowCodec;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.view.Change;
 import java.nio.file.Files;
@@ -125,6 +128,37 @@ class RowSorterTest {
             .containsExactly(records - 1, records - 2, records - 3);
       }
     }
+  }
+
+  @Test
+  void longRowsThatSortTogetherMakeNoOversizedBlock() {
+    Table table =
+        Table.named("T")
+            .column("Id", ColumnType.INT)
+            .column("Text", ColumnType.STRING)
+            .key("Id")
+            .build();
+    TableLayout skewed = Catalog.EMPTY.evolve(List.of(table), 1).layout(0);
+    String text = "x".repeat(4000);
+    List<Row> rows =
+        IntStream.range(0, 100_000)
+            .mapToObj(id -> Row.of("Id", id, "Text", id < 1000 ? text : ""))
+            .toList();
+    List<Long> blockBytes = new ArrayList<>();
+    try (Scratch scratch = scratch(new MemoryBudget(64 << 20));
+        RowSorter sorter = new RowSorter(skewed, scratch, WORKER_POOL)) {
+      SorterFeed.add(sorter, skewed, rows, new BitSet());
+
+      SortedRun run = sorter.sort(new KeepLast()).getFirst().entries();
+
+      assertThat(run.rows()).isEqualTo(100_000);
+      run.batches(BlockSchema.of(skewed), KeyRange.ALL)
+          .batches()
+          .forEach(block -> blockBytes.add(block.rowBytes()));
+    }
+    assertThat(blockBytes)
+        .hasSizeLessThan(30)
+        .allMatch(bytes -> bytes < BlockWriter.TARGET_BYTES + 5000);
   }
 
   @Test

@@ -38,11 +38,22 @@ class Utf8CellsTest {
           "NA");
 
   @ParameterizedTest
-  @ValueSource(strings = {"int", "long", "decimal(18,2)", "double", "double[]", "boolean"})
+  @ValueSource(
+      strings = {
+        "int",
+        "long",
+        "decimal(18,2)",
+        "decimal(5,1)",
+        "decimal(30,8)",
+        "double",
+        "double[]",
+        "boolean"
+      })
   void bytesAndCharactersAgree(String spelling) {
     ColumnType type = ColumnType.parse(spelling);
     Random random = new Random(1);
     int parsed = 0;
+    int inRuns = 0;
     for (ParseOptions options :
         List.of(GivenOptions.NOTHING, marked(Spelling.POINT), marked(Spelling.COMMA))) {
       CellParser fromBytes = CellParser.of(type, options);
@@ -54,17 +65,29 @@ class Utf8CellsTest {
                 .mapToObj(PARTS::get)
                 .collect(Collectors.joining());
         String text = random.nextInt(4) == 0 ? "[" + bare + "]" : bare;
-        byte[] utf8 = ("7" + text + "7".repeat(16)).getBytes(UTF_8);
+        byte[] utf8 = ("7".repeat(16) + text + "7".repeat(16)).getBytes(UTF_8);
+        long[] twice = {Vector.span(16, 16 + text.length()), Vector.span(16, 16 + text.length())};
 
         Object expected =
             result(type, out -> fromChars.parse(text.toCharArray(), 0, text.length(), false, out));
-        assertThat(result(type, out -> fromBytes.parse(utf8, 1, 1 + text.length(), false, out)))
+        assertThat(result(type, out -> fromBytes.parse(utf8, 16, 16 + text.length(), false, out)))
             .as(text)
             .isEqualTo(expected);
+        Vector run = new Vector(type, 0);
+        int taken =
+            fromBytes.isNullMarker(utf8, twice[0])
+                ? 0
+                : fromBytes.parseCommon(utf8, twice, 0, 2, run);
+        assertThat(run.size()).as(text).isEqualTo(taken);
+        for (int row = 0; row < taken; row++) {
+          assertThat(run.get(row)).as(text).isEqualTo(expected);
+          inRuns++;
+        }
         parsed += expected instanceof String ? 0 : 1;
       }
     }
     assertThat(parsed).isGreaterThan(300);
+    assertThat(inRuns).isGreaterThan(100);
   }
 
   /** The value, or the message of its refusal. */

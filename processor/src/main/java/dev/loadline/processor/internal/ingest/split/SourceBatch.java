@@ -44,6 +44,17 @@ public final class SourceBatch {
     lines = new long[rows];
   }
 
+  /** Empties a batch that nobody looks at any more, to be filled over other text. */
+  public SourceBatch cleared(ByteSink text) {
+    for (SourceColumn column : columns) {
+      column.clear(text);
+    }
+    rejects.clear();
+    shift = 0;
+    size = 0;
+    return this;
+  }
+
   public int fields() {
     return columns.length;
   }

@@ -109,6 +109,14 @@ public final class SourceColumn {
     }
   }
 
+  /** Forgets all cells, and keeps its room. */
+  void clear(ByteSink newText) {
+    text = newText;
+    Arrays.fill(kinds, ABSENT);
+    objects = NO_OBJECTS;
+    typed = null;
+  }
+
   void setValues(Vector values) {
     typed = values;
     kinds = new byte[values.size()];
@@ -140,6 +148,16 @@ public final class SourceColumn {
     return kind == TEXT || kind == QUOTED;
   }
 
+  /** The first of these rows that is no text, or their end. */
+  public int endOfTexts(int from, int to) {
+    int row = from;
+    for (int end = Math.min(to, kinds.length);
+        row < end && (char) (kinds[row] - TEXT) <= QUOTED - TEXT; ) {
+      row++;
+    }
+    return row;
+  }
+
   /** Whether these rows are all of the kind {@link #TYPED}, and there are some. */
   public boolean isTyped(int from, int to) {
     int row = from;
@@ -152,8 +170,8 @@ public final class SourceColumn {
   /** How many bytes the text cells among these rows have. */
   public int textBytes(int from, int to) {
     long sum = 0;
-    for (int row = from; row < Math.min(to, spans.length); row++) {
-      sum += Vector.end(spans[row]) - Vector.start(spans[row]);
+    for (int row = from, end = Math.min(to, spans.length); row < end; row++) {
+      sum += Vector.length(spans[row]);
     }
     return (int) Math.min(sum, text.size());
   }
