@@ -41,6 +41,7 @@ public final class Execution implements AutoCloseable {
   private final Map<String, List<@Nullable Object[]>> recursions;
   private final Map<Object, Map<Object, List<@Nullable Object[]>>> indexes;
   private final QueryMemory.Share forIndexes;
+  private List<Supplier<List<Batches>>> supplied = List.of();
   private volatile boolean stopped;
 
   /** One that works alone. */
@@ -74,6 +75,7 @@ public final class Execution implements AutoCloseable {
   private Execution(Execution parent) {
     this.parent = parent;
     tables = parent.tables;
+    supplied = parent.supplied;
     guard = parent::checkGuard;
     memory = parent.memory;
     resources = parent.resources;
@@ -82,6 +84,17 @@ public final class Execution implements AutoCloseable {
     recursions = parent.recursions;
     indexes = parent.indexes;
     forIndexes = parent.forIndexes;
+  }
+
+  /**
+   * Gives each {@link SuppliedRows} its rows, by its number. It comes before the plan is opened.
+   */
+  public void supply(List<Supplier<List<Batches>>> inputs) {
+    supplied = inputs;
+  }
+
+  List<Batches> supplied(int number) {
+    return supplied.get(number).get();
   }
 
   /** A run within this one, with bindings of its own, which may be closed sooner. */
@@ -123,7 +136,7 @@ public final class Execution implements AutoCloseable {
     };
   }
 
-  private static StatementException tooDeep() {
+  public static StatementException tooDeep() {
     return new StatementException(
         "The statement, or a pattern in it, is too deeply nested to run.");
   }
