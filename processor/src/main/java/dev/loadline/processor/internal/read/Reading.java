@@ -9,6 +9,7 @@ import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.internal.query.ViewTables;
 import java.time.Duration;
 import java.util.Map;
@@ -22,10 +23,11 @@ import java.util.stream.IntStream;
  * All tables and kept outcomes, read on one snapshot of each segment. A segment's snapshot is taken
  * when a query first needs it, so a stopped segment holds up only the queries that concern it.
  */
-public final class Reading implements Tables, AutoCloseable {
+public final class Reading implements Tables, QueryResources.Source, AutoCloseable {
 
   private final OpenCopies copies;
   private final AllSegments view;
+  private final QueryResources resources;
 
   /** {@code patience} is for segments that have yet to commit a joint command. */
   public Reading(
@@ -33,9 +35,16 @@ public final class Reading implements Tables, AutoCloseable {
       Catalog catalog,
       Router router,
       IntFunction<SegmentCopy> opener,
-      Duration patience) {
+      Duration patience,
+      QueryResources resources) {
+    this.resources = resources;
     copies = new OpenCopies(opener, dataset.segments(), patience);
     view = new AllSegments(dataset, catalog, router, copies, Condition.all());
+  }
+
+  @Override
+  public QueryResources queryResources() {
+    return resources;
   }
 
   @Override

@@ -30,6 +30,8 @@ import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.vote.Votes;
 import dev.loadline.processor.internal.watch.WatchState;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.parallel.QueryResources;
+import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -186,7 +188,11 @@ public final class Loader implements AutoCloseable {
 
   /** Starts a read on the copies that the function opens, and which the read then closes. */
   public Reading read(IntFunction<SegmentCopy> segments, Duration patience) {
-    return new Reading(dataset, catalog, router, segments, patience);
+    return new Reading(dataset, catalog, router, segments, patience, queryResources());
+  }
+
+  public QueryResources queryResources() {
+    return new QueryResources(WorkerPool.of(ports.tasks()), stores::newSpillFile);
   }
 
   /** Release the workers first. One that is still in a step can commit nothing to its store. */

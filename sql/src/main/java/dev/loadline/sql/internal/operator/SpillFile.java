@@ -121,6 +121,7 @@ public final class SpillFile implements AutoCloseable {
     }
     if (file == null) {
       path = names.get();
+      Files.createDirectories(path.toAbsolutePath().getParent());
       file = new RandomAccessFile(PrivateFiles.create(path).toFile(), "rw");
     }
     file.seek(position);

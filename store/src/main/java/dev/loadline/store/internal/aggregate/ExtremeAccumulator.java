@@ -2,6 +2,7 @@ package dev.loadline.store.internal.aggregate;
 
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -17,6 +18,9 @@ public final class ExtremeAccumulator implements MergeableAccumulator {
   /** The same as {@link #best} if there is one argument. */
   private final GroupCells results;
 
+  /** How many of each group's rows are known to have its best value. */
+  private int[] ties = {};
+
   public ExtremeAccumulator(int direction, List<ColumnType> arguments) {
     this.direction = direction;
     best = new GroupCells(arguments.getLast());
@@ -27,6 +31,9 @@ public final class ExtremeAccumulator implements MergeableAccumulator {
   public void grow(int groups) {
     best.grow(groups);
     results.grow(groups);
+    if (groups > ties.length) {
+      ties = Arrays.copyOf(ties, GroupCounts.capacity(ties.length, groups));
+    }
   }
 
   @Override
@@ -34,12 +41,18 @@ public final class ExtremeAccumulator implements MergeableAccumulator {
     Vector candidates = arguments[arguments.length - 1];
     for (int row = 0; row < rows; row++) {
       int group = groups[row];
-      if (!candidates.isNull(row)
-          && (!best.has(group) || direction * best.compare(candidates, row, group) > 0)) {
+      int order =
+          candidates.isNull(row)
+              ? -1
+              : best.has(group) ? direction * best.compare(candidates, row, group) : 1;
+      if (order > 0) {
         best.set(group, candidates, row);
+        ties[group] = 1;
         if (results != best) {
           results.set(group, arguments[0], row);
         }
+      } else if (order == 0 && ties[group] < Integer.MAX_VALUE) {
+        ties[group]++;
       }
     }
   }
@@ -47,10 +60,12 @@ public final class ExtremeAccumulator implements MergeableAccumulator {
   @Override
   public void subtract(int[] groups, Vector[] arguments, int rows, IntConsumer inDoubt) {
     Vector leaving = arguments[arguments.length - 1];
+    boolean tiesAreAlike = results == best && direction != FIRST;
     for (int row = 0; row < rows; row++) {
       int group = groups[row];
       if (!leaving.isNull(row)
-          && (!best.has(group) || direction * best.compare(leaving, row, group) >= 0)) {
+          && (!best.has(group) || direction * best.compare(leaving, row, group) >= 0)
+          && (!tiesAreAlike || --ties[group] <= 0)) {
         inDoubt.accept(group);
       }
     }
@@ -81,6 +96,6 @@ public final class ExtremeAccumulator implements MergeableAccumulator {
 
   @Override
   public long heapBytes() {
-    return best.heapBytes() + (results == best ? 0 : results.heapBytes());
+    return 4L * ties.length + best.heapBytes() + (results == best ? 0 : results.heapBytes());
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.aggregate;
 
+import dev.loadline.store.internal.batch.SpanMemo;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
@@ -20,7 +21,6 @@ final class TextCodes {
   static final long ABSENT = 0xFF;
 
   private static final int SHORT = Long.BYTES - 1;
-  private static final int REMEMBERED_BITS = 12;
 
   private final ByteSink bytes = new ByteSink(0);
   private int[] starts = new int[2];
@@ -36,28 +36,10 @@ final class TextCodes {
     long[] spans = texts.values();
     byte[] source = texts.bytes();
     long[] codes = new long[rows];
-    int sample = rows == 0 ? 0 : Vector.end(spans[rows / 2]) - Vector.start(spans[rows / 2]);
-    if (rows < 256 || source.length > (long) rows * Math.max(1, sample) / 2) {
-      for (int row = 0; row < rows; row++) {
-        codes[row] = texts.isNull(row) ? 0 : codeOf(source, spans[row], adding);
-      }
-      return codes;
-    }
-    // The rows share their spans, as those of a dictionary do. The span 0 is empty, with the code
-    // 0.
-    int bits =
-        Math.min(REMEMBERED_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(source.length));
-    long[] remembered = new long[2 << bits];
+    SpanMemo memo = new SpanMemo(texts, rows, span -> codeOf(source, span, adding));
+    boolean[] nulls = texts.nulls();
     for (int row = 0; row < rows; row++) {
-      long span = spans[row];
-      int at =
-          (Vector.start(span) ^ Vector.start(span) >>> REMEMBERED_BITS) << 1
-              & (remembered.length - 2);
-      if (remembered[at] != span && !texts.isNull(row)) {
-        remembered[at] = span;
-        remembered[at + 1] = codeOf(source, span, adding);
-      }
-      codes[row] = remembered[at + 1];
+      codes[row] = nulls != null && nulls[row] ? 0 : memo.of(spans[row]);
     }
     return codes;
   }

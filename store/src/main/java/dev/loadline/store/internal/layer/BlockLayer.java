@@ -19,9 +19,23 @@ public abstract class BlockLayer implements Layer {
   private static final int FIRST_ENTRIES = 2;
   private static final int MOST_ENTRIES = 1024;
 
-  /** A block, with the key under which it is kept. */
+  /**
+   * A block, with the key under which it is kept.
+   *
+   * @param followsACut whether it is known to begin within the range that was asked for, and to
+   *     share no key with another block
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Found(byte[] lastKey, Block block) {}
+  public record Found(byte[] lastKey, Block block, boolean followsACut) {
+    public Found(byte[] lastKey, Block block) {
+      this(lastKey, block, false);
+    }
+
+    /** Whether no later block can have a key before this one. */
+    boolean reaches(byte[] end) {
+      return Arrays.compareUnsigned(end, followsACut ? KeyRange.justAfter(lastKey) : lastKey) <= 0;
+    }
+  }
 
   /** A cursor over blocks. */
   @FunctionalInterface
@@ -31,6 +45,9 @@ public abstract class BlockLayer implements Layer {
 
   /** From the first block whose last key is not before the range's first. */
   protected abstract Blocks blocksOf(KeyRange range);
+
+  /** The last key of the block with which the entries come to so many, or null if they never do. */
+  public abstract byte @Nullable [] lastKeyAtRow(long rows);
 
   /** Keeps the block open for the next look-up, unlike scans, which would flush a cache. */
   protected abstract @Nullable EntryFinder blockFor(byte[] key);
@@ -133,11 +150,14 @@ public abstract class BlockLayer implements Layer {
     @Nullable Found current() {
       if (row >= end && !isLast) {
         found = blocks.next();
-        isLast = found == null || (to != null && Arrays.compareUnsigned(to, found.lastKey) <= 0);
+        isLast = found == null || (to != null && found.reaches(to));
         if (found != null) {
           Block block = found.block;
-          row = indexOf(block, from);
-          end = to != null && isLast ? indexOf(block, to) : block.size();
+          row = found.followsACut ? 0 : indexOf(block, from);
+          end =
+              to != null && Arrays.compareUnsigned(to, found.lastKey) <= 0
+                  ? indexOf(block, to)
+                  : block.size();
           from = Layers.START;
         }
       }

@@ -109,6 +109,18 @@ public final class SortedRun extends BlockLayer {
     return from(Layers.START);
   }
 
+  @Override
+  public byte @Nullable [] lastKeyAtRow(long rows) {
+    long passed = 0;
+    for (Slot slot : slots) {
+      passed += slot.header.entries();
+      if (passed >= rows) {
+        return slot.lastKey;
+      }
+    }
+    return null;
+  }
+
   /** The last key of each block. */
   public List<byte[]> lastKeys() {
     return List.of(lastKeys);

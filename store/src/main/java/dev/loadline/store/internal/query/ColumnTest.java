@@ -3,6 +3,7 @@ package dev.loadline.store.internal.query;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.SortOrder;
+import dev.loadline.store.internal.batch.SpanMemo;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
 import dev.loadline.store.internal.block.RowCodec;
@@ -15,6 +16,8 @@ import dev.loadline.store.internal.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
 
 /** A condition that is tested a column at a time. Any thread may use it. */
 interface ColumnTest {
@@ -59,7 +62,8 @@ interface ColumnTest {
       }
       case Conditions.IsNull(String column) -> {
         int id = layout.idOf(column);
-        yield (batch, rows, count) -> keep(rows, count, batch.column(id)::isNull);
+        yield (batch, rows, count) ->
+            batch.statistics().mayHoldNull(id) ? keep(rows, count, batch.column(id)::isNull) : 0;
       }
       case Conditions.And(List<Condition> parts) ->
           new Conjunction(parts.stream().map(part -> of(part, layout, guard)).toList());
@@ -102,6 +106,53 @@ interface ColumnTest {
     return kept;
   }
 
+  /** Keeps the rows that are not null and whose whole number is between these, ends included. */
+  private static int keepBetween(Vector cells, int[] rows, int count, long least, long greatest) {
+    long[] values = cells.values();
+    int present = withoutNulls(cells, rows, count);
+    int kept = 0;
+    for (int i = 0; i < present; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      // By arithmetic, since a branch would be mispredicted half of the time.
+      long offset = values[row] - least;
+      long room = greatest - values[row];
+      long below = offset ^ ((values[row] ^ least) & (offset ^ values[row]));
+      long above = room ^ ((greatest ^ values[row]) & (room ^ greatest));
+      kept += (int) (~(below | above) >>> (Long.SIZE - 1));
+    }
+    return kept;
+  }
+
+  /** Keeps the rows that are not null and for whose span the test gives 1, and not 0. */
+  private static int keepTexts(Vector cells, int[] rows, int count, LongUnaryOperator test) {
+    long[] spans = cells.values();
+    int present = withoutNulls(cells, rows, count);
+    SpanMemo memo = new SpanMemo(cells, present, test);
+    int kept = 0;
+    for (int i = 0; i < present; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += (int) memo.of(spans[row]);
+    }
+    return kept;
+  }
+
+  private static int withoutNulls(Vector cells, int[] rows, int count) {
+    return cells.nulls() == null ? count : keep(rows, count, row -> !cells.isNull(row));
+  }
+
+  private static int compareText(Vector cells, long span, Vector values, int place) {
+    long other = values.values()[place];
+    return Arrays.compareUnsigned(
+        cells.bytes(),
+        Vector.start(span),
+        Vector.end(span),
+        values.bytes(),
+        Vector.start(other),
+        Vector.end(other));
+  }
+
   private static int compare(Vector cells, int row, Vector values, int place) {
     return cells.form() == VectorForm.ARRAY
         ? Values.compare(cells.get(row), values.get(place))
@@ -114,13 +165,26 @@ interface ColumnTest {
     @Override
     public int narrow(Batch batch, int[] rows, int count) {
       Vector cells = batch.column(id);
-      return keep(rows, count, row -> !cells.isNull(row) && isListed(cells, row));
+      if (cells.form() == VectorForm.INTEGER && values.size() == 1) {
+        return keepBetween(cells, rows, count, values.values()[0], values.values()[0]);
+      }
+      if (cells.form() == VectorForm.TEXT) {
+        return keepTexts(
+            cells,
+            rows,
+            count,
+            span -> isListed(place -> compareText(cells, span, values, place)) ? 1 : 0);
+      }
+      return keep(
+          rows,
+          count,
+          row -> !cells.isNull(row) && isListed(place -> compare(cells, row, values, place)));
     }
 
-    private boolean isListed(Vector cells, int row) {
+    private boolean isListed(IntUnaryOperator comparedWith) {
       for (int low = 0, high = values.size(); low < high; ) {
         int middle = (low + high) >>> 1;
-        int order = compare(cells, row, values, middle);
+        int order = comparedWith.applyAsInt(middle);
         if (order == 0) {
           return true;
         }
@@ -148,6 +212,23 @@ interface ColumnTest {
     public int narrow(Batch batch, int[] rows, int count) {
       Vector cells = batch.column(id);
       boolean[] holds = {comparison.holds(-1), comparison.holds(0), comparison.holds(1)};
+      if (cells.form() == VectorForm.INTEGER) {
+        long value = bound.values()[0];
+        if (!holds[1] && value == (holds[0] ? Long.MIN_VALUE : Long.MAX_VALUE)) {
+          return 0;
+        }
+        long step = holds[1] ? 0 : 1;
+        return holds[0]
+            ? keepBetween(cells, rows, count, Long.MIN_VALUE, value - step)
+            : keepBetween(cells, rows, count, value + step, Long.MAX_VALUE);
+      }
+      if (cells.form() == VectorForm.TEXT) {
+        return keepTexts(
+            cells,
+            rows,
+            count,
+            span -> holds[1 + Integer.signum(compareText(cells, span, bound, 0))] ? 1 : 0);
+      }
       return keep(
           rows,
           count,

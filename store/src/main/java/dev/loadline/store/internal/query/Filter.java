@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.batch.Batch;
@@ -10,16 +12,20 @@ import dev.loadline.store.internal.block.RowCodec;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.BlockLayer;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.KeyRange;
+import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.SortedBatches;
 import dev.loadline.store.internal.type.Conditions;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * keys, whole blocks, or the columns that it does not test.
  */
 public final class Filter {
+
+  private static final long ROWS_IN_A_PART = 1 << 16;
 
   private final TableLayout layout;
   private final BlockSchema schema;
@@ -96,9 +104,68 @@ public final class Filter {
     return candidates(partition, layers, KeyRange.ALL).batches().map(this::matching);
   }
 
+  /**
+   * The matching rows of these partitions in turn, in parts for threads to share. A large partition
+   * is cut between its blocks, and small ones are put together. Nothing is read before a part is.
+   */
+  List<Batches> parts(List<Partition> partitions, View view) {
+    List<Batches> parts = new ArrayList<>();
+    List<Supplier<Batches>> cursors = new ArrayList<>();
+    long rows = 0;
+    for (Partition partition : partitions) {
+      // The layers are taken now, so that later writes stay out of sight.
+      Layers layers = view.layers(partition);
+      BlockLayer largest = keys.fixesAColumn() ? null : largestOf(layers);
+      long own = largest == null ? 0 : largest.knownRows().orElse(0);
+      long pieces = Math.max(1, own / ROWS_IN_A_PART);
+      for (long piece = 0; piece < pieces; piece++) {
+        long number = piece;
+        cursors.add(
+            () -> {
+              KeyRange range =
+                  largest == null || pieces == 1 ? KeyRange.ALL : pieceOf(largest, number, pieces);
+              return candidates(partition, layers, range).batches().map(this::matching);
+            });
+        rows += own / pieces;
+        if (rows >= ROWS_IN_A_PART) {
+          parts.add(Batches.concat(List.copyOf(cursors).iterator()));
+          cursors.clear();
+          rows = 0;
+        }
+      }
+    }
+    if (!cursors.isEmpty() || parts.isEmpty()) {
+      parts.add(Batches.concat(cursors.iterator()));
+    }
+    return parts;
+  }
+
+  private static @Nullable BlockLayer largestOf(Layers layers) {
+    BlockLayer largest = null;
+    for (Layer layer : layers.oldestFirst()) {
+      if (layer instanceof BlockLayer blocks
+          && (largest == null || blocks.knownRows().orElse(0) > largest.knownRows().orElse(0))) {
+        largest = blocks;
+      }
+    }
+    return largest;
+  }
+
+  private static KeyRange pieceOf(BlockLayer layer, long piece, long pieces) {
+    byte[] before = piece == 0 ? null : requireNonNull(layer.lastKeyAtRow(piece * ROWS_IN_A_PART));
+    byte[] last =
+        layer.lastKeyAtRow(piece + 1 < pieces ? (piece + 1) * ROWS_IN_A_PART : Long.MAX_VALUE);
+    return new KeyRange(
+        before == null ? Layers.START : KeyRange.justAfter(before),
+        last == null ? null : KeyRange.justAfter(last));
+  }
+
   /** The partition's rows and deletions that have a key within these, and one that can match. */
   public SortedBatches candidates(Partition partition, Layers layers, KeyRange within) {
-    return layers.withDeletions(schema, keys.in(partition).within(within));
+    KeyRange range = keys.in(partition).within(within);
+    return range.to() != null && Arrays.compareUnsigned(range.from(), range.to()) >= 0
+        ? () -> null
+        : layers.withDeletions(schema, range);
   }
 
   /** The matching rows of some {@link #candidates}. */

@@ -9,6 +9,7 @@ import dev.loadline.store.internal.type.Conditions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions that a range of keys answers: one value for its first columns, then bounds. */
@@ -53,6 +54,11 @@ final class KeyBounds {
 
   boolean takesAllKeys() {
     return !narrowsColumns && after.from().length == 0;
+  }
+
+  /** Whether it fixes a column of the key, which as a rule leaves few rows. */
+  boolean fixesAColumn() {
+    return fixed.stream().anyMatch(Objects::nonNull);
   }
 
   KeyRange in(Partition partition) {

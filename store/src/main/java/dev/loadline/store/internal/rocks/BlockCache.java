@@ -23,10 +23,26 @@ final class BlockCache {
   private final Map<Source, BlockIndex> indexes = new ConcurrentHashMap<>();
   private final Queue<Kept> oldestFirst = new ArrayDeque<>();
   private final AtomicLong openings = new AtomicLong();
+  private final Map<Source, BlockListing> listings = new ConcurrentHashMap<>();
+  private final AtomicLong listedBytes = new AtomicLong();
+  private final long mostListedBytes;
   private long freeBytes;
 
   BlockCache(long bytes) {
     freeBytes = bytes;
+    mostListedBytes = bytes / 8;
+  }
+
+  BlockListing listing(Source source) {
+    return listings.computeIfAbsent(source, first -> new BlockListing());
+  }
+
+  /** Counts a block of some listing. When they have too many, all start again. */
+  void count(BlockListing.Listed block) {
+    if (listedBytes.addAndGet(block.heapBytes()) > mostListedBytes) {
+      listedBytes.set(0);
+      listings.clear();
+    }
   }
 
   long newOpening() {

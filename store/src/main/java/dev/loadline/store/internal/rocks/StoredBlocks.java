@@ -5,6 +5,7 @@ import dev.loadline.store.internal.block.Block;
 import dev.loadline.store.internal.block.EntryFinder;
 import dev.loadline.store.internal.layer.BlockLayer;
 import dev.loadline.store.internal.layer.KeyRange;
+import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -19,6 +20,9 @@ final class StoredBlocks extends BlockLayer {
   private final Generation generation;
   private final BlockCache cache;
   private final BlockCache.Source source;
+
+  /** Once this has been cut into parts. It outlasts the cache's hold on it. */
+  private volatile @Nullable BlockListing listing;
 
   StoredBlocks(
       Snapshot snapshot, Generation generation, BlockCache cache, BlockCache.Source source) {
@@ -41,13 +45,55 @@ final class StoredBlocks extends BlockLayer {
 
       @Override
       public @Nullable Found next() {
-        // A cursor that starts at a key is a look-up of a few rows more often than a scan.
-        Found found =
-            after != null ? read(after) : key.length == 0 ? read(key) : found(cached(key));
+        Found found = listed(after == null ? key : after);
+        if (found == null) {
+          // A cursor that starts at a key is a look-up of a few rows more often than a scan.
+          found = after != null ? read(after) : key.length == 0 ? read(key) : found(cached(key));
+        }
         after = found == null ? after : KeyRange.justAfter(found.lastKey());
         return found;
       }
     };
+  }
+
+  @Override
+  public byte @Nullable [] lastKeyAtRow(long rows) {
+    BlockListing own = listing;
+    if (own == null) {
+      own = cache.listing(source);
+      listing = own;
+    }
+    BlockListing.Listed block = own.reaching(rows, this::listAfter);
+    return block == null ? null : block.lastKey();
+  }
+
+  private BlockListing.@Nullable Listed listAfter(BlockListing.@Nullable Listed last) {
+    long before = last == null ? 0 : last.rows();
+    RocksHandles.Pair first =
+        seek(last == null ? Layers.START : KeyRange.justAfter(last.lastKey()));
+    if (first == null) {
+      return null;
+    }
+    BlockListing.Listed block =
+        new BlockListing.Listed(
+            lastKeyOf(first),
+            first.value().length <= BlockListing.LARGEST_DIRECTORY ? first.value() : null,
+            before + open(first.key(), first.value()).size());
+    cache.count(block);
+    return block;
+  }
+
+  private @Nullable Found listed(byte[] cut) {
+    BlockListing own = listing;
+    BlockListing.Listed block = own == null ? null : own.startingAt(cut);
+    if (block == null) {
+      return null;
+    }
+    byte[] directory = block.directory();
+    return directory == null
+        ? read(cut)
+        : new Found(
+            block.lastKey(), open(Keys.row(generation.number(), block.lastKey()), directory), true);
   }
 
   @Override
@@ -98,16 +144,23 @@ final class StoredBlocks extends BlockLayer {
 
   /** The only block that can hold the key. Its chunks are fetched as they are needed. */
   private @Nullable Found read(byte[] key) {
+    RocksHandles.Pair first = seek(key);
+    return first == null ? null : new Found(lastKeyOf(first), open(first.key(), first.value()));
+  }
+
+  private RocksHandles.@Nullable Pair seek(byte[] key) {
     long number = generation.number();
     List<RocksHandles.Pair> found =
         snapshot.scan(Family.BLOCKS, Keys.row(number, key), Keys.generation(number + 1), 1);
-    if (found.isEmpty()) {
-      return null;
-    }
-    byte[] stored = found.getFirst().key();
-    return new Found(
-        Arrays.copyOfRange(stored, Keys.GENERATION_BYTES, stored.length),
-        snapshot.read(() -> Block.open(found.getFirst().value(), column -> chunk(stored, column))));
+    return found.isEmpty() ? null : found.getFirst();
+  }
+
+  private static byte[] lastKeyOf(RocksHandles.Pair first) {
+    return Arrays.copyOfRange(first.key(), Keys.GENERATION_BYTES, first.key().length);
+  }
+
+  private Block open(byte[] blockKey, byte[] firstPart) {
+    return snapshot.read(() -> Block.open(firstPart, column -> chunk(blockKey, column)));
   }
 
   private byte[] chunk(byte[] blockKey, int column) {

@@ -211,6 +211,10 @@ class FilterTest {
 
   /** Blocks in their parts, as the store has them. */
   private final class Chunks extends BlockLayer {
+    @Override
+    public byte @Nullable [] lastKeyAtRow(long rows) {
+      throw new AssertionError("So few rows are one part.");
+    }
 
     private final NavigableMap<byte[], List<byte[]>> parts = new TreeMap<>(Arrays::compareUnsigned);
     private final BlockWriter writer =

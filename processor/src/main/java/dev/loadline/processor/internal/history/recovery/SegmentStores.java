@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +33,7 @@ public final class SegmentStores implements AutoCloseable {
   private final StoreFolders folders;
   private final List<HistoryLeases> holds;
   private final Map<Integer, SegmentStore> newest = new HashMap<>();
+  private final AtomicLong spillFiles = new AtomicLong();
   private boolean closed;
 
   /** Removes the temporary stores that a kill has left. */
@@ -56,6 +58,14 @@ public final class SegmentStores implements AutoCloseable {
 
   public StoreSizes figures() {
     return folders.stores().figures();
+  }
+
+  /**
+   * A new name for a query's spill file, in a folder that may be missing and that each start
+   * deletes.
+   */
+  public Path newSpillFile() {
+    return folders.temporaries().resolve("query-" + spillFiles.incrementAndGet());
   }
 
   public Path folderOf(int segment) {
