@@ -25,7 +25,7 @@ public record Projection(Operator input, List<BatchScalar> columns) implements O
   public List<Batches> open(Execution run, List<ScanHint> hints) {
     List<ScanHint> passed =
         hints.stream()
-            .map(hint -> new ScanHint(columns.get(hint.column()).column(), hint.condition()))
+            .map(hint -> hint.at(columns.get(hint.column()).column()))
             .filter(hint -> hint.column() >= 0)
             .toList();
     return input.open(run, passed).stream().map(part -> projected(part, run)).toList();

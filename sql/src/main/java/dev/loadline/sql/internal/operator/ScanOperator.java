@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.operator;
 
 import dev.loadline.store.Column;
+import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
@@ -9,8 +10,10 @@ import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.query.StoredRows;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Reads a table, one partition after another and each in key order. A column is decoded when it is
@@ -35,9 +38,7 @@ final class ScanOperator implements Operator {
   @Override
   public List<Batches> open(Execution run, List<ScanHint> hints) {
     Query query = pushdown.narrow(run.query(table.name()), run.evaluation());
-    for (ScanHint hint : hints) {
-      query = query.where(hint.condition().apply(table.columns().get(hint.column())));
-    }
+    query = lookingUp(query, hints);
     if (!(query instanceof StoredRows stored)) {
       return List.of(byName(query.iterator(), run));
     }
@@ -48,9 +49,33 @@ final class ScanOperator implements Operator {
                 part.map(
                     batch -> {
                       run.checkGuard();
-                      return batch.pick(ids);
+                      Batch rows = batch.pick(ids);
+                      for (ScanHint hint : hints) {
+                        rows = hint.keys().narrow(rows, hint.column(), hint.byValue());
+                      }
+                      return rows;
                     }))
         .toList();
+  }
+
+  /** Names the few values that hints have for the partition column and the key's first columns. */
+  private Query lookingUp(Query all, List<ScanHint> hints) {
+    Query query = all;
+    boolean isPrefix = true;
+    for (String name : hints.isEmpty() ? List.<String>of() : table.key()) {
+      int place = table.columnNames().indexOf(name);
+      boolean isPartition = table.partitionBy().equals(Optional.of(name));
+      Optional<List<Object>> values =
+          isPrefix || isPartition
+              ? hints.stream()
+                  .filter(hint -> hint.column() == place)
+                  .flatMap(hint -> hint.keys().listed(table.columns().get(place)).stream())
+                  .min(Comparator.comparingInt(List::size))
+              : Optional.empty();
+      query = values.isPresent() ? query.where(Condition.in(name, values.get())) : query;
+      isPrefix &= isPartition || values.isPresent();
+    }
+    return query;
   }
 
   /** For tables that a program passes in, and that are no store's. */

@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.batch;
 
 import dev.loadline.store.internal.bytes.BigEndian;
+import dev.loadline.store.internal.value.Values;
 import java.util.Arrays;
 
 /**
@@ -35,8 +36,11 @@ public final class SortOrder {
     };
   }
 
-  /** Compares rows of two vectors of one form, which is not that of arrays. */
+  /** Compares rows of two vectors of one form. */
   public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    if (left.form() == VectorForm.ARRAY) {
+      return Values.compare(left.get(leftRow), right.get(rightRow));
+    }
     if (left.form() == VectorForm.TEXT) {
       long one = left.values()[leftRow];
       long other = right.values()[rightRow];
@@ -65,8 +69,8 @@ public final class SortOrder {
 
   /** The word of a double, given as its bits. */
   public static long realWord(long value) {
-    // Adding zero turns -0.0 into 0.0.
-    long bits = Double.doubleToRawLongBits(Double.longBitsToDouble(value) + 0.0);
+    // Adding zero turns -0.0 into 0.0, and all NaNs get the same bits.
+    long bits = Double.doubleToLongBits(Double.longBitsToDouble(value) + 0.0);
     return bits ^ (bits >> 63 | Long.MIN_VALUE);
   }
 
