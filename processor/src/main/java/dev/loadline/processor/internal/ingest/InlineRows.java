@@ -1,5 +1,7 @@
 package dev.loadline.processor.internal.ingest;
 
+import dev.loadline.store.internal.type.ArrayRow;
+import org.jspecify.annotations.Nullable;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.ingest.split.Misspelling;
@@ -25,8 +27,12 @@ public final class InlineRows {
   public static void deliver(List<Row> rows, Fetch fetch) {
     Map<String, Integer> fields = new LinkedHashMap<>();
     int fewest = Integer.MAX_VALUE;
-    for (Row row : rows) {
-      List<String> own = row.columns();
+    List<String> last = null;
+    for (Row row : rows) { List<String> own = row.columns();
+      if (own.equals(last)) {
+        continue;
+      }
+      last = own;
       fewest = Math.min(fewest, own.size());
       for (String name : own) {
         fields.putIfAbsent(name, fields.size());
@@ -43,9 +49,19 @@ public final class InlineRows {
     List<Misspelling> misspellings =
         fewest < names.size() ? misspellings(names, records, fetch) : List.of();
     long number = 0;
+    List<String> placed = List.of();
+    int[] places = {};
     for (Row row : rows) {
-      for (String name : row.columns()) {
-        records.value(Objects.requireNonNull(fields.get(name)), row.get(name));
+      if (!row.columns().equals(placed)) {
+        placed = row.columns();
+        places = new int[placed.size()];
+        for (int i = 0; i < places.length; i++) {
+          places[i] = Objects.requireNonNull(fields.get(placed.get(i)));
+        }
+      }
+      @Nullable Object[] values = ArrayRow.valuesOf(row);
+      for (int i = 0; i < values.length; i++) {
+        records.value(places[i], values[i]);
       }
       for (Misspelling pair : misspellings) {
         String other = names.get(pair.other());

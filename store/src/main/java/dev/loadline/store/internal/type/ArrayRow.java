@@ -15,8 +15,16 @@ public final class ArrayRow extends Row {
     this.values = values;
   }
 
-  @Override
-  public List<String> columns() {
+  /** Any row's values in the order of its columns. The caller must not change them. */
+  public static @Nullable Object[] valuesOf(Row row) {
+    return switch (row) {
+      case ArrayRow own -> own.values;
+      case MapRow map -> map.values().values().toArray();
+      default -> row.columns().stream().map(row::get).toArray();
+    };
+  }
+
+  @Override public List<String> columns() {
     return columns;
   }
 

@@ -1,5 +1,8 @@
 package dev.loadline.processor.internal.command.json;
 
+import dev.loadline.store.internal.type.ArrayRow;
+import dev.loadline.store.Row;
+import java.util.Comparator;
 import dev.loadline.processor.internal.hash.Sha256;
 import dev.loadline.store.internal.type.MapRow;
 import java.math.BigDecimal;
@@ -33,6 +36,11 @@ final class CommandFingerprint {
   /** The text that is not in the digest yet. */
   private final StringBuilder canonical = new StringBuilder(1024);
 
+  /** The last row's columns, and their places in the order of their names. */
+  private List<String> columns = List.of();
+
+  private Integer[] byName = {};
+
   private CommandFingerprint() {}
 
   static String of(JsonObject command) {
@@ -55,12 +63,29 @@ final class CommandFingerprint {
         elements.forEach(this::value);
         canonical.append(']');
       }
-      case MapRow row -> object(row.values(), null);
+      case Row row -> row(row);
       default -> object((Map<?, ?>) value, null);
     }
     if (canonical.length() > MOST_PENDING) {
       flush();
     }
+  }
+
+  private void row(Row row) {
+    if (!row.columns().equals(columns)) {
+      columns = row.columns();
+      Integer[] places = new Integer[columns.size()];
+      Arrays.setAll(places, place -> place);
+      Arrays.sort(places, Comparator.comparing(columns::get));
+      byName = places;
+    }
+    @Nullable Object[] cells = ArrayRow.valuesOf(row);
+    canonical.append('{');
+    for (int place : byName) {
+      value(columns.get(place));
+      value(cells[place]);
+    }
+    canonical.append('}');
   }
 
   private void object(Map<?, ?> fields, @Nullable String leftOut) {

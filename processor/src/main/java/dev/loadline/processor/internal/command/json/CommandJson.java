@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.command.json;
 
+import dev.loadline.store.internal.type.ArrayRow;
 import static dev.loadline.processor.internal.json.JsonText.field;
 import static dev.loadline.processor.internal.json.JsonText.optional;
 
@@ -131,8 +132,10 @@ public final class CommandJson {
     json.writeArrayFieldStart("rows");
     for (Row row : rows) {
       json.writeStartObject();
-      for (String column : row.columns()) {
-        field(json, column, row.get(column));
+      List<String> columns = row.columns();
+      @Nullable Object[] values = ArrayRow.valuesOf(row);
+      for (int i = 0; i < values.length; i++) {
+        field(json, columns.get(i), values[i]);
       }
       json.writeEndObject();
     }

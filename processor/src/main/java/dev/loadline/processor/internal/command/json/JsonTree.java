@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.command.json;
 
+import dev.loadline.store.internal.type.ArrayRow;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -68,6 +69,10 @@ final class JsonTree {
   /** Of the present row, or else of all but the rows. */
   private int values;
 
+  /** The fields of the last row, which the next is likely to have too. */
+  private List<String> columns = List.of();
+
+
   private JsonTree(byte[] bytes, JsonParser parser, RowHandling rows) {
     this.bytes = bytes;
     this.parser = parser;
@@ -127,7 +132,7 @@ final class JsonTree {
       throw beyondLimit("has more than 1,000,000 values in one row, or beside its rows,");
     }
     return switch (parser.currentToken()) {
-      case START_OBJECT -> object(depth + 1);
+      case START_OBJECT -> object(new LinkedHashMap<>(), parser.nextFieldName(), depth + 1);
       case START_ARRAY -> list(depth + 1);
       case VALUE_STRING -> parser.getText();
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number();
@@ -137,10 +142,10 @@ final class JsonTree {
     };
   }
 
-  private Map<String, @Nullable Object> object(int depth) throws IOException {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String name = parser.currentName();
+  /** Adds the object's fields from the one with this name on, at which the parser stands. */
+  private Map<String, @Nullable Object> object(
+      Map<String, @Nullable Object> fields, @Nullable String first, int depth) throws IOException {
+    for (String name = first; name != null; name = parser.nextFieldName()) {
       int before = fields.size();
       if (before == MOST_FIELDS && rows != RowHandling.NONE) {
         throw beyondLimit("has an object of more than 10,000 fields");
@@ -174,10 +179,9 @@ final class JsonTree {
     int count = 0;
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       count++;
-      Object item = item();
-      if (item instanceof Map<?, ?> fields) {
+      Object item = item(); if (item instanceof Row row) {
         if (rows == RowHandling.HELD) {
-          held.add(row(fields));
+          held.add(row);
         }
       } else if (flaw == null) {
         flaw(JsonObject.wrongItem(count, Names.quote(ROWS), "an object", item));
@@ -191,11 +195,30 @@ final class JsonTree {
   /** One of the rows, at whose first token the parser stands. */
   private @Nullable Object item() throws IOException {
     values = 0;
-    return value(2);
+    return parser.isExpectedStartObjectToken() ? row() : value(2);
   }
 
-  private static Row row(Map<?, ?> fields) {
-    return new MapRow(JsonObject.of("", fields).fields());
+  /** Rows with the same fields in the same order share one list of them, and need no map. */
+  private Row row() throws IOException {
+    values++;
+    @Nullable Object[] cells = new Object[columns.size()];
+    int known = 0;
+    String name = parser.nextFieldName();
+    for (; known < cells.length && columns.get(known).equals(name); known++) {
+      parser.nextToken();
+      cells[known] = value(3);
+      name = parser.nextFieldName();
+    }
+    if (known == cells.length && name == null) {
+      return new ArrayRow(columns, cells);
+    }
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (int i = 0; i < known; i++) {
+      fields.put(columns.get(i), cells[i]);
+    }
+    Row row = new MapRow(object(fields, name, 3));
+    columns = row.columns();
+    return row;
   }
 
   /** Parses the rows of a command that was read without a flaw. */
@@ -220,9 +243,7 @@ final class JsonTree {
 
   private Optional<Row> nextRow() {
     try {
-      return parser.nextToken() == JsonToken.START_OBJECT && item() instanceof Map<?, ?> fields
-          ? Optional.of(row(fields))
-          : Optional.empty();
+      return parser.nextToken() == JsonToken.START_OBJECT && item() instanceof Row row ? Optional.of(row) : Optional.empty();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -238,7 +259,7 @@ final class JsonTree {
     }
     BigDecimal number;
     try {
-      number = new BigDecimal(parser.getText());
+      number = new BigDecimal(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
     } catch (NumberFormatException exponentOverflows) {
       throw tooManyDigits();
     }
