@@ -1,7 +1,5 @@
 package dev.loadline.processor.internal.ingest;
 
-import dev.loadline.store.internal.type.ArrayRow;
-import org.jspecify.annotations.Nullable;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.ingest.split.Misspelling;
@@ -9,12 +7,14 @@ import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.type.ArrayRow;
 import dev.loadline.store.internal.value.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that come in a command. Their fields are all the names that any of them has. */
 public final class InlineRows {
@@ -28,7 +28,8 @@ public final class InlineRows {
     Map<String, Integer> fields = new LinkedHashMap<>();
     int fewest = Integer.MAX_VALUE;
     List<String> last = null;
-    for (Row row : rows) { List<String> own = row.columns();
+    for (Row row : rows) {
+      List<String> own = row.columns();
       if (own.equals(last)) {
         continue;
       }

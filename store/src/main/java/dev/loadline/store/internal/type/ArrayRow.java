@@ -24,7 +24,8 @@ public final class ArrayRow extends Row {
     };
   }
 
-  @Override public List<String> columns() {
+  @Override
+  public List<String> columns() {
     return columns;
   }
 

@@ -1,14 +1,13 @@
 package dev.loadline.processor.internal.command.json;
 
-import dev.loadline.store.internal.type.ArrayRow;
-import dev.loadline.store.Row;
-import java.util.Comparator;
 import dev.loadline.processor.internal.hash.Sha256;
-import dev.loadline.store.internal.type.MapRow;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.type.ArrayRow;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;

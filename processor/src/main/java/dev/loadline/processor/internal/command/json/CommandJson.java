@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.command.json;
 
-import dev.loadline.store.internal.type.ArrayRow;
 import static dev.loadline.processor.internal.json.JsonText.field;
 import static dev.loadline.processor.internal.json.JsonText.optional;
 
@@ -14,6 +13,7 @@ import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.type.ArrayRow;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

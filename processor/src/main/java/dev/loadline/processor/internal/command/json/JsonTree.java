@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.command.json;
 
-import dev.loadline.store.internal.type.ArrayRow;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.type.ArrayRow;
 import dev.loadline.store.internal.type.MapRow;
 import dev.loadline.store.internal.type.StreamedRows;
 import dev.loadline.store.internal.value.Names;
@@ -71,7 +71,6 @@ final class JsonTree {
 
   /** The fields of the last row, which the next is likely to have too. */
   private List<String> columns = List.of();
-
 
   private JsonTree(byte[] bytes, JsonParser parser, RowHandling rows) {
     this.bytes = bytes;
@@ -179,7 +178,8 @@ final class JsonTree {
     int count = 0;
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       count++;
-      Object item = item(); if (item instanceof Row row) {
+      Object item = item();
+      if (item instanceof Row row) {
         if (rows == RowHandling.HELD) {
           held.add(row);
         }
@@ -243,7 +243,9 @@ final class JsonTree {
 
   private Optional<Row> nextRow() {
     try {
-      return parser.nextToken() == JsonToken.START_OBJECT && item() instanceof Row row ? Optional.of(row) : Optional.empty();
+      return parser.nextToken() == JsonToken.START_OBJECT && item() instanceof Row row
+          ? Optional.of(row)
+          : Optional.empty();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -259,7 +261,9 @@ final class JsonTree {
     }
     BigDecimal number;
     try {
-      number = new BigDecimal(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+      number =
+          new BigDecimal(
+              parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
     } catch (NumberFormatException exponentOverflows) {
       throw tooManyDigits();
     }
