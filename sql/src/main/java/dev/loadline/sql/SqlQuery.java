@@ -1,31 +1,26 @@
 package dev.loadline.sql;
 
-import dev.loadline.sql.internal.operator.Execution;
-import dev.loadline.sql.internal.operator.Operator;
-import dev.loadline.sql.internal.operator.OperatorCompiler;
-import dev.loadline.sql.internal.operator.QueryMemory;
-import dev.loadline.sql.internal.operator.ResultRows;
-import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.StatementException;
+import dev.loadline.sql.internal.query.PreparedQuery;
+import dev.loadline.sql.internal.query.ResultCursor;
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.Tables;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.type.MapRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only query, checked and planned once. Any number of threads may run it. */
 public final class SqlQuery {
 
-  /** All running queries share a quarter of the heap. */
-  private static final QueryMemory MEMORY = new QueryMemory(Runtime.getRuntime().maxMemory() / 4);
-
-  private final List<Column> columns;
-  private final ResultRows results;
-  private final Operator plan;
+  private final PreparedQuery query;
 
   /** How long a query may run, and how many rows it may return. */
   public record Limits(Duration time, long rows) {
@@ -37,20 +32,18 @@ public final class SqlQuery {
     }
   }
 
-  private SqlQuery(Statement statement) {
-    results = new ResultRows(statement);
-    columns = results.columns();
-    plan = OperatorCompiler.compile(statement);
+  private SqlQuery(PreparedQuery query) {
+    this.query = query;
   }
 
   /** Throws a {@link SqlException} for a wrong statement, and for any that is not a query. */
   public static SqlQuery prepare(String sql, List<Table> tables) {
-    return SqlException.from(() -> new SqlQuery(Statement.plan(sql, tables)));
+    return SqlException.from(() -> new SqlQuery(new PreparedQuery(sql, tables)));
   }
 
   /** The result's columns. No two have the same name. */
   public List<Column> columns() {
-    return columns;
+    return query.columns();
   }
 
   /**
@@ -62,29 +55,18 @@ public final class SqlQuery {
    * @param now what CURRENT_TIMESTAMP and its like give
    */
   public void run(Tables tables, Instant now, Limits limits, Consumer<Row> rows) {
-    long start = System.nanoTime();
-    Runnable deadline =
-        () -> {
-          if (Duration.ofNanos(System.nanoTime() - start).compareTo(limits.time()) > 0) {
-            throw new SqlException(
-                "The query passed its time limit of %s ms. Narrow it, or raise the limit."
-                    .formatted(limits.time().toMillis()));
+    List<String> names = columns().stream().map(Column::name).toList();
+    try (ResultCursor cursor = query.open(tables, now, limits.time(), limits.rows())) {
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        for (int at = 0; at < batch.size(); at++) {
+          Map<String, @Nullable Object> row = new LinkedHashMap<>();
+          for (String name : names) {
+            row.put(name, batch.column(row.size()).get(at));
           }
-        };
-    AtomicLong count = new AtomicLong();
-    try {
-      new Execution(tables::query, now, deadline, MEMORY)
-          .execute(
-              plan,
-              values -> {
-                deadline.run();
-                if (count.incrementAndGet() > limits.rows()) {
-                  throw new SqlException(
-                      "The query returns more than %s rows. Add a LIMIT or a WHERE, or raise the limit."
-                          .formatted(limits.rows()));
-                }
-                rows.accept(results.row(values));
-              });
+          cursor.checkLimit();
+          rows.accept(new MapRow(row));
+        }
+      }
     } catch (StatementException e) {
       throw SqlException.of(e);
     }

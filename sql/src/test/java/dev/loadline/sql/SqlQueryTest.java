@@ -162,7 +162,7 @@ class SqlQueryTest {
           """
           DELETE FROM Trades => Line 1, column 1: Only a query, such as a SELECT, is allowed.
           INSERT INTO Books VALUES ('a', 'b') => Only a query, such as a SELECT, is allowed.
-          EXPLAIN PLAN FOR SELECT 1 => Only a query, such as a SELECT, is allowed.
+          EXPLAIN DELETE FROM Trades => Only a query, such as a SELECT, is allowed.
           CREATE FUNCTION f AS 'x' => Line 1, column 1:
           SELECT 1; SELECT 2 => Line 1, column 11: Give one statement at a time.
           -- nothing => The SQL

@@ -4,6 +4,7 @@ import dev.loadline.store.Aggregate;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
@@ -57,6 +58,16 @@ record DistributedQuery(AllSegments view, String table, Query rows) implements Q
   @Override
   public Iterator<List<Row>> distinctInParts(List<String> columns) {
     return stored().distinctInParts(columns);
+  }
+
+  @Override
+  public long estimatedRows() {
+    return stored().estimatedRows();
+  }
+
+  @Override
+  public List<Batch> sample() {
+    return stored().sample();
   }
 
   @Override

@@ -50,7 +50,18 @@ public record RemoteSegmentCopy(Catalog catalog, Staleness staleness, Link link)
     ConditionCodec codec = new ConditionCodec(catalog.layout(partition.table()));
     Condition sent =
         new Conditions.And(Conditions.parts(wanted).stream().filter(codec::canWrite).toList());
-    Layer layer = from -> new Pages(partition, sent, from);
+    Layer layer =
+        new Layer() {
+          @Override
+          public Entries from(byte[] key) {
+            return new Pages(partition, sent, key);
+          }
+
+          @Override
+          public long estimatedRows() {
+            return count(partition, Condition.all()).orElseThrow();
+          }
+        };
     return new Layers(List.of(layer));
   }
 

@@ -2,6 +2,7 @@ package dev.loadline.sql.internal.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadline.sql.internal.optimizer.Optimizer;
 import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.scalar.BatchScalar;
@@ -56,7 +57,7 @@ public final class OperatorCompiler {
   private final RexBuilder rex;
   private final Scalars scalars;
 
-  private OperatorCompiler(Statement statement) {
+  OperatorCompiler(Statement statement) {
     tables = statement.tables();
     rex = statement.plan().getCluster().getRexBuilder();
     scalars = new Scalars(rex);
@@ -67,15 +68,43 @@ public final class OperatorCompiler {
     return compile(statement, statement.plan(), all(statement.plan()));
   }
 
-  /** Compiles a part of the statement's plan. */
+  /** Compiles a part of a trigger's plan. */
   public static Operator compile(Statement statement, RelNode part, ImmutableBitSet needed) {
-    return Errors.translating(
-        List.of(),
-        () ->
-            new CompiledPlan(
-                new OperatorCompiler(statement).of(part, needed),
-                Encoding.ofFields(part.getRowType()),
-                needed));
+    return compile(statement, part, needed, Optimizer.Purpose.TRIGGER);
+  }
+
+  /** The same, with its joins as they are given. */
+  public static Operator compileAsWritten(
+      Statement statement, RelNode part, ImmutableBitSet needed) {
+    Operator root =
+        Errors.translating(List.of(), () -> new OperatorCompiler(statement).of(part, needed));
+    return new CompiledPlan(root, Encoding.ofFields(part.getRowType()), needed);
+  }
+
+  public static Operator compileQuery(Statement statement) {
+    return compile(statement, statement.plan(), all(statement.plan()), Optimizer.Purpose.QUERY);
+  }
+
+  /** The steps that the result of {@link #compileQuery} would take in this run, in words. */
+  public static List<String> explain(Statement statement, Operator query, Execution run) {
+    OptimizedOperator optimized =
+        ((CompiledPlan) query).root() instanceof OptimizedOperator own
+            ? own
+            : new OptimizedOperator(
+                statement, statement.plan(), all(statement.plan()), Optimizer.Purpose.QUERY);
+    return optimized.explain(run);
+  }
+
+  private static Operator compile(
+      Statement statement, RelNode part, ImmutableBitSet needed, Optimizer.Purpose purpose) {
+    // This finds what cannot run, before there is a run to optimize for.
+    Operator asWritten = compileAsWritten(statement, part, needed);
+    return Optimizer.appliesTo(part)
+        ? new CompiledPlan(
+            new OptimizedOperator(statement, part, needed, purpose),
+            Encoding.ofFields(part.getRowType()),
+            needed)
+        : asWritten;
   }
 
   Scalars scalars() {
@@ -124,6 +153,7 @@ public final class OperatorCompiler {
 
   Operator of(RelNode step, ImmutableBitSet needed) {
     return switch (step) {
+      case Operator supplied -> supplied;
       case TableScan scan when Statement.isRecursive(scan.getTable()) ->
           adapted(step, Recursion.latestRows(scan));
       case TableScan scan -> scan(scan, List.of());
@@ -172,7 +202,7 @@ public final class OperatorCompiler {
             .equals(Optional.of(tableOf(scan).columnNames().get(column.getIndex())));
   }
 
-  private Table tableOf(TableScan scan) {
+  Table tableOf(TableScan scan) {
     return requireNonNull(tables.get(Statement.nameOf(scan.getTable())));
   }
 

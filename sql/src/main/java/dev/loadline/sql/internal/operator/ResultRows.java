@@ -4,9 +4,12 @@ import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.scalar.Casts;
+import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.type.MapRow;
 import java.util.ArrayList;
@@ -62,16 +65,35 @@ public final class ResultRows {
   public Row row(@Nullable Object[] values) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
     for (int i = 0; i < values.length; i++) {
-      Object value = values[i];
-      try {
-        row.put(
-            columns.get(i).name(),
-            value == null ? null : Casts.toColumn(value, columns.get(i).type()));
-      } catch (BadValueException e) {
-        throw Errors.at(
-            outputs.get(i).place(), e.getMessage() + ". CAST it to a type that it fits.");
-      }
+      row.put(columns.get(i).name(), cell(values[i], i));
     }
     return new MapRow(row);
+  }
+
+  /** The plan's batch, with all of its columns made. */
+  public Batch batch(Batch rows) {
+    Batch result = new Batch(rows.size(), columns.size(), place -> cells(rows, place), null);
+    return result.materialized();
+  }
+
+  private Vector cells(Batch rows, int place) {
+    Encoding encoding = Encoding.of(outputs.get(place).type());
+    if (encoding.family() == Encoding.Family.COLUMN) {
+      return rows.column(place);
+    }
+    Vector cells = new Vector(columns.get(place).type(), rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      cells.value(cell(encoding.get(rows.column(place), row), place));
+    }
+    return cells;
+  }
+
+  private @Nullable Object cell(@Nullable Object value, int place) {
+    try {
+      return value == null ? null : Casts.toColumn(value, columns.get(place).type());
+    } catch (BadValueException e) {
+      throw Errors.at(
+          outputs.get(place).place(), e.getMessage() + ". CAST it to a type that it fits.");
+    }
   }
 }

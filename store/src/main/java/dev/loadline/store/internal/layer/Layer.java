@@ -30,4 +30,9 @@ public interface Layer {
   default OptionalLong knownRows() {
     return OptionalLong.empty();
   }
+
+  /** About how many entries it has, without reading them; 0 if there is no telling. */
+  default long estimatedRows() {
+    return knownRows().orElse(0);
+  }
 }

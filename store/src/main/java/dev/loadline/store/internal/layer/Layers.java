@@ -90,11 +90,11 @@ public record Layers(List<Layer> oldestFirst) {
         || rows(START).next() != null;
   }
 
-  /** The rows of the layers that know theirs, whether or not others hide them. */
+  /** The layers' estimates together, whether or not rows hide each other. */
   public long estimatedRows() {
     long rows = 0;
     for (Layer layer : oldestFirst) {
-      rows += layer.knownRows().orElse(0);
+      rows += layer.estimatedRows();
     }
     return rows;
   }

@@ -38,7 +38,13 @@ public final class Memtable {
   /** The entries as they are now. */
   public Layer freeze() {
     long seen = writes;
+    int keys = slots.size();
     return new Layer() {
+      @Override
+      public long estimatedRows() {
+        return keys;
+      }
+
       @Override
       public Entries from(byte[] key) {
         return cursor(new Slot(key, 0, key.length), seen);

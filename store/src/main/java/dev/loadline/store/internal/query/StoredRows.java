@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.query;
 
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
@@ -25,6 +26,12 @@ public interface StoredRows {
    * parts, and one may come again in a later part.
    */
   Iterator<List<Row>> distinctInParts(List<String> columns);
+
+  /** About how many rows its partitions have, whatever else it asks of a row. It reads none. */
+  long estimatedRows();
+
+  /** A few batches from different places among those same rows. Some may be out of date. */
+  List<Batch> sample();
 
   /** The threads that may read the parts. */
   WorkerPool workerPool();

@@ -102,6 +102,16 @@ final class TableQuery implements Query, StoredRows {
   }
 
   @Override
+  public long estimatedRows() {
+    return new TableSample(view, layout, partitions()).estimatedRows();
+  }
+
+  @Override
+  public List<Batch> sample() {
+    return new TableSample(view, layout, partitions()).batches();
+  }
+
+  @Override
   public WorkerPool workerPool() {
     return tables.workerPool();
   }

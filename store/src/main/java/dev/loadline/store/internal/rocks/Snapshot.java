@@ -65,7 +65,8 @@ public final class Snapshot implements View, AutoCloseable {
     return new Layers(
         generation.deltaWrites() == 0
             ? List.of(blocks)
-            : List.of(blocks, new StoredDeltas(this, generation.number())));
+            : List.of(
+                blocks, new StoredDeltas(this, generation.number(), generation.deltaWrites())));
   }
 
   Optional<Generation> generation(Partition partition) {

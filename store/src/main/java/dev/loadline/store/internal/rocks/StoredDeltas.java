@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The rows and deletions written over a generation's blocks, one RocksDB key each. A deletion is a
  * value like any other, so that seeks never wade through RocksDB's own tombstones.
  */
-record StoredDeltas(Snapshot snapshot, long generation) implements Layer {
+record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows) implements Layer {
 
   private static final int FIRST_PAGE = 4;
   private static final int LARGEST_PAGE = 512;
