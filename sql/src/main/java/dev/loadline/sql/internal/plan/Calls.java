@@ -1,11 +1,15 @@
 package dev.loadline.sql.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCallBinding;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
@@ -14,6 +18,7 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
@@ -72,13 +77,48 @@ final class Calls implements SqlRexConvertletTable {
     }
     RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(call);
     RexBuilder rex = context.getRexBuilder();
+    SqlOperator operator = call.getOperator();
+    if (operator.getOperandTypeChecker() instanceof Signatures signatures) {
+      Optional<Signatures.Match> match =
+          signatures.match(new RexCallBinding(rex.getTypeFactory(), operator, operands, List.of()));
+      match.ifPresent(found -> convertQuoted(call, operands, found.operands(), rex));
+      operator = match.isPresent() ? operator : requireNonNull(signatures.standard());
+    }
+    type = type != null ? type : rex.deriveReturnType(operator, operands);
+    return switch (operator.getName()) {
+      case "$NUMERIC", "$VECTOR" ->
+          written(FunctionTable.WRITTEN_CAST, call, type, operands.getFirst(), rex);
+      case "$TRY_NUMERIC", "$TRY_VECTOR" ->
+          written(FunctionTable.WRITTEN_TRY_CAST, call, type, operands.getFirst(), rex);
+      default ->
+          rex.makeCall(
+              call.getParserPosition(),
+              type,
+              operator,
+              call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))
+                  ? RexUtil.flatten(operands, operator)
+                  : operands);
+    };
+  }
+
+  /** Gives text in quotes the type of its slot. */
+  private static void convertQuoted(
+      SqlCall call, List<RexNode> operands, List<RelDataType> types, RexBuilder rex) {
+    for (int i = 0; i < operands.size(); i++) {
+      if (SqlTypeUtil.isCharacter(operands.get(i).getType())
+          && !SqlTypeUtil.isCharacter(types.get(i))) {
+        operands.set(
+            i,
+            rex.makeAbstractCast(
+                call.operand(i).getParserPosition(), types.get(i), operands.get(i), false));
+      }
+    }
+  }
+
+  private static RexNode written(
+      SqlOperator cast, SqlCall call, RelDataType type, RexNode value, RexBuilder rex) {
     return rex.makeCall(
-        call.getParserPosition(),
-        type != null ? type : rex.deriveReturnType(call.getOperator(), operands),
-        call.getOperator(),
-        call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))
-            ? RexUtil.flatten(operands, call.getOperator())
-            : operands);
+        call.getParserPosition(), type, cast, List.of(value, rex.makeNullLiteral(type)));
   }
 
   private static RexNode between(SqlRexContext context, SqlCall call) {
@@ -114,13 +154,14 @@ final class Calls implements SqlRexConvertletTable {
       return rex.makeAbstractCast(operand.getParserPosition(), type, value, false);
     }
     requireColumnType(call, type);
-    return rex.makeCall(
-        call.getParserPosition(),
-        type,
+    return written(
         call.getKind() == SqlKind.CAST
             ? FunctionTable.WRITTEN_CAST
             : FunctionTable.WRITTEN_TRY_CAST,
-        List.of(value, rex.makeNullLiteral(type)));
+        call,
+        type,
+        value,
+        rex);
   }
 
   /** Whether the validator put it there: its type then has no place in the text. */
@@ -157,10 +198,8 @@ final class Calls implements SqlRexConvertletTable {
     if (SqlTypeUtil.isDecimal(type)
         && written instanceof SqlDataTypeSpec spec
         && spec.getTypeNameSpec() instanceof SqlBasicTypeNameSpec name
-        && (name.getPrecision() < 1 || name.getPrecision() > Types.MOST_DIGITS)) {
-      throw Errors.at(
-          written.getParserPosition(),
-          "Give DECIMAL its digits, at most 38, and its decimal places: DECIMAL(18,2).");
+        && name.getPrecision() > Types.MOST_DIGITS) {
+      throw Errors.at(written.getParserPosition(), "A DECIMAL has at most 38 digits.");
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.loadline.sql.internal.plan;
 
+import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +11,6 @@ import java.util.Set;
 import org.apache.calcite.sql.parser.impl.SimpleCharStream;
 import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
 import org.apache.calcite.sql.parser.impl.Token;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Hands Calcite's parser everyday words, which standard SQL reserves, as names wherever they cannot
@@ -42,28 +43,73 @@ final class EverydayNames extends SqlParserImplTokenManager {
   }
 
   private final Deque<Group> groups = new ArrayDeque<>(List.of(new Group(EOF)));
-  private @Nullable Token upcoming;
+  private final DialectTokens dialect;
+  private final Deque<Token> upcoming = new ArrayDeque<>();
   private int previous = EOF;
   private int beforePrevious = EOF;
 
-  EverydayNames(Reader text) {
-    super(
-        new SimpleCharStream(text, 1, 1) {
-          {
-            setTabSize(1);
-          }
-        });
+  /** Starts a token of the kind BEL, which no rule takes, at each operator that the lexer lacks. */
+  private static final class Characters extends SimpleCharStream {
+    private static final char BELL = 7;
+
+    Characters(Reader text) {
+      super(text, 1, 1);
+      setTabSize(1);
+    }
+
+    @Override
+    public char BeginToken() throws IOException {
+      char first = super.BeginToken();
+      return first == '~' || (first == '!' && skips('~')) || (first == '/' && skips('/'))
+          ? BELL
+          : first;
+    }
+
+    private boolean skips(char wanted) {
+      try {
+        if (readChar() == wanted) {
+          return true;
+        }
+        backup(1);
+        return false;
+      } catch (IOException endOfText) {
+        return false;
+      }
+    }
+  }
+
+  EverydayNames(Reader text, DialectTokens dialect) {
+    super(new Characters(text));
+    this.dialect = dialect;
+  }
+
+  private List<Token> readAll() {
+    List<Token> tokens = new ArrayList<>();
+    do {
+      tokens.add(super.getNextToken());
+      if (tokens.getLast().kind == BEL) {
+        tokens.getLast().image = input_stream.GetImage();
+      }
+    } while (tokens.getLast().kind != EOF);
+    return tokens;
   }
 
   @Override
   public Token getNextToken() {
-    Token token = upcoming == null ? super.getNextToken() : upcoming;
-    Token next = token.kind == EOF ? token : super.getNextToken();
-    upcoming = next;
+    if (upcoming.isEmpty()) {
+      upcoming.addAll(dialect.translate(readAll()));
+    }
+    Token token = upcoming.size() > 1 ? upcoming.removeFirst() : upcoming.getFirst();
+    Token next = upcoming.getFirst();
     String word = token.image.toUpperCase(Locale.ROOT);
-    if (UNITS.contains(word)
-        ? !isUnit(token, next)
-        : OTHERS.contains(word) && !isKeyword(token, next)) {
+    if (token.kind == EOF) {
+      return DialectTokens.made(EOF, "", token);
+    }
+    // A token that the dialect has added may have the image of another.
+    if (tokenImage[token.kind].equals('"' + word + '"')
+        && (UNITS.contains(word)
+            ? !isUnit(token, next)
+            : OTHERS.contains(word) && !isKeyword(token, next))) {
       token.kind = IDENTIFIER;
     }
     follow(token.kind);

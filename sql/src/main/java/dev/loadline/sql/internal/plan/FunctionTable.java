@@ -6,9 +6,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
@@ -21,6 +23,7 @@ import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,39 +54,36 @@ public final class FunctionTable implements SqlOperatorTable {
           SECOND TIMESTAMPADD TIMESTAMPDIFF WEEK YEAR
           CARDINALITY CAST COALESCE NULLIF
           ANY_VALUE ARG_MAX ARG_MIN AVG COUNT EVERY GROUPING LISTAGG MAX MIN STDDEV STDDEV_POP
-          STDDEV_SAMP SUM VAR_POP VAR_SAMP VARIANCE
+          STDDEV_SAMP VAR_POP VAR_SAMP VARIANCE
           CUME_DIST DENSE_RANK FIRST_VALUE LAG LAST_VALUE LEAD NTH_VALUE NTILE PERCENT_RANK RANK
           ROW_NUMBER"""
               .split("\\s+"));
 
   private static final SqlOperatorTable ADDED =
-      SqlOperatorTables.of(
-          clock("CURRENT_TIMESTAMP", SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE),
-          clock("LOCALTIMESTAMP", SqlTypeName.TIMESTAMP),
-          new SqlDatePartFunction("DAY", TimeUnit.DAY),
-          SqlLibraryOperators.BOOL_AND,
-          SqlLibraryOperators.BOOL_OR,
-          SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
-          SqlLibraryOperators.ENDS_WITH,
-          SqlLibraryOperators.GREATEST,
-          SqlLibraryOperators.ILIKE,
-          SqlLibraryOperators.LEAST,
-          SqlLibraryOperators.LEFT,
-          SqlLibraryOperators.LENGTH,
-          SqlLibraryOperators.LPAD,
-          SqlLibraryOperators.LTRIM,
-          SqlLibraryOperators.NOT_ILIKE,
-          SqlBasicFunction.create(
-              "REGEXP_LIKE", ReturnTypes.BOOLEAN_NULLABLE, OperandTypes.STRING_STRING),
-          SqlLibraryOperators.REGEXP_REPLACE_3,
-          SqlLibraryOperators.REPEAT,
-          SqlLibraryOperators.RIGHT,
-          SqlLibraryOperators.RPAD,
-          SqlLibraryOperators.RTRIM,
-          SqlLibraryOperators.SPLIT_PART,
-          SqlLibraryOperators.STARTS_WITH,
-          SqlLibraryOperators.STRING_AGG,
-          SqlLibraryOperators.TRY_CAST);
+      SqlOperatorTables.chain(
+          SqlOperatorTables.of(DeclaredFunctions.operators()),
+          SqlOperatorTables.of(
+              clock("CURRENT_TIMESTAMP", SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE),
+              clock("LOCALTIMESTAMP", SqlTypeName.TIMESTAMP),
+              new SqlDatePartFunction("DAY", TimeUnit.DAY),
+              SqlLibraryOperators.BOOL_AND,
+              SqlLibraryOperators.BOOL_OR,
+              SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
+              SqlLibraryOperators.ENDS_WITH,
+              SqlLibraryOperators.GREATEST,
+              SqlLibraryOperators.ILIKE,
+              SqlLibraryOperators.LEAST,
+              SqlLibraryOperators.LEFT,
+              SqlLibraryOperators.LENGTH,
+              SqlLibraryOperators.LPAD,
+              SqlLibraryOperators.NOT_ILIKE,
+              SqlLibraryOperators.REPEAT,
+              SqlLibraryOperators.RIGHT,
+              SqlLibraryOperators.RPAD,
+              SqlLibraryOperators.SPLIT_PART,
+              SqlLibraryOperators.STARTS_WITH,
+              SqlLibraryOperators.STRING_AGG,
+              SqlLibraryOperators.TRY_CAST));
 
   FunctionTable() {}
 
@@ -110,10 +110,28 @@ public final class FunctionTable implements SqlOperatorTable {
         .toList();
   }
 
+  /** Whether the call, which need not have been checked, is of an aggregate or a window. */
+  static boolean isAggregate(SqlCall call) {
+    List<SqlOperator> found = new ArrayList<>();
+    new FunctionTable()
+        .lookupOperatorOverloads(
+            call.getOperator().getNameAsId(),
+            null,
+            SqlSyntax.FUNCTION,
+            found,
+            SqlNameMatchers.withCaseSensitive(false));
+    return call.getOperator().isAggregator()
+        || call.getKind() == SqlKind.OVER
+        || found.stream().anyMatch(SqlOperator::isAggregator);
+  }
+
   /**
    * Operators that are syntax all pass here. One that cannot run is refused when it is compiled.
    */
   private static boolean isAllowed(SqlOperator operator) {
+    if (operator.getSyntax() == SqlSyntax.BINARY && DeclaredFunctions.has(operator.getName())) {
+      return false;
+    }
     return STANDARD.contains(operator.getName())
         || !(operator instanceof SqlFunction || operator.getSyntax().family == SqlSyntax.FUNCTION);
   }

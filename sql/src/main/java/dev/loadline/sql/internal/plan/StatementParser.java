@@ -37,6 +37,27 @@ public final class StatementParser {
         }
 
         @Override
+        public boolean isOffsetLimitAllowed() {
+          return true;
+        }
+
+        @Override
+        public boolean allowPluralTimeUnits() {
+          return true;
+        }
+
+        @Override
+        public boolean allowExtendedTrim() {
+          return true;
+        }
+
+        // Casts from booleans to numbers, and from text to arrays.
+        @Override
+        public boolean allowLenientCoercion() {
+          return true;
+        }
+
+        @Override
         public boolean isGroupByAlias() {
           return true;
         }
@@ -60,7 +81,6 @@ public final class StatementParser {
   private static final int LONGEST_TEXT = 200_000;
   private static final SqlParser.Config CONFIG =
       SqlParser.config()
-          .withParserFactory(StatementParser::parser)
           .withUnquotedCasing(Casing.UNCHANGED)
           .withCaseSensitive(false)
           .withIdentifierMaxLength(LONGEST_TEXT)
@@ -102,7 +122,11 @@ public final class StatementParser {
       throw Errors.tooComplex();
     }
     try {
-      SqlNode node = rule.parse(SqlParser.create(text, CONFIG));
+      DialectTokens tokens = new DialectTokens();
+      SqlParser parser =
+          SqlParser.create(text, CONFIG.withParserFactory(reader -> parser(reader, tokens)));
+      SqlNode node =
+          Objects.requireNonNull(rule.parse(parser).accept(new DialectExpressions(tokens)));
       node.accept(new UnsupportedSyntax());
       return node;
     } catch (SqlParseException e) {
@@ -154,9 +178,9 @@ public final class StatementParser {
         Names.quote(word) + " is not expected here. If it is a name, write it in double quotes.");
   }
 
-  private static SqlAbstractParserImpl parser(Reader text) {
+  private static SqlAbstractParserImpl parser(Reader text, DialectTokens tokens) {
     SqlParserImpl parser = new SqlParserImpl(text);
-    parser.token_source = new EverydayNames(text);
+    parser.token_source = new EverydayNames(text, tokens);
     return parser;
   }
 }

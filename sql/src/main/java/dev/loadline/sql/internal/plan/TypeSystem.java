@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class TypeSystem extends RelDataTypeSystemImpl {
 
   /** The fewest decimal places of a quotient or a mean of decimals. */
-  private static final int QUOTIENT_SCALE = 12;
+  static final int QUOTIENT_SCALE = 12;
 
   @Override
   public int getMaxPrecision(SqlTypeName type) {

@@ -9,11 +9,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Column types as Calcite's types, and back. Values need no mapping: SQL runs on the Java types of
@@ -51,7 +53,7 @@ public final class Types {
     return row.build();
   }
 
-  private static RelDataType of(ColumnType type, RelDataTypeFactory types) {
+  static RelDataType of(ColumnType type, RelDataTypeFactory types) {
     return switch (type.kind()) {
       case STRING -> types.createSqlType(SqlTypeName.VARCHAR);
       case INT -> types.createSqlType(SqlTypeName.INTEGER);
@@ -80,15 +82,64 @@ public final class Types {
           case TIMESTAMP -> ColumnType.TIMESTAMP;
           case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> ColumnType.INSTANT;
           case ARRAY ->
-              SqlTypeUtil.isNumeric(requireNonNull(type.getComponentType()))
-                  ? ColumnType.DOUBLE_ARRAY
-                  : null;
+              isList(type)
+                  ? columnType(requireNonNull(type.getComponentType()))
+                      .map(any -> ColumnType.STRING)
+                      .orElse(null)
+                  : ColumnType.DOUBLE_ARRAY;
           default -> null;
         });
   }
 
+  /**
+   * Whether it is an array other than a double[], which holds only numbers and no null. A list's
+   * values are text, such as <code>{a,NULL}</code>.
+   */
+  public static boolean isList(RelDataType type) {
+    RelDataType element = type.getComponentType();
+    return SqlTypeUtil.isArray(type)
+        && (requireNonNull(element).isNullable() || !SqlTypeUtil.isNumeric(element));
+  }
+
+  static RelDataType listOf(RelDataType element, RelDataTypeFactory types) {
+    return types.createArrayType(
+        types.createTypeWithNullability(varying(element, types), true), -1);
+  }
+
+  /** The type, without the length that text in quotes has. */
+  static RelDataType varying(RelDataType type, RelDataTypeFactory types) {
+    return SqlTypeUtil.isCharacter(type) || SqlTypeUtil.isNull(type)
+        ? types.createSqlType(SqlTypeName.VARCHAR)
+        : type;
+  }
+
+  /** What NUMERIC without digits means for a value, which may be text in quotes. */
+  static RelDataType numeric(RelDataType from, @Nullable String quoted, RelDataTypeFactory types) {
+    int scale =
+        SqlTypeUtil.isExactNumeric(from) ? Math.max(0, from.getScale()) : TypeSystem.QUOTIENT_SCALE;
+    if (quoted != null && quoted.matches("[+-]?\\d*(\\.\\d{0,37})?")) {
+      scale = quoted.contains(".") ? quoted.length() - quoted.indexOf('.') - 1 : 0;
+    }
+    return types.createSqlType(SqlTypeName.DECIMAL, MOST_DIGITS, Math.min(scale, MOST_DIGITS));
+  }
+
+  static boolean hasTimeOfDay(RelDataType interval) {
+    return interval.getSqlTypeName().getEndUnit().compareTo(TimeUnit.DAY) > 0;
+  }
+
+  public static boolean areComparable(RelDataType one, RelDataType other) {
+    return one.getFamily().equals(other.getFamily())
+        || SqlTypeUtil.isNull(one)
+        || SqlTypeUtil.isNull(other)
+        || (SqlTypeUtil.isDatetime(one) && SqlTypeUtil.isDatetime(other))
+        || (SqlTypeUtil.isArray(one) && SqlTypeUtil.isArray(other) && isList(one) == isList(other));
+  }
+
   /** The type as a dataset file would spell it. */
   public static String describe(RelDataType type) {
+    if (isList(type)) {
+      return "array of " + describe(requireNonNull(type.getComponentType()));
+    }
     return columnType(type)
         .map(ColumnType::toString)
         .orElseGet(() -> type.getSqlTypeName().getSpaceName().toLowerCase(Locale.ROOT));

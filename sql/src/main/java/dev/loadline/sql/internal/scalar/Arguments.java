@@ -3,11 +3,16 @@ package dev.loadline.sql.internal.scalar;
 import dev.loadline.store.ColumnType;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one call, none of them null. */
 final class Arguments {
+
+  /** Stands for a null, in the few functions that take one. */
+  static final Object NULL = new Object();
 
   private final Object[] values;
   private final RelDataType resultType;
@@ -29,6 +34,10 @@ final class Arguments {
 
   Stream<Object> stream() {
     return Arrays.stream(values);
+  }
+
+  List<@Nullable Object> withNulls() {
+    return stream().<@Nullable Object>map(value -> value.equals(NULL) ? null : value).toList();
   }
 
   String text(int index) {

@@ -31,6 +31,10 @@ public final class Casts {
     if (target == null) {
       return value -> value;
     }
+    if (Types.isList(type)) {
+      return value ->
+          value instanceof String ? value : SqlArrays.of(SqlArrays.untyped(value), type);
+    }
     int scale = type.getScale();
     return switch (target.kind()) {
       case STRING -> value -> value instanceof String ? value : Values.text(value);
@@ -38,7 +42,7 @@ public final class Casts {
           value -> value instanceof Number number ? number.doubleValue() : target.convert(value);
       case DECIMAL -> value -> widened(decimal(value, target), scale);
       case DATE, TIMESTAMP, INSTANT -> value -> time(value, target);
-      case DOUBLE_ARRAY -> value -> value instanceof double[] ? value : target.convert(value);
+      case DOUBLE_ARRAY -> SqlArrays::vector;
       case INT, LONG, BOOLEAN -> target::convert;
     };
   }
@@ -70,11 +74,23 @@ public final class Casts {
     return keeps ? unwidened(operand) : node;
   }
 
+  /** A CAST that the validator added. The conversion of every call's result does the rest. */
+  static Object added(Arguments call) {
+    RelDataType type = call.resultType();
+    return Types.isList(type) ? SqlArrays.of(SqlArrays.untyped(call.get(0)), type) : call.get(0);
+  }
+
   /** A CAST that the user wrote: it rounds numbers half away from zero, and cuts times. */
   static Object written(Arguments call) {
     RelDataType type = call.resultType();
     ColumnType target = Types.columnType(type).orElseThrow();
-    Object value = call.get(0);
+    if (SqlTypeUtil.isArray(type)) {
+      return added(call);
+    }
+    Object value =
+        call.get(0) instanceof Boolean truth && SqlTypeUtil.isNumeric(type)
+            ? (truth ? 1 : 0)
+            : call.get(0);
     if (value instanceof String text && target.kind() != ColumnType.Kind.STRING) {
       value = text.strip();
     }
@@ -82,7 +98,12 @@ public final class Casts {
       case STRING -> within(Values.text(value), type.getPrecision());
       case INT, LONG, DECIMAL ->
           target.convert(decimal(value, target).setScale(target.scale(), RoundingMode.HALF_UP));
-      case DATE -> Times.isTime(value) ? Times.inUtc(value).toLocalDate() : target.convert(value);
+      case DATE ->
+          Times.inUtc(
+                  value instanceof String text && text.contains(":")
+                      ? ColumnType.DATE.convert(text.split("[ T]", -1)[0])
+                      : Times.isTime(value) ? value : target.convert(value))
+              .toLocalDate();
       case TIMESTAMP, INSTANT -> cut(Times.inUtc(time(value, target)), type.getPrecision());
       case BOOLEAN ->
           value instanceof Number number ? number.doubleValue() != 0 : target.convert(value);
@@ -92,8 +113,8 @@ public final class Casts {
 
   static @Nullable Object writtenOrNull(Arguments call) {
     try {
-      return written(call);
-    } catch (BadValueException e) {
+      return losslessTo(call.resultType()).apply(written(call));
+    } catch (BadValueException | StatementException e) {
       return null;
     }
   }

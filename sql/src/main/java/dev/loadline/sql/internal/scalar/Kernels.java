@@ -85,9 +85,13 @@ final class Kernels {
   }
 
   private Optional<Kernel> primitive(RexCall call) {
+    if (Types.isList(call.getType())) {
+      return Optional.empty();
+    }
     return LogicKernels.of(call, this)
         .or(() -> ComparisonKernels.of(call, this))
         .or(() -> CastKernels.of(call, this))
+        .or(() -> TimeKernels.of(call, this))
         .or(() -> NumberKernels.of(call, this))
         .or(() -> TextKernels.of(call, this));
   }

@@ -14,7 +14,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Comparisons, three-valued logic, and the other calls that look at nulls themselves. */
@@ -57,11 +56,7 @@ final class Logic {
     RelDataType first = call.getOperands().getFirst().getType();
     for (RexNode operand : call.getOperands()) {
       RelDataType other = operand.getType();
-      if (!first.getFamily().equals(other.getFamily())
-          && !SqlTypeUtil.isNull(first)
-          && !SqlTypeUtil.isNull(other)
-          && !(SqlTypeUtil.isDatetime(first) && SqlTypeUtil.isDatetime(other))
-          && !(SqlTypeUtil.isArray(first) && SqlTypeUtil.isArray(other))) {
+      if (!Types.areComparable(first, other)) {
         throw Errors.at(
             call.getParserPosition(),
             "The types %s and %s cannot be compared. Convert one with CAST."

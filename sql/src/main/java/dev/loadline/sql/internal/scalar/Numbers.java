@@ -55,6 +55,22 @@ final class Numbers {
           case "EXP" -> real(StrictMath::exp);
           case "LN" -> real(StrictMath::log);
           case "LOG10" -> real(StrictMath::log10);
+          case "LOG" ->
+              call.operandCount() == 1
+                  ? real(StrictMath::log10)
+                  : x -> finite(logarithm(x.real(0), x.real(1)), x);
+          case "LOG2" -> real(x -> logarithm(2, x));
+          case "CBRT" -> real(StrictMath::cbrt);
+          case "PI" -> x -> Math.PI;
+          case "DIV" -> dividing(x -> Math.divideExact(x.whole(0), x.whole(1)));
+          case "ISNAN" -> x -> Double.isNaN(x.real(0));
+          case "WIDTH_BUCKET" -> Numbers::bucket;
+          case "$REAL" -> x -> finite(single(x.real(0)), x);
+          case "$TRY_REAL" ->
+              x ->
+                  Double.isFinite(single(x.real(0))) == Double.isFinite(x.real(0))
+                      ? single(x.real(0))
+                      : null;
           case "POWER" -> x -> finite(StrictMath.pow(x.real(0), x.real(1)), x);
           default -> null;
         });
@@ -91,13 +107,42 @@ final class Numbers {
     return x -> finite(function.applyAsDouble(x.real(0)), x);
   }
 
-  private static Builtin dividing(Builtin division) {
+  static Builtin dividing(Builtin division) {
     return x -> {
       if (x.real(1) == 0) {
         throw new StatementException("Division by zero. NULLIF(divisor, 0) gives null instead.");
       }
       return division.apply(x);
     };
+  }
+
+  /** Whole where the number is a whole power of the base, which a quotient may just miss. */
+  private static double logarithm(double base, double number) {
+    double result = base > 0 ? StrictMath.log(number) / StrictMath.log(base) : Double.NaN;
+    return StrictMath.pow(base, Math.rint(result)) == number && base != 1
+        ? Math.rint(result) + 0.0
+        : result;
+  }
+
+  /** The double that is written as the nearest number of single precision is. */
+  private static double single(double number) {
+    return Double.parseDouble(Float.toString((float) number));
+  }
+
+  private static long bucket(Arguments x) {
+    if (x.whole(3) < 1
+        || x.real(1) == x.real(2)
+        || !x.stream().allMatch(each -> Double.isFinite(((Number) each).doubleValue()))) {
+      throw new StatementException(
+          "WIDTH_BUCKET takes finite numbers, two bounds that differ, and a count above zero.");
+    }
+    BigDecimal buckets = x.exact(3);
+    BigDecimal before =
+        x.exact(0)
+            .subtract(x.exact(1))
+            .multiply(buckets)
+            .divide(x.exact(2).subtract(x.exact(1)), 0, RoundingMode.FLOOR);
+    return before.max(BigDecimal.ONE.negate()).min(buckets).longValue() + 1;
   }
 
   private static Builtin rounding(RoundingMode mode) {

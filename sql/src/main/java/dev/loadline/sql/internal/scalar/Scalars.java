@@ -6,6 +6,7 @@ import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.internal.type.BadValueException;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -77,25 +78,35 @@ public final class Scalars {
     }
     if (call.getKind() == SqlKind.CAST && call.getOperands().getFirst() instanceof RexLiteral) {
       // Text that is no date or number is then found with the statement, not on its first row.
-      Scalar cast = strict(call, operands, arguments -> arguments.get(0));
+      Scalar cast = strict(call, operands, Casts::added);
       return constant(cast.evaluate(NO_ROW, new Evaluation(Instant.EPOCH, () -> {})));
     }
     return switch (call.getOperator().getName()) {
-      case "CAST" -> strict(call, operands, arguments -> arguments.get(0));
+      case "CAST" -> strict(call, operands, Casts::added);
       case "$CAST" -> strict(call, operands.subList(0, 1), Casts::written);
       case "$TRY_CAST" -> strict(call, operands.subList(0, 1), Casts::writtenOrNull);
-      case "CONCAT" ->
-          strict(call, operands.stream().map(Scalars::orEmpty).toList(), Texts::concat);
+      case "CONCAT" -> strict(call, withNullsMarked(operands, 0), Texts::concat);
+      case "CONCAT_WS" -> strict(call, withNullsMarked(operands, 1), Texts::concatWith);
+      case "$LIST" ->
+          strict(
+              call, withNullsMarked(operands, 0), x -> SqlArrays.of(x.withNulls(), call.getType()));
+      case "$ANY" ->
+          new AnyElement(
+              operands.get(0),
+              operands.get(1),
+              call.getOperands().get(1).getType(),
+              SqlKind.valueOf(RexLiteral.stringValue(call.getOperands().get(2))));
       default -> strict(call, operands, builtin(call));
     };
   }
 
   private static Builtin builtin(RexCall call) {
-    return Times.of(call)
+    return Vectors.of(call)
+        .or(() -> Dates.of(call))
+        .or(() -> Times.of(call))
         .or(() -> Numbers.of(call))
         .or(() -> Patterns.of(call))
         .or(() -> Texts.of(call))
-        .or(() -> Vectors.of(call))
         .orElseThrow(
             () -> Errors.unsupported(call.getParserPosition(), call.getOperator().getName()));
   }
@@ -130,7 +141,15 @@ public final class Scalars {
     return (row, evaluation) -> value;
   }
 
-  private static Scalar orEmpty(Scalar text) {
-    return (row, evaluation) -> Objects.requireNonNullElse(text.evaluate(row, evaluation), "");
+  /** For a function that takes nulls from this operand on. */
+  private static List<Scalar> withNullsMarked(List<Scalar> operands, int first) {
+    List<Scalar> marked = new ArrayList<>(operands);
+    marked
+        .subList(first, marked.size())
+        .replaceAll(
+            each ->
+                (row, evaluation) ->
+                    Objects.requireNonNullElse(each.evaluate(row, evaluation), Arguments.NULL));
+    return marked;
   }
 }

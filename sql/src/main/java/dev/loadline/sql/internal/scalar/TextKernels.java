@@ -37,6 +37,9 @@ final class TextKernels {
           ? Optional.of(writing(operands.subList(2, 3), kernels, TextKernels::trim))
           : Optional.empty();
     }
+    if (name.equals("SUBSTRING") || name.equals("LEFT")) {
+      return Optional.ofNullable(slice(operands, name.equals("LEFT"), kernels));
+    }
     if (!operands.stream().allMatch(operand -> SqlTypeUtil.isCharacter(operand.getType()))) {
       return Optional.empty();
     }
@@ -52,6 +55,46 @@ final class TextKernels {
 
   private static @Nullable Object literal(RexNode node) {
     return node instanceof RexLiteral literal ? Literals.value(literal) : null;
+  }
+
+  /** For bounds that are written out. The result shares the operand's bytes. */
+  private static @Nullable Kernel slice(List<RexNode> operands, boolean left, Kernels kernels) {
+    Object first = left ? (Object) 1 : literal(operands.get(1));
+    Object most =
+        !left && operands.size() == 2 ? (Object) Integer.MAX_VALUE : literal(operands.getLast());
+    if (!(first instanceof Integer from
+        && from > 0
+        && most instanceof Integer count
+        && count >= 0)) {
+      return null;
+    }
+    Kernel texts = kernels.as(ColumnType.STRING, operands.getFirst());
+    return (run, selection) -> {
+      Vector in = texts.evaluate(run, selection);
+      RowSelection present = selection.without(in.nulls());
+      byte[] bytes = in.bytes();
+      long[] spans = new long[run.size()];
+      for (int i = 0; i < present.count(); i++) {
+        int row = present.rows()[i];
+        int end = Vector.end(in.values()[row]);
+        int start = skip(bytes, Vector.start(in.values()[row]), end, from - 1);
+        spans[row] = Vector.span(start, skip(bytes, start, end, count));
+        if (end - start > Evaluation.MUCH_TEXT) {
+          run.defer(row);
+        }
+      }
+      return new Vector(ColumnType.STRING, spans, null, bytes, in.nulls());
+    };
+  }
+
+  private static int skip(byte[] bytes, int from, int end, int codePoints) {
+    int at = from;
+    for (int left = codePoints; left > 0 && at < end; left--) {
+      do {
+        at++;
+      } while (at < end && (bytes[at] & 0xC0) == 0x80);
+    }
+    return at;
   }
 
   /** For one or two operands. */

@@ -1,13 +1,10 @@
 package dev.loadline.sql.internal.scalar;
 
-import dev.loadline.sql.internal.plan.Errors;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
-import java.util.Arrays;
-import org.apache.calcite.rex.RexCall;
 
 /** A unit in which times are counted, moved and cut. */
 enum TimeStep {
@@ -22,13 +19,6 @@ enum TimeStep {
   MILLISECOND,
   MICROSECOND,
   NANOSECOND;
-
-  static TimeStep named(String name, RexCall call) {
-    return Arrays.stream(values())
-        .filter(step -> step.name().equals(name))
-        .findFirst()
-        .orElseThrow(() -> Errors.unsupported(call.getParserPosition(), "The unit " + name));
-  }
 
   LocalDateTime add(LocalDateTime time, long steps) {
     return time.plus(steps, unit());

@@ -10,12 +10,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
-import java.time.temporal.IsoFields;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalAmount;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -23,8 +21,6 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Functions of dates, times and intervals. An instant counts in UTC, and weeks are ISO's. */
 public final class Times {
-
-  private static final long BILLION = 1_000_000_000;
 
   private Times() {}
 
@@ -43,16 +39,14 @@ public final class Times {
   private static Builtin function(RexCall call) {
     String name = call.getOperator().getName();
     boolean givesTime = SqlTypeUtil.isDatetime(call.getType());
-    long intervals =
-        call.getOperands().stream()
-            .filter(operand -> SqlTypeUtil.isInterval(operand.getType()))
-            .count();
+
     return switch (name) {
       case String sum when sum.equals("+") && givesTime ->
           x -> isTime(x.get(0)) ? shifted(x.get(0), x.get(1), 1) : shifted(x.get(1), x.get(0), 1);
       case String minus when minus.equals("-") && givesTime -> x -> shifted(x.get(0), x.get(1), -1);
       case String minus when minus.equals("-") && call.operandCount() == 1 ->
           x -> times(x.get(0), -1);
+      case "+", "-" -> x -> combined(x, name.equals("+") ? 1 : -1);
       case "*" ->
           x ->
               x.get(0) instanceof Number
@@ -61,19 +55,22 @@ public final class Times {
       case "||" -> Texts::concat;
       case "LAST_DAY" ->
           x -> inUtc(x.get(0)).toLocalDate().with(TemporalAdjusters.lastDayOfMonth());
-      case String part when part.equals("EXTRACT") && intervals == 0 -> extract(call);
+      case "EXTRACT" -> {
+        TimePart part = unit(TimePart.class, call, 0);
+        yield x -> part.whole(x.get(1));
+      }
       case "FLOOR", "CEIL" -> {
-        TimeStep step = TimeStep.named(unit(call, 1), call);
+        TimeStep step = unit(TimeStep.class, call, 1);
         yield name.equals("FLOOR")
             ? x -> step.floor(inUtc(x.get(0)))
             : x -> step.ceiling(inUtc(x.get(0)));
       }
       case "TIMESTAMPADD" -> {
-        TimeStep step = TimeStep.named(unit(call, 0), call);
+        TimeStep step = unit(TimeStep.class, call, 0);
         yield x -> step.add(inUtc(x.get(2)), x.whole(1));
       }
       case "TIMESTAMPDIFF" -> {
-        TimeStep step = TimeStep.named(unit(call, 0), call);
+        TimeStep step = unit(TimeStep.class, call, 0);
         yield x -> step.between(inUtc(x.get(1)), inUtc(x.get(2)));
       }
       default ->
@@ -102,45 +99,39 @@ public final class Times {
     return inUtc(time).plus(times(interval, sign));
   }
 
+  /** The sum or the difference of two intervals, or the difference of two times. */
+  private static Object combined(Arguments x, int sign) {
+    if (x.get(0) instanceof LocalDate to && x.get(1) instanceof LocalDate from) {
+      return from.until(to, ChronoUnit.DAYS);
+    }
+    if (isTime(x.get(0))) {
+      return Duration.between(inUtc(x.get(1)), inUtc(x.get(0)));
+    }
+    TemporalAmount other = times(x.get(1), sign);
+    return x.get(0) instanceof Period months
+        ? months.plus(other)
+        : ((Duration) x.get(0)).plus((Duration) other);
+  }
+
+  /** A number counts days. */
   private static TemporalAmount times(Object interval, long factor) {
+    if (interval instanceof Number days) {
+      return Duration.ofDays(days.longValue()).multipliedBy(factor);
+    }
     return interval instanceof Period months
         ? months.multipliedBy(Math.toIntExact(factor))
         : ((Duration) interval).multipliedBy(factor);
   }
 
-  private static Builtin extract(RexCall call) {
-    String unit = unit(call, 0);
-    ToLongFunction<LocalDateTime> part =
-        switch (unit) {
-          case "YEAR" -> LocalDateTime::getYear;
-          case "ISOYEAR" -> time -> time.get(IsoFields.WEEK_BASED_YEAR);
-          case "QUARTER" -> time -> time.get(IsoFields.QUARTER_OF_YEAR);
-          case "MONTH" -> LocalDateTime::getMonthValue;
-          case "WEEK" -> time -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-          case "DAY" -> LocalDateTime::getDayOfMonth;
-          case "DOY" -> LocalDateTime::getDayOfYear;
-          case "DOW" -> time -> time.getDayOfWeek().plus(1).getValue();
-          case "ISODOW" -> time -> time.getDayOfWeek().getValue();
-          case "HOUR" -> LocalDateTime::getHour;
-          case "MINUTE" -> LocalDateTime::getMinute;
-          case "SECOND" -> LocalDateTime::getSecond;
-          case "MILLISECOND" -> time -> nanoOfMinute(time) / 1_000_000;
-          case "MICROSECOND" -> time -> nanoOfMinute(time) / 1000;
-          case "NANOSECOND" -> Times::nanoOfMinute;
-          case "EPOCH" -> time -> time.toEpochSecond(ZoneOffset.UTC);
-          default -> throw Errors.unsupported(call.getParserPosition(), "The unit " + unit);
-        };
-    return x -> part.applyAsLong(inUtc(x.get(1)));
-  }
-
-  private static long nanoOfMinute(LocalDateTime time) {
-    return time.getSecond() * BILLION + time.getNano();
-  }
-
-  private static String unit(RexCall call, int operand) {
-    return operand < call.operandCount()
-            && call.getOperands().get(operand) instanceof RexLiteral unit
-        ? String.valueOf(Literals.value(unit)).toUpperCase(Locale.ROOT)
-        : "(none)";
+  private static <T extends Enum<T>> T unit(Class<T> units, RexCall call, int operand) {
+    Object name =
+        operand < call.operandCount() && call.getOperands().get(operand) instanceof RexLiteral unit
+            ? Literals.value(unit)
+            : "(none)";
+    try {
+      return TimePart.unit(units, String.valueOf(name));
+    } catch (StatementException e) {
+      throw Errors.at(call.getParserPosition(), e.reason());
+    }
   }
 }

@@ -141,6 +141,15 @@ class FormulaTest {
           Month[2] + CARDINALITY(Month) => 4.5
           ARRAY[1, Position] => 1.0;0.5
           NULL => null
+          9 * 1_000 + 1_0.000_5 => 9010.0005
+          Date + INTERVAL '1' HOUR => 2026-01-31T01:00:00
+          Date + interval '1 month 2 days' => 2026-03-02
+          1 + Position::int * 2 => 3
+          Position::numeric => 0.500000000000
+          now() AT TIME ZONE 'Asia/Tokyo' => 2026-01-06T08:30:00.123456789
+          Month * 2 - Month / 2 + -1 * Month => 0.75;1.25
+          array_percentile(Month, 0.25) + array_percentile_disc(Month, 0.5) => 3.25
+          ARRAY['a b', NULL, User, 'NULL', '"', 'x'] => {"a b",NULL,"Zoë 😀","NULL","\\"",x}
           """)
   void computes(String expression, String result) {
     assertThat(Values.text(evaluate(expression))).isEqualTo(result);
@@ -157,18 +166,15 @@ class FormulaTest {
           1 + Order => Line 1, column 5: "Order" is not expected here. If it is a name, write it in double quotes.
           User * 2 => Line 1, column 1: This has the type string, where a number is needed. Convert it with CAST.
           User = 2 => Line 1, column 1: This has the type string, where a number is needed. Convert it with CAST.
-          Date + 1 => Line 1, column 1: Cannot apply '+' to arguments of type '<DATE> + <INTEGER>'.
+          Date + 1.5 => Line 1, column 1: Cannot apply '+' to arguments of type '<DATE> + <DECIMAL(2, 1)>'.
           Date = '2026-02-30' => Line 1, column 8: "2026-02-30" is not a date
           Count + 1 => Line 1, column 1: The result is out of the range of long.
           Day * 2147483647 => Line 1, column 1: The result is out of the range of int.
           Position * 1e308 * 4 => The result for 5.0E307 and 4 is not a finite number.
           Value / (Day - 3) => Division by zero. NULLIF(divisor, 0) gives null instead.
-          Date + INTERVAL '1' HOUR => it has a time of day
           Time + INTERVAL '0.0001' SECOND => An interval counts whole milliseconds.
           CAST(Value AS DECIMAL(2,1)) => it has too many digits
-          CAST(Value AS DECIMAL) => Give DECIMAL its digits
           CAST(User AS VARCHAR(2)) => it is longer than 2 characters
-          CAST(Position AS REAL) => The type REAL is not part of Loadline's SQL.
           REPEAT(User, 2000000000) => more than 10 million characters
           REGEXP_LIKE(User, '(') => "(" is not a regular expression
           RAND() => No match found for function signature RAND()
@@ -178,6 +184,21 @@ class FormulaTest {
           Day = ? => A ? parameter is not part of Loadline's SQL.
           SUM(Day) => An expression sees one row
           (SELECT 1) => A subquery cannot stand at this place.
+          Day:: => Line 1, column 5: ":" is not expected here.
+          Day::money => Line 1, column 6:
+          1 + Day::text::date => Line 1, column 5: "3" is not a date
+          7 // 2 => Line 1, column 3: // is no operator. / divides whole numbers, and -- starts a comment.
+          Day ^ 2 => Write POWER(x, y) for x ^ y.
+          Date + interval '1 fortnight' => Line 1, column 8: "1 fortnight" is not an interval. Write one as '7 days'
+          date_trunc('moon', Date) => Line 1, column 1: The unit "moon" is none of year, quarter, month,
+          date_trunc('day', Day) => DATE_TRUNC does not take (string, int). It takes (string, timestamp) or (string, time).
+          Time AT TIME ZONE 'Mars' => "Mars" is not a time zone. Write one as 'Europe/London' or 'UTC'.
+          to_char(Day, 'RN') => "RN" is not a template for numbers.
+          to_date('31/02/2026', 'DD/MM/YYYY') => "31/02/2026" is no time of the form "DD/MM/YYYY".
+          Month + ARRAY[1] => The vectors have 2 and 1 elements. They must be of one length.
+          array_percentile(Month, 99) => A percentile is a fraction from 0 to 1, such as 0.99, not 99.0.
+          Day = ANY('{1,,2}') => "{1,,2}" is not an array. Write one as {1,2,3}.
+          0x1F => Line 1, column 1: "0x1F" is not a number.
           'open => Line 1, column 1:
           """)
   void refuses(String expression, String message) {

@@ -32,14 +32,17 @@ final class RandomExpressions {
               CAST(#N AS DECIMAL(6,2)); CAST(#N AS DECIMAL(30,1)); TRY_CAST(#N AS INT);
               CAST(n AS INT); CAST(n AS DOUBLE); TRY_CAST(#T AS DECIMAL(9,1)); CAST(#T AS BIGINT);
               CHAR_LENGTH(#T); YEAR(#W); COALESCE(#N, #N); NULLIF(#N, #N); GREATEST(#N, #N);
-              CASE WHEN #B THEN #N END; CASE WHEN #B THEN #N WHEN #B THEN #N ELSE #N END; a[#N]
+              CASE WHEN #B THEN #N END; CASE WHEN #B THEN #N WHEN #B THEN #N ELSE #N END; a[#N];
+              dt - #W::date; HOUR(#W); DAYOFWEEK(#W); EXTRACT(EPOCH FROM #W); date_part('dow', #W);
+              date_part('second', #W); date_part('minute', #W); date_part('epoch', #W)
               """),
           "T",
           split(
               """
               UPPER(#T); LOWER(#T); #T || #T; #T || #N; TRIM(#T); LEFT(#T, #N); CONCAT(#T, #T);
               TRIM(LEADING 'a' FROM #T); CAST(#N AS VARCHAR); CAST(#T AS VARCHAR(2));
-              COALESCE(#T, #T, #T); CASE WHEN #B THEN #T ELSE #T END; NULLIF(#T, #T)
+              COALESCE(#T, #T, #T); CASE WHEN #B THEN #T ELSE #T END; NULLIF(#T, #T);
+              substr(#T, 2); substr(#T, 2, 1); LEFT(#T, 2)
               """),
           "B",
           split(
@@ -56,7 +59,8 @@ final class RandomExpressions {
           split(
               """
               COALESCE(#W, #W); CASE WHEN #B THEN #W ELSE #W END; #W + INTERVAL '1' DAY;
-              CAST(#W AS DATE)
+              CAST(#W AS DATE); dt + i; dt - l; #W - interval '90 min'; #W + interval '13 months';
+              date_trunc('week', #W); date_trunc('hour', #W); FLOOR(#W TO MONTH)
               """));
 
   private final Random random;
