@@ -143,6 +143,50 @@ class LargeJsonTest {
     assertThat(result.rows()).isEqualTo(rows(id -> id));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {",", ",\n", "\r\n , "})
+  void badRowsOfAnArrayHaveTheirLinesInEveryChunk(String separator) throws IOException {
+    topicOptions = topic -> topic.maxRejects(10);
+    int linesARecord = separator.length() == 1 ? 0 : 1;
+
+    Result result =
+        load("[" + records(separator, id -> ",'TradeId':" + (id % 2000 == 0 ? 0.5 : "1")) + "]");
+
+    assertThat(result.rows()).hasSize(LAST - 4);
+    assertThat(result.errors())
+        .isEqualTo(
+            IntStream.of(2000, 4000, 6000, 8000)
+                .mapToObj(
+                    id ->
+                        "b.json:%s: TradeId \"0.5\" is not a long: it has a fraction."
+                            .formatted(1 + (id - 1) * linesARecord))
+                .toList());
+  }
+
+  @Test
+  void whatLooksLikeTheEndOfARecordNeedNotBe() throws IOException {
+    String nested = ",'legs':[" + "{'Id':0},".repeat(60) + "{'Id':0}]";
+    String elements =
+        records(",", id -> ",'TradeId':" + id + (id < LAST / 2 ? ",'legs':[{'n':0}]" : nested));
+
+    assertThat(load("[" + elements + "]").rows()).isEqualTo(rows(id -> id));
+
+    options = source -> source.records("data");
+    String plain = records(",", id -> ",'TradeId':" + id);
+    assertThat(load("{'data':[" + plain + "],'old':[" + plain + "]}").rows())
+        .isEqualTo(rows(id -> id));
+  }
+
+  @Test
+  void aFaultInTheMiddleOfAnArrayHasItsLine() throws IOException {
+    String elements = records(",\n", id -> ",'TradeId'" + (id == LAST / 2 ? " " : ":") + id);
+
+    assertThat(load("[" + elements + "]").errors())
+        .singleElement()
+        .asString()
+        .startsWith("b.json:4000: It is not JSON near column");
+  }
+
   @Test
   void arraysAndWrappersAreCutAnywhere() throws IOException {
     String elements = records(",\r\n", id -> ",'TradeId':" + id);

@@ -18,8 +18,20 @@ import org.jspecify.annotations.Nullable;
  * Valid JSON values, with line breaks anywhere: records, arrays of them, or wrapping objects. It
  * walks them in steps, each of a record or a bracket. A step that meets the window's end changes
  * nothing, and is taken again with more text.
+ *
+ * <p>Walking is for one thread. So, where it may guess, it cuts an array at a {@link RecordSeam}
+ * without walking there, and the thread that parses the chunk proves the cut.
  */
 final class FreeLayout implements JsonLayout {
+
+  /** A cut was wrong, or the file has a fault. It has to be read without guesses, which tells. */
+  static final class WrongCut extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    WrongCut() {
+      super(null, null, false, false);
+    }
+  }
 
   private static final int MOST_KEYS_IN_HINT = 20;
 
@@ -52,7 +64,15 @@ final class FreeLayout implements JsonLayout {
   private long outermostLine;
   private int arraysFound;
 
-  FreeLayout(JsonFile file, ByteWindow window) {
+  private boolean mayGuess;
+  private @Nullable RecordSeam seam;
+  private boolean hasGuessed;
+
+  /** Those of the guessed chunks that have had their turn, which {@link #line} leaves out. */
+  private long unwalkedLines;
+
+  FreeLayout(JsonFile file, ByteWindow window, boolean mayGuess) {
+    this.mayGuess = mayGuess;
     this.file = file;
     this.window = window;
     recordsPath = file.recordsPath();
@@ -84,11 +104,28 @@ final class FreeLayout implements JsonLayout {
 
   @Override
   public @Nullable Chunk next() throws IOException {
+    try {
+      return cut();
+    } catch (MalformedFileException e) {
+      throw hasGuessed ? new WrongCut() : e;
+    }
+  }
+
+  private @Nullable Chunk cut() throws IOException {
     List<Start> starts = new ArrayList<>();
     while (true) {
       window.fill();
+      int guess = guessedLength();
+      if (guess > 0) {
+        hasGuessed = true;
+        return new Values(window.cut(guess), guess, null);
+      }
       int length = walk(starts);
       if (length > 0) {
+        if (mayGuess && starts.size() > 1) {
+          seam = RecordSeam.of(window.bytes(), length, starts);
+          mayGuess = false;
+        }
         return new Values(window.cut(length), length, starts);
       }
       if (window.atEnd()) {
@@ -98,6 +135,17 @@ final class FreeLayout implements JsonLayout {
         throw JsonLimits.longRecord().at(valueLine);
       }
     }
+  }
+
+  private int guessedLength() {
+    Wrapper around = open.peek();
+    boolean isAfterARecord = around != null && around.holdsRecords && around.size > 0;
+    return seam == null
+            || !isAfterARecord
+            || window.atEnd()
+            || window.end() > JsonLimits.RECORD_CHARS
+        ? 0
+        : seam.lastEnd(window.bytes(), window.end());
   }
 
   /** Takes all the steps that the window holds, and tells where the last one ends. */
@@ -218,23 +266,74 @@ final class FreeLayout implements JsonLayout {
     arraysFound = 0;
   }
 
-  /** Records that are known to be JSON. */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Values(byte[] bytes, int length, List<Start> starts) implements Chunk {
+  private final class Values implements Chunk {
+    private final byte[] bytes;
+    private final int length;
+
+    /** Of records that are known to be JSON. Null for a guess, where each follows a comma. */
+    private final @Nullable List<Start> starts;
+
+    private final long firstLine = line;
+    private final int depth = open.size();
+    private final boolean restsOnAGuess = hasGuessed;
+    private long shift = -1;
+
+    Values(byte[] bytes, int length, @Nullable List<Start> starts) {
+      this.bytes = bytes;
+      this.length = length;
+      this.starts = starts;
+    }
+
+    @Override
+    public byte[] bytes() {
+      return bytes;
+    }
+
+    @Override
+    public int length() {
+      return length;
+    }
 
     @Override
     public Parsed parse(RecordParser records) {
       JsonScanner scanner = new JsonScanner(bytes, length, true);
+      if (starts == null) {
+        parseGuess(scanner, records);
+        return () -> settle(scanner.line);
+      }
       for (Start start : starts) {
         scanner.at = start.at();
         try {
           records.parse(scanner);
         } catch (JsonLimits.Passed e) {
-          throw e.at(start.line());
+          throw restsOnAGuess ? new WrongCut() : e.at(start.line());
         }
         records.end(start.line());
       }
-      return () -> 0;
+      return () -> settle(0);
+    }
+
+    private void parseGuess(JsonScanner scanner, RecordParser records) {
+      scanner.outerDepth = depth;
+      try {
+        while (scanner.at < length) {
+          scanner.expect(',');
+          scanner.peek();
+          long start = firstLine + scanner.line;
+          records.parse(scanner);
+          records.end(start);
+        }
+      } catch (NotJson | JsonLimits.Passed e) {
+        throw new WrongCut();
+      }
+    }
+
+    private long settle(long ownLines) {
+      if (shift < 0) {
+        shift = unwalkedLines;
+        unwalkedLines += ownLines;
+      }
+      return shift;
     }
   }
 }

@@ -71,20 +71,21 @@ public record JsonFormat(
     LookAhead again =
         into -> {
           try (FileText text = file.peek()) {
-            deliver(file, text, plan, into);
+            deliver(file, text, plan, false, into);
           }
         };
     Records records = open.apply(Header.of(fields.names()).withFormat(format).withLookAhead(again));
     try (FileText text = FileText.open(file.input(), encoding)) {
       text.note().ifPresent(records::note);
-      return new Content(records, deliver(file, text, plan, records));
+      return new Content(records, deliver(file, text, plan, plan.isGuess(), records));
     }
   }
 
-  private long deliver(JsonFile file, FileText text, Plan plan, Records records)
+  private long deliver(JsonFile file, FileText text, Plan plan, boolean mayGuess, Records records)
       throws IOException {
     FieldSelection taken = FieldSelection.of(plan.survey().fields(), records, absentAsNull);
-    return new JsonPass(file, text, plan.byLines(), plan.survey(), taken).readInto(records);
+    return new JsonPass(file, text, plan.byLines(), mayGuess, plan.survey(), taken)
+        .readInto(records);
   }
 
   private static Plan plan(JsonFile file, boolean mayGuess) throws IOException {
@@ -99,7 +100,7 @@ public record JsonFormat(
     FieldSurvey survey = new FieldSurvey(file.input().askedFields());
     try (FileText text = file.peek()) {
       boolean byLines = mayBeLines && file.beginsLikeLines(text);
-      JsonPass pass = new JsonPass(file, text, byLines, survey, FieldSelection.NOTHING);
+      JsonPass pass = new JsonPass(file, text, byLines, false, survey, FieldSelection.NOTHING);
       return new Plan(byLines, survey, !pass.survey(mayGuess ? 1 : Long.MAX_VALUE));
     }
   }

@@ -28,13 +28,20 @@ final class JsonPass {
   private final JsonLayout layout;
   private int rowsExpected = 16;
 
-  JsonPass(JsonFile file, FileText text, boolean byLines, FieldSurvey survey, FieldSelection taken)
+  /** Where it {@code mayGuess}, the file can be read again after a wrong guess. */
+  JsonPass(
+      JsonFile file,
+      FileText text,
+      boolean byLines,
+      boolean mayGuess,
+      FieldSurvey survey,
+      FieldSelection taken)
       throws IOException {
     this.survey = survey;
     this.taken = taken;
     int bytes = Math.min(CHUNK_BYTES, MOST_FIELDS_TIMES_BYTES / (1 + taken.read().length));
     window = new ByteWindow(text.utf8(), bytes);
-    layout = byLines ? new LineLayout(file, window) : new FreeLayout(file, window);
+    layout = byLines ? new LineLayout(file, window) : new FreeLayout(file, window, mayGuess);
   }
 
   /** Surveys at most so many chunks, and says whether the file ended within them. */
@@ -59,7 +66,7 @@ final class JsonPass {
   long readInto(Records records) throws IOException {
     try {
       return SplitReader.read(this::next, records);
-    } catch (LineLayout.NotLines e) {
+    } catch (LineLayout.NotLines | FreeLayout.WrongCut e) {
       throw new WrongHeaderException();
     }
   }

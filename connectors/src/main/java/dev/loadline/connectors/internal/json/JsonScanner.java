@@ -47,6 +47,9 @@ final class JsonScanner {
   /** Counts the line ends that it has passed. */
   long line;
 
+  /** How many objects and arrays lie around those whose depths it is told. */
+  int outerDepth;
+
   private final int end;
   private final boolean crossesLines;
 
@@ -83,7 +86,7 @@ final class JsonScanner {
 
   /** Passes the bracket that opens this level, and says whether anything comes before its end. */
   boolean enter(int depth, char closer) {
-    if (depth > JsonLimits.DEPTH) {
+    if (outerDepth + depth > JsonLimits.DEPTH) {
       throw JsonLimits.deepRecord();
     }
     at++;

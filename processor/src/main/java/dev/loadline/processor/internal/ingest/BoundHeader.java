@@ -1,5 +1,8 @@
 package dev.loadline.processor.internal.ingest;
 
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Header;
@@ -38,5 +41,16 @@ record BoundHeader(List<ChannelColumns> channels, FieldUses uses, List<String> e
 
   private static String shownName(String name, int field) {
     return name.isBlank() ? "(column " + (field + 1) + ")" : Names.shortened(name);
+  }
+
+  void requireNoExtraColumns(SourceName source) {
+    if (!extraColumns.isEmpty()) {
+      String message =
+          "No channel takes its columns %s. Nothing was loaded. Remove them, or set extraColumns: ignore."
+              .formatted(Names.list(extraColumns));
+      throw new LoadException(
+          source.locate(
+              LoadError.of(ErrorCode.BAD_HEADER, message).inCell(extraColumns.getFirst(), null)));
+    }
   }
 }

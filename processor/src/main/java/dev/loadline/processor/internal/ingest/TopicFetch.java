@@ -1,7 +1,6 @@
 package dev.loadline.processor.internal.ingest;
 
 import dev.loadline.processor.command.ErrorCode;
-import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.Outcome.SourceCounts;
@@ -18,13 +17,9 @@ import dev.loadline.processor.source.Records;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Tables;
-import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
-import dev.loadline.store.internal.sort.RowSorter;
-import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +42,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
   private volatile RecordCounts account;
   private final @Nullable PreviewListener listener;
   private final List<Runnable> lastChecks = new ArrayList<>();
-  private final Map<String, TableInput> inputs = new LinkedHashMap<>();
+  private final TopicTables inputs;
   private final List<Map<String, Object>> pathValues = new ArrayList<>();
   private @Nullable SourceRecords current;
   private @Nullable LoadException failure;
@@ -79,6 +74,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
     this.fetchContext = fetchContext;
     this.origin = origin;
     this.topic = topic;
+    inputs = new TopicTables(fetchContext, topic, workerPool);
     account = newAccount();
   }
 
@@ -86,7 +82,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
   public FetchResult run() {
     try {
       read();
-      List<Change.Write> writes = sort();
+      List<Change.Write> writes = inputs.sort(account);
       FetchResult delivery =
           new FetchResult(
               writes, account.counts(), pathValues, account.rejects(), this::runLastChecks);
@@ -111,7 +107,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
           throw e;
         }
       }
-      sortEachTable();
+      inputs.sortEach(account);
       return account.counts();
     } finally {
       close();
@@ -128,7 +124,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
     dropRecords();
     current = null;
     failure = null;
-    inputs.clear();
+
     pathValues.clear();
     account = newAccount();
   }
@@ -147,7 +143,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
     if (current != null) {
       current.cancel();
     }
-    inputs.values().forEach(input -> input.sorter().close());
+    inputs.clear();
   }
 
   /** Any thread may call it. */
@@ -227,35 +223,6 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
     return UserCode.failure(ErrorCode.SOURCE_FAILED, "The source of topic " + topic.name(), thrown);
   }
 
-  private List<Change.Write> sort() {
-    int rejectedBefore = account.rejects().size();
-    List<Change.Write> writes = sortEachTable();
-    boolean mayHaveSeveralRowsARecord =
-        topic.channels().size() > 1 || topic.channels().getFirst().publisher().isPresent();
-    if (mayHaveSeveralRowsARecord && account.rejects().size() > rejectedBefore) {
-      // A record that was rejected as a duplicate must lose its other rows too.
-      account.forgetLoaded();
-      return sortEachTable();
-    }
-    return writes;
-  }
-
-  private List<Change.Write> sortEachTable() {
-    List<Change.Write> writes = new ArrayList<>();
-    inputs.forEach(
-        (table, input) ->
-            writes.addAll(
-                input
-                    .sorter()
-                    .sort(
-                        new DuplicateKeys(
-                            fetchContext.dataset().table(table),
-                            topic.keepsLastDuplicate(),
-                            account,
-                            input.absent()))));
-    return writes;
-  }
-
   @Override
   public Records open(Header header) {
     requireRunning();
@@ -295,27 +262,13 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
       ChannelColumns columns = bound.channels().get(stages.size());
       source.notes.addAll(columns.fields().notes());
       stages.add(new ChannelStage(channel, columns, header.fields(), context));
-      theirInputs.add(inputs.computeIfAbsent(channel.table(), key -> newInput(columns.table())));
+      theirInputs.add(inputs.inputOf(columns.table()));
     }
     source.extraColumns = bound.extraColumns();
-    if (topic.refusesExtraColumns() && !source.extraColumns.isEmpty()) {
-      String message =
-          "No channel takes its columns %s. Nothing was loaded. Remove them, or set extraColumns: ignore."
-              .formatted(Names.list(source.extraColumns));
-      throw new LoadException(
-          source.name.locate(
-              LoadError.of(ErrorCode.BAD_HEADER, message)
-                  .inCell(source.extraColumns.getFirst(), null)));
+    if (topic.refusesExtraColumns()) {
+      bound.requireNoExtraColumns(source.name);
     }
     return new BatchLoader(this, source, stages, theirInputs, listener);
-  }
-
-  private TableInput newInput(TableLayout table) {
-    return new TableInput(
-        new RowSorter(table, fetchContext.transaction().scratch(), workerPool),
-        fetchContext.request().keepsAbsentCells(topic)
-            ? new AbsentCells(table, fetchContext.transaction().view())
-            : null);
   }
 
   WorkerPool workerPool() {

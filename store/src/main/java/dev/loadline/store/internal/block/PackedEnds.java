@@ -5,7 +5,8 @@ import java.nio.ByteBuffer;
 
 /**
  * Where each of some items ends, when they lie back to back. It stores how far each end is from
- * where the mean length would put it, so items of one length take no room.
+ * where the mean length would put it, so items of one length take no room. The mean is rounded down
+ * to 16 binary places.
  *
  * <pre>
  * [length of all:4][{@link PackedLongs}]
@@ -13,22 +14,24 @@ import java.nio.ByteBuffer;
  */
 final class PackedEnds {
 
+  private static final int FRACTION_BITS = 16;
+
   private final int total;
-  private final int mean;
+  private final long mean;
   private final PackedLongs deviations;
 
   PackedEnds(ByteBuffer in, int count) {
     total = in.getInt();
-    mean = total / count;
+    mean = ((long) total << FRACTION_BITS) / count;
     deviations = new PackedLongs(in, count);
   }
 
   /** It overwrites the ends, of which there is at least one. */
   static void write(ByteSink out, long[] ends, int count) {
     long total = ends[count - 1];
-    long mean = total / count;
+    long mean = (total << FRACTION_BITS) / count;
     for (int i = 0; i < count; i++) {
-      ends[i] -= mean * (i + 1);
+      ends[i] -= (mean * (i + 1)) >> FRACTION_BITS;
     }
     out.putLow(total, Integer.BYTES);
     PackedLongs.write(out, ends, count, null);
@@ -40,7 +43,7 @@ final class PackedEnds {
 
   /** The start of an item, which is the end of the one before. */
   int start(int index) {
-    long start = index == 0 ? 0 : deviations.get(index - 1) + (long) mean * index;
+    long start = index == 0 ? 0 : deviations.get(index - 1) + ((mean * index) >> FRACTION_BITS);
     if (start < 0 || start > total) {
       throw new IllegalArgumentException("a value lies outside its column");
     }

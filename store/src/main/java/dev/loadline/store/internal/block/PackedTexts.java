@@ -8,10 +8,12 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Texts, less the start that they all share. Long ones are compressed.
+ * Texts, less the start that they all share. Digits take half a byte, and long texts are
+ * compressed.
  *
  * <pre>
- * [prefix's length:1][prefix][{@link PackedEnds}][compressed length, or 0:4][the rest of each text]
+ * [prefix's length:1][prefix][{@link PackedEnds}][packing:4][the rest of each text]
+ * packing: 0 for none, LZ4's length, or -1 less the base of {@link HalfBytes}
  * </pre>
  */
 final class PackedTexts {
@@ -31,12 +33,16 @@ final class PackedTexts {
     prefix = new byte[in.get() & LONGEST_PREFIX];
     in.get(prefix);
     ends = new PackedEnds(in, count);
-    int compressed = in.getInt();
-    bytes =
-        compressed == 0
-            ? in.array()
-            : Lz4.decompress(in.array(), in.position(), compressed, ends.total());
-    start = compressed == 0 ? in.position() : 0;
+    int packing = in.getInt();
+    if (packing > 0) {
+      bytes = Lz4.decompress(in.array(), in.position(), packing, ends.total());
+    } else {
+      bytes =
+          packing == 0
+              ? in.array()
+              : HalfBytes.read(in.array(), in.position(), ends.total(), -1 - packing);
+    }
+    start = packing == 0 ? in.position() : 0;
     Objects.checkFromIndexSize(start, ends.total(), bytes.length);
   }
 
@@ -60,9 +66,14 @@ final class PackedTexts {
     }
     PackedEnds.write(out, ends, count);
     byte[] compressed = total / count < COMPRESSED_MEAN_LENGTH ? null : Lz4.compress(plain, total);
-    if (compressed != null && compressed.length < total - total / 8) {
+    int base = total < 2 * Long.BYTES ? HalfBytes.NO_BASE : HalfBytes.baseOf(plain, total);
+    int otherwise = base == HalfBytes.NO_BASE ? total : HalfBytes.packedLength(total);
+    if (compressed != null && compressed.length < otherwise - otherwise / 8) {
       out.putLow(compressed.length, Integer.BYTES);
       out.put(compressed, 0, compressed.length);
+    } else if (base != HalfBytes.NO_BASE) {
+      out.putLow(-1 - base, Integer.BYTES);
+      HalfBytes.write(out, plain, total, base);
     } else {
       out.putLow(0, Integer.BYTES);
       out.put(plain, 0, total);

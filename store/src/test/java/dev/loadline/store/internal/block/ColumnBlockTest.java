@@ -111,8 +111,8 @@ class ColumnBlockTest {
   void sharedStartsRepeatsAndDecimalDigitsTakeLittleRoom() {
     List<byte[]> parts = Block.parts(prices());
 
-    // For 1,000 rows: 3 bytes of each id, 2 bits of each book and 10 bits of each price.
-    assertThat(parts.get(1).length).isBetween(3000, 3060);
+    // For 1,000 rows: 12 bits of each id, 2 bits of each book and 10 bits of each price.
+    assertThat(parts.get(1).length).isBetween(1500, 1560);
     assertThat(parts.get(2).length).isBetween(250, 330);
     assertThat(parts.get(3).length).isBetween(1250, 1290);
   }

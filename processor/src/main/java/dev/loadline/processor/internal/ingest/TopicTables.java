@@ -1,0 +1,71 @@
+package dev.loadline.processor.internal.ingest;
+
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.parallel.WorkerPool;
+import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.view.Change;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The tables into which one fetch of a topic puts rows, each with its sorter. */
+final class TopicTables {
+
+  private final FetchContext fetchContext;
+  private final Topic topic;
+  private final WorkerPool workerPool;
+  private final Map<String, TableInput> inputs = new LinkedHashMap<>();
+
+  TopicTables(FetchContext fetchContext, Topic topic, WorkerPool workerPool) {
+    this.fetchContext = fetchContext;
+    this.topic = topic;
+    this.workerPool = workerPool;
+  }
+
+  TableInput inputOf(TableLayout table) {
+    return inputs.computeIfAbsent(table.table().name(), name -> newInput(table));
+  }
+
+  /** The rows that stay. Duplicates are rejected, and then lose their other rows too. */
+  List<Change.Write> sort(RecordCounts account) {
+    int rejectedBefore = account.rejects().size();
+    List<Change.Write> writes = sortEach(account);
+    boolean mayHaveSeveralRowsARecord =
+        topic.channels().size() > 1 || topic.channels().getFirst().publisher().isPresent();
+    if (mayHaveSeveralRowsARecord && account.rejects().size() > rejectedBefore) {
+      account.forgetLoaded();
+      return sortEach(account);
+    }
+    return writes;
+  }
+
+  /** Settles the duplicate keys of each table by itself. */
+  List<Change.Write> sortEach(RecordCounts account) {
+    List<Change.Write> writes = new ArrayList<>();
+    inputs.forEach(
+        (name, input) -> {
+          Table table = fetchContext.dataset().table(name);
+          var resolver =
+              new DuplicateKeys(table, topic.keepsLastDuplicate(), account, input.absent());
+          writes.addAll(input.sorter().sort(resolver));
+        });
+    return writes;
+  }
+
+  /** Drops all rows, and gives their memory back. */
+  void clear() {
+    inputs.values().forEach(input -> input.sorter().close());
+    inputs.clear();
+  }
+
+  private TableInput newInput(TableLayout table) {
+    return new TableInput(
+        new RowSorter(table, fetchContext.transaction().scratch(), workerPool),
+        fetchContext.request().keepsAbsentCells(topic)
+            ? new AbsentCells(table, fetchContext.transaction().view())
+            : null);
+  }
+}
