@@ -1,111 +1,125 @@
 package dev.loadline.sql.internal.operator;
 
-import dev.loadline.sql.internal.scalar.Evaluation;
-import dev.loadline.sql.internal.scalar.Scalar;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.sql.internal.scalar.Literals;
+import dev.loadline.store.internal.batch.Batches;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.rex.RexLiteral;
+import dev.loadline.store.internal.batch.Vector;
 import org.apache.calcite.util.ImmutableBitSet;
+import dev.loadline.store.internal.aggregate.GroupStates;
+import dev.loadline.store.internal.batch.Batch;
+import java.util.List;
+import dev.loadline.sql.internal.scalar.Encoding;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.jspecify.annotations.Nullable;
+import org.apache.calcite.rel.core.Aggregate;
 
-/** GROUP BY and DISTINCT. The groups of each grouping set come in the order of their first rows. */
-final class Grouping implements RowOperator {
+/**
+ * GROUP BY and DISTINCT. Each thread groups a stretch of the rows, and the stretches are merged. The
+ * groups of each grouping set come in the order of their first rows.
+ */
+final class Grouping implements Operator {
+  /** One column of the results of some groups. */
+  private interface Output {
+    Vector of(GroupStates groups, int from, int to);
+  }
 
-  private static final int BYTES_PER_ACCUMULATOR = 160;
+  private final GroupingInputs inputs;
+  private final Operator source;
+  private final boolean isOrdered;
+  private final List<GroupingSet> sets = new ArrayList<>();
+  private final List<List<Output>> outputs = new ArrayList<>();
 
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Group(@Nullable Object[] key, List<Accumulator> accumulators) {}
-
-  /** An aggregate function's arguments, followed by the keys of its WITHIN GROUP. */
-  private record Call(AggregateCall call, List<Scalar> values, Accumulator.Factory factory) {}
-
-  private final RowOperator input;
-  private final int[] keyColumns;
-  private final List<ImmutableBitSet> sets;
-  private final List<Call> calls = new ArrayList<>();
-
-  Grouping(Aggregate aggregate, OperatorCompiler nodes) {
-    input =
-        nodes.rows(aggregate.getInput(), ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate)));
-    keyColumns = aggregate.getGroupSet().toArray();
-    sets = aggregate.getGroupSets();
-    RelDataType columns = aggregate.getInput().getRowType();
-    for (AggregateCall call : aggregate.getAggCallList()) {
-      List<RexNode> values =
-          Stream.concat(call.getArgList().stream(), call.collation.getKeys().stream())
-              .<RexNode>map(column -> RexInputRef.of(column, columns))
-              .toList();
-      calls.add(new Call(call, nodes.scalars().compile(values), Accumulators.of(call)));
+  Grouping(Aggregate aggregate, ImmutableBitSet needed, OperatorCompiler nodes) {
+    inputs = new GroupingInputs(aggregate);
+    source = nodes.of(inputs.source(), inputs.read());
+    isOrdered = inputs.calls().stream().anyMatch(call -> !call.collation.getKeys().isEmpty());
+    for (ImmutableBitSet columns : aggregate.getGroupSets()) {
+      int[] keys = columns.asList().stream().mapToInt(aggregate.getGroupSet()::indexOf).toArray();
+      sets.add(new GroupingSet(inputs, keys, aggregate.getGroupSets().size()));
+      outputs.add(outputsOf(aggregate, needed, columns, sets.getLast()));
     }
   }
 
   @Override
-  public boolean push(Execution run, Sink sink) {
-    try (QueryMemory.Share memory = run.newShare()) {
-      List<Groups<Group>> groups = sets.stream().map(set -> groupsOf(set, run, memory)).toList();
-      run.drain(input, row -> groups.forEach(set -> add(row, set.of(row), run.evaluation())));
-      for (int i = 0; i < sets.size(); i++) {
-        for (Group group : groups.get(i).all()) {
-          run.evaluation().startRow();
-          if (!sink.accept(result(group, sets.get(i)))) {
-            return false;
-          }
-        }
-      }
-      return true;
+  public List<Batches> open(Execution run) {
+    List<Batches> parts = source.open(run);
+    List<Stretches> stretches =
+        run.fold(
+            isOrdered ? List.of(run.inOrder(parts, inputs.read().toArray())) : parts,
+            () -> new Stretches(run),
+            Stretches::add);
+    List<Batches> results = new ArrayList<>();
+    for (int i = 0; i < sets.size(); i++) {
+      int set = i;
+      results.addAll(
+          sets.get(set)
+              .finish(
+                  stretches.stream().map(each -> each.bySet.get(set)).toList(),
+                  (groups, from, to) -> resultOf(outputs.get(set), groups, from, to),
+                  run));
     }
+    return results;
   }
 
-  private Groups<Group> groupsOf(ImmutableBitSet set, Execution run, QueryMemory.Share memory) {
-    Groups<Group> groups =
-        new Groups<>(
-            Arrays.stream(keyColumns)
-                .map(column -> set.get(column) ? column : Groups.LEFT_OUT)
-                .toArray(),
-            key -> {
-              memory.hold(key);
-              memory.hold((calls.size() + 1L) * BYTES_PER_ACCUMULATOR);
-              return new Group(
-                  key,
-                  calls.stream()
-                      .map(call -> call.factory.create(memory, run.evaluation()))
-                      .toList());
-            });
-    if (set.isEmpty()) {
-      // The grand total is there even when no row is.
-      groups.of(Rows.NONE);
-    }
-    return groups;
-  }
+  /** What some consecutive rows have come to in each grouping set. */
+  private final class Stretches {
+    private final Evaluation evaluation;
+    private final List<GroupingSet.Stretch> bySet;
 
-  private void add(@Nullable Object[] row, Group group, Evaluation evaluation) {
-    for (int i = 0; i < calls.size(); i++) {
-      Call each = calls.get(i);
-      if (!each.call.hasFilter() || Objects.equals(row[each.call.filterArg], true)) {
-        group.accumulators.get(i).add(Rows.evaluate(each.values, row, evaluation));
+    Stretches(Execution run) {
+      evaluation = run.newEvaluation();
+      bySet = sets.stream().map(set -> set.new Stretch(run)).toList();
+    }
+
+    void add(Batch batch) {
+      Vector[] keys = inputs.keys(batch, evaluation);
+      List<GroupingInputs.CallRows> arguments = inputs.arguments(batch, evaluation);
+      for (GroupingSet.Stretch set : bySet) {
+        evaluation.checkGuard();
+        set.add(keys, batch.size(), arguments);
       }
     }
   }
 
-  private @Nullable Object[] result(Group group, ImmutableBitSet set) {
-    @Nullable Object[] row = Arrays.copyOf(group.key, keyColumns.length + calls.size());
-    for (int i = 0; i < calls.size(); i++) {
-      AggregateCall call = calls.get(i).call;
-      row[keyColumns.length + i] =
-          call.getAggregation().getKind() == SqlKind.GROUPING
-              ? (Object) rolledUp(call.getArgList(), set)
-              : group.accumulators.get(i).result();
+  private static Batch resultOf(List<Output> columns, GroupStates groups, int from, int to) {
+    return new Batch(to - from, columns.size(), id -> columns.get(id).of(groups, from, to), null).materialized();
+  }
+
+  private List<Output> outputsOf(Aggregate aggregate, ImmutableBitSet needed, ImmutableBitSet columns, GroupingSet set) {
+    List<Encoding> encodings = Encoding.ofFields(aggregate.getRowType());
+    List<Output> all = new ArrayList<>();
+    for (int key = 0; key < aggregate.getGroupCount(); key++) {
+      int place = set.placeOf(key);
+      all.add(place < 0 ? constant(encodings.get(key), null) : (groups, from, to) -> groups.key(place, from, to));
     }
-    return row;
+    int accumulators = 0;
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      if (!AggregateFunction.isConstant(call)) {
+        all.add(accumulated(accumulators++));
+      } else if (call.getAggregation().getKind() == SqlKind.GROUPING) {
+        all.add(constant(encodings.get(all.size()), rolledUp(call.getArgList(), columns)));
+      } else {
+        all.add(constant(encodings.get(all.size()), Literals.value((RexLiteral) call.rexList.getFirst())));
+      }
+    }
+    ImmutableBitSet.range(all.size()).except(needed).forEachInt(unread -> all.set(unread, constant(encodings.get(unread), null)));
+    return all;
+  }
+
+  private Output accumulated(int call) {
+    AggregateFunction function = inputs.functions().get(call);
+    return (groups, from, to) ->
+        function.results(groups.accumulator(call), IntStream.range(from, to).toArray(), to - from);
+  }
+
+  private static Output constant(Encoding encoding, @Nullable Object value) {
+    Vector one = new Vector(encoding.type(), 1);
+    encoding.add(one, value);
+    return (groups, from, to) -> one.select(new int[to - from], 0, to - from);
   }
 
   /** A bit for each column, which is set where the grouping set lacks it. */

@@ -1,5 +1,10 @@
 package dev.loadline.sql.internal.operator;
 
+import dev.loadline.store.internal.batch.Batch;
+import java.util.List;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.sql.internal.plan.Statement;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -10,9 +15,9 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.sql.SqlKind;
 
 /** {@code count(*)} of a whole table, which the stores answer without handing over its rows. */
-record TableCount(String table) implements RowOperator {
+record TableCount(String table) implements Operator {
 
-  static Optional<RowOperator> of(Aggregate aggregate) {
+  static Optional<Operator> of(Aggregate aggregate) {
     RelNode input = aggregate.getInput();
     while (input instanceof Project project) {
       input = project.getInput();
@@ -35,8 +40,9 @@ record TableCount(String table) implements RowOperator {
   }
 
   @Override
-  public boolean push(Execution run, Sink sink) {
-    run.evaluation().startRow();
-    return sink.accept(new Object[] {run.query(table).count()});
+  public List<Batches> open(Execution run) {
+    run.checkGuard();
+    Vector count = Vector.constant(ColumnType.LONG, run.query(table).count(), 1);
+    return List.of(Batches.of(List.of(Batch.of(new Vector[] {count}, null))));
   }
 }

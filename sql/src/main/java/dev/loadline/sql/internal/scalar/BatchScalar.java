@@ -1,5 +1,8 @@
 package dev.loadline.sql.internal.scalar;
 
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
@@ -43,6 +46,7 @@ public final class BatchScalar {
   private final int[] read;
   private final Map<Integer, Encoding> encodings = new HashMap<>();
   private final Kernel kernel;
+  private final @Nullable Kernel shortDecimals;
   private final int column;
   private final boolean isNull;
 
@@ -73,6 +77,10 @@ public final class BatchScalar {
         Kernels.hasType(node) && encoding.family() == Encoding.Family.COLUMN
             ? CastKernels.toColumn(new Kernels(rex).compile(node), type)
             : (run, selection) -> Kernels.deferAll(type, run, selection);
+    shortDecimals =
+        SqlTypeUtil.isDecimal(node.getType()) && node instanceof RexCall && Kernels.hasType(node)
+            ? new Kernels(rex).compile(node)
+            : null;
     column = node instanceof RexInputRef input ? input.getIndex() : -1;
     isNull = RexUtil.isNullLiteral(node, false);
   }
@@ -109,6 +117,18 @@ public final class BatchScalar {
       throw results.firstFailure();
     }
     return results.values();
+  }
+
+  /** As {@link #values}, but decimals are in one long each if all of them fit. */
+  public Vector shortValues(Batch inputs, Evaluation evaluation) {
+    if (shortDecimals != null) {
+      KernelRun run = new KernelRun(inputs, encodings, evaluation);
+      Vector values = shortDecimals.evaluate(run, RowSelection.all(inputs.size()));
+      if (run.deferred() == null) {
+        return values;
+      }
+    }
+    return values(inputs, evaluation);
   }
 
   /** The rows for which it is true. It throws the first row's failure. */

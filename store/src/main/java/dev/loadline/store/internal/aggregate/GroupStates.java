@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.aggregate;
 
+import java.util.function.BiFunction;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
@@ -57,24 +58,32 @@ public final class GroupStates {
     return Math.clamp(BATCH_BYTES * size() / heapBytes(), 1, BATCH_ROWS);
   }
 
-  /** All groups in order. Nothing may be added while they are read. */
-  public Batches states() {
+  /** What the function makes of each batch of groups, in order. Nothing may be added meanwhile. */
+  public Batches inBatches(BiFunction<Integer, Integer, Batch> ofRange) {
     int step = groupsInABatch();
-    Iterator<Integer> starts =
-        IntStream.iterate(0, from -> from < size(), from -> from + step).iterator();
-    return () -> {
-      if (!starts.hasNext()) {
-        return null;
-      }
-      int from = starts.next();
-      int to = Math.min(size(), from + step);
-      List<Vector> columns = new ArrayList<>();
-      for (int column = 0; column < table.types().size(); column++) {
-        columns.add(key(column, from, to));
-      }
-      accumulators.forEach(each -> Collections.addAll(columns, each.state(from, to)));
-      return new Batch(to - from, columns.size(), columns::get, null);
-    };
+    Iterator<Batch> each =
+        IntStream.iterate(0, from -> from < size(), from -> from + step)
+            .mapToObj(from -> ofRange.apply(from, Math.min(size(), from + step)))
+            .iterator();
+    return () -> each.hasNext() ? each.next() : null;
+  }
+
+  public Batches states() {
+    return inBatches(this::states);
+  }
+
+  /** The groups from one up to another, as rows. */
+  public Batch states(int from, int to) {
+    List<Vector> columns = new ArrayList<>();
+    for (int column = 0; column < keyCount(); column++) {
+      columns.add(key(column, from, to));
+    }
+    accumulators.forEach(each -> Collections.addAll(columns, each.state(from, to)));
+    return new Batch(to - from, columns.size(), columns::get, null);
+  }
+
+  public int keyCount() {
+    return table.types().size();
   }
 
   /**
@@ -85,7 +94,7 @@ public final class GroupStates {
     if (widths == null) {
       widths = accumulators.stream().mapToInt(each -> each.state(0, 0).length).toArray();
     }
-    int next = table.types().size();
+    int next = keyCount();
     int[] groups = groupsOf(states.columns(0, next), states.size());
     for (int i = 0; i < widths.length; next += widths[i++]) {
       accumulators.get(i).merge(groups, states.columns(next, next + widths[i]), states.size());
