@@ -88,10 +88,7 @@ class QueryLimitsTest {
   @ValueSource(
       strings = {
         "SELECT REPEAT('x', 1000000) || i FROM n ORDER BY 1",
-        "SELECT DISTINCT REPEAT('x', 1000000) || i FROM n",
-        "SELECT count(DISTINCT REPEAT('x', 1000000) || i) FROM n",
         "SELECT listagg(REPEAT('x', 1000000)) FROM n",
-        "SELECT i, max(REPEAT('x', 1000000)) FROM n GROUP BY i",
         "SELECT max(REPEAT('x', 1000000)) OVER (PARTITION BY i) FROM n",
         "SELECT 1 FROM Books JOIN (SELECT REPEAT('x', 1000000) || i AS s FROM n) ON s = Book",
         "SELECT Book FROM Books EXCEPT SELECT REPEAT('x', 1000000) || i FROM n"

@@ -1,31 +1,35 @@
 package dev.loadline.sql.internal.operator;
 
-import java.util.ArrayList;
+import dev.loadline.sql.internal.plan.StatementException;
+import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.sql.internal.scalar.Literals;
-import dev.loadline.store.internal.batch.Batches;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.rex.RexLiteral;
-import dev.loadline.store.internal.batch.Vector;
-import org.apache.calcite.util.ImmutableBitSet;
 import dev.loadline.store.internal.aggregate.GroupStates;
 import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
+import java.util.ArrayList;
 import java.util.List;
-import dev.loadline.sql.internal.scalar.Encoding;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * GROUP BY and DISTINCT. Each thread groups a stretch of the rows, and the stretches are merged. The
- * groups of each grouping set come in the order of their first rows.
+ * GROUP BY and DISTINCT. Each thread groups a stretch of the rows, and the stretches are merged.
+ * The groups of each grouping set come in the order of their first rows.
  */
 final class Grouping implements Operator {
   /** One column of the results of some groups. */
   private interface Output {
     Vector of(GroupStates groups, int from, int to);
   }
+
+  /** Memory is counted between batches, and rows that share their text may each have it copied. */
+  private static final long MOST_TEXT_AT_ONCE = 4 << 20;
 
   private final GroupingInputs inputs;
   private final Operator source;
@@ -46,7 +50,18 @@ final class Grouping implements Operator {
 
   @Override
   public List<Batches> open(Execution run) {
-    List<Batches> parts = source.open(run);
+    return open(run, List.of());
+  }
+
+  @Override
+  public List<Batches> open(Execution run, List<ScanHint> hints) {
+    List<ScanHint> onKeys =
+        hints.stream()
+            .filter(hint -> sets.size() == 1 && sets.getFirst().placeOf(hint.column()) >= 0)
+            .map(hint -> hint.forGroupsAt(inputs.sourceOfKey(hint.column())))
+            .filter(hint -> hint.column() >= 0)
+            .toList();
+    List<Batches> parts = source.open(run, onKeys);
     List<Stretches> stretches =
         run.fold(
             isOrdered ? List.of(run.inOrder(parts, inputs.read().toArray())) : parts,
@@ -69,32 +84,64 @@ final class Grouping implements Operator {
   private final class Stretches {
     private final Evaluation evaluation;
     private final List<GroupingSet.Stretch> bySet;
+    private int mostRows = Batch.MOST_ROWS;
 
     Stretches(Execution run) {
       evaluation = run.newEvaluation();
       bySet = sets.stream().map(set -> set.new Stretch(run)).toList();
     }
 
+    /** It takes fewer rows at a time once they make much text, or to find the first that fails. */
     void add(Batch batch) {
-      Vector[] keys = inputs.keys(batch, evaluation);
-      List<GroupingInputs.CallRows> arguments = inputs.arguments(batch, evaluation);
+      for (int from = 0; from < batch.size(); ) {
+        Batch some = batch.slice(from, Math.min(batch.size(), from + mostRows));
+        if (tryAdd(some)) {
+          from += some.size();
+        } else {
+          mostRows = Math.ceilDiv(some.size(), 8);
+        }
+      }
+    }
+
+    private boolean tryAdd(Batch batch) {
+      Vector[] keys;
+      List<GroupingInputs.CallRows> arguments;
+      try {
+        keys = inputs.keys(batch, evaluation);
+        arguments = inputs.arguments(batch, evaluation);
+      } catch (StatementException e) {
+        if (batch.size() == 1) {
+          throw e;
+        }
+        return false;
+      }
+      if (batch.size() > 1
+          && arguments.stream().anyMatch(call -> call.textBytes() > MOST_TEXT_AT_ONCE)) {
+        return false;
+      }
       for (GroupingSet.Stretch set : bySet) {
         evaluation.checkGuard();
         set.add(keys, batch.size(), arguments);
       }
+      return true;
     }
   }
 
   private static Batch resultOf(List<Output> columns, GroupStates groups, int from, int to) {
-    return new Batch(to - from, columns.size(), id -> columns.get(id).of(groups, from, to), null).materialized();
+    return new Batch(to - from, columns.size(), id -> columns.get(id).of(groups, from, to), null)
+        .materialized();
   }
 
-  private List<Output> outputsOf(Aggregate aggregate, ImmutableBitSet needed, ImmutableBitSet columns, GroupingSet set) {
+  private List<Output> outputsOf(
+      Aggregate aggregate, ImmutableBitSet needed, ImmutableBitSet columns, GroupingSet set) {
     List<Encoding> encodings = Encoding.ofFields(aggregate.getRowType());
     List<Output> all = new ArrayList<>();
     for (int key = 0; key < aggregate.getGroupCount(); key++) {
       int place = set.placeOf(key);
-      all.add(place < 0 ? constant(encodings.get(key), null) : (groups, from, to) -> groups.key(place, from, to));
+      all.add(
+          place < 0
+              ? constant(encodings.get(key), null)
+              : (groups, from, to) -> groups.key(place, from, to));
     }
     int accumulators = 0;
     for (AggregateCall call : aggregate.getAggCallList()) {
@@ -103,10 +150,14 @@ final class Grouping implements Operator {
       } else if (call.getAggregation().getKind() == SqlKind.GROUPING) {
         all.add(constant(encodings.get(all.size()), rolledUp(call.getArgList(), columns)));
       } else {
-        all.add(constant(encodings.get(all.size()), Literals.value((RexLiteral) call.rexList.getFirst())));
+        all.add(
+            constant(
+                encodings.get(all.size()), Literals.value((RexLiteral) call.rexList.getFirst())));
       }
     }
-    ImmutableBitSet.range(all.size()).except(needed).forEachInt(unread -> all.set(unread, constant(encodings.get(unread), null)));
+    ImmutableBitSet.range(all.size())
+        .except(needed)
+        .forEachInt(unread -> all.set(unread, constant(encodings.get(unread), null)));
     return all;
   }
 

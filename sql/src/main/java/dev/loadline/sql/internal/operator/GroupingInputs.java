@@ -1,27 +1,29 @@
 package dev.loadline.sql.internal.operator;
 
-import org.apache.calcite.plan.RelOptUtil;
-import java.util.ArrayList;
-import dev.loadline.sql.internal.scalar.Evaluation;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexNode;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.scalar.BatchScalar;
-import org.apache.calcite.rex.RexInputRef;
-import dev.loadline.store.internal.batch.Vector;
-import org.apache.calcite.util.ImmutableBitSet;
-import dev.loadline.store.internal.batch.Batch;
-import java.util.Map;
+import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.sql.internal.scalar.RowSelection;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import dev.loadline.store.ColumnType;
+import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Works out the keys and the arguments of an aggregating step. It takes over the projection below
  * the step, so that an argument is worked out only for the rows that its FILTER lets through.
@@ -45,6 +47,14 @@ public final class GroupingInputs {
       return some;
     }
 
+    long textBytes() {
+      long bytes = 0;
+      for (Vector value : values) {
+        bytes += value.spannedBytes();
+      }
+      return bytes;
+    }
+
     Vector select(Vector all) {
       return rows == null ? all : all.select(rows.rows(), 0, size);
     }
@@ -63,17 +73,23 @@ public final class GroupingInputs {
   public GroupingInputs(Aggregate aggregate) {
     RelNode input = aggregate.getInput();
     RexBuilder rex = aggregate.getCluster().getRexBuilder();
-    Project projection = input instanceof Project project && !project.containsOver() ? project : null;
+    Project projection =
+        input instanceof Project project && !project.containsOver() ? project : null;
     source = projection == null ? input : projection.getInput();
     List<RexNode> expressions = new ArrayList<>();
     for (int column : RelOptUtil.getAllFields(aggregate)) {
       expressions.add(
-          projection == null ? RexInputRef.of(column, input.getRowType()) : projection.getProjects().get(column));
+          projection == null
+              ? RexInputRef.of(column, input.getRowType())
+              : projection.getProjects().get(column));
       columns.put(column, new BatchScalar(rex, expressions.getLast()));
     }
     read = RelOptUtil.InputFinder.bits(expressions, null);
     keys = aggregate.getGroupSet().toArray();
-    calls = aggregate.getAggCallList().stream().filter(call -> !AggregateFunction.isConstant(call)).toList();
+    calls =
+        aggregate.getAggCallList().stream()
+            .filter(call -> !AggregateFunction.isConstant(call))
+            .toList();
     functions = calls.stream().map(call -> AggregateFunction.of(call, input.getRowType())).toList();
   }
 
@@ -97,6 +113,11 @@ public final class GroupingInputs {
     return functions;
   }
 
+  /** The source's column that a key is, or else -1. */
+  int sourceOfKey(int key) {
+    return column(keys[key]).column();
+  }
+
   public List<ColumnType> keyTypes() {
     return Arrays.stream(keys).mapToObj(key -> column(key).type()).toList();
   }
@@ -115,10 +136,12 @@ public final class GroupingInputs {
     for (AggregateCall call : calls) {
       RowSelection rows =
           call.hasFilter()
-              ? filters.computeIfAbsent(call.filterArg, filter -> column(filter).matches(batch, evaluation))
+              ? filters.computeIfAbsent(
+                  call.filterArg, filter -> column(filter).matches(batch, evaluation))
               : null;
       Batch passed = rows == null ? batch : batch.select(rows.rows(), rows.count());
-      boolean mayBeShort = functions.get(all.size()).takesShortDecimals() && call.collation.getKeys().isEmpty();
+      boolean mayBeShort =
+          functions.get(all.size()).takesShortDecimals() && call.collation.getKeys().isEmpty();
       List<Vector> values = new ArrayList<>();
       for (List<Integer> some : List.of(call.getArgList(), call.collation.getKeys())) {
         for (int column : some) {

@@ -1,20 +1,22 @@
 package dev.loadline.sql.internal.operator;
 
-import java.util.ArrayList;
-import dev.loadline.store.internal.batch.Batches;
-import java.util.Arrays;
-import dev.loadline.store.internal.batch.Vector;
-import dev.loadline.store.internal.aggregate.GroupStates;
-import org.apache.calcite.rel.RelFieldCollation;
-import dev.loadline.store.internal.batch.Batch;
-import java.util.TreeMap;
-import org.apache.calcite.rel.core.AggregateCall;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.loadline.store.ColumnType;
-import java.util.stream.IntStream;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.aggregate.GroupStates;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.AggregateCall;
+
 /**
  * The groups by some of a step's keys. A call with WITHIN GROUP has its rows sorted first, and one
  * with DISTINCT has them grouped by its arguments too. Either then reaches its accumulator once all
@@ -34,7 +36,9 @@ final class GroupingSet {
     this.inputs = inputs;
     this.keys = keys;
     keyTypes = Arrays.stream(keys).mapToObj(inputs.keyTypes()::get).toList();
-    siblings = sets * (1 + (int) inputs.functions().stream().filter(AggregateFunction::isDistinct).count());
+    siblings =
+        sets
+            * (1 + (int) inputs.functions().stream().filter(AggregateFunction::isDistinct).count());
   }
 
   /** The place among its own keys of one of the step's, or a negative number. */
@@ -56,8 +60,10 @@ final class GroupingSet {
       for (int call = 0; call < inputs.calls().size(); call++) {
         AggregateFunction function = inputs.functions().get(call);
         if (function.isDistinct()) {
-          List<ColumnType> types = Stream.concat(keyTypes.stream(), function.argumentTypes().stream()).toList();
-          distinct.put(call, new SpillingGroups(() -> new GroupStates(types, List.of()), run, siblings));
+          List<ColumnType> types =
+              Stream.concat(keyTypes.stream(), function.argumentTypes().stream()).toList();
+          distinct.put(
+              call, new SpillingGroups(() -> new GroupStates(types, List.of()), run, siblings));
         }
         if (!inputs.calls().get(call).collation.getKeys().isEmpty()) {
           sorted.put(call, new Sorter(orderOf(inputs.calls().get(call)), run));
@@ -111,8 +117,10 @@ final class GroupingSet {
   List<Batches> finish(List<Stretch> stretches, SpillingGroups.Results results, Execution run) {
     Stretch first = stretches.getFirst();
     first.sorted.forEach(
-        (call, sorter) -> Batches.concat(sorter.finish()).forEach(rows -> first.addInOrder(call, rows)));
-    List<SpillingGroups> groups = SpillingGroups.merged(stretches.stream().map(each -> each.groups).toList(), run);
+        (call, sorter) ->
+            Batches.concat(sorter.finish()).forEach(rows -> first.addInOrder(call, rows)));
+    List<SpillingGroups> groups =
+        SpillingGroups.merged(stretches.stream().map(each -> each.groups).toList(), run);
     for (int call : first.distinct.keySet()) {
       List<Batches> values =
           SpillingGroups.finish(
@@ -128,7 +136,9 @@ final class GroupingSet {
   private void accumulate(SpillingGroups groups, int call, Batch keyed) {
     GroupStates states = groups.current();
     int[] ids = states.groupsOf(keyed.columns(0, keys.length), keyed.size());
-    states.accumulator(call).add(ids, keyed.columns(keys.length, endOfArguments(call)), keyed.size());
+    states
+        .accumulator(call)
+        .add(ids, keyed.columns(keys.length, endOfArguments(call)), keyed.size());
   }
 
   private int endOfArguments(int call) {
@@ -138,14 +148,20 @@ final class GroupingSet {
   private List<SortKey> orderOf(AggregateCall call) {
     List<SortKey> order = new ArrayList<>();
     for (RelFieldCollation key : call.collation.getFieldCollations()) {
-      order.add(SortKey.of(keys.length + call.getArgList().size() + order.size(), key.direction, key.nullDirection));
+      order.add(
+          SortKey.of(
+              keys.length + call.getArgList().size() + order.size(),
+              key.direction,
+              key.nullDirection));
     }
     return order;
   }
 
   private GroupStates newGroups() {
     GroupStates groups =
-        new GroupStates(keyTypes, inputs.functions().stream().map(AggregateFunction::newPlainAccumulator).toList());
+        new GroupStates(
+            keyTypes,
+            inputs.functions().stream().map(AggregateFunction::newPlainAccumulator).toList());
     if (keys.length == 0) {
       // The grand total is there even when no row is.
       groups.groupsOf(new Vector[0], 1);

@@ -156,7 +156,7 @@ public final class OperatorCompiler {
       case Operator supplied -> supplied;
       case TableScan scan when Statement.isRecursive(scan.getTable()) ->
           adapted(step, Recursion.latestRows(scan));
-      case TableScan scan -> scan(scan, List.of());
+      case TableScan scan -> scan(scan, rex.makeLiteral(true));
       case Filter filter ->
           Lookup.of(filter, needed, this)
               .map(rows -> adapted(step, rows))
@@ -166,7 +166,7 @@ public final class OperatorCompiler {
       case Join join -> adapted(step, new HashJoin(join, needed, this));
       case Correlate correlate -> adapted(step, new Subquery(correlate, needed, this));
       case Aggregate aggregate ->
-          adapted(step, TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, this)));
+          TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, needed, this));
       case Sort sort -> adapted(step, new Sorting(sort, needed, this));
       case SetOp operation -> adapted(step, SetOperations.of(operation, this));
       case RepeatUnion recursion -> adapted(step, new Recursion(recursion, this));
@@ -189,9 +189,18 @@ public final class OperatorCompiler {
     return mapped(of(step), columns);
   }
 
-  private Operator scan(TableScan scan, List<RexNode> conditions) {
+  private Operator scan(TableScan scan, RexNode condition) {
     Table table = tableOf(scan);
-    return new ScanOperator(table, new ScanPushdown(table, conditions, scalars));
+    ScanPushdown pushdown = new ScanPushdown(table, RelOptUtil.conjunctions(condition), scalars);
+    return new ScanOperator(
+        table,
+        pushdown,
+        testOf(condition),
+        testOf(RexUtil.composeConjunction(rex, pushdown.rest())));
+  }
+
+  private @Nullable BatchScalar testOf(RexNode condition) {
+    return condition.isAlwaysTrue() ? null : batchScalar(condition);
   }
 
   boolean isPartitionColumn(RelNode step, RexNode expression) {
@@ -208,11 +217,10 @@ public final class OperatorCompiler {
 
   Operator filtered(RelNode step, RexNode filter, ImmutableBitSet needed) {
     RexNode condition = RexUtil.expandSearch(rex, null, filter);
-    ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
-    Operator input =
-        step instanceof TableScan scan && !Statement.isRecursive(scan.getTable())
-            ? scan(scan, RelOptUtil.conjunctions(condition))
-            : of(step, read);
+    if (step instanceof TableScan scan && !Statement.isRecursive(scan.getTable())) {
+      return scan(scan, condition);
+    }
+    Operator input = of(step, needed.union(RelOptUtil.InputFinder.bits(condition)));
     if (input instanceof RowAdapter(RowOperator rows, var columns)) {
       Scalar test = scalars.compile(condition);
       return new RowAdapter(
@@ -259,7 +267,7 @@ public final class OperatorCompiler {
                   .push(run, row -> sink.accept(Rows.evaluate(each, row, run.evaluation()))),
           columns.stream().map(column -> Encoding.of(column.getType())).toList());
     }
-    return Projection.of(input, columns.stream().map(this::batchScalar).toList());
+    return ProjectOperator.of(input, columns.stream().map(this::batchScalar).toList());
   }
 
   private Operator values(LogicalValues values) {

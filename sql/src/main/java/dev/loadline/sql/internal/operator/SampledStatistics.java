@@ -38,7 +38,7 @@ final class SampledStatistics implements Optimizer.Statistics {
     }
 
     private Query query(Execution run) {
-      return pushdown.narrow(run.query(table.name()), run.evaluation());
+      return pushdown.narrow(run.query(table.name()), run.evaluation()).query();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.operator;
 
+import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table, one partition after another and each in key order. A column is decoded when it is
@@ -24,8 +26,20 @@ final class ScanOperator implements Operator {
 
   private final Table table;
   private final ScanPushdown pushdown;
+  private final @Nullable BatchScalar condition;
+  private final @Nullable BatchScalar rest;
 
-  ScanOperator(Table table, ScanPushdown pushdown) {
+  /**
+   * @param condition null for none
+   * @param rest what the store is not told of it, or null for nothing
+   */
+  ScanOperator(
+      Table table,
+      ScanPushdown pushdown,
+      @Nullable BatchScalar condition,
+      @Nullable BatchScalar rest) {
+    this.condition = condition;
+    this.rest = rest;
     this.table = table;
     this.pushdown = pushdown;
   }
@@ -37,8 +51,16 @@ final class ScanOperator implements Operator {
 
   @Override
   public List<Batches> open(Execution run, List<ScanHint> hints) {
-    Query query = pushdown.narrow(run.query(table.name()), run.evaluation());
-    query = lookingUp(query, hints);
+    ScanPushdown.Narrowed narrowed = pushdown.narrow(run.query(table.name()), run.evaluation());
+    Query query = lookingUp(narrowed.query(), hints);
+    BatchScalar test = narrowed.isExact() && query instanceof StoredRows ? rest : condition;
+    List<Batches> parts = partsOf(query, hints, run);
+    return test == null
+        ? parts
+        : parts.stream().map(part -> Selection.selected(part, test, run)).toList();
+  }
+
+  private List<Batches> partsOf(Query query, List<ScanHint> hints, Execution run) {
     if (!(query instanceof StoredRows stored)) {
       return List.of(byName(query.iterator(), run));
     }

@@ -28,18 +28,41 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the store what it can of a filter, so that it skips partitions and ranges of keys. The
- * store's conditions select at least the rows for which the filter is true, and the filter still
- * decides; so neither nulls nor a value that no column could hold can make the two disagree.
+ * store's conditions select at least the rows for which the filter is true. Where they are known to
+ * select no others, SQL does not test them again.
  */
 final class ScanPushdown {
 
   /** A condition whose values are known once the statement runs. */
-  private interface Bound extends Function<Evaluation, Condition> {}
+  private interface Bound extends Function<Binding, Condition> {}
+
+  /** One run's working out of the conditions. */
+  private static final class Binding {
+    private final Evaluation evaluation;
+    private boolean isExact = true;
+
+    Binding(Evaluation evaluation) {
+      this.evaluation = evaluation;
+    }
+
+    /** In place of a condition that the store would not test as SQL does. */
+    Condition anyRow() {
+      isExact = false;
+      return Condition.all();
+    }
+  }
+
+  /**
+   * @param isExact whether its rows are just those for which all conjuncts but the {@link #rest}
+   *     are true
+   */
+  record Narrowed(Query query, boolean isExact) {}
 
   private final Table table;
   private final Scalars scalars;
   private final List<Bound> conditions = new ArrayList<>();
   private final List<Scalar> partitionTests = new ArrayList<>();
+  private final List<RexNode> rest = new ArrayList<>();
 
   ScanPushdown(Table table, List<RexNode> conjuncts, Scalars scalars) {
     this.table = table;
@@ -47,21 +70,30 @@ final class ScanPushdown {
     for (RexNode conjunct : conjuncts) {
       Optional<Bound> bound = whereIs(true, conjunct);
       bound.ifPresent(conditions::add);
+      if (bound.isEmpty()) {
+        rest.add(conjunct);
+      }
       if (bound.isEmpty() && readsOnlyThePartitionColumn(conjunct)) {
         partitionTests.add(scalars.compile(conjunct));
       }
     }
   }
 
-  Query narrow(Query all, Evaluation evaluation) {
+  /** The conjuncts that the store is not told of. */
+  List<RexNode> rest() {
+    return rest;
+  }
+
+  Narrowed narrow(Query all, Evaluation evaluation) {
+    Binding binding = new Binding(evaluation);
     // The guard lets a time limit stop the store while it skips rows.
     Query query =
         conditions.isEmpty() ? all : all.where(new Conditions.Guarded(evaluation::checkGuard));
     for (Bound condition : conditions) {
-      query = query.where(condition.apply(evaluation));
+      query = query.where(condition.apply(binding));
     }
     if (partitionTests.isEmpty()) {
-      return query;
+      return new Narrowed(query, binding.isExact);
     }
     String column = table.partitionBy().orElseThrow();
     List<Object> values =
@@ -69,7 +101,7 @@ final class ScanPushdown {
             .map(row -> requireNonNull(row.get(column)))
             .filter(value -> mayMatch(column, value, evaluation))
             .toList();
-    return query.where(Condition.in(column, values));
+    return new Narrowed(query.where(Condition.in(column, values)), binding.isExact);
   }
 
   private boolean readsOnlyThePartitionColumn(RexNode node) {
@@ -93,7 +125,7 @@ final class ScanPushdown {
   /** Selects at least the rows for which the node has this truth value. */
   private Optional<Bound> whereIs(boolean truth, RexNode node) {
     if (!(node instanceof RexCall call)) {
-      return columnOf(node).map(column -> evaluation -> Condition.equal(column.name(), truth));
+      return columnOf(node).map(column -> binding -> Condition.equal(column.name(), truth));
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
@@ -104,16 +136,20 @@ final class ScanPushdown {
           columnOf(operands.getFirst())
               .map(column -> Condition.isNull(column.name()))
               .map(isNull -> truth == call.isA(SqlKind.IS_NULL) ? isNull : isNull.negate())
-              .map(condition -> evaluation -> condition);
+              .map(condition -> binding -> condition);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          comparison(call).map(c -> evaluation -> c.select(truth, evaluation));
+          comparison(call).map(c -> binding -> c.select(truth, binding));
       default -> Optional.empty();
     };
   }
 
   private Optional<Bound> allOf(boolean truth, List<RexNode> nodes) {
-    List<Bound> parts = nodes.stream().flatMap(node -> whereIs(truth, node).stream()).toList();
-    return parts.isEmpty() ? Optional.empty() : Optional.of(joined(parts, Condition::and));
+    List<Optional<Bound>> parts = nodes.stream().map(node -> whereIs(truth, node)).toList();
+    return parts.stream().allMatch(Optional::isEmpty)
+        ? Optional.empty()
+        : Optional.of(
+            joined(
+                parts.stream().map(part -> part.orElse(Binding::anyRow)).toList(), Condition::and));
   }
 
   private Optional<Bound> anyOf(boolean truth, List<RexNode> nodes) {
@@ -124,8 +160,7 @@ final class ScanPushdown {
   }
 
   private static Bound joined(List<Bound> parts, BinaryOperator<Condition> join) {
-    return evaluation ->
-        parts.stream().map(part -> part.apply(evaluation)).reduce(join).orElseThrow();
+    return binding -> parts.stream().map(part -> part.apply(binding)).reduce(join).orElseThrow();
   }
 
   /** Alternatives that each give one column a value, as IN does. */
@@ -140,11 +175,11 @@ final class ScanPushdown {
       return Optional.empty();
     }
     return Optional.of(
-        evaluation -> {
+        binding -> {
           List<Object> values =
-              equalities.stream().flatMap(each -> each.value(evaluation).stream()).toList();
+              equalities.stream().flatMap(each -> each.value(binding.evaluation).stream()).toList();
           return values.size() < equalities.size()
-              ? Condition.all()
+              ? binding.anyRow()
               : Condition.in(equalities.getFirst().column().name(), values);
         });
   }
@@ -172,10 +207,10 @@ final class ScanPushdown {
   /** A column on the left, and on the right something that is the same for all rows. */
   private record Comparison(Column column, SqlKind kind, Scalar constant) {
 
-    Condition select(boolean truth, Evaluation evaluation) {
-      return value(evaluation)
+    Condition select(boolean truth, Binding binding) {
+      return value(binding.evaluation)
           .map(value -> select(truth ? kind : kind.negateNullSafe(), value))
-          .orElse(Condition.all());
+          .orElseGet(binding::anyRow);
     }
 
     private Condition select(SqlKind wanted, Object value) {
@@ -185,7 +220,10 @@ final class ScanPushdown {
         case LESS_THAN_OR_EQUAL -> Condition.atMost(column.name(), value);
         case GREATER_THAN -> Condition.greaterThan(column.name(), value);
         case GREATER_THAN_OR_EQUAL -> Condition.atLeast(column.name(), value);
-        default -> Condition.equal(column.name(), value).negate();
+        default ->
+            Condition.equal(column.name(), value)
+                .negate()
+                .and(Condition.isNull(column.name()).negate());
       };
     }
 

@@ -20,10 +20,10 @@ public record Selection(Operator input, BatchScalar condition) implements Operat
 
   @Override
   public List<Batches> open(Execution run, List<ScanHint> hints) {
-    return input.open(run, hints).stream().map(part -> selected(part, run)).toList();
+    return input.open(run, hints).stream().map(part -> selected(part, condition, run)).toList();
   }
 
-  private Batches selected(Batches part, Execution run) {
+  static Batches selected(Batches part, BatchScalar condition, Execution run) {
     return new RowwiseCursor(part, run) {
       @Override
       Batch apply(Batch batch) {

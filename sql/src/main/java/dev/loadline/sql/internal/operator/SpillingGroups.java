@@ -1,30 +1,34 @@
 package dev.loadline.sql.internal.operator;
 
-import java.util.ArrayList;
-import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.aggregate.GroupCounts;
-import java.util.Arrays;
-import dev.loadline.store.internal.batch.Vector;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.loadline.store.internal.aggregate.GroupStates;
-import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.aggregate.GroupTable;
-import java.util.function.Function;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import dev.loadline.store.ColumnType;
-import java.util.concurrent.atomic.AtomicBoolean;
+
 /**
  * The groups of some consecutive rows. When the budget has no room for them, they go to the spill
- * file, shared out by their keys' hashes, and the rows that follow start afresh. Each share is later
- * merged by itself. A spilled group carries a number for its place in the order of first rows.
+ * file, shared out by their keys' hashes, and the rows that follow start afresh. Each share is
+ * later merged by itself. A spilled group carries a number for its place in the order of first
+ * rows.
  */
 final class SpillingGroups {
   private static final int HASH_BITS = 5;
   private static final int DEEPEST = 6;
 
-  /** What all of a step's groups may take besides the budget, so that each spill is worth making. */
+  /**
+   * What all of a step's groups may take besides the budget, so that each spill is worth making.
+   */
   private static final long UNCOUNTED_BYTES = 1 << 20;
 
   /** A place is [which of the consecutive stretches of rows][the group's number in it:40 bits]. */
@@ -72,25 +76,35 @@ final class SpillingGroups {
     return groups;
   }
 
-  /** Merges those of consecutive rows for as long as the memory lasts, two at a time on all cores. */
+  /**
+   * Merges those of consecutive rows for as long as the memory lasts, two at a time on all cores.
+   */
   static List<SpillingGroups> merged(List<SpillingGroups> inOrder, Execution run) {
     inOrder.forEach(SpillingGroups::current);
     List<SpillingGroups> left = inOrder;
     while (left.size() > 1 && left.stream().allMatch(each -> each.shares.isEmpty())) {
       List<SpillingGroups> round = left;
-      List<Integer> firsts = IntStream.iterate(0, i -> i < round.size(), i -> i + 2).boxed().toList();
+      List<Integer> firsts =
+          IntStream.iterate(0, i -> i < round.size(), i -> i + 2).boxed().toList();
       Function<Integer, SpillingGroups> pair =
           i -> i + 1 < round.size() ? round.get(i).absorb(round.get(i + 1)) : round.get(i);
-      left = round.getFirst().memory.used() == 0 ? firsts.stream().map(pair).toList() : run.map(firsts, pair);
+      left =
+          round.getFirst().memory.used() == 0
+              ? firsts.stream().map(pair).toList()
+              : run.map(firsts, pair);
     }
     return left;
   }
 
   private SpillingGroups absorb(SpillingGroups later) {
-    later.groups.states().forEach(states -> {
-      run.checkGuard();
-      current().merge(states);
-    });
+    later
+        .groups
+        .states()
+        .forEach(
+            states -> {
+              run.checkGuard();
+              current().merge(states);
+            });
     later.reset();
     current();
     return this;
@@ -114,13 +128,20 @@ final class SpillingGroups {
     all.forEach(SpillingGroups::spill);
     SpillingGroups first = all.getFirst();
     for (int share = 0; share < 1 << HASH_BITS; share++) {
-      SpillingGroups merged = new SpillingGroups(first.factory, first.run, UNCOUNTED_BYTES, first.depth + 1);
+      SpillingGroups merged =
+          new SpillingGroups(first.factory, first.run, UNCOUNTED_BYTES, first.depth + 1);
       for (int i = 0; i < all.size(); i++) {
         long stretch = (long) i << NUMBER_BITS;
-        all.get(i).shares.get(share).batches().forEach(states -> merged.mergeSpilled(states, stretch));
+        all.get(i)
+            .shares
+            .get(share)
+            .batches()
+            .forEach(states -> merged.mergeSpilled(states, stretch));
       }
       if (merged.shares.isEmpty()) {
-        merged.groups.inBatches((from, to) -> merged.withPlaces(results.of(merged.groups, from, to), from))
+        merged
+            .groups
+            .inBatches((from, to) -> merged.withPlaces(results.of(merged.groups, from, to), from))
             .forEach(batch -> out.add(batch.materialized()));
       } else {
         mergeShares(List.of(merged), results, out);
@@ -147,7 +168,9 @@ final class SpillingGroups {
     while (shares.size() < 1 << HASH_BITS) {
       shares.add(run.newSpill());
     }
-    groups.inBatches((from, to) -> withPlaces(groups.states(from, to), from)).forEach(this::shareOut);
+    groups
+        .inBatches((from, to) -> withPlaces(groups.states(from, to), from))
+        .forEach(this::shareOut);
     spilled += groups.size();
     reset();
   }
@@ -156,7 +179,11 @@ final class SpillingGroups {
     long[] hashes = GroupTable.hashes(states.columns(0, groups.keyCount()), states.size());
     for (int i = 0; i < shares.size(); i++) {
       int share = i;
-      shares.get(i).add(states.filter(row -> hashes[row] << (HASH_BITS * depth) >>> (Long.SIZE - HASH_BITS) == share));
+      shares
+          .get(i)
+          .add(
+              states.filter(
+                  row -> hashes[row] << (HASH_BITS * depth) >>> (Long.SIZE - HASH_BITS) == share));
     }
   }
 
@@ -164,8 +191,7 @@ final class SpillingGroups {
   private Batch withPlaces(Batch rows, int from) {
     long[] own = new long[rows.size()];
     Arrays.setAll(own, row -> depth == 0 ? spilled + from + row : places[from + row]);
-    Vector last = new Vector(ColumnType.LONG, own, null, null, null);
-    return new Batch(rows.size(), rows.width() + 1, id -> id < rows.width() ? rows.column(id) : last, null);
+    return rows.with(new Vector(ColumnType.LONG, own, null, null, null));
   }
 
   private void reset() {

@@ -1,11 +1,11 @@
 package dev.loadline.sql.internal.operator;
 
-import dev.loadline.store.internal.batch.Batch;
-import java.util.List;
+import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
-import dev.loadline.sql.internal.plan.Statement;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;

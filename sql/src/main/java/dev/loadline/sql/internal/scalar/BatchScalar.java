@@ -1,8 +1,5 @@
 package dev.loadline.sql.internal.scalar;
 
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.jspecify.annotations.Nullable;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
@@ -14,10 +11,13 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled expression for a batch at a time, which any thread may use. Its results and failures

@@ -2,6 +2,7 @@ package dev.loadline.sql.internal.scalar;
 
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.SortOrder;
+import dev.loadline.store.internal.batch.SpanMemo;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
 import dev.loadline.store.internal.type.BadValueException;
@@ -9,6 +10,7 @@ import dev.loadline.store.internal.value.BinarySearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -40,10 +42,10 @@ final class ComparisonKernels {
     return (holds == 0 ? Optional.<ColumnType>empty() : commonType(operands))
         .map(
             type ->
-                Kernels.strict(
+                new BinaryKernel(
                     ColumnType.BOOLEAN,
-                    kernels.as(type, operands.get(0)),
-                    kernels.as(type, operands.get(1)),
+                    BinaryKernel.Operand.of(kernels.as(type, operands.get(0)), operands.get(0)),
+                    BinaryKernel.Operand.of(kernels.as(type, operands.get(1)), operands.get(1)),
                     comparing(VectorForm.of(type), holds)));
   }
 
@@ -94,30 +96,69 @@ final class ComparisonKernels {
       Vector in = sought.evaluate(run, selection);
       RowSelection present = selection.without(in.nulls());
       long[] out = new long[run.size()];
-      for (int i = 0; i < present.count(); i++) {
-        int row = present.rows()[i];
-        int at =
-            BinarySearch.firstOf(list.size() - 1, k -> SortOrder.compare(list, k, in, row) >= 0);
-        out[row] = SortOrder.compare(list, at, in, row) == 0 ? 1 : 0;
-      }
+      forEachRow(
+          in,
+          present,
+          out,
+          row -> {
+            int at =
+                BinarySearch.firstOf(
+                    list.size() - 1, k -> SortOrder.compare(list, k, in, row) >= 0);
+            return SortOrder.compare(list, at, in, row) == 0 ? 1 : 0;
+          });
       return new Vector(ColumnType.BOOLEAN, out, null, null, in.nulls());
     };
   }
 
-  private static Kernels.Loop comparing(VectorForm form, int holds) {
+  /**
+   * Fills in what the function gives for each row's cell. Rows that share their text share the
+   * call.
+   */
+  private static void forEachRow(
+      Vector in, RowSelection selection, long[] out, IntUnaryOperator function) {
+    int[] rows = selection.rows();
+    if (in.form() != VectorForm.TEXT) {
+      for (int i = 0; i < selection.count(); i++) {
+        out[rows[i]] = function.applyAsInt(rows[i]);
+      }
+      return;
+    }
+    long[] spans = in.values();
+    int[] current = new int[1];
+    SpanMemo memo = new SpanMemo(in, selection.count(), span -> function.applyAsInt(current[0]));
+    for (int i = 0; i < selection.count(); i++) {
+      current[0] = rows[i];
+      out[rows[i]] = memo.of(spans[rows[i]]);
+    }
+  }
+
+  private static BinaryKernel.Loop comparing(VectorForm form, int holds) {
     if (form == VectorForm.INTEGER) {
       return (left, right, out, selection, run) -> {
+        long[] xs = left.vector().values();
+        long[] ys = right.vector().values();
+        int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
-          int row = selection.rows()[i];
-          int order = Long.compare(left.values()[row], right.values()[row]);
-          out[row] = holds >> (Integer.signum(order) + 1) & 1;
+          long x = xs[rows[i] & left.mask()];
+          long y = ys[rows[i] & right.mask()];
+          out[rows[i]] = holds >> (1 + SortOrder.isLess(y, x) - SortOrder.isLess(x, y)) & 1;
         }
       };
     }
     return (left, right, out, selection, run) -> {
+      IntUnaryOperator truth =
+          row -> {
+            int order =
+                SortOrder.compare(
+                    left.vector(), row & left.mask(), right.vector(), row & right.mask());
+            return holds >> (Integer.signum(order) + 1) & 1;
+          };
+      if (left.mask() != 0 && right.mask() == 0) {
+        forEachRow(left.vector(), selection, out, truth);
+        return;
+      }
       for (int i = 0; i < selection.count(); i++) {
-        int row = selection.rows()[i];
-        out[row] = holds >> (Integer.signum(SortOrder.compare(left, row, right, row)) + 1) & 1;
+        out[selection.rows()[i]] = truth.applyAsInt(selection.rows()[i]);
       }
     };
   }

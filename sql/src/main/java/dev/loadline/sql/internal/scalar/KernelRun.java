@@ -26,6 +26,11 @@ final class KernelRun {
     this.evaluation = evaluation;
   }
 
+  /** For a part of the expression that reads no column. */
+  KernelRun ofOneRow() {
+    return new KernelRun(new Batch(1, inputs.width(), inputs::column, null), read, evaluation);
+  }
+
   Batch inputs() {
     return inputs;
   }

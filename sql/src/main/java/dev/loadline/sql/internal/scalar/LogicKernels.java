@@ -4,6 +4,7 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
@@ -42,14 +43,17 @@ final class LogicKernels {
   private static Kernel decidedBy(long deciding, List<Kernel> operands) {
     return (run, selection) -> {
       long[] out = new long[run.size()];
-      boolean[] unknown = new boolean[run.size()];
-      boolean anyUnknown = false;
-      int[] open = selection.rows().clone();
+      boolean[] unknown = null;
+      int[] open = Arrays.copyOf(selection.rows(), selection.count());
       int count = selection.count();
       for (int at = 0; at < operands.size() && count > 0; at++) {
         Vector operand = operands.get(at).evaluate(run, new RowSelection(open, count));
         long[] values = operand.values();
-        anyUnknown |= operand.nulls() != null;
+        if (unknown == null && operand.nulls() == null) {
+          count = keepUndecided(values, deciding, open, count, out);
+          continue;
+        }
+        unknown = unknown == null ? new boolean[run.size()] : unknown;
         int left = 0;
         for (int i = 0; i < count; i++) {
           int row = open[i];
@@ -62,8 +66,23 @@ final class LogicKernels {
         }
         count = left;
       }
-      return new Vector(ColumnType.BOOLEAN, out, null, null, anyUnknown ? unknown : null);
+      return new Vector(ColumnType.BOOLEAN, out, null, null, unknown);
     };
+  }
+
+  /**
+   * For an operand without nulls. It moves the rows that stay open to the front, and counts them.
+   */
+  private static int keepUndecided(
+      long[] values, long deciding, int[] open, int count, long[] out) {
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int row = open[i];
+      out[row] = values[row];
+      open[left] = row;
+      left += (int) (values[row] ^ deciding) & 1;
+    }
+    return left;
   }
 
   private static Kernel not(Kernel operand) {
@@ -104,12 +123,12 @@ final class LogicKernels {
       RowSelection open = selection;
       for (int at = 0; at < conditions.size() && open.count() > 0; at++) {
         long[] holds = conditions.get(at).evaluate(run, open).values();
-        RowSelection chosen = open.where(row -> holds[row] != 0);
+        RowSelection chosen = open.whereIs(1, holds);
         if (chosen.count() == selection.count()) {
           return values.get(at).evaluate(run, chosen);
         }
         copy(values.get(at).evaluate(run, chosen), chosen, out);
-        open = open.where(row -> holds[row] == 0);
+        open = open.whereIs(0, holds);
       }
       copy(otherwise.evaluate(run, open), open, out);
       return out.build();

@@ -9,7 +9,6 @@ import dev.loadline.store.internal.batch.Vector;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -18,6 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels of {@link Numbers}, for one call. */
 final class NumberKernels {
+
+  /**
+   * What a loop does with two longs. A switch on it is cheaper than a call that has many targets.
+   */
+  private enum Arithmetic {
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    REMAINDER,
+    DIVIDE_WHOLE,
+    DIVIDE_DECIMAL,
+    ADD_REAL,
+    SUBTRACT_REAL,
+    MULTIPLY_REAL,
+    DIVIDE_REAL
+  }
 
   private final Kernels kernels;
   private final List<RexNode> operands;
@@ -92,15 +107,17 @@ final class NumberKernels {
   }
 
   private @Nullable Kernel real(String name) {
-    LongBinaryOperator function =
+    Arithmetic function =
         switch (name) {
-          case "+" -> (x, y) -> finite(longBitsToDouble(x) + longBitsToDouble(y));
-          case "-" -> (x, y) -> finite(longBitsToDouble(x) - longBitsToDouble(y));
-          case "*" -> (x, y) -> finite(longBitsToDouble(x) * longBitsToDouble(y));
-          case "/" -> (x, y) -> finite(longBitsToDouble(x) / longBitsToDouble(y));
+          case "+" -> Arithmetic.ADD_REAL;
+          case "-" -> Arithmetic.SUBTRACT_REAL;
+          case "*" -> Arithmetic.MULTIPLY_REAL;
+          case "/" -> Arithmetic.DIVIDE_REAL;
           default -> null;
         };
-    return function == null ? null : binary(type, operandAs(type, 0), operandAs(type, 1), function);
+    return function == null
+        ? null
+        : binary(type, operandAs(type, 0), operandAs(type, 1), function, 0);
   }
 
   private @Nullable Kernel exact(String name) {
@@ -113,25 +130,25 @@ final class NumberKernels {
     int places = type.scale() + right - left;
     boolean isDecimal = type.kind() == ColumnType.Kind.DECIMAL;
     return switch (name) {
-      case "+" -> aligned(ShortNumbers::add);
-      case "-" -> aligned(ShortNumbers::subtract);
-      case "%", "MOD" -> aligned((x, y) -> y == 0 ? NONE : x % y);
-      case "*" -> left + right == type.scale() ? unaligned(ShortNumbers::multiply) : null;
+      case "+" -> aligned(Arithmetic.ADD);
+      case "-" -> aligned(Arithmetic.SUBTRACT);
+      case "%", "MOD" -> aligned(Arithmetic.REMAINDER);
+      case "*" -> left + right == type.scale() ? unaligned(Arithmetic.MULTIPLY, 0) : null;
       case "/" -> {
         if (!isDecimal) {
-          yield aligned((x, y) -> y == 0 ? NONE : x / y);
+          yield aligned(Arithmetic.DIVIDE_WHOLE);
         }
         yield places < 0 || places > Kernels.SHORT_DIGITS
             ? null
-            : unaligned((x, y) -> ShortNumbers.divide(x, y, places));
+            : unaligned(Arithmetic.DIVIDE_DECIMAL, places);
       }
       default -> null;
     };
   }
 
   /** Of operands at the result's scale. */
-  private Kernel aligned(LongBinaryOperator function) {
-    return binary(unchecked(), atResultScale(0), atResultScale(1), function);
+  private Kernel aligned(Arithmetic function) {
+    return binary(unchecked(), atResultScale(0), atResultScale(1), function, 0);
   }
 
   private Kernel atResultScale(int index) {
@@ -139,9 +156,13 @@ final class NumberKernels {
     return operandAs(own.scale() == type.scale() ? own : exactAt(type.scale()), index);
   }
 
-  private Kernel unaligned(LongBinaryOperator function) {
+  private Kernel unaligned(Arithmetic function, int places) {
     return binary(
-        unchecked(), kernels.compile(operands.get(0)), kernels.compile(operands.get(1)), function);
+        unchecked(),
+        kernels.compile(operands.get(0)),
+        kernels.compile(operands.get(1)),
+        function,
+        places);
   }
 
   /** The type of a result whose range is still to be checked. */
@@ -172,20 +193,43 @@ final class NumberKernels {
     return kernels.as(wanted, operands.get(index));
   }
 
-  private static Kernel binary(
-      ColumnType type, Kernel left, Kernel right, LongBinaryOperator function) {
-    return Kernels.strict(
-        type,
-        left,
-        right,
+  private Kernel binary(
+      ColumnType result, Kernel left, Kernel right, Arithmetic function, int places) {
+    return new BinaryKernel(
+        result,
+        BinaryKernel.Operand.of(left, operands.get(0)),
+        BinaryKernel.Operand.of(right, operands.get(1)),
         (one, other, out, selection, run) -> {
+          long[] xs = one.vector().values();
+          long[] ys = other.vector().values();
+          int[] rows = selection.rows();
           for (int i = 0; i < selection.count(); i++) {
-            int row = selection.rows()[i];
-            out[row] = function.applyAsLong(one.values()[row], other.values()[row]);
-            if (out[row] == NONE) {
+            int row = rows[i];
+            long value = apply(function, xs[row & one.mask()], ys[row & other.mask()], places);
+            out[row] = value;
+            if (value == NONE) {
               run.defer(row);
             }
           }
         });
+  }
+
+  /** The commonest are told apart by identity, which the compiler takes out of the loop. */
+  private static long apply(Arithmetic function, long x, long y, int places) {
+    if (function == Arithmetic.MULTIPLY) {
+      return ShortNumbers.multiply(x, y);
+    }
+    if (function == Arithmetic.ADD || function == Arithmetic.SUBTRACT) {
+      return function == Arithmetic.ADD ? ShortNumbers.add(x, y) : ShortNumbers.subtract(x, y);
+    }
+    return switch (function) {
+      case REMAINDER -> y == 0 ? NONE : x % y;
+      case DIVIDE_WHOLE -> y == 0 ? NONE : x / y;
+      case DIVIDE_DECIMAL -> ShortNumbers.divide(x, y, places);
+      case ADD_REAL -> finite(longBitsToDouble(x) + longBitsToDouble(y));
+      case SUBTRACT_REAL -> finite(longBitsToDouble(x) - longBitsToDouble(y));
+      case MULTIPLY_REAL -> finite(longBitsToDouble(x) * longBitsToDouble(y));
+      default -> finite(longBitsToDouble(x) / longBitsToDouble(y));
+    };
   }
 }

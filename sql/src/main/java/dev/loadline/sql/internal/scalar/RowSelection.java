@@ -20,14 +20,18 @@ public record RowSelection(int[] rows, int count) {
 
   /** Those of the first rows whose boolean is neither false nor null. */
   public static RowSelection whereTrue(Vector truths, int size) {
-    long[] values = truths.values();
-    int[] kept = new int[size];
+    return all(size).whereIs(1, truths.values()).without(truths.nulls());
+  }
+
+  /** The rows whose boolean is this one: 1 or 0. */
+  RowSelection whereIs(int truth, long[] values) {
+    int[] kept = new int[count];
     int found = 0;
-    for (int row = 0; row < size; row++) {
-      kept[found] = row;
-      found += (int) values[row] & 1;
+    for (int i = 0; i < count; i++) {
+      kept[found] = rows[i];
+      found += ~((int) values[rows[i]] ^ truth) & 1;
     }
-    return new RowSelection(kept, found).without(truths.nulls());
+    return new RowSelection(kept, found);
   }
 
   /** It asks about each row once, in order. */

@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.aggregate;
 
-import java.util.function.BiFunction;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

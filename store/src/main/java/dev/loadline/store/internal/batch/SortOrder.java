@@ -36,6 +36,12 @@ public final class SortOrder {
     };
   }
 
+  /** 1 or 0, without a branch, which the processor would guess wrong half of the time. */
+  public static int isLess(long left, long right) {
+    long difference = left - right;
+    return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> (Long.SIZE - 1));
+  }
+
   /** Compares rows of two vectors of one form. */
   public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
     if (left.form() == VectorForm.ARRAY) {

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.block;
 import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,8 +124,29 @@ final class PackedLongs {
 
   long[] decode(int from, int to) {
     long[] numbers = new long[to - from];
-    for (int i = from; i < to; i++) {
-      numbers[i - from] = get(i);
+    if (bits == 0) {
+      Arrays.fill(numbers, least);
+      return numbers;
+    }
+    byte[] source = bytes;
+    int width = bits;
+    int shift = Long.SIZE - width;
+    long base = least;
+    long position = (long) Byte.SIZE * start + (long) from * width;
+    int i = 0;
+    // One load holds 57 bits that begin at any bit.
+    for (;
+        4 * width <= MOST_UNALIGNED_BITS && i + 4 <= numbers.length;
+        i += 4, position += 4L * width) {
+      long word = BigEndian.longAt(source, (int) (position >>> 3)) << (position & 7);
+      numbers[i] = base + (word >>> shift);
+      numbers[i + 1] = base + (word << width >>> shift);
+      numbers[i + 2] = base + (word << (2 * width) >>> shift);
+      numbers[i + 3] = base + (word << (3 * width) >>> shift);
+    }
+    for (; i < numbers.length; i++, position += width) {
+      numbers[i] =
+          base + (BigEndian.longAt(source, (int) (position >>> 3)) << (position & 7) >>> shift);
     }
     return numbers;
   }

@@ -114,12 +114,7 @@ interface ColumnTest {
     for (int i = 0; i < present; i++) {
       int row = rows[i];
       rows[kept] = row;
-      // By arithmetic, since a branch would be mispredicted half of the time.
-      long offset = values[row] - least;
-      long room = greatest - values[row];
-      long below = offset ^ ((values[row] ^ least) & (offset ^ values[row]));
-      long above = room ^ ((greatest ^ values[row]) & (room ^ greatest));
-      kept += (int) (~(below | above) >>> (Long.SIZE - 1));
+      kept += 1 - (SortOrder.isLess(values[row], least) | SortOrder.isLess(greatest, values[row]));
     }
     return kept;
   }

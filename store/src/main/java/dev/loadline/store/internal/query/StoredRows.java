@@ -16,8 +16,7 @@ public interface StoredRows {
   Batches batches();
 
   /**
-   * The same rows, one partition after another, and cut into parts of a few megabytes where a bulk
-   * load has just brought them.
+   * The same rows, one partition after another, in parts of a few megabytes for threads to share.
    */
   List<Batches> parts();
 

@@ -15,7 +15,6 @@ import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Merge;
 import dev.loadline.store.internal.layer.SortedBatches;
-import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.type.Aggregation;
 import dev.loadline.store.internal.view.View;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** A query on a view. */
 final class TableQuery implements Query, StoredRows {
 
-  private static final int BLOCKS_IN_A_PART = 8;
   private static final int MOST_OPEN_PARTITIONS = 32;
   private static final int OBJECT_BYTES_PER_ROW = 80;
 
@@ -85,20 +83,7 @@ final class TableQuery implements Query, StoredRows {
 
   @Override
   public List<Batches> parts() {
-    List<Partition> partitions = partitions();
-    if (partitions.size() != 1 || !filter.takesWholePartitions()) {
-      return List.of(inTurn(partitions, Function.identity()));
-    }
-    Partition partition = partitions.getFirst();
-    Layers layers = view.layers(partition);
-    if (layers.oldestFirst().size() == 1
-        && layers.oldestFirst().getFirst() instanceof SortedRun run) {
-      List<byte[]> ends = run.lastKeys().stream().map(KeyRange::justAfter).toList();
-      return KeyRange.cutAt(ends, BLOCKS_IN_A_PART).stream()
-          .map(range -> filter.candidates(partition, layers, range).batches().map(filter::matching))
-          .toList();
-    }
-    return List.of(filter.batches(partition, layers));
+    return filter.parts(partitions(), view);
   }
 
   @Override

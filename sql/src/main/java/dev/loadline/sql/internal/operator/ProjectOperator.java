@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * Works out a step's columns. One that is just a column of the input stays unread until it is asked
  * for.
  */
-public record Projection(Operator input, List<BatchScalar> columns) implements Operator {
+public record ProjectOperator(Operator input, List<BatchScalar> columns) implements Operator {
   public static Operator of(Operator input, List<BatchScalar> columns) {
-    return new Projection(input, columns);
+    return new ProjectOperator(input, columns);
   }
 
   @Override
