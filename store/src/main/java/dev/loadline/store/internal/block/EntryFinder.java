@@ -3,7 +3,7 @@ package dev.loadline.store.internal.block;
 import dev.loadline.store.internal.codec.Entry;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one block's entries by their keys. */
+/** Finds entries by their keys. */
 public interface EntryFinder {
 
   /** The row or the deletion with this key. */

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.codec;
 
+import java.util.SplittableRandom;
 import dev.loadline.store.internal.bytes.BigEndian;
 
 /** Hashes a key eight bytes at a time, for tables in memory. The hash is never stored. */
@@ -7,10 +8,21 @@ public final class KeyHash {
 
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
+  private static final long SEED = new SplittableRandom().nextLong();
+
   private KeyHash() {}
 
   public static int of(byte[] bytes, int from, int to) {
-    long hash = (long) to - from;
+    return of(0, bytes, from, to);
+  }
+
+  /** Differs from one process to the next, so that no producer can slow a large table down. */
+  public static int seeded(byte[] bytes, int from, int to) {
+    return of(SEED, bytes, from, to);
+  }
+
+  private static int of(long seed, byte[] bytes, int from, int to) {
+    long hash = seed + to - from;
     if (to - from < Long.BYTES) {
       return (int) mix(hash, Cells.shiftIn(0, bytes, from, to));
     }

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.block.EntryFinder;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Layer;
@@ -17,16 +18,16 @@ public final class Snapshot implements View, AutoCloseable {
 
   private final RocksHandles database;
   private final SharedSnapshot moment;
-  private final BlockCache cache;
+  private final Stores shared;
   private final long opening;
   private Runnable guard = () -> {};
   private boolean closed;
   private @Nullable StoreException fault;
 
   /** Takes over one hold of the moment. */
-  Snapshot(RocksHandles database, SharedSnapshot moment, BlockCache cache, long opening) {
+  Snapshot(RocksHandles database, SharedSnapshot moment, Stores shared, long opening) {
     this.database = database;
-    this.cache = cache;
+    this.shared = shared;
     this.opening = opening;
     this.moment = moment;
   }
@@ -59,14 +60,14 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   private Layers layers(Generation generation) {
-    Layer blocks =
-        new StoredBlocks(
-            this, generation, cache, new BlockCache.Source(opening, generation.number()));
-    return new Layers(
-        generation.deltaWrites() == 0
-            ? List.of(blocks)
-            : List.of(
-                blocks, new StoredDeltas(this, generation.number(), generation.deltaWrites())));
+    BlockCache.Source source = new BlockCache.Source(opening, generation.number());
+    Layer blocks = new StoredBlocks(this, generation, shared.blockCache, source);
+    long writes = generation.deltaWrites();
+    if (writes == 0) {
+      return new Layers(List.of(blocks));
+    }
+    EntryFinder cached = shared.deltaCache.finder(source, writes);
+    return new Layers(List.of(blocks, new StoredDeltas(this, generation.number(), writes, cached)));
   }
 
   Optional<Generation> generation(Partition partition) {

@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.rocks;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import dev.loadline.store.internal.block.Block;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.block.BlockWriter;
@@ -31,7 +33,8 @@ public final class StagedWrite implements AutoCloseable {
   private final Catalog catalog;
   private final WriteBatch batch = new WriteBatch();
   private final List<Generation> retired = new ArrayList<>();
-  private final long earlierCommits;
+  private final Map<Generation, List<Entry>> newDeltas = new LinkedHashMap<>();
+ private final long earlierCommits;
   private long roomForDeltas;
   private boolean closed;
 
@@ -49,8 +52,7 @@ public final class StagedWrite implements AutoCloseable {
       throw new IllegalStateException(
           "This write has been closed, or the store has changed since it was staged.");
     }
-    add(notes);
-    database.write(batch);
+    add(notes); newDeltas.forEach(store::cacheDeltas); database.write(batch);
     store.committed(retired);
   }
 
@@ -90,11 +92,11 @@ public final class StagedWrite implements AutoCloseable {
   }
 
   private boolean stageAsDeltas(Partition partition, Generation old, Patch patch) {
-    Generation grown = old.withMoreDeltas(patch.writes());
+    
     // Deletions get no free allowance, so that a partition which they empty leaves the store.
     long allowance =
         Math.max(old.blockRows() / 2, patch.hasDeletions() ? 0 : store.limits().freeDeltas());
-    if (patch.dropsBase() || grown.deltaWrites() > allowance) {
+    if (patch.dropsBase() || old.deltaWrites() + patch.writes() > allowance) {
       return false;
     }
     List<Entry> deltas = new ArrayList<>();
@@ -108,13 +110,14 @@ public final class StagedWrite implements AutoCloseable {
       deltas.add(entry);
     }
     roomForDeltas = room;
+ newDeltas.put(old, deltas);
     database.run(
         db -> {
           for (Entry delta : deltas) {
             byte[] key = Keys.row(old.number(), delta.key());
             batch.put(database.handle(Family.DELTAS), key, StoredDeltas.encode(delta));
           }
-          batch.put(Keys.partition(partition), grown.encode());
+          batch.put(Keys.partition(partition), old.withMoreDeltas(deltas.size()).encode());
         });
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
@@ -75,7 +76,7 @@ public final class Store implements AutoCloseable {
     if (current == null) {
       current = new SharedSnapshot(database);
     }
-    return new Snapshot(database, current.hold(), shared.blockCache, opening);
+    return new Snapshot(database, current.hold(), shared, opening);
   }
 
   /** Throws once it can serve no read: it is closed, or any thread has met damage in its files. */
@@ -113,8 +114,7 @@ public final class Store implements AutoCloseable {
   /** Waits for native reads under way. Snapshots that are still open throw from then on. */
   @Override
   public void close() {
-    database.close();
-    endMoment();
+    database.close(); endMoment(); shared.deltaCache.dropOpening(opening);
   }
 
   RocksHandles database() {
@@ -129,6 +129,11 @@ public final class Store implements AutoCloseable {
     return nextGeneration.getAndIncrement();
   }
 
+  /** See {@link DeltaCache#add}. */
+  void cacheDeltas(Generation before, List<Entry> deltas) {
+    shared.deltaCache.add(sourceOf(before), before.deltaWrites(), deltas);
+  }
+
   /** How many writes were committed since the store was opened. */
   long commits() {
     return commits.get();
@@ -139,6 +144,11 @@ public final class Store implements AutoCloseable {
     commits.incrementAndGet();
     endMoment();
     reclaimer.retired(retired);
+    retired.forEach(old -> shared.deltaCache.drop(sourceOf(old)));
+  }
+
+  private BlockCache.Source sourceOf(Generation generation) {
+    return new BlockCache.Source(opening, generation.number());
   }
 
   private synchronized void endMoment() {

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.block.EntryFinder;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.KeyRange;
@@ -12,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows and deletions written over a generation's blocks, one RocksDB key each. A deletion is a
  * value like any other, so that seeks never wade through RocksDB's own tombstones.
+ *
+ * @param cached the same deltas, if they are in the heap
  */
-record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows) implements Layer {
+record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows, @Nullable EntryFinder cached) implements Layer {
 
   private static final int FIRST_PAGE = 4;
   private static final int LARGEST_PAGE = 512;
@@ -33,7 +36,8 @@ record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows) impl
 
   @Override
   public @Nullable Entry find(byte[] key) {
-    byte[] stored = Keys.row(generation, key);
+    if (cached != null) { return cached.find(key); }
+ byte[] stored = Keys.row(generation, key);
     byte[] value = snapshot.get(Family.DELTAS, stored);
     return value == null ? null : decode(stored, value);
   }

@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.view;
 
+import java.util.List;
+import java.util.Iterator;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.layer.Entries;
@@ -50,6 +52,22 @@ public interface Difference {
           unchanged += entry.deleted() ? 0 : 1;
         }
         return null;
+      }
+
+      @Override
+      public long unchanged() {
+        return unchanged;
+      }
+    };
+  }
+
+  /** Pairs that are known already. All the unchanged rows count as passed. */
+  static Difference listed(List<Pair> pairs, long unchanged) {
+    Iterator<Pair> rest = pairs.iterator();
+    return new Difference() {
+      @Override
+      public @Nullable Pair next() {
+        return rest.hasNext() ? rest.next() : null;
       }
 
       @Override

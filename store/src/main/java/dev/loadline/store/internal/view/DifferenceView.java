@@ -34,8 +34,7 @@ public record DifferenceView(Overlay overlay, Function<Difference.Pair, @Nullabl
     return new Layers(
         List.of(
             patch
-                .fewPairs(base)
-                .map(this::listed)
+                .fewPairs(() -> base).map(few -> listed(few.pairs()))
                 .orElseGet(
                     () ->
                         new Side(

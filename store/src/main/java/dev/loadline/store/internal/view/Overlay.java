@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Overlay implements View {
 
   private static final long MOST_UNPACKED_BYTES = 16 << 20;
-  private static final int OBJECT_BYTES_PER_ENTRY = 160;
-  private static final int SMALL_WRITE = 256;
+  private static final int OBJECT_BYTES_PER_ENTRY = 80;
+  private static final int SMALL_WRITE = 2048;
 
   private final View base;
   private final Catalog catalog;
@@ -126,7 +126,10 @@ public final class Overlay implements View {
   /** How the partition's rows differ from the base's. */
   public Difference difference(Partition partition) {
     Patch patch = Objects.requireNonNullElseGet(patches.get(partition), () -> new Patch(false));
-    return patch.differenceFrom(base.layers(partition), layoutOf(partition)).apply(KeyRange.ALL);
+    return patch
+        .fewPairs(() -> base.layers(partition))
+        .map(few -> Difference.listed(few.pairs(), few.unchanged()))
+        .orElseGet(() -> patch.differenceFrom(base.layers(partition), layoutOf(partition)).apply(KeyRange.ALL));
   }
 
   TableLayout layoutOf(Partition partition) {

@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.view;
 
+import java.util.function.Supplier;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Patch {
 
   /** Up to this many keys, the rows that they replace are looked up once for all readers. */
-  private static final int FEW_WRITES = 256;
+  private static final int FEW_WRITES = 2048;
+
+  private static final int MOST_KEPT_BYTES = 16 << 20;
+
+  /** The pairs that differ, in order, and how many rows were written as they were. */
+  record FewPairs(List<Difference.Pair> pairs, long unchanged) {}
 
   private final boolean dropsBase;
   private final List<Layer> sealed = new ArrayList<>();
@@ -29,7 +35,7 @@ public final class Patch {
 
   // Worked out by whichever reader first needs them, and forgotten at the next write.
   private volatile @Nullable Layers written;
-  private volatile @Nullable List<Difference.Pair> pairs;
+  private volatile @Nullable Optional<FewPairs> pairs;
 
   Patch(boolean dropsBase) {
     this.dropsBase = dropsBase;
@@ -64,21 +70,30 @@ public final class Patch {
     return known;
   }
 
-  /** The pairs that differ, in order, if the patch is small and drops nothing. */
-  Optional<List<Difference.Pair>> fewPairs(Layers base) {
+  /** Empty unless the patch is small and drops nothing. */
+  Optional<FewPairs> fewPairs(Supplier<Layers> base) {
     if (dropsBase || writes > FEW_WRITES) {
       return Optional.empty();
     }
-    List<Difference.Pair> known = pairs;
+    Optional<FewPairs> known = pairs;
     if (known == null) {
-      known = new ArrayList<>();
-      Difference all = Difference.ofWrites(base, layers().entries(KeyRange.ALL));
-      for (Difference.Pair pair = all.next(); pair != null; pair = all.next()) {
-        known.add(pair);
-      }
+      known = listed(Difference.ofWrites(base.get(), layers().entries(KeyRange.ALL)));
       pairs = known;
     }
-    return Optional.of(known);
+    return known;
+  }
+
+  private Optional<FewPairs> listed(Difference all) {
+    List<Difference.Pair> list = new ArrayList<>((int) writes);
+    long bytes = 0;
+    for (Difference.Pair pair = all.next(); pair != null; pair = all.next()) {
+      list.add(pair);
+      bytes += pair.either().size() + (pair.before() == null ? 0 : pair.before().size());
+      if (bytes > MOST_KEPT_BYTES) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(new FewPairs(list, all.unchanged()));
   }
 
   /** How the rows that are written now differ from the base's, in any range of keys. */

@@ -21,19 +21,19 @@ class MemtableTest {
     List<Runnable> laterChecks = new ArrayList<>();
     for (int write = 0; write < 3000; write++) {
       byte[] key = anyKey();
-      Entry entry = new Entry(key, 0, key.length, key.length, random.nextBoolean());
+      Entry entry = random.nextInt(4) == 0 ? Entry.deletionOf(key) : anyRow(key);
       assertThat(memtable.put(entry)).isEqualTo(model.put(key, entry) == null);
       if (random.nextInt(20) == 0) {
         Layer layer = memtable.freeze();
         byte[] from = anyKey();
         Entries early = layer.from(from);
-        List<Entry> expected = List.copyOf(model.tailMap(from).values());
+        List<String> expected = model.tailMap(from).values().stream().map(MemtableTest::text).toList();
         Entry found = model.get(from);
         laterChecks.add(
             () -> {
               assertThat(all(early)).isEqualTo(expected);
               assertThat(all(layer.from(from))).isEqualTo(expected);
-              assertThat(layer.find(from)).isSameAs(found);
+              assertThat(text(layer.find(from))).isEqualTo(text(found));
             });
       }
     }
@@ -44,9 +44,23 @@ class MemtableTest {
     return new byte[] {(byte) random.nextInt(256), (byte) random.nextInt(4)};
   }
 
-  private static List<Entry> all(Entries cursor) {
-    List<Entry> entries = new ArrayList<>();
-    cursor.forEach(entries::add);
+  /** Some are larger than a chunk. */
+  private Entry anyRow(byte[] key) {
+    byte[] cells = new byte[key.length + random.nextInt(random.nextInt(300) == 0 ? 100_000 : 40)];
+    random.nextBytes(cells);
+    System.arraycopy(key, 0, cells, 0, key.length);
+    return new Entry(cells, 0, key.length, cells.length, false);
+  }
+
+  private static String text(Entry entry) {
+    return entry == null
+        ? "none"
+        : Arrays.toString(entry.key()) + entry.deleted() + Arrays.hashCode(entry.detached().bytes());
+  }
+
+  private static List<String> all(Entries cursor) {
+    List<String> entries = new ArrayList<>();
+    cursor.forEach(entry -> entries.add(text(entry)));
     return entries;
   }
 }
