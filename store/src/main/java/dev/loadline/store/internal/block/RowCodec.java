@@ -98,7 +98,13 @@ public final class RowCodec {
     switch (column.form()) {
       case INTEGER -> column.integer(Cells.integer(bytes, at, end));
       case REAL -> column.real(Cells.real(bytes, at));
-      case TIME, WIDE -> column.value(Cells.read(bytes, at, column.type()));
+      case TIME, WIDE -> {
+        if (column.form() == VectorForm.WIDE && end - at <= Long.BYTES) {
+          column.integer(Cells.integer(bytes, at, end));
+        } else {
+          column.value(Cells.read(bytes, at, column.type()));
+        }
+      }
       case TEXT, ARRAY -> {
         if (bytes[at] == Cells.KEY_TEXT) {
           byte[] utf8 = Cells.keyText(bytes, at, end);

@@ -1,7 +1,7 @@
 package dev.loadline.store.internal.codec;
 
-import java.util.SplittableRandom;
 import dev.loadline.store.internal.bytes.BigEndian;
+import java.util.SplittableRandom;
 
 /** Hashes a key eight bytes at a time, for tables in memory. The hash is never stored. */
 public final class KeyHash {

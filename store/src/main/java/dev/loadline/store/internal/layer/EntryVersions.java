@@ -77,7 +77,9 @@ public final class EntryVersions {
   @Nullable Entry asOf(Entry first, long seen) {
     int header = first.from() - HEADER_BYTES;
     return newest(
-        BigEndian.intAt(first.bytes(), header), BigEndian.intAt(first.bytes(), header + NUMBER), seen);
+        BigEndian.intAt(first.bytes(), header),
+        BigEndian.intAt(first.bytes(), header + NUMBER),
+        seen);
   }
 
   private @Nullable Entry newest(int latest, int firstNumber, long seen) {
@@ -99,7 +101,8 @@ public final class EntryVersions {
       if ((int) (slots[slot] >> 32) == hash) {
         int address = (int) slots[slot];
         int start = offset(address) + HEADER_BYTES;
-        if (Arrays.equals(chunk(address), start, start + field(address, KEY_LENGTH), key, from, to)) {
+        if (Arrays.equals(
+            chunk(address), start, start + field(address, KEY_LENGTH), key, from, to)) {
           break;
         }
       }

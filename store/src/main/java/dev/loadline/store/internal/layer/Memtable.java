@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.layer;
 
-import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.codec.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Entries written one at a time, by one thread. Its layers never change, so that a trigger can write
- * to a table while it reads it. Keys are sorted only when a cursor needs them.
+ * Entries written one at a time, by one thread. Its layers never change, so that a trigger can
+ * write to a table while it reads it. Keys are sorted only when a cursor needs them.
  */
 public final class Memtable {
 

@@ -1,27 +1,25 @@
 package dev.loadline.store.internal.rocks;
 
 import dev.loadline.store.internal.block.HashedRows;
-import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
+import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Unpacked blocks, found by any key that leads to them. A generation's blocks never change, so
- * nothing is invalidated; the oldest block goes when room is needed.
+ * nothing is invalidated. They go when it is retired, and the oldest when room is needed.
  */
 final class BlockCache {
 
   /** A generation of one opening of a store. */
   record Source(long opening, long generation) {}
 
-  private record Kept(Source source, CachedBlock block) {}
-
   private final Map<Source, BlockIndex> indexes = new ConcurrentHashMap<>();
-  private final Queue<Kept> oldestFirst = new ArrayDeque<>();
+  private final SequencedMap<CachedBlock, Source> oldestFirst = new LinkedHashMap<>();
   private final AtomicLong openings = new AtomicLong();
   private final Map<Source, BlockListing> listings = new ConcurrentHashMap<>();
   private final AtomicLong listedBytes = new AtomicLong();
@@ -57,11 +55,19 @@ final class BlockCache {
 
   synchronized void put(Source source, CachedBlock block) {
     if (indexes.computeIfAbsent(source, first -> new BlockIndex()).add(block)) {
-      oldestFirst.add(new Kept(source, block));
+      oldestFirst.put(block, source);
       freeBytes -= block.weight();
     }
     while (freeBytes < 0) {
-      evict(oldestFirst.remove());
+      evict(oldestFirst.firstEntry().getKey());
+    }
+  }
+
+  /** Frees a retired generation's room, without which the blocks that follow are never hashed. */
+  synchronized void drop(Source source) {
+    BlockIndex index = indexes.get(source);
+    if (index != null) {
+      index.all().reversed().forEach(this::evict);
     }
   }
 
@@ -83,12 +89,13 @@ final class BlockCache {
     return freeBytes >= bytes;
   }
 
-  private void evict(Kept kept) {
-    BlockIndex index = Objects.requireNonNull(indexes.get(kept.source));
-    index.remove(kept.block);
+  private void evict(CachedBlock block) {
+    Source source = Objects.requireNonNull(oldestFirst.remove(block));
+    BlockIndex index = Objects.requireNonNull(indexes.get(source));
+    index.remove(block);
     if (index.isEmpty()) {
-      indexes.remove(kept.source);
+      indexes.remove(source);
     }
-    freeBytes += kept.block.weight();
+    freeBytes += block.weight();
   }
 }

@@ -42,6 +42,10 @@ final class BlockIndex {
     System.arraycopy(heads, place + 1, heads, place, blocks.size() - place);
   }
 
+  synchronized List<CachedBlock> all() {
+    return List.copyOf(blocks);
+  }
+
   synchronized boolean isEmpty() {
     return blocks.isEmpty();
   }

@@ -6,14 +6,13 @@ import dev.loadline.store.internal.layer.EntryVersions;
 import dev.loadline.store.internal.rocks.BlockCache.Source;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the deltas of some generations, so that a look-up need not ask RocksDB, whether or not the key
- * has one. A generation comes in with its first delta or never. The one that was written longest ago
- * goes when room is needed. Thread-safe.
+ * All the deltas of some generations, so that a look-up need not ask RocksDB, whether or not the
+ * key has one. A generation comes in with its first delta or never. The one that was written
+ * longest ago goes when room is needed. Thread-safe.
  */
 final class DeltaCache {
 
@@ -77,7 +76,10 @@ final class DeltaCache {
   }
 
   synchronized void dropOpening(long opening) {
-    generations.keySet().stream().filter(each -> each.opening() == opening).toList().forEach(this::drop);
+    generations.keySet().stream()
+        .filter(each -> each.opening() == opening)
+        .toList()
+        .forEach(this::drop);
   }
 
   private synchronized @Nullable Deltas get(Source source) {

@@ -1,7 +1,7 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.block.EntryFinder;
 import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.block.EntryFinder;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;

@@ -1,7 +1,5 @@
 package dev.loadline.store.internal.rocks;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import dev.loadline.store.internal.block.Block;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.block.BlockWriter;
@@ -17,7 +15,9 @@ import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import dev.loadline.store.internal.view.Overlay;
 import dev.loadline.store.internal.view.Patch;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.rocksdb.WriteBatch;
 
@@ -34,7 +34,7 @@ public final class StagedWrite implements AutoCloseable {
   private final WriteBatch batch = new WriteBatch();
   private final List<Generation> retired = new ArrayList<>();
   private final Map<Generation, List<Entry>> newDeltas = new LinkedHashMap<>();
- private final long earlierCommits;
+  private final long earlierCommits;
   private long roomForDeltas;
   private boolean closed;
 
@@ -52,7 +52,9 @@ public final class StagedWrite implements AutoCloseable {
       throw new IllegalStateException(
           "This write has been closed, or the store has changed since it was staged.");
     }
-    add(notes); newDeltas.forEach(store::cacheDeltas); database.write(batch);
+    add(notes);
+    newDeltas.forEach(store::cacheDeltas);
+    database.write(batch);
     store.committed(retired);
   }
 
@@ -92,7 +94,7 @@ public final class StagedWrite implements AutoCloseable {
   }
 
   private boolean stageAsDeltas(Partition partition, Generation old, Patch patch) {
-    
+
     // Deletions get no free allowance, so that a partition which they empty leaves the store.
     long allowance =
         Math.max(old.blockRows() / 2, patch.hasDeletions() ? 0 : store.limits().freeDeltas());
@@ -110,7 +112,7 @@ public final class StagedWrite implements AutoCloseable {
       deltas.add(entry);
     }
     roomForDeltas = room;
- newDeltas.put(old, deltas);
+    newDeltas.put(old, deltas);
     database.run(
         db -> {
           for (Entry delta : deltas) {

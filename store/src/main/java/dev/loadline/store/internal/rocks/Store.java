@@ -1,8 +1,8 @@
 package dev.loadline.store.internal.rocks;
 
-import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
@@ -114,7 +114,9 @@ public final class Store implements AutoCloseable {
   /** Waits for native reads under way. Snapshots that are still open throw from then on. */
   @Override
   public void close() {
-    database.close(); endMoment(); shared.deltaCache.dropOpening(opening);
+    database.close();
+    endMoment();
+    shared.deltaCache.dropOpening(opening);
   }
 
   RocksHandles database() {
@@ -144,7 +146,10 @@ public final class Store implements AutoCloseable {
     commits.incrementAndGet();
     endMoment();
     reclaimer.retired(retired);
-    retired.forEach(old -> shared.deltaCache.drop(sourceOf(old)));
+    for (Generation old : retired) {
+      shared.blockCache.drop(sourceOf(old));
+      shared.deltaCache.drop(sourceOf(old));
+    }
   }
 
   private BlockCache.Source sourceOf(Generation generation) {

@@ -5,7 +5,8 @@ package dev.loadline.store.internal.rocks;
  *
  * @param sortBytes heap for sorting loads, beyond which sorted runs spill
  * @param blockBytes heap for packed rows that await their commit, beyond which they go to a file
- * @param cacheBytes heap for unpacked blocks that reads by key have needed, and half as much again for deltas
+ * @param cacheBytes heap for unpacked blocks that reads by key have needed, and half as much again
+ *     for deltas
  * @param batchBlockBytes blocks that a write batch may carry, beyond which they are staged as a
  *     file
  * @param batchDeltaBytes deltas that a write batch may carry, beyond which partitions are rewritten

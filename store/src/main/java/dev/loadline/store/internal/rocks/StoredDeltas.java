@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cached the same deltas, if they are in the heap
  */
-record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows, @Nullable EntryFinder cached) implements Layer {
+record StoredDeltas(
+    Snapshot snapshot, long generation, long estimatedRows, @Nullable EntryFinder cached)
+    implements Layer {
 
   private static final int FIRST_PAGE = 4;
   private static final int LARGEST_PAGE = 512;
@@ -36,8 +38,10 @@ record StoredDeltas(Snapshot snapshot, long generation, long estimatedRows, @Nul
 
   @Override
   public @Nullable Entry find(byte[] key) {
-    if (cached != null) { return cached.find(key); }
- byte[] stored = Keys.row(generation, key);
+    if (cached != null) {
+      return cached.find(key);
+    }
+    byte[] stored = Keys.row(generation, key);
     byte[] value = snapshot.get(Family.DELTAS, stored);
     return value == null ? null : decode(stored, value);
   }

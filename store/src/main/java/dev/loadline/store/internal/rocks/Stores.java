@@ -40,7 +40,7 @@ public final class Stores implements AutoCloseable {
   final MemoryBudget sortMemory;
   final StoreLimits limits;
   final BlockCache blockCache;
-final DeltaCache deltaCache;
+  final DeltaCache deltaCache;
   final Executor background;
   private final List<RocksHandles> databases = new CopyOnWriteArrayList<>();
   private boolean closed;
@@ -69,7 +69,7 @@ final DeltaCache deltaCache;
     blockMemory = new MemoryBudget(limits.blockBytes());
     sortMemory = new MemoryBudget(limits.sortBytes());
     blockCache = new BlockCache(limits.cacheBytes());
-deltaCache = new DeltaCache(limits.cacheBytes() / 2);
+    deltaCache = new DeltaCache(limits.cacheBytes() / 2);
   }
 
   /** Does the slow part of the constructor, so that a node can do it beside other work. */

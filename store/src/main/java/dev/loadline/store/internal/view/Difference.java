@@ -1,11 +1,11 @@
 package dev.loadline.store.internal.view;
 
-import java.util.List;
-import java.util.Iterator;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layers;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -34,7 +34,8 @@ public record DifferenceView(Overlay overlay, Function<Difference.Pair, @Nullabl
     return new Layers(
         List.of(
             patch
-                .fewPairs(() -> base).map(few -> listed(few.pairs()))
+                .fewPairs(() -> base)
+                .map(few -> listed(few.pairs()))
                 .orElseGet(
                     () ->
                         new Side(

@@ -129,7 +129,11 @@ public final class Overlay implements View {
     return patch
         .fewPairs(() -> base.layers(partition))
         .map(few -> Difference.listed(few.pairs(), few.unchanged()))
-        .orElseGet(() -> patch.differenceFrom(base.layers(partition), layoutOf(partition)).apply(KeyRange.ALL));
+        .orElseGet(
+            () ->
+                patch
+                    .differenceFrom(base.layers(partition), layoutOf(partition))
+                    .apply(KeyRange.ALL));
   }
 
   TableLayout layoutOf(Partition partition) {

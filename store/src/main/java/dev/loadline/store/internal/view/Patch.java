@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.view;
 
-import java.util.function.Supplier;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What an overlay has done to one partition. */
@@ -35,7 +35,7 @@ public final class Patch {
 
   // Worked out by whichever reader first needs them, and forgotten at the next write.
   private volatile @Nullable Layers written;
-  private volatile @Nullable Optional<FewPairs> pairs;
+  private volatile @Nullable FewPairs pairs;
 
   Patch(boolean dropsBase) {
     this.dropsBase = dropsBase;
@@ -75,25 +75,26 @@ public final class Patch {
     if (dropsBase || writes > FEW_WRITES) {
       return Optional.empty();
     }
-    Optional<FewPairs> known = pairs;
+    FewPairs known = pairs;
     if (known == null) {
       known = listed(Difference.ofWrites(base.get(), layers().entries(KeyRange.ALL)));
       pairs = known;
     }
-    return known;
+    return Optional.ofNullable(known);
   }
 
-  private Optional<FewPairs> listed(Difference all) {
+  /** Null if the rows are too large to keep. */
+  private @Nullable FewPairs listed(Difference all) {
     List<Difference.Pair> list = new ArrayList<>((int) writes);
     long bytes = 0;
     for (Difference.Pair pair = all.next(); pair != null; pair = all.next()) {
       list.add(pair);
       bytes += pair.either().size() + (pair.before() == null ? 0 : pair.before().size());
       if (bytes > MOST_KEPT_BYTES) {
-        return Optional.empty();
+        return null;
       }
     }
-    return Optional.of(new FewPairs(list, all.unchanged()));
+    return new FewPairs(list, all.unchanged());
   }
 
   /** How the rows that are written now differ from the base's, in any range of keys. */

@@ -27,7 +27,8 @@ class MemtableTest {
         Layer layer = memtable.freeze();
         byte[] from = anyKey();
         Entries early = layer.from(from);
-        List<String> expected = model.tailMap(from).values().stream().map(MemtableTest::text).toList();
+        List<String> expected =
+            model.tailMap(from).values().stream().map(MemtableTest::text).toList();
         Entry found = model.get(from);
         laterChecks.add(
             () -> {
@@ -55,7 +56,9 @@ class MemtableTest {
   private static String text(Entry entry) {
     return entry == null
         ? "none"
-        : Arrays.toString(entry.key()) + entry.deleted() + Arrays.hashCode(entry.detached().bytes());
+        : Arrays.toString(entry.key())
+            + entry.deleted()
+            + Arrays.hashCode(entry.detached().bytes());
   }
 
   private static List<String> all(Entries cursor) {

@@ -77,6 +77,22 @@ class BlockCacheTest {
   }
 
   @Test
+  void aRetiredGenerationLeavesRoomToHashTheNext() {
+    BlockCache.Source retired = new BlockCache.Source(1, 1);
+    BlockCache.Source next = new BlockCache.Source(1, 2);
+    CachedBlock block = block(List.of(new byte[] {1}), new byte[] {1});
+    BlockCache cache = new BlockCache(2 * block.weight());
+    cache.put(retired, block(List.of(new byte[] {1}), new byte[] {1}));
+    cache.put(next, block);
+
+    cache.drop(retired);
+    cache.hash(next, block);
+
+    assertThat(cache.ceiling(retired, new byte[] {1})).isNull();
+    assertThat(block.lookup()).isInstanceOf(HashedRows.class);
+  }
+
+  @Test
   void aKeptBlockLearnsOfLowerKeysThatLeadToIt() {
     BlockIndex index = new BlockIndex();
     List<byte[]> keys = List.of(new byte[] {9});
