@@ -50,6 +50,10 @@ final class PathsTaken {
     for (Change change : changes) {
       Optional<Generation> old = before.generation(change.partition());
       Optional<Generation> now = after.generation(change.partition());
+      if (old.isPresent() && !now.map(Generation::number).equals(old.map(Generation::number))) {
+        // A retired generation's blocks go however much room there is.
+        cached.keySet().removeIf(source -> source.generation() == old.get().number());
+      }
       if (old.isPresent()
           && now.isPresent()
           && !changes.contains(new Change.Drop(change.partition()))) {
