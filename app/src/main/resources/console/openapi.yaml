@@ -368,6 +368,18 @@ paths:
         "200": {$ref: "#/components/responses/Snapshots"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/backup:
+    get:
+      operationId: backUp
+      summary: Copies all segments at one place in the command stream.
+      parameters:
+        - {name: timeLimit, in: query, schema: {$ref: "#/components/schemas/Duration"}}
+      responses:
+        "200":
+          description: The backup's files. An archive without the file "backup" was cut short.
+          content: {application/zip: {schema: {type: string, format: binary}}}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/verify:
     post:
       operationId: verify

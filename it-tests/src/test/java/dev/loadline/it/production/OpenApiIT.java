@@ -73,6 +73,7 @@ class OpenApiIT {
         new Sample("resetProjection", "/v1/projections/changes/reset?rows=true"),
         new Sample("listSnapshots", "/v1/snapshots"),
         new Sample("takeSnapshots", "/v1/snapshots"),
+        new Sample("backUp", "/v1/backup"),
         new Sample("verify", "/v1/verify"),
         new Sample("getMetrics", "/metrics"),
         new Sample("isLive", "/health/live"),

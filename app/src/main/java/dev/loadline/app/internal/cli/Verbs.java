@@ -45,6 +45,11 @@ final class Verbs {
               "snapshot",
               "Takes snapshots of the stores, or lists them.",
               () -> new SnapshotVerb()),
+          new Entry("backup", "Copies the running dataset into a folder.", () -> new BackupVerb()),
+          new Entry(
+              "import",
+              "Fills an empty dataset from a backup or snapshots.",
+              () -> new ImportVerb()),
           new Entry(
               "verify",
               "Checks the tables against the journal and triggers.",

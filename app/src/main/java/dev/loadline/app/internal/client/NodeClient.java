@@ -11,6 +11,7 @@ import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.history.HistoryPage;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -28,7 +29,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one node. Each call may throw {@link RefusedException} or {@link NoAnswerException}. */
@@ -222,6 +226,20 @@ public final class NodeClient {
       return ReplyFields.parse(get(target(selection, true))).number("count");
     } catch (IOException e) {
       throw lost(e, "Query again.");
+    }
+  }
+
+  /** Hands over each of a backup's files as it comes, with its path. */
+  public void backup(BiConsumer<String, byte[]> files) {
+    String target = "/v1/backup?timeLimit=" + WaitSyntax.format(timeout);
+    try (ZipInputStream zip =
+        new ZipInputStream(
+            new BufferedInputStream(endpoint.get(target, readLimit()).getInputStream(), 1 << 16))) {
+      for (ZipEntry file = zip.getNextEntry(); file != null; file = zip.getNextEntry()) {
+        files.accept(file.getName(), zip.readAllBytes());
+      }
+    } catch (IOException e) {
+      throw lost(e, "Its log may say why. No backup was kept.");
     }
   }
 

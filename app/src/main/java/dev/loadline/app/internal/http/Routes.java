@@ -69,6 +69,7 @@ public final class Routes {
               .gathered(),
           route(POST, "/v1/snapshots", node -> new SnapshotRoutes(node.snapshots())::take)
               .gathered(),
+          route(GET, "/v1/backup", node -> new BackupRoute(node)::stream).taking("timeLimit"),
           route(POST, "/v1/verify", node -> new VerifyRoute(node.snapshots())::verify).gathered(),
           route(GET, "/metrics", node -> new StatusRoutes(node)::metrics),
           route(GET, "/health/live", node -> new StatusRoutes(node)::live),

@@ -12,6 +12,9 @@ import java.nio.file.Path;
 /** Opens a node's loader, unless that would lose the dataset's rows or its newest triggers. */
 final class LoaderStart {
 
+  private static final String IMPORT =
+      " If it is lost, go on from the snapshots with: loadline import FOLDER.";
+
   private LoaderStart() {}
 
   static Loader open(NodeSettings settings, LoaderPorts ports, Path dataDir) {
@@ -20,9 +23,10 @@ final class LoaderStart {
         Definition.of(settings.dataset()),
         ports.journal(),
         embedded
-            ? "The journal was in the data folder: mount that, restore it from a backup in place of %s, or name it with --data-dir."
-                .formatted(dataDir)
-            : "The journal was in Kafka: connect to the original cluster, or restore its Kafka topics from a backup.");
+            ? "The journal was in the data folder: mount that, restore it from a backup in place of %s, or name it with --data-dir.%s"
+                .formatted(dataDir, IMPORT)
+            : "The journal was in Kafka: connect to the original cluster, or restore its Kafka topics from a backup."
+                + IMPORT);
     RollbackPolicy unasked = embedded ? RollbackPolicy.AFTER_AN_EDIT : RollbackPolicy.NEVER;
     return Loader.open(
         settings.dataset(),

@@ -12,13 +12,10 @@ import dev.loadline.app.internal.reads.Reads;
 import dev.loadline.app.internal.watch.Watches;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.checkpoint.internal.worker.WorkerStatus;
-import dev.loadline.connectors.internal.files.CodecLibraries;
-import dev.loadline.connectors.internal.kafka.ContextLoader;
 import dev.loadline.connectors.internal.kafka.KafkaClock;
 import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
-import dev.loadline.connectors.internal.kafka.KnownLogins;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.command.routing.Router;
@@ -30,17 +27,13 @@ import dev.loadline.processor.internal.operation.SegmentActivity.Progress;
 import dev.loadline.processor.internal.operation.SegmentActivity.Start;
 import dev.loadline.processor.internal.segment.Loader;
 import dev.loadline.processor.internal.segment.LoaderPorts;
-import dev.loadline.store.internal.rocks.Stores;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.IntStream;
@@ -77,23 +70,13 @@ public final class Node implements AutoCloseable {
     this.parts = parts;
     this.threads = threads;
     Dataset dataset = settings.dataset();
-    DataFolder folder =
-        parts.add("data folder", DataFolder.lock(settings.dataDir(), settings.lifetime()));
-    folder.checkFreeFor(dataset.name());
-    // Opened before Kafka and so closed after it: a segment that is still busy by then cannot
-    // commit a failure that the closed pools caused.
-    ExecutorService tasks = Pools.tasks(parts);
-    ScheduledExecutorService alarms = Pools.alarms(parts);
-    loadLibraries(folder, tasks, parts);
-    client = startBroker(settings, folder, parts);
-    kafka =
-        parts.add(
-            "Kafka client",
-            ContextLoader.with(
-                settings.broker().plugins(),
-                () -> KafkaDataset.connect(dataset.name(), dataset.segments(), client)));
+    NodeBase base = NodeBase.open(settings, parts);
+    DataFolder folder = base.folder();
+    ExecutorService tasks = base.tasks();
+    ScheduledExecutorService alarms = base.alarms();
+    client = base.client();
+    kafka = base.kafka();
     submissions = new Submissions(kafka.sender());
-    folder.belongTo(dataset.name());
     meters = parts.add("metrics", new NodeMeters(dataset.name(), folder.path()));
     var commands = kafka.commandsAccepting(settings.options().newCommands());
     Optional<KafkaClock> otherClock =
@@ -153,32 +136,8 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private static Map<String, String> startBroker(
-      NodeSettings settings, DataFolder folder, OpenResources parts) {
-    return switch (settings.broker()) {
-      case NodeSettings.External external -> KnownLogins.complete(external.properties());
-      case NodeSettings.Embedded embedded ->
-          parts
-              .add("embedded broker", new NodeBroker(folder, embedded, settings.lifetime()))
-              .clientProperties();
-    };
-  }
-
-  /** The store meets a failure of its own library again. The folder stays locked until it loads. */
-  private static void loadLibraries(DataFolder folder, Executor tasks, OpenResources parts) {
-    Path libraries = SegmentStores.nativeFolder(folder.path());
-    try {
-      parts.add("codecs' libraries", CodecLibraries.unpackIn(libraries));
-    } catch (IOException e) {
-      throw new NodeStartException(
-          "Native libraries cannot be unpacked in %s (%s). Make room there, or choose another data folder."
-              .formatted(libraries, e),
-          e);
-    }
-    CompletableFuture<?> loading =
-        CompletableFuture.runAsync(() -> Stores.loadLibrary(libraries), tasks)
-            .exceptionally(failure -> null);
-    parts.<AutoCloseable>add("store's library", loading::join);
+  public SegmentStores stores() {
+    return loader.stores();
   }
 
   public NodeSettings settings() {

@@ -36,9 +36,9 @@ public final class ProgressLine {
                   "#".repeat(full),
                   "-".repeat(BAR_CELLS - full),
                   (int) (share * 100),
-                  progress.phase() == Phase.REWINDING || progress.phase() == Phase.REPLAYING
-                      ? ""
-                      : " of " + size(progress.totalBytes())));
+                  progress.phase() == Phase.READING || progress.phase() == Phase.SORTING
+                      ? " of " + size(progress.totalBytes())
+                      : ""));
     }
     if (progress.rows() > 0) {
       counts.add(String.format(Locale.ROOT, "%,d rows", progress.rows()));

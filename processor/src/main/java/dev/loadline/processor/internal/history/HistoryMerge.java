@@ -5,6 +5,7 @@ import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.history.replay.Backfill;
+import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -24,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class HistoryMerge {
   /** A backfill has the token of the command before it. */
   private static final Comparator<Outcome> STREAM_ORDER =
-      Comparator.comparingLong(HistoryMerge::commandsRead).thenComparing(HistoryMerge::isBackfill);
+      Comparator.comparingLong(HistoryMerge::commandsRead)
+          .thenComparingLong(outcome -> ImportedAnswers.numberOf(outcome).orElse(Long.MAX_VALUE))
+          .thenComparing(HistoryMerge::isBackfill);
 
   private final List<Lane> lanes = new ArrayList<>();
 

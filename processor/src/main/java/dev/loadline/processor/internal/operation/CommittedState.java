@@ -5,13 +5,17 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.request.Request;
+import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.ingest.FetchState;
 import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.store.Row;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * State in hidden tables that commits with the operations that change it, so that it always agrees
@@ -42,6 +46,9 @@ public interface CommittedState {
       Command command,
       WatchParameters watchParameters,
       StoreTransaction base);
+
+  /** Gives the segments that are to hold a row of the state, whichever held it before. */
+  Function<Row, IntStream> placement(Definition dataset);
 
   /** Called before an operation does anything, with its transaction. */
   Update begin(SegmentContext segmentContext, Request request, StoreTransaction transaction);

@@ -23,7 +23,8 @@ final class KeptOutcomes {
   private record Part(StoredAnswers.Kept kept, Outcome outcome) {}
 
   private static final Comparator<Part> IN_STREAM_ORDER =
-      Comparator.comparingLong(part -> StreamPosition.parse(part.outcome.position()).offset());
+      Comparator.comparingLong(
+          part -> StreamToken.START.offsetsTo(StreamToken.parse(part.outcome.token())));
 
   private final List<Part> parts = new ArrayList<>();
   private final List<StreamToken> tokens = new ArrayList<>();

@@ -70,12 +70,15 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
     return keptUnder(id).outcomeAt(position);
   }
 
+  /** Asks one segment, in the state in which this reading has it. */
+  public <A> A ask(int segment, SegmentQuery<A> question) {
+    return copies.any(segment).ask(question);
+  }
+
   /** A page of the kept outcomes of all segments. */
   public HistoryPage history(HistoryPage.Selection selection) {
     return HistoryPage.read(
-        (each, beforeEntry) -> copies.any(each).ask(new HistoryQuery(beforeEntry)),
-        segments(),
-        selection);
+        (each, beforeEntry) -> ask(each, new HistoryQuery(beforeEntry)), segments(), selection);
   }
 
   /** For each segment that this has read so far, the number of its journal's next entry. */
@@ -110,7 +113,7 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
   private KeptOutcomes keptUnder(String id) {
     AnswerQuery question = new AnswerQuery(id);
     return new KeptOutcomes(
-        IntStream.range(0, segments()).mapToObj(each -> copies.any(each).ask(question)).toList());
+        IntStream.range(0, segments()).mapToObj(each -> ask(each, question)).toList());
   }
 
   private int segments() {

@@ -46,6 +46,7 @@ public interface SegmentQuery<A> {
       case PageQuery.KIND -> in -> PageQuery.read(in, catalog);
       case HistoryQuery.KIND -> HistoryQuery::read;
       case AnswerQuery.KIND -> AnswerQuery::read;
+      case ExportQuery.KIND -> ExportQuery::read;
       case JointCommitsQuery.KIND -> in -> new JointCommitsQuery();
       case UnchangedQuery.KIND -> UnchangedQuery::read;
       default ->

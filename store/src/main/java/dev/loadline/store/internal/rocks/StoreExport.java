@@ -4,6 +4,7 @@ import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -33,11 +34,20 @@ public final class StoreExport {
   static final byte DELTA = 'D';
   static final byte NOTE = 'N';
 
-  private static final int PAIRS_AT_A_TIME = 64;
+  private static final int PAIRS_AT_A_TIME = 32;
   private static final byte[] NOTHING = {};
+
+  private static final int PAGE_BYTES = 2 << 20;
 
   private final Snapshot store;
   private final Consumer<byte[]> items;
+  private long bytes;
+
+  /** The kind of item that the page ends at, the partition's key, and the next key of that kind. */
+  private byte kind = BLOCK;
+
+  private byte[] partition = NOTHING;
+  private byte[] key = NOTHING;
 
   private StoreExport(Snapshot store, Consumer<byte[]> items) {
     this.store = store;
@@ -46,48 +56,110 @@ public final class StoreExport {
 
   /** RocksDB checks what is read, so a damaged store throws and is not copied. */
   public static void write(Snapshot store, Consumer<byte[]> items) {
+    byte[] next = NOTHING;
+    do {
+      next = writePage(store, next, items);
+    } while (next.length > 0);
+  }
+
+  /**
+   * Writes some megabytes of the items, and says where the next page starts in this snapshot, as
+   * [kind:1][length:4][partition's key][next key]. That is empty for the first, and after the last.
+   */
+  public static byte[] writePage(Snapshot store, byte[] from, Consumer<byte[]> items) {
     StoreExport export = new StoreExport(store, items);
-    export.partitions(PARTITION, Family.BLOCKS, BLOCK);
-    export.partitions(PATCHED_PARTITION, Family.DELTAS, DELTA);
-    export.notes();
-  }
-
-  private void partitions(byte heading, Family family, byte kind) {
-    forEach(
-        Family.DEFAULT,
-        Keys.partition(Partition.firstOf(0)),
-        Keys.partition(Partition.firstOf(Integer.MAX_VALUE)),
-        pointer -> {
-          Generation generation = Generation.decode(pointer.value());
-          if (family == Family.BLOCKS || generation.deltaWrites() > 0) {
-            add(heading, pointer.key(), 0, NOTHING);
-            forEach(
-                family,
-                Keys.generation(generation.number()),
-                Keys.generation(generation.number() + 1),
-                pair -> add(kind, pair.key(), Keys.GENERATION_BYTES, pair.value()));
-          }
-        });
-  }
-
-  private void notes() {
-    byte[] first = Keys.note(NOTHING);
-    byte[] end = {(byte) (first[0] + 1)};
-    forEach(Family.DEFAULT, first, end, note -> add(NOTE, note.key(), first.length, note.value()));
-  }
-
-  private void forEach(Family family, byte[] from, byte[] to, Consumer<RocksHandles.Pair> action) {
-    List<RocksHandles.Pair> pairs = store.scan(family, from, to, PAIRS_AT_A_TIME);
-    pairs.forEach(action);
-    while (pairs.size() == PAIRS_AT_A_TIME) {
-      byte[] last = pairs.getLast().key();
-      pairs = store.scan(family, Arrays.copyOf(last, last.length + 1), to, PAIRS_AT_A_TIME);
-      pairs.forEach(action);
+    if (from.length > 0) {
+      ByteBuffer place = ByteBuffer.wrap(from);
+      export.kind = place.get();
+      int keyStart = place.getInt() + place.position();
+      export.partition =
+          Arrays.copyOfRange(from, place.position(), Math.min(keyStart, from.length));
+      export.key = Arrays.copyOfRange(from, keyStart, from.length);
     }
+    if (export.partitions(PARTITION, Family.BLOCKS, BLOCK, DELTA)
+        && export.partitions(PATCHED_PARTITION, Family.DELTAS, DELTA, NOTE)
+        && export.notes()) {
+      return NOTHING;
+    }
+    return ByteBuffer.allocate(1 + Integer.BYTES + export.partition.length + export.key.length)
+        .put(export.kind)
+        .putInt(export.partition.length)
+        .put(export.partition)
+        .put(export.key)
+        .array();
+  }
+
+  /** Like the next two, it returns false if the page is full before the end. */
+  private boolean partitions(byte heading, Family family, byte own, byte following) {
+    if (kind != own) {
+      return true;
+    }
+    byte[] first = partition.length > 0 ? partition : Keys.partition(Partition.firstOf(0));
+    for (RocksHandles.Pair pointer :
+        pairs(Family.DEFAULT, first, Keys.partition(Partition.firstOf(Integer.MAX_VALUE)))) {
+      Generation generation = Generation.decode(pointer.value());
+      if (family == Family.BLOCKS || generation.deltaWrites() > 0) {
+        partition = pointer.key();
+        if (key.length == 0) {
+          add(heading, pointer.key(), 0, NOTHING);
+        }
+        if (!range(
+            family,
+            Keys.generation(generation.number()),
+            Keys.generation(generation.number() + 1))) {
+          return false;
+        }
+      }
+    }
+    kind = following;
+    partition = NOTHING;
+    return true;
+  }
+
+  private boolean notes() {
+    byte[] first = Keys.note(NOTHING);
+    return range(Family.DEFAULT, first, new byte[] {(byte) (first[0] + 1)});
+  }
+
+  /** The items' keys leave out {@code prefix}. */
+  private boolean range(Family family, byte[] prefix, byte[] end) {
+    for (RocksHandles.Pair pair : pairs(family, key.length > 0 ? key : prefix, end)) {
+      if (bytes >= PAGE_BYTES) {
+        key = pair.key();
+        return false;
+      }
+      add(kind, pair.key(), prefix.length, pair.value());
+    }
+    key = NOTHING;
+    return true;
+  }
+
+  private Iterable<RocksHandles.Pair> pairs(Family family, byte[] from, byte[] to) {
+    return () ->
+        new Iterator<>() {
+          private List<RocksHandles.Pair> some = store.scan(family, from, to, PAIRS_AT_A_TIME);
+          private int next;
+
+          @Override
+          public boolean hasNext() {
+            if (next == PAIRS_AT_A_TIME) {
+              byte[] last = some.getLast().key();
+              some = store.scan(family, Arrays.copyOf(last, last.length + 1), to, PAIRS_AT_A_TIME);
+              next = 0;
+            }
+            return next < some.size();
+          }
+
+          @Override
+          public RocksHandles.Pair next() {
+            return some.get(next++);
+          }
+        };
   }
 
   private void add(byte kind, byte[] key, int keyFrom, byte[] value) {
     int keyBytes = key.length - keyFrom;
+    bytes += keyBytes + value.length;
     items.accept(
         ByteBuffer.allocate(1 + 2 * Integer.BYTES + keyBytes + value.length)
             .put(kind)

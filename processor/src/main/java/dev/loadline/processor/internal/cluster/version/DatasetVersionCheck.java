@@ -30,6 +30,7 @@ public final class DatasetVersionCheck {
   private final List<DatasetDeclaration> declarations =
       new ArrayList<>(List.of(DatasetDeclaration.NONE));
   private long nextOffset;
+  private boolean importing;
   private volatile @Nullable String behind;
 
   /** The tables that the newest dataset has given more columns. */
@@ -52,6 +53,7 @@ public final class DatasetVersionCheck {
   public synchronized void declare(Path dataDir, RollbackPolicy goBack) {
     LastRun lastRun = new LastRun(dataDir);
     for (refresh(); ; refresh()) {
+      requireNoImport();
       DatasetDeclaration newest = declarations.getLast();
       DatasetDeclaration next = newest.followedBy(dataset);
       String reason = behind;
@@ -91,9 +93,14 @@ public final class DatasetVersionCheck {
   /** Reads what has been declared since the last time. */
   public synchronized void refresh() {
     for (JournalRecord record : log.readFrom(nextOffset)) {
-      CancelRequest.read(record.bytes())
-          .ifPresentOrElse(
-              cancellations, () -> adopt(DatasetDeclaration.read(record, dataset.name())));
+      Optional<ImportMark> mark = ImportMark.read(record.bytes());
+      if (mark.isPresent()) {
+        importing = !mark.get().finished();
+      } else {
+        CancelRequest.read(record.bytes())
+            .ifPresentOrElse(
+                cancellations, () -> adopt(DatasetDeclaration.read(record, dataset.name())));
+      }
       nextOffset = record.offset() + 1;
     }
   }
@@ -107,6 +114,7 @@ public final class DatasetVersionCheck {
   /** Throws if the node is behind now. Once it has fenced, that covers the segment's journal. */
   public void requireNewest() {
     refresh();
+    requireNoImport();
     String reason = behind;
     if (reason != null) {
       throw new DatasetException(
@@ -122,6 +130,14 @@ public final class DatasetVersionCheck {
         && (!valid.command().topics().stream().allMatch(this::knows)
             || wouldDropColumns(valid.command()))) {
       requireNewest();
+    }
+  }
+
+  private synchronized void requireNoImport() {
+    if (importing) {
+      throw new DatasetException(
+          "An import into dataset %s has not finished, so it holds only a part of its rows. Wait for it, or if it was cut short, run the same loadline import again."
+              .formatted(dataset.name()));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.command.json;
 
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.json.JsonText;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,6 +22,11 @@ public final class Outcomes {
   /** The JSON of the {@link #capped} outcome, given that of the whole. */
   public static byte[] published(Outcome outcome, byte[] whole) {
     return OutcomeCap.leavesAlone(outcome, whole) ? whole : OutcomeJson.write(capped(outcome));
+  }
+
+  /** What an outcome says was asked, in the fields that its command had. */
+  public static byte[] commandOf(Outcome.Request asked) {
+    return JsonText.object(json -> OutcomeJson.request(json, asked));
   }
 
   public static Outcome withError(Outcome outcome, LoadError further) {

@@ -1,7 +1,10 @@
 package dev.loadline.processor.internal.command.routing;
 
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.hash.SegmentHash;
 import dev.loadline.processor.internal.json.JsonText;
@@ -102,6 +105,11 @@ public final class Router {
     } catch (IOException | IllegalArgumentException unroutable) {
       return FIRST;
     }
+  }
+
+  /** Of the command that asked this. If that is unknown, it may have gone to any segment. */
+  public CommandRoute route(Outcome.@Nullable Request asked) {
+    return asked == null ? everywhere : route(Outcomes.commandOf(asked));
   }
 
   private boolean namesAReferenceTopic(JsonParser json) throws IOException {

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.history.recovery;
 
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.snapshot.SnapshotRepository;
+import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
@@ -122,6 +123,11 @@ public final class SegmentStores implements AutoCloseable {
       folders.discard(folderOf(segment));
       LOG.info("Segment {}'s old store is deleted, since the journal has left it behind.", segment);
     }
+  }
+
+  /** A snapshot of any dataset as a store, which cannot follow this one's journal. */
+  public TemporaryStore unpack(StoredSnapshot snapshot) {
+    return new TemporaryStore(folders, folders.unpack(snapshot), journal, 0);
   }
 
   /** Close it soon, since it holds off retention. */

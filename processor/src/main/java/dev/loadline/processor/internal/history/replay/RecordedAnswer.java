@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.history.replay;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
+import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.store.internal.view.Change;
@@ -17,7 +18,8 @@ record RecordedAnswer(Outcome outcome, List<Step> steps) {
   }
 
   boolean comesAfter(JournalPoint point) {
-    return point.precedes(StreamToken.parse(outcome.token()), outcome.time());
+    return ImportedAnswers.numberOf(outcome).isEmpty()
+        && point.precedes(StreamToken.parse(outcome.token()), outcome.time());
   }
 
   /** What was asked, unless it failed, was a dry run, or only repeated an earlier answer. */

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationType;
+import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.store.internal.transaction.StoreTransaction;
@@ -60,12 +61,22 @@ public record RewindCommand(
           "lies in the future, since it is now " + time, "Check the time and its offset.");
     }
     if (point instanceof JournalPoint.Before(List<StreamPosition> next)
+        && next.getFirst().partition() == ImportedAnswers.PARTITION) {
+      throw beforeTheImport();
+    }
+    if (point instanceof JournalPoint.Before(List<StreamPosition> next)
         && next.stream().anyMatch(at -> at.offset() > token.nextOffset(at.partition()))) {
       throw refusal(
           "lies in the future, since the token is now " + token,
           "Take a position or a token from loadline history.");
     }
     return point;
+  }
+
+  LoadException beforeTheImport() {
+    return refusal(
+        "lies before the import of this dataset, which brought its history but no earlier rows",
+        "The oldest point is start, which has the rows as they were imported.");
   }
 
   LoadException refusal(String fact, String nextStep) {

@@ -6,6 +6,7 @@ import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.recovery.TemporaryStore;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;
+import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;
 import dev.loadline.processor.internal.journal.Schema;
@@ -20,6 +21,7 @@ import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -183,6 +185,11 @@ final class RewoundStore implements AutoCloseable {
       }
       case JournalEntry.Answer answer -> {
         RecordedAnswer operation = RecordedAnswer.of(answer);
+        if (point instanceof JournalPoint.Time(Instant at)
+            && !answer.time().isBefore(at)
+            && ImportedAnswers.numberOf(operation.outcome()).isPresent()) {
+          throw order.beforeTheImport();
+        }
         if (!passed && operation.comesAfter(point)) {
           passed = true;
           if (order.namesAnId() && !answer.id().equals(order.pointText())) {

@@ -39,7 +39,7 @@ public final class DurableFiles {
   }
 
   /** It never writes into a file that exists, which other snapshots may share. */
-  static void create(Path file, byte[] bytes) throws IOException {
+  public static void create(Path file, byte[] bytes) throws IOException {
     try (FileChannel out =
         FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
@@ -50,7 +50,7 @@ public final class DurableFiles {
   }
 
   /** Makes the names in a folder durable. */
-  static void sync(Path folder) throws IOException {
+  public static void sync(Path folder) throws IOException {
     FileChannel names;
     try {
       names = FileChannel.open(folder, StandardOpenOption.READ);

@@ -70,16 +70,8 @@ record SnapshotManifest(
    * @throws IllegalArgumentException if it is damaged
    */
   static SnapshotManifest decode(byte[] bytes) throws NewerFormatException {
-    String text = new String(bytes, UTF_8);
-    String body = text.substring(0, Math.max(0, text.lastIndexOf(CHECKSUM)));
-    if (!text.equals(signed(body))) {
-      throw new IllegalArgumentException("its manifest does not match its checksum");
-    }
-    List<String> lines = body.lines().toList();
+    List<String> lines = linesOf(bytes);
     try {
-      if (Long.parseLong(first(lines, "format")) > FORMAT) {
-        throw new NewerFormatException(first(lines, "format"));
-      }
       String[] place = first(lines, "place").split(" ", -1);
       return new SnapshotManifest(
           new StreamIdentity(first(lines, "cluster"), first(lines, "journal")),
@@ -94,6 +86,26 @@ record SnapshotManifest(
     }
   }
 
+  /** The lines of a {@link #signed} text in a format that this reads. */
+  static List<String> linesOf(byte[] bytes) throws NewerFormatException {
+    String text = new String(bytes, UTF_8);
+    String body = text.substring(0, Math.max(0, text.lastIndexOf(CHECKSUM)));
+    if (!text.equals(signed(body))) {
+      throw new IllegalArgumentException("its manifest does not match its checksum");
+    }
+    List<String> lines = body.lines().toList();
+    String format =
+        all(lines, "format").stream()
+            .filter(n -> n.matches("\\d{1,18}"))
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalArgumentException("its manifest was not written by Loadline"));
+    if (Long.parseLong(format) > FORMAT) {
+      throw new NewerFormatException(format);
+    }
+    return lines;
+  }
+
   static String signed(String body) {
     return body + CHECKSUM + SnapshotPiece.of(body.getBytes(UTF_8)).checksum() + "\n";
   }
@@ -106,11 +118,11 @@ record SnapshotManifest(
     return new SnapshotPiece(fields[0], Long.parseLong(fields[1]));
   }
 
-  private static String first(List<String> lines, String name) {
+  static String first(List<String> lines, String name) {
     return all(lines, name).get(0);
   }
 
-  private static List<String> all(List<String> lines, String name) {
+  static List<String> all(List<String> lines, String name) {
     return lines.stream()
         .filter(line -> line.startsWith(name + " "))
         .map(line -> line.substring(name.length() + 1))

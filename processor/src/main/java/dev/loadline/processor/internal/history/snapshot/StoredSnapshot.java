@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A snapshot whose manifest is sound. Its pieces are checked as they are read. */
 public final class StoredSnapshot {
@@ -50,7 +51,16 @@ public final class StoredSnapshot {
    * @throws SnapshotException at the first that does not
    */
   public void read(Consumer<byte[]> pieces) {
-    manifest.pieces().forEach(piece -> pieces.accept(contentOf(piece)));
+    pieces().forEach(pieces);
+  }
+
+  /** As {@link #read}, when they are asked for. */
+  public Stream<byte[]> pieces() {
+    return manifest.pieces().stream().map(this::contentOf);
+  }
+
+  SnapshotManifest manifest() {
+    return manifest;
   }
 
   /** Reads it all, and says what is wrong with it. */

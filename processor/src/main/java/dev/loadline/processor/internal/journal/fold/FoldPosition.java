@@ -21,7 +21,7 @@ public record FoldPosition(
     StreamToken token,
     long oldestKept) {
 
-  void write(DataOutputStream out) throws IOException {
+  public void write(DataOutputStream out) throws IOException {
     BinaryFields.writeIdentity(out, journal);
     out.writeLong(place.offset());
     out.writeLong(place.record());
@@ -31,7 +31,7 @@ public record FoldPosition(
     out.writeLong(oldestKept);
   }
 
-  static FoldPosition read(DataInputStream in) throws IOException {
+  public static FoldPosition read(DataInputStream in) throws IOException {
     return new FoldPosition(
         BinaryFields.readIdentity(in),
         new JournalPosition(in.readLong(), in.readLong(), in.readLong()),

@@ -1,0 +1,60 @@
+package dev.loadline.processor.internal.history.backup;
+
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.RowRecoder;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.layer.SortedRun;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Shares the {@link CommittedState} out among the new segments. */
+final class StateMove {
+
+  private StateMove() {}
+
+  /** What one of its tables is to hold in each segment that gets any of its rows. */
+  static SortedMap<Integer, TableMove.Piece> of(
+      List<OldSegments.Share> shares,
+      TableLayout table,
+      Function<Row, IntStream> segmentsOf,
+      Scratch scratch) {
+    SortedMap<Integer, SortedMap<byte[], Entry>> bySegment = new TreeMap<>();
+    for (OldSegments.Share share : shares) {
+      RowRecoder recoder = new RowRecoder(share.layout(), table);
+      share
+          .rows()
+          .layers(Partition.firstOf(share.layout().id()))
+          .rows(Layers.START)
+          .map(recoder::recode)
+          .forEach(
+              entry ->
+                  segmentsOf
+                      .apply(table.row(entry))
+                      .forEach(
+                          segment ->
+                              bySegment
+                                  .computeIfAbsent(
+                                      segment, first -> new TreeMap<>(Arrays::compareUnsigned))
+                                  .putIfAbsent(entry.key(), entry)));
+    }
+    SortedMap<Integer, TableMove.Piece> pieces = new TreeMap<>();
+    bySegment.forEach(
+        (segment, rows) -> {
+          Iterator<Entry> entries = rows.values().iterator();
+          SortedRun run =
+              SortedRun.of(() -> entries.hasNext() ? entries.next() : null, table, scratch);
+          pieces.put(
+              segment, new TableMove.Piece(Partition.firstOf(table.id()), run.rows(), into -> run));
+        });
+    return pieces;
+  }
+}
