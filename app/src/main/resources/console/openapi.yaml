@@ -368,6 +368,26 @@ paths:
         "200": {$ref: "#/components/responses/Snapshots"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/disk:
+    get:
+      operationId: getDiskUse
+      summary: What the dataset takes on disk, and how far back undo reaches.
+      responses:
+        "200":
+          description: What is unknown is left out. The stores are this node's.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [storeBytes, snapshotBytes]
+                properties:
+                  storeBytes: {type: integer}
+                  journalBytes: {type: integer}
+                  commandBytes: {type: integer}
+                  snapshotBytes: {type: integer}
+                  earliestPoint: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/backup:
     get:
       operationId: backUp

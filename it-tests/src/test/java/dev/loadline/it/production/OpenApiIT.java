@@ -74,6 +74,7 @@ class OpenApiIT {
         new Sample("listSnapshots", "/v1/snapshots"),
         new Sample("takeSnapshots", "/v1/snapshots"),
         new Sample("backUp", "/v1/backup"),
+        new Sample("getDiskUse", "/v1/disk"),
         new Sample("verify", "/v1/verify"),
         new Sample("getMetrics", "/metrics"),
         new Sample("isLive", "/health/live"),

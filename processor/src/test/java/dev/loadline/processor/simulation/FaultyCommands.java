@@ -23,6 +23,11 @@ record FaultyCommands(World world, TurnScheduler stage) implements CommandStream
   }
 
   @Override
+  public void trim(StreamToken before) {
+    world.commands.trim(before);
+  }
+
+  @Override
   public EventStream open(StreamToken from) {
     EventStream events = world.commands.open(from);
     return new EventStream() {

@@ -1,6 +1,8 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.CommandReport;
+import dev.loadline.app.internal.client.DiskReport;
+import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeStatus;
 import dev.loadline.app.internal.client.Reply;
 import dev.loadline.app.internal.output.Format;
@@ -93,6 +95,9 @@ final class StatusVerb implements Verb {
           .forEach(segment -> running(segment).ifPresent(work -> output.line("Running " + work)));
       faults.forEach(fault -> Text.lines(fault).forEach(output::line));
       node.datasetFaults().forEach(fault -> Text.lines(fault).forEach(output::line));
+      if (node.segments().stream().allMatch(segment -> segment.state().equals("RUNNING"))) {
+        printDisk(node, connection, output);
+      }
     } else {
       printRows(node, COLUMNS, output);
       node.datasetFaults().forEach(console::say);
@@ -103,6 +108,32 @@ final class StatusVerb implements Verb {
     return faults.isEmpty() && node.datasetFaults().isEmpty() && projectionsAreWell
         ? ExitStatus.DONE
         : ExitStatus.FAILED;
+  }
+
+  private static void printDisk(NodeStatus node, Connection connection, Output output) {
+    DiskReport disk;
+    try {
+      disk = DiskReport.of(connection.statusClient());
+    } catch (NoAnswerException e) {
+      Text.lines("Disk: unknown. " + e.getMessage()).forEach(output::line);
+      return;
+    }
+    output.line(
+        "Disk: stores %s%s, journal %s, commands %s, snapshots %s"
+            .formatted(
+                size(disk.stores()),
+                node.isShared() ? " on node " + Names.printable(node.node()) : "",
+                size(disk.journal()),
+                size(disk.commands()),
+                size(disk.snapshots())));
+    output.line(
+        disk.earliestPoint() == null
+            ? "Undo is out of reach, since a segment has no snapshot. See: loadline snapshot --list"
+            : "Undo reaches back to: " + disk.earliestPoint());
+  }
+
+  private static String size(@Nullable Long bytes) {
+    return bytes == null ? "unknown" : Text.size(bytes);
   }
 
   private static Optional<String> running(NodeStatus.Segment segment) {

@@ -10,10 +10,11 @@ final class SnapshotsReader {
   private SnapshotsReader() {}
 
   static Snapshots read(Setting setting, Function<Setting, Path> folders) {
-    Section section = setting.section("folder", "every", "keep", "trimJournal");
+    Section section = setting.section("folder", "every", "keep", "history", "trimJournal");
     Snapshots plain = Snapshots.in(folders.apply(section.required("folder")));
     Snapshots timed = section.optional("every", time -> plain.every(time.duration())).orElse(plain);
     Snapshots kept = section.optional("keep", count -> timed.keep(count.whole())).orElse(timed);
-    return section.optional("trimJournal", trim -> kept.trimJournal(trim.flag())).orElse(kept);
+    Snapshots all = section.optional("history", time -> kept.history(time.duration())).orElse(kept);
+    return section.optional("trimJournal", trim -> all.trimJournal(trim.flag())).orElse(all);
   }
 }

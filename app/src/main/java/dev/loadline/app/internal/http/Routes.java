@@ -60,6 +60,7 @@ public final class Routes {
           route(GET, "/v1/changes", node -> new ChangesRoute(node)::stream)
               .taking("from", "table", "follow"),
           route(GET, "/v1/segments", node -> new StatusRoutes(node)::segments),
+          route(GET, "/v1/disk", node -> new DiskRoute(node)::describe),
           route(GET, "/v1/watches", node -> new WatchRoutes(node)::list).gathered(),
           route(GET, "/v1/projections", node -> new ProjectionRoutes(node)::list).gathered(),
           route(POST, "/v1/projections/{name}/reset", node -> new ProjectionRoutes(node)::reset)

@@ -5,9 +5,11 @@ import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.NodeThreads;
 import dev.loadline.app.internal.node.runtime.Service;
 import dev.loadline.app.internal.node.runtime.ServiceContext;
+import dev.loadline.connectors.internal.kafka.KafkaDiskUse;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.maintenance.Snapshotter;
+import dev.loadline.processor.internal.history.maintenance.UndoReach;
 import dev.loadline.processor.internal.history.snapshot.SnapshotRepository;
 import dev.loadline.processor.internal.history.verify.Verification;
 import dev.loadline.processor.internal.history.verify.Verifier;
@@ -16,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
@@ -68,6 +71,14 @@ public final class SnapshotService implements Service {
               .formatted(dataset.name()));
     }
     return snapshotters.stream().filter(this::isOwned).toList();
+  }
+
+  public UndoReach undoReach() {
+    return UndoReach.of(dataset.segments(), node.loader().stores(), node.ports().journal());
+  }
+
+  public Optional<KafkaDiskUse> kafkaDiskUse() {
+    return node.kafka().diskUse();
   }
 
   /** One check at a time, of one segment at a time, which bounds the disk and memory it takes. */

@@ -3,7 +3,6 @@ package dev.loadline.app.internal.output;
 import dev.loadline.processor.internal.operation.SegmentActivity.Phase;
 import dev.loadline.processor.internal.operation.SegmentActivity.Progress;
 import dev.loadline.store.internal.value.Names;
-import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -12,7 +11,6 @@ public final class ProgressLine {
 
   private static final int BAR_CELLS = 16;
   private static final int SHORTEST_SUBJECT = 8;
-  private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB");
 
   private ProgressLine() {}
 
@@ -37,22 +35,13 @@ public final class ProgressLine {
                   "-".repeat(BAR_CELLS - full),
                   (int) (share * 100),
                   progress.phase() == Phase.READING || progress.phase() == Phase.SORTING
-                      ? " of " + size(progress.totalBytes())
+                      ? " of " + Text.size(progress.totalBytes())
                       : ""));
     }
     if (progress.rows() > 0) {
       counts.add(String.format(Locale.ROOT, "%,d rows", progress.rows()));
     }
     return counts.toString();
-  }
-
-  private static String size(long bytes) {
-    double size = bytes / 1000.0;
-    int unit = 0;
-    for (; size >= 999.5 && unit < UNITS.size() - 1; unit++) {
-      size /= 1000;
-    }
-    return String.format(Locale.ROOT, size < 10 ? "%.1f %s" : "%.0f %s", size, UNITS.get(unit));
   }
 
   private static String ending(String text, int width) {

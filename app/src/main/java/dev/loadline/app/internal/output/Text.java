@@ -5,6 +5,7 @@ import dev.loadline.store.internal.value.Values;
 import java.lang.Character.UnicodeScript;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 
 /** Values and messages as people read them. */
 public final class Text {
@@ -12,7 +13,18 @@ public final class Text {
   /** How many characters an excerpt shows on each side. */
   private static final int EXCERPT = 60;
 
+  private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB");
+
   private Text() {}
+
+  public static String size(long bytes) {
+    double size = bytes / 1000.0;
+    int unit = 0;
+    for (; size >= 999.5 && unit < UNITS.size() - 1; unit++) {
+      size /= 1000;
+    }
+    return String.format(Locale.ROOT, size < 10 ? "%.1f %s" : "%.0f %s", size, UNITS.get(unit));
+  }
 
   /** The message's lines, each safe to print. */
   public static List<String> lines(String message) {

@@ -36,6 +36,11 @@ record KafkaCommandStream(KafkaTopic topic, StreamIdentity identity, boolean isA
   }
 
   @Override
+  public void trim(StreamToken before) {
+    before.nextOffsets().forEach(topic::trim);
+  }
+
+  @Override
   public EventStream open(StreamToken from) {
     return new Events(new KafkaTopicReader(topic, topic.extents(), from));
   }

@@ -5,10 +5,11 @@ import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dataset's three Kafka topics. Thread-safe. Close its streams and claims before closing it.
+ * A dataset's Kafka topics. Thread-safe. Close its streams and claims before closing it.
  *
  * <p>The command stream and the journal are the ones found by {@link #connect}. If either Kafka
  * topic is replaced later, using it throws {@link KafkaFaultException}.
@@ -81,6 +82,10 @@ public final class KafkaDataset implements AutoCloseable {
 
   public Journal journal() {
     return journal;
+  }
+
+  public Optional<KafkaDiskUse> diskUse() {
+    return KafkaDiskUse.of(cluster, journal.layout().names());
   }
 
   public KafkaClock clock() {

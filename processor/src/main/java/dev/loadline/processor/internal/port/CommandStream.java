@@ -17,6 +17,9 @@ public interface CommandStream {
   /** The token just before the oldest commands that have not been deleted. */
   StreamToken oldest();
 
+  /** Deletes the commands before a token. */
+  void trim(StreamToken before);
+
   /**
    * Reads from a token on. Each event's payload is a {@link CommandRecord}, and each token is a
    * {@link StreamToken}. The stream throws if offsets were lost or its identity changes.

@@ -30,6 +30,11 @@ final class Pruner {
 
   private static final Logger LOG = LoggerFactory.getLogger(Pruner.class);
 
+  /**
+   * A history keeps about so many snapshots, and reaches at most one such step further than asked.
+   */
+  private static final int STEPS_OF_A_HISTORY = 8;
+
   private final Snapshots policy;
   private final SegmentStores stores;
   private final Journal journal;
@@ -67,7 +72,7 @@ final class Pruner {
     repository.unconfirmedMark().ifPresent(this::refuseToTrim);
     // With fewer, the past would not yet reach as far back as the policy promises.
     return kept.size() < policy.kept()
-        || !spansTheSchedule(kept.getFirst(), kept.getLast())
+        || !isOldEnough(kept.getFirst(), kept.getLast())
         || trim(kept.getFirst(), contents);
   }
 
@@ -80,13 +85,34 @@ final class Pruner {
     List<StoredSnapshot> kept = new ArrayList<>(all.subList(first, all.size()));
     // Snapshots on demand must not shorten the time for which a mistake can be undone.
     int oldEnough = first;
-    while (oldEnough > 0 && !spansTheSchedule(all.get(oldEnough), all.getLast())) {
+    while (oldEnough > 0 && !isOldEnough(all.get(oldEnough), all.getLast())) {
       oldEnough--;
     }
-    if (oldEnough < first) {
-      kept.addFirst(all.get(oldEnough));
+    List<StoredSnapshot> older = new ArrayList<>();
+    for (StoredSnapshot snapshot : all.subList(oldEnough, first)) {
+      if (older.isEmpty() || isAStepAfter(snapshot, older.getLast())) {
+        older.add(snapshot);
+      }
     }
+    kept.addAll(0, older);
     return kept;
+  }
+
+  /** Each such one will in its turn be the oldest that the history needs. */
+  private boolean isAStepAfter(StoredSnapshot snapshot, StoredSnapshot earlier) {
+    return policy
+        .reach()
+        .map(reach -> earlier.taken().plus(reach.dividedBy(STEPS_OF_A_HISTORY)))
+        .filter(due -> !snapshot.taken().isBefore(due))
+        .isPresent();
+  }
+
+  private boolean isOldEnough(StoredSnapshot oldest, StoredSnapshot newest) {
+    Duration age = Duration.between(oldest.taken(), clock.trusted());
+    return policy
+        .reach()
+        .map(reach -> age.compareTo(reach) >= 0)
+        .orElseGet(() -> spansTheSchedule(oldest, newest));
   }
 
   private boolean spansTheSchedule(StoredSnapshot oldest, StoredSnapshot newest) {

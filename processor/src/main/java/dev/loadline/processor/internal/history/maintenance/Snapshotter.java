@@ -6,6 +6,7 @@ import dev.loadline.processor.internal.history.snapshot.SnapshotException;
 import dev.loadline.processor.internal.history.snapshot.SnapshotRepository;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
+import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.NodeClock;
 import dev.loadline.processor.internal.read.SegmentView;
@@ -37,6 +38,7 @@ public final class Snapshotter {
   private final Snapshots policy;
   private final Loader loader;
   private final Journal journal;
+  private final CommandStream commands;
   private final NodeClock clock;
   private final int segment;
   private final Pruner pruner;
@@ -65,6 +67,7 @@ public final class Snapshotter {
     this.loader = loader;
     this.segment = segment;
     journal = ports.journal();
+    commands = ports.commands();
     clock = ports.clock();
     pruner = new Pruner(policy, loader.stores(), ports, oldestNeeded, segment);
   }
@@ -190,6 +193,10 @@ public final class Snapshotter {
   private void retain() {
     try {
       retentionDue = pruner.apply() ? Instant.MAX : clock.instant().plus(WHILE_NEEDED);
+      policy
+          .reach()
+          .filter(any -> segment == loader.workers().size() - 1)
+          .ifPresent(this::trimCommands);
       retentionFault = null;
     } catch (RuntimeException e) {
       String fault = FaultText.of(e);
@@ -199,6 +206,13 @@ public final class Snapshotter {
       retentionFault = fault;
       retentionDue = clock.instant().plus(AFTER_FAULT);
     }
+  }
+
+  /** The last segment does it for all, since a node prunes that one last. */
+  private void trimCommands(Duration reach) {
+    int segments = loader.workers().size();
+    UndoReach.of(segments, loader.stores(), journal)
+        .trim(commands, segments, clock.trusted().minus(reach));
   }
 
   private SnapshotRepository repository() {

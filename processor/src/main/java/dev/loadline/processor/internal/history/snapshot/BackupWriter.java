@@ -81,7 +81,13 @@ public final class BackupWriter {
             });
     byte[] manifest =
         new SnapshotManifest(
-                folded.journal(), segment, folded.place(), folded.token(), time, pieces)
+                folded.journal(),
+                segment,
+                folded.place(),
+                folded.commands().streamId(),
+                folded.token(),
+                time,
+                pieces)
             .encode();
     files.accept(folder + "/" + SnapshotManifest.FILE, manifest);
     folders.append("folder " + folder + " " + Sha256.hex(manifest) + "\n");

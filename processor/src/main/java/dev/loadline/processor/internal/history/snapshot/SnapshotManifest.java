@@ -9,6 +9,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a snapshot is of, and its pieces in order. It is text, and every format has the same first
@@ -20,6 +21,7 @@ import java.util.regex.Pattern;
  * journal [the journal's own id]
  * segment [number]
  * place [offset] [record] [entry]
+ * commands [the command stream's id]   not in format 1
  * token [token]
  * taken [time]
  * piece [SHA-256] [bytes]          one line for each
@@ -30,6 +32,7 @@ record SnapshotManifest(
     StreamIdentity journal,
     int segment,
     JournalPosition place,
+    @Nullable String commands,
     StreamToken token,
     Instant taken,
     List<SnapshotPiece> pieces) {
@@ -58,6 +61,7 @@ record SnapshotManifest(
     text.append("journal " + journal.streamId() + "\n");
     text.append("segment " + segment + "\n");
     text.append("place " + place.offset() + " " + place.record() + " " + place.entry() + "\n");
+    text.append(commands == null ? "" : "commands " + commands + "\n");
     text.append("token " + token + "\n");
     text.append("taken " + taken + "\n");
     pieces.forEach(piece -> text.append("piece " + piece.checksum() + " " + piece.bytes() + "\n"));
@@ -78,6 +82,7 @@ record SnapshotManifest(
           Integer.parseInt(first(lines, "segment")),
           new JournalPosition(
               Long.parseLong(place[0]), Long.parseLong(place[1]), Long.parseLong(place[2])),
+          all(lines, "commands").stream().findFirst().orElse(null),
           StreamToken.parse(first(lines, "token")),
           Instant.parse(first(lines, "taken")),
           all(lines, "piece").stream().map(SnapshotManifest::piece).toList());

@@ -126,7 +126,13 @@ public final class SnapshotRepository {
         StoreExport.write(store, pieces);
         SnapshotManifest manifest =
             new SnapshotManifest(
-                journal, segment, folded.place(), folded.token(), now, pieces.finish());
+                journal,
+                segment,
+                folded.place(),
+                folded.commands().streamId(),
+                folded.token(),
+                now,
+                pieces.finish());
         publish(draft, manifest, name);
         return new Taken(new StoredSnapshot(pathOf(name), manifest), pieces.writtenBytes());
       } finally {

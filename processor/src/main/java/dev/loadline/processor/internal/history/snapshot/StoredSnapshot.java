@@ -2,11 +2,13 @@ package dev.loadline.processor.internal.history.snapshot;
 
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.JournalPosition;
+import dev.loadline.processor.internal.port.StreamIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,6 +35,20 @@ public final class StoredSnapshot {
 
   public StreamToken token() {
     return manifest.token();
+  }
+
+  /** Whether its token is known to point into this command stream. */
+  public boolean isOf(StreamIdentity commands) {
+    return commands.streamId().equals(manifest.commands());
+  }
+
+  /** What these take together, with each piece that they share counted once. */
+  public static long bytesOf(List<StoredSnapshot> snapshots) {
+    return snapshots.stream()
+        .flatMap(snapshot -> snapshot.manifest.pieces().stream())
+        .distinct()
+        .mapToLong(SnapshotPiece::bytes)
+        .sum();
   }
 
   /** No commit in it is later. */

@@ -50,6 +50,11 @@ public final class MemoryCommands implements CommandStream {
   }
 
   @Override
+  public synchronized void trim(StreamToken before) {
+    oldest = oldest.upperBound(before);
+  }
+
+  @Override
   public synchronized StreamToken oldest() {
     return oldest;
   }

@@ -53,6 +53,11 @@ final class PartitionedCommands implements CommandStream {
   }
 
   @Override
+  public void trim(StreamToken before) {
+    throw new UnsupportedOperationException("No test trims this stream.");
+  }
+
+  @Override
   public StreamIdentity identity() {
     return new StreamIdentity("test", "commands");
   }
