@@ -1,9 +1,13 @@
 package dev.loadline.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.plan.StatementException;
+import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.query.PreparedQuery;
 import dev.loadline.sql.internal.query.ResultCursor;
 import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.Tables;
@@ -11,6 +15,7 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.type.MapRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +37,13 @@ public final class SqlQuery {
     }
   }
 
+  /**
+   * What one of $1, $2 and so on takes, or one ? in their order.
+   *
+   * @param isList whether it takes any number of such values, as in {@code Id = ANY($1)}
+   */
+  public record Parameter(ColumnType type, boolean isList) {}
+
   private SqlQuery(PreparedQuery query) {
     this.query = query;
   }
@@ -44,6 +56,28 @@ public final class SqlQuery {
   /** The result's columns. No two have the same name. */
   public List<Column> columns() {
     return query.columns();
+  }
+
+  /** Each has the type that its place in the text asks for, or else it is text. */
+  public List<Parameter> parameters() {
+    return query.parameters().stream()
+        .map(
+            type ->
+                new Parameter(
+                    Types.columnType(
+                            Types.isList(type) ? requireNonNull(type.getComponentType()) : type)
+                        .orElseThrow(),
+                    Types.isList(type)))
+        .toList();
+  }
+
+  /**
+   * This query with a value for each parameter: null, one of its type, text that spells one, or a
+   * collection for a list. It is not planned again. A value that does not fit is a {@link
+   * SqlException}.
+   */
+  public SqlQuery bind(@Nullable Object... values) {
+    return SqlException.from(() -> new SqlQuery(query.bind(Arrays.asList(values))));
   }
 
   /**

@@ -178,7 +178,6 @@ class SqlQueryTest {
           SELECT sum(Count) FROM Odd => Line 1, column 8: The sum is out of the range of long. CAST the values to DECIMAL(38,0).
           SELECT Big * 1000 FROM Odd => it has too many digits. CAST it to a type that it fits.
           SELECT (SELECT Id FROM Trades) => A subquery that stands for one value returned several rows.
-          SELECT INTERVAL '1' DAY => A result cannot have the type interval day.
           SELECT TIME '10:00:00' => A result cannot have the type time.
           SELECT * FROM TABLE(TUMBLE(TABLE Trades, DESCRIPTOR(Day), INTERVAL '1' DAY)) => is not part of Loadline's SQL.
           SELECT * FROM Trades TABLESAMPLE BERNOULLI(50) => TABLESAMPLE is not part of Loadline's SQL.

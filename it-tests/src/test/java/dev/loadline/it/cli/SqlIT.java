@@ -76,6 +76,23 @@ class SqlIT {
   }
 
   @Test
+  void bindsParameters() {
+    String sql = "SELECT Item FROM Sales WHERE Day = $1 AND Item = ANY($2) AND Amount = $3";
+    String json =
+        "{\"sql\": \""
+            + sql
+            + "\", \"parameters\": [\"2026-01-02\", [\"TEA\", null], 9999999999999999.99]}";
+
+    assertThat(node.post("/v1/sql", json).body()).contains("TEA");
+    assertThat(
+            program
+                .run("sql", sql, "--param", "2026-01-02", "--param", "{JAM,TEA}", "--param", "0.11")
+                .lines())
+        .containsExactly("Item", "JAM");
+    assertRefused("", sql, "The query takes 3 parameters, but got 0.");
+  }
+
+  @Test
   void answersInTheShapeOfTheRowsRoute() {
     assertThat(node.post("/v1/sql", "SELECT * FROM Prices").body())
         .isEqualTo(node.get("/v1/tables/Prices/rows").body());
@@ -102,7 +119,7 @@ class SqlIT {
   @Test
   void refusesWhatIsNoQueryAndLimitsOutOfRange() {
     assertRefused("", "DELETE FROM Sales", "Only a query");
-    assertRefused("", "{\"sql\": \"SELECT 1\"}", "Send the statement itself");
+    assertRefused("", "{\"query\": \"SELECT 1\"}", "Send the statement itself");
     assertRefused("?timeLimit=2h", "SELECT 1", "time limit is from 1ms to 1h");
     assertRefused("?maxRows=0", "SELECT 1", "row limit is from 1 to");
   }

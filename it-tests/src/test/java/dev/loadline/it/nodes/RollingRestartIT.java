@@ -93,7 +93,12 @@ class RollingRestartIT extends Shops {
           List.<ThrowingCallable>of(
               () -> count(node, "Open"),
               () -> client.rows(everyOpenShop),
-              () -> client.sql("SELECT * FROM Open", QueryLimits.DEFAULT, new Freshness.Stale()))) {
+              () ->
+                  client.sql(
+                      "SELECT * FROM Open",
+                      List.of(),
+                      QueryLimits.DEFAULT,
+                      new Freshness.Stale()))) {
         assertThatThrownBy(read)
             .hasMessageContainingAll("Table Open is out of date", "trigger open", "by zero");
       }

@@ -90,7 +90,11 @@ class AnyNodeIT {
     Optional<Row> found = nodes.getFirst().read(all -> all.find("Sales", DAYS.get(distant), "b"));
     assertThat(found.orElseThrow().get("Amount")).isEqualTo(2);
     try (RowStream rows =
-        client.sql("SELECT sum(Amount) FROM Sales", QueryLimits.DEFAULT, new Freshness.Current())) {
+        client.sql(
+            "SELECT sum(Amount) FROM Sales",
+            List.of(),
+            QueryLimits.DEFAULT,
+            new Freshness.Current())) {
       assertThat(rows.next()).contains(List.of(BigDecimal.valueOf(6)));
     }
     assertThat(client.outcome(DAYS.get(distant)).segment()).isEqualTo(distant);
@@ -127,7 +131,10 @@ class AnyNodeIT {
     assertThatThrownBy(
             () ->
                 hasty.sql(
-                    "SELECT sum(Amount) FROM Sales", QueryLimits.DEFAULT, new Freshness.Stale()))
+                    "SELECT sum(Amount) FROM Sales",
+                    List.of(),
+                    QueryLimits.DEFAULT,
+                    new Freshness.Stale()))
         .isInstanceOf(NoAnswerException.class)
         .hasMessageContaining("serves no HTTP");
     var ownDay = List.of("Day=" + DAYS.get(1 - distant));

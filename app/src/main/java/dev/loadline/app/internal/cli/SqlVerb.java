@@ -10,6 +10,8 @@ import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.QueryLimits;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,6 +21,12 @@ final class SqlVerb implements Verb {
 
   @Parameters(paramLabel = "SQL", description = "One query, in quotes; - reads standard input.")
   String statement = "";
+
+  @Option(
+      names = "--param",
+      paramLabel = "VALUE",
+      description = "The value of the next ?, or of $1, then $2 and so on. A list is {a,b}.")
+  List<String> parameters = new ArrayList<>();
 
   @Option(
       names = "--time-limit",
@@ -42,7 +50,7 @@ final class SqlVerb implements Verb {
     Freshness freshness = read.freshness();
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
-        RowStream rows = connection.client().sql(sql, limits, freshness)) {
+        RowStream rows = connection.client().sql(sql, parameters, limits, freshness)) {
       QueryVerb.print(rows, call.format, console.out());
       console.out().flush();
       return ExitStatus.DONE;

@@ -11,6 +11,7 @@ import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.history.HistoryPage;
+import dev.loadline.processor.internal.json.JsonText;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -172,7 +173,8 @@ public final class NodeClient {
   }
 
   /** Runs a query. This, or reading its rows, may throw a {@link QueryFailedException}. */
-  public RowStream sql(String statement, QueryLimits limits, Freshness freshness) {
+  public RowStream sql(
+      String statement, List<String> parameters, QueryLimits limits, Freshness freshness) {
     String target =
         "/v1/sql?timeLimit="
             + WaitSyntax.format(limits.time())
@@ -184,8 +186,12 @@ public final class NodeClient {
       HttpURLConnection connection =
           endpoint.post(
               target,
-              "application/sql",
-              statement.getBytes(UTF_8),
+              "application/json",
+              JsonText.object(
+                  json -> {
+                    json.writeStringField("sql", statement);
+                    JsonText.optional(json, "parameters", parameters);
+                  }),
               readLimit().plus(limits.time()));
       return new RowStream(connection.getInputStream(), connection::disconnect);
     } catch (IOException e) {

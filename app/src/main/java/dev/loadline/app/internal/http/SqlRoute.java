@@ -1,7 +1,5 @@
 package dev.loadline.app.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.QueryLimits;
@@ -13,8 +11,6 @@ import dev.loadline.store.Row;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -41,7 +37,7 @@ final class SqlRoute {
   }
 
   void query(Exchange exchange) throws IOException {
-    String statement = statement(exchange.body());
+    SqlRequest request = SqlRequest.of(exchange.body());
     QueryLimits limits =
         new QueryLimits(
             exchange
@@ -54,12 +50,14 @@ final class SqlRoute {
                 .orElse(QueryLimits.DEFAULT.rows()));
     Duration patience = Collections.min(List.of(limits.time(), LONGEST_WAIT_FOR_A_TURN));
     try (var unused = exchange.caller().stay()) {
-      turns.run(exchange, 1, patience, inTurn -> run(inTurn, statement, limits));
+      turns.run(exchange, 1, patience, inTurn -> run(inTurn, request, limits));
     }
   }
 
-  private void run(Exchange exchange, String statement, QueryLimits limits) throws IOException {
-    SqlQuery query = SqlQuery.prepare(statement, node.settings().dataset().tables());
+  private void run(Exchange exchange, SqlRequest request, QueryLimits limits) throws IOException {
+    SqlQuery query =
+        SqlQuery.prepare(request.sql(), node.settings().dataset().tables())
+            .bind(request.parameters().toArray());
     ReadRequest.serve(
         exchange,
         node,
@@ -102,18 +100,5 @@ final class SqlRoute {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static String statement(byte[] body) {
-    String text;
-    try {
-      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
-    } catch (CharacterCodingException e) {
-      throw new IllegalArgumentException("The statement is not UTF-8.", e);
-    }
-    if (text.stripLeading().startsWith("{")) {
-      throw new IllegalArgumentException("Send the statement itself as the body, and not JSON.");
-    }
-    return text.replaceFirst("^\\x{FEFF}", "");
   }
 }

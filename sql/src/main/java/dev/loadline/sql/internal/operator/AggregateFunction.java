@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.operator;
 
 import dev.loadline.sql.internal.plan.Errors;
+import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.store.ColumnType;
@@ -64,7 +65,7 @@ public final class AggregateFunction {
           case SINGLE_VALUE -> () -> new SingleValueAccumulator(argumentTypes().getFirst());
           case LISTAGG, STRING_AGG -> () -> new ListAccumulator(this.arguments);
           case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> this::variance;
-          default -> throw Errors.unsupported(place, function.getName());
+          default -> named(function.getName());
         };
   }
 
@@ -137,6 +138,8 @@ public final class AggregateFunction {
   public void result(GroupedAccumulator accumulator, int group, Vector out) {
     try {
       accumulator.result(group, out);
+    } catch (StatementException e) {
+      throw e.position().isPresent() ? e : Errors.at(place, e.reason());
     } catch (ArithmeticException e) {
       throw Errors.at(
           place,
@@ -146,6 +149,23 @@ public final class AggregateFunction {
                   Types.describe(type),
                   SqlTypeUtil.isIntType(type) ? " CAST the values to DECIMAL(38,0)." : ""));
     }
+  }
+
+  /** The aggregates that Calcite has no kind for. */
+  private Supplier<MergeableAccumulator> named(String name) {
+    return switch (name) {
+      case "SUM" -> VectorSumAccumulator::new;
+      case "ARRAY_AGG", "MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC", "MODE" -> {
+        if (encoding.family() == Encoding.Family.NONE) {
+          throw Errors.unsupported(place, name + " of this type");
+        }
+        yield () ->
+            new CollectingAccumulator(CollectingAccumulator.Result.valueOf(name), arguments, type);
+      }
+      case "CORR", "COVAR_POP", "COVAR_SAMP", "REGR_SLOPE", "REGR_INTERCEPT" ->
+          () -> new CovarianceAccumulator(CovarianceAccumulator.Result.valueOf(name), arguments);
+      default -> throw Errors.unsupported(place, name);
+    };
   }
 
   private MergeableAccumulator sum(SumAccumulator.Result result) {

@@ -5,6 +5,7 @@ import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.scalar.Casts;
 import dev.loadline.sql.internal.scalar.Encoding;
+import dev.loadline.sql.internal.scalar.Times;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
@@ -12,6 +13,7 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.type.MapRow;
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +43,7 @@ public final class ResultRows {
   }
 
   private static ColumnType typeOf(Statement.Output output) {
-    if (SqlTypeUtil.isNull(output.type())) {
+    if (SqlTypeUtil.isNull(output.type()) || SqlTypeUtil.isInterval(output.type())) {
       return ColumnType.STRING;
     }
     return Types.columnType(output.type())
@@ -90,7 +92,12 @@ public final class ResultRows {
 
   private @Nullable Object cell(@Nullable Object value, int place) {
     try {
-      return value == null ? null : Casts.toColumn(value, columns.get(place).type());
+      if (value == null) {
+        return null;
+      }
+      return value instanceof TemporalAmount
+          ? Times.text(value)
+          : Casts.toColumn(value, columns.get(place).type());
     } catch (BadValueException e) {
       throw Errors.at(
           outputs.get(place).place(), e.getMessage() + ". CAST it to a type that it fits.");

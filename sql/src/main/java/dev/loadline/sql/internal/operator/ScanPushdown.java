@@ -1,12 +1,14 @@
 package dev.loadline.sql.internal.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.scalar.Casts;
 import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.sql.internal.scalar.Scalar;
 import dev.loadline.sql.internal.scalar.Scalars;
+import dev.loadline.sql.internal.scalar.SqlArrays;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
@@ -16,12 +18,14 @@ import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.type.Conditions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +143,10 @@ final class ScanPushdown {
               .map(condition -> binding -> condition);
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           comparison(call).map(c -> binding -> c.select(truth, binding));
-      default -> Optional.empty();
+      default ->
+          truth && call.getOperator().getName().equals("$ANY")
+              ? amongElements(operands)
+              : Optional.empty();
     };
   }
 
@@ -163,6 +170,47 @@ final class ScanPushdown {
     return binding -> parts.stream().map(part -> part.apply(binding)).reduce(join).orElseThrow();
   }
 
+  /** A column that equals ANY element of an array which is the same for all rows. */
+  private Optional<Bound> amongElements(List<RexNode> operands) {
+    RexNode array = operands.get(1);
+    if (!SqlKind.EQUALS.name().equals(RexLiteral.stringValue(operands.get(2)))
+        || !RelOptUtil.InputFinder.bits(array).isEmpty()) {
+      return Optional.empty();
+    }
+    Scalar elements = scalars.compile(array);
+    return columnOf(operands.getFirst())
+        .filter(column -> column.type().kind() != ColumnType.Kind.DOUBLE_ARRAY)
+        .map(
+            column ->
+                binding -> {
+                  try {
+                    Object all =
+                        requireNonNullElse(
+                            elements.evaluate(new Object[0], binding.evaluation), "{}");
+                    return among(
+                        column,
+                        SqlArrays.list(all, array.getType()).stream()
+                            .filter(Objects::nonNull)
+                            .map(
+                                value ->
+                                    new Comparison(column, SqlKind.EQUALS, (row, any) -> value))
+                            .toList(),
+                        binding);
+                  } catch (StatementException e) {
+                    // The filter raises it again.
+                    return binding.anyRow();
+                  }
+                });
+  }
+
+  private static Condition among(Column column, List<Comparison> equalities, Binding binding) {
+    List<Object> values =
+        equalities.stream().flatMap(each -> each.value(binding.evaluation).stream()).toList();
+    return values.size() < equalities.size()
+        ? binding.anyRow()
+        : Condition.in(column.name(), values);
+  }
+
   /** Alternatives that each give one column a value, as IN does. */
   private Optional<Bound> listed(List<RexNode> alternatives) {
     List<Comparison> equalities =
@@ -174,14 +222,7 @@ final class ScanPushdown {
         || equalities.stream().map(Comparison::column).distinct().count() > 1) {
       return Optional.empty();
     }
-    return Optional.of(
-        binding -> {
-          List<Object> values =
-              equalities.stream().flatMap(each -> each.value(binding.evaluation).stream()).toList();
-          return values.size() < equalities.size()
-              ? binding.anyRow()
-              : Condition.in(equalities.getFirst().column().name(), values);
-        });
+    return Optional.of(binding -> among(equalities.getFirst().column(), equalities, binding));
   }
 
   private Optional<Comparison> comparison(RexCall call) {

@@ -44,6 +44,7 @@ public final class Analysis {
   private Analysis(List<Relation> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     tables.forEach(table -> schema.add(table.name(), declaration(table)));
+    InformationSchema.addTo(schema, tables);
     catalog =
         new CalciteCatalogReader(
             schema,

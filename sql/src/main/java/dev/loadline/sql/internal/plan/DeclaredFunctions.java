@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -37,8 +38,8 @@ final class DeclaredFunctions {
 
   private static final String SCALARS =
       """
-      $NUMERIC(number) decimal
       $NUMERIC(string) decimal
+      $NUMERIC(number) decimal
       $NUMERIC(boolean) decimal
       $TRY_NUMERIC(any) decimal?
       $REAL(number) double
@@ -155,6 +156,35 @@ final class DeclaredFunctions {
       /(double[], number) double[]
       """;
 
+  /** The types that parameters take in those of Calcite's functions that it has no rule for. */
+  private static final String STANDARD =
+      """
+      ROUND(number) $1
+      ROUND(number, int) $1
+      TRUNCATE(number, int) $1
+      POWER(number, number) $1
+      ABS(number) $1
+      SQRT(number) $1
+      LN(number) $1
+      EXP(number) $1
+      SUBSTRING(string, int) $1
+      SUBSTRING(string, int, int) $1
+      LEFT(string, int) $1
+      RIGHT(string, int) $1
+      REPEAT(string, int) $1
+      LPAD(string, int, string) $1
+      RPAD(string, int, string) $1
+      SPLIT_PART(string, string, int) $1
+      EXTRACT(any, time) $1
+      LAST_DAY(date) $1
+      TIMESTAMPADD(any, int, time) $1
+      TIMESTAMPDIFF(any, time, time) $1
+      ITEM(double[], int) $1
+      NTILE(int) $1
+      LAG(any, int) $1
+      LEAD(any, int) $1
+      """;
+
   /** ARRAY[...], which is a double[] if it holds numbers. That is null if one of them is. */
   static final SqlOperator ARRAY = constructor("ARRAY", true);
 
@@ -162,6 +192,7 @@ final class DeclaredFunctions {
   static final SqlOperator LIST = constructor("$LIST", false);
 
   private static final Map<String, SqlOperator> ALL = declare();
+  private static final Map<String, List<Signature>> OF_STANDARD = byName(STANDARD);
 
   /** SUM of a double[]. For numbers it gives way to Calcite's SUM, which its rules know. */
   private static final class Sum extends DeclaredAggregate {
@@ -203,12 +234,23 @@ final class DeclaredFunctions {
     return ALL.values();
   }
 
+  static Optional<Signatures> signaturesOf(String name) {
+    SqlOperator own = ALL.get(name);
+    return own != null && own.getOperandTypeChecker() instanceof Signatures signatures
+        ? Optional.of(signatures)
+        : Optional.ofNullable(OF_STANDARD.get(name)).map(all -> new Signatures(all, null));
+  }
+
   static boolean has(String name) {
     return ALL.containsKey(name);
   }
 
+  static SqlOperator named(String name) {
+    return requireNonNull(ALL.get(name));
+  }
+
   static SqlCall call(String name, SqlParserPos place, SqlNode... operands) {
-    return requireNonNull(ALL.get(name)).createCall(place, operands);
+    return named(name).createCall(place, operands);
   }
 
   private static Map<String, SqlOperator> declare() {

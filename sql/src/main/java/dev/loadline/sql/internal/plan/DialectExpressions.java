@@ -205,11 +205,7 @@ final class DialectExpressions extends SqlShuttle {
           new SqlIdentifier("CURRENT_TIMESTAMP", place);
       case "$UNNEST/1", "CARDINALITY/1", "ARRAY_LENGTH/1", "ARRAY_LENGTH/2", "ARRAY_TO_STRING/2" ->
           ofLists(call);
-      case "ARRAY_AGG/2" ->
-          call.operand(1) instanceof SqlNodeList order
-              ? SqlStdOperatorTable.WITHIN_GROUP.createCall(
-                  place, withOperands(call, List.of(call.operand(0))), order)
-              : call;
+      case "ARRAY_AGG/1", "ARRAY_AGG/2" -> collected(call);
       case "TODAY/0" -> new SqlIdentifier("CURRENT_DATE", place);
       case "DATE/1" -> WrittenTypes.castTo(SqlTypeName.DATE, call.operand(0), place);
       case "IF/3", "IIF/3" -> choice(place, call.operand(0), call.operand(1), call.operand(2));
@@ -220,6 +216,17 @@ final class DialectExpressions extends SqlShuttle {
       case "GENERATE_SERIES/3" -> withIntervalAt(2, call);
       default -> call;
     };
+  }
+
+  /** The parser has the ORDER BY as a last operand. */
+  private static SqlNode collected(SqlCall call) {
+    SqlParserPos place = call.getParserPosition();
+    List<SqlNode> operands = new ArrayList<>(call.getOperandList());
+    SqlNode order = operands.getLast() instanceof SqlNodeList ? operands.removeLast() : null;
+    SqlNode all =
+        DeclaredFunctions.named("ARRAY_AGG")
+            .createCall(call.getFunctionQuantifier(), place, operands);
+    return order == null ? all : SqlStdOperatorTable.WITHIN_GROUP.createCall(place, all, order);
   }
 
   private static SqlNode choice(

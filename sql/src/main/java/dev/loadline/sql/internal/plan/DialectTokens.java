@@ -344,6 +344,9 @@ final class DialectTokens implements SqlParserImplConstants {
     Token token = in.get(at);
     if (token.kind == IDENTIFIER && NUMBERED.matcher(token.image).matches()) {
       parameter(true);
+    } else if (word(0).equals("CURRENT_SCHEMA")) {
+      at += kind(1) == LPAREN && kind(2) == RPAREN ? 3 : 1;
+      out.add(made(QUOTED_STRING, "'" + InformationSchema.PUBLIC + "'", token));
     } else if (word(0).equals("TIMESTAMPTZ") && kind(1) == QUOTED_STRING) {
       at++;
       add(TIMESTAMP, WITH, TIME, ZONE);

@@ -48,7 +48,7 @@ final class IntervalText {
   }
 
   private SqlNode parse() {
-    String lower = text.toLowerCase(Locale.ROOT).strip();
+    String lower = text.toLowerCase(Locale.ROOT).replace("- ", "-").replace("+ ", "+").strip();
     boolean ago = lower.endsWith(" ago");
     String parts = ago ? lower.substring(0, lower.length() - " ago".length()) : lower;
     Matcher part = PART.matcher(parts);

@@ -35,17 +35,30 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  *     as they go
  * @param tables those that it reads, by name, in the order in which the plan has them
  */
-public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> tables) {
+public record Statement(
+    RelNode plan, List<Output> outputs, Map<String, Table> tables, List<RelDataType> parameters) {
 
   private static final Pattern UNNAMED = Pattern.compile("EXPR\\$\\d+");
 
   /** A column of the result, and where the text gives it. */
   public record Output(String name, RelDataType type, SqlParserPos place) {}
 
-  /** Throws a {@link StatementException} for a wrong statement. */
+  /** Of a trigger or an assertion. Throws a {@link StatementException} for a wrong statement. */
   public static Statement plan(String text, Collection<Table> tables) {
+    SqlNode syntax = StatementParser.query(text);
+    QueryOnlySyntax.refuseIn(syntax);
+    return plan(text, syntax, tables);
+  }
+
+  /** The same of a query, which may also have parameters and read information_schema. */
+  public static Statement planQuery(String text, Collection<Table> tables) {
+    return plan(text, StatementParser.query(text), tables);
+  }
+
+  private static Statement plan(String text, SqlNode syntax, Collection<Table> tables) {
     List<Relation> relations = tables.stream().map(Relation::of).toList();
-    Analysis.Checked checked = Analysis.of(StatementParser.query(text), relations);
+    int parameters = Errors.translating(relations, () -> ParameterTypes.count(syntax));
+    Analysis.Checked checked = Analysis.of(syntax, relations);
     return Errors.translating(
         relations,
         () -> {
@@ -56,7 +69,8 @@ public record Statement(RelNode plan, List<Output> outputs, Map<String, Table> t
                 .filter(table -> table.name().equals(name))
                 .forEach(table -> read.put(table.name(), table));
           }
-          return new Statement(plan, outputs(text, checked, plan), read);
+          return new Statement(
+              plan, outputs(text, checked, plan), read, ParameterTypes.of(parameters, plan));
         });
   }
 

@@ -111,7 +111,7 @@ public final class StatementParser {
   }
 
   public static SqlNode expression(String text) {
-    return parse(text, SqlParser::parseExpression);
+    return QueryOnlySyntax.refuseIn(parse(text, SqlParser::parseExpression));
   }
 
   private static SqlNode parse(String text, Rule rule) {

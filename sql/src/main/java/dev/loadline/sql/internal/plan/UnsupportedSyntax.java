@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -73,11 +72,6 @@ final class UnsupportedSyntax extends SqlBasicVisitor<@Nullable Void> {
       call.getOperandList().subList(0, call.operandCount() - 1).forEach(each -> each.accept(this));
     }
     return super.visit(call);
-  }
-
-  @Override
-  public @Nullable Void visit(SqlDynamicParam parameter) {
-    throw Errors.unsupported(parameter.getParserPosition(), "A ? parameter");
   }
 
   @Override

@@ -19,6 +19,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** A query, or EXPLAIN and a query, that has been checked. Any number of threads may run it. */
 public final class PreparedQuery {
@@ -34,6 +36,7 @@ public final class PreparedQuery {
   private final boolean explains;
   private final ResultRows results;
   private final Operator plan;
+  private final List<@Nullable Object> values;
 
   /** Throws a {@link StatementException} for a wrong statement, and for any that is not a query. */
   public PreparedQuery(String sql, List<Table> tables) {
@@ -44,9 +47,28 @@ public final class PreparedQuery {
       // Spaces keep the places that errors name.
       query.replace(explain.start(1), explain.end(1), " ".repeat(explain.group(1).length()));
     }
-    statement = Statement.plan(query.toString(), tables);
+    statement = Statement.planQuery(query.toString(), tables);
     results = new ResultRows(statement);
     plan = OperatorCompiler.compileQuery(statement);
+    values = List.of();
+  }
+
+  private PreparedQuery(PreparedQuery query, List<@Nullable Object> values) {
+    statement = query.statement;
+    explains = query.explains;
+    results = query.results;
+    plan = query.plan;
+    this.values = values;
+  }
+
+  /** The types of $1, $2 and so on. */
+  public List<RelDataType> parameters() {
+    return statement.parameters();
+  }
+
+  /** The same plan, with a value for each parameter. A misfit is a {@link StatementException}. */
+  public PreparedQuery bind(List<? extends @Nullable Object> given) {
+    return new PreparedQuery(this, ParameterValues.of(given, parameters()));
   }
 
   /** No two have the same name. */
@@ -60,11 +82,15 @@ public final class PreparedQuery {
    * @param now what CURRENT_TIMESTAMP and its like give
    */
   public ResultCursor open(Tables tables, Instant now, Duration timeLimit, long mostRows) {
+    ParameterValues.requireAll(values, parameters());
     return new ResultCursor(
         timeLimit,
         mostRows,
         guard -> new Execution(tables::query, now, guard, MEMORY, QueryResources.of(tables)),
-        run -> explains ? explanation(run) : run.cursor(plan).map(results::batch));
+        run -> {
+          run.evaluation().bindParameters(values);
+          return explains ? explanation(run) : run.cursor(plan).map(results::batch);
+        });
   }
 
   private Batches explanation(Execution run) {

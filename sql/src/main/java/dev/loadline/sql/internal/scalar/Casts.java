@@ -11,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Casts {
 
   private static final int DATE_LENGTH = "2026-01-31".length();
+
+  private static final Pattern WITHOUT_ZONE = Pattern.compile("[\\d-]+[ T][\\d:.]+");
 
   private Casts() {}
 
@@ -37,7 +40,7 @@ public final class Casts {
     }
     int scale = type.getScale();
     return switch (target.kind()) {
-      case STRING -> value -> value instanceof String ? value : Values.text(value);
+      case STRING -> value -> value instanceof String ? value : Times.text(value);
       case DOUBLE ->
           value -> value instanceof Number number ? number.doubleValue() : target.convert(value);
       case DECIMAL -> value -> widened(decimal(value, target), scale);
@@ -95,7 +98,7 @@ public final class Casts {
       value = text.strip();
     }
     return switch (target.kind()) {
-      case STRING -> within(Values.text(value), type.getPrecision());
+      case STRING -> within(Times.text(value), type.getPrecision());
       case INT, LONG, DECIMAL ->
           target.convert(decimal(value, target).setScale(target.scale(), RoundingMode.HALF_UP));
       case DATE ->
@@ -160,6 +163,11 @@ public final class Casts {
   private static Object time(Object value, ColumnType target) {
     if (value instanceof String text && text.length() == DATE_LENGTH) {
       return time(ColumnType.DATE.convert(text), target);
+    }
+    if (value instanceof String text
+        && target.kind() == ColumnType.Kind.INSTANT
+        && WITHOUT_ZONE.matcher(text).matches()) {
+      return time(ColumnType.TIMESTAMP.convert(text), target);
     }
     if (!Times.isTime(value)) {
       return target.convert(value);

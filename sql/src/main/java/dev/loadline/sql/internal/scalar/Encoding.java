@@ -1,9 +1,12 @@
 package dev.loadline.sql.internal.scalar;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.aggregate.VarianceAccumulator;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.value.SortableDecimal;
@@ -83,6 +86,13 @@ public record Encoding(ColumnType type, Family family, int scale) {
       case MONTHS -> Period.ofMonths((int) vector.values()[row]);
       case LONG_DECIMAL -> SortableDecimal.parse((String) cell, scale);
     };
+  }
+
+  /** The double that is nearest to the row's number, which is not null. */
+  public double real(Vector vector, int row) {
+    return family == Family.COLUMN
+        ? VarianceAccumulator.realAt(vector, row, scale)
+        : ((Number) requireNonNull(get(vector, row))).doubleValue();
   }
 
   /** Appends a {@link Scalar}'s value, or throws a {@link StatementException}. */

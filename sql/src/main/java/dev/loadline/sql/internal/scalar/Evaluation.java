@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loadline.sql.internal.plan.StatementException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class Evaluation {
   private final Instant now;
   private final Runnable guard;
   private final Map<CorrelationId, @Nullable Object[]> outerRows = new HashMap<>();
+  private List<@Nullable Object> parameters = List.of();
   private long textMade;
   private int steps;
 
@@ -34,6 +36,7 @@ public final class Evaluation {
   public Evaluation fork(Runnable guard) {
     Evaluation fork = new Evaluation(now, guard);
     fork.outerRows.putAll(outerRows);
+    fork.parameters = parameters;
     return fork;
   }
 
@@ -61,6 +64,15 @@ public final class Evaluation {
   /** Sets the row that a correlated subquery refers to. */
   public void bind(CorrelationId name, @Nullable Object[] row) {
     outerRows.put(name, row);
+  }
+
+  /** Gives a query's parameters their values, before it runs. */
+  public void bindParameters(List<@Nullable Object> values) {
+    parameters = values;
+  }
+
+  @Nullable Object parameter(int index) {
+    return parameters.get(index);
   }
 
   @Nullable Object outerValue(CorrelationId name, int field) {

@@ -49,7 +49,8 @@ public final class Formula {
         (SqlSelect)
             StatementParser.query("SELECT 1" + (inputs.isEmpty() ? "" : " FROM \"" + ROW + '"'));
     select.setSelectList(new SqlNodeList(List.of(expression), place));
-    List<Relation> tables = inputs.isEmpty() ? List.of() : List.of(new Relation(ROW, inputs));
+    List<Relation> tables =
+        inputs.isEmpty() ? List.of() : List.of(new Relation(ROW, inputs, List.of()));
     RelNode plan = Analysis.of(select, tables).algebra().rel;
     RexNode node = onlyExpression(plan).orElseThrow(() -> notOfOneRow(place));
     return Errors.translating(tables, () -> new Formula(node, plan.getCluster().getRexBuilder()));

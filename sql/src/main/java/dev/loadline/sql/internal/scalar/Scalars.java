@@ -15,6 +15,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -51,6 +52,7 @@ public final class Scalars {
       case RexLiteral literal -> constant(Literals.value(literal));
       case RexFieldAccess field when field.getReferenceExpr() instanceof RexCorrelVariable outer ->
           (row, evaluation) -> evaluation.outerValue(outer.id, field.getField().getIndex());
+      case RexDynamicParam parameter -> parameter(parameter);
       case RexSubQuery ignored ->
           throw new StatementException("A subquery cannot stand at this place.");
       case RexOver ignored -> throw new StatementException("OVER cannot stand at this place.");
@@ -133,6 +135,20 @@ public final class Scalars {
         throw Errors.at(place, e.getMessage() + ".");
       } catch (ArithmeticException | DateTimeException e) {
         throw Errors.at(place, "The result is out of the range of " + Types.describe(type) + ".");
+      }
+    };
+  }
+
+  /** Its value has one type, and this place may ask for another. */
+  private static Scalar parameter(RexDynamicParam parameter) {
+    UnaryOperator<Object> toType = Casts.losslessTo(parameter.getType());
+    return (row, evaluation) -> {
+      Object value = evaluation.parameter(parameter.getIndex());
+      try {
+        return value == null ? null : toType.apply(value);
+      } catch (BadValueException e) {
+        throw new StatementException(
+            "Parameter $%s: %s.".formatted(parameter.getIndex() + 1, e.getMessage()));
       }
     };
   }

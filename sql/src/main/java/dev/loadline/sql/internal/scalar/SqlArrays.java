@@ -47,7 +47,12 @@ public final class SqlArrays {
     return text.toString();
   }
 
-  static List<@Nullable Object> list(Object array, RelDataType type) {
+  /** The array of this type that the text spells. */
+  public static Object parse(String text, RelDataType type) {
+    return Types.isList(type) ? of(untyped(text), type) : vector(text);
+  }
+
+  public static List<@Nullable Object> list(Object array, RelDataType type) {
     UnaryOperator<Object> toElement = Casts.losslessTo(requireNonNull(type.getComponentType()));
     List<@Nullable Object> elements = untyped(array);
     elements.replaceAll(each -> each == null ? null : toElement.apply(each));
@@ -68,7 +73,7 @@ public final class SqlArrays {
   static List<@Nullable Object> untyped(Object array) {
     return array instanceof double[] vector
         ? new ArrayList<>(Arrays.stream(vector).boxed().toList())
-        : parse(((String) array).strip());
+        : split(((String) array).strip());
   }
 
   private static double real(@Nullable Object element, UnaryOperator<Object> toElement) {
@@ -92,7 +97,7 @@ public final class SqlArrays {
         || (text.startsWith("[") && text.endsWith("]"));
   }
 
-  private static List<@Nullable Object> parse(String text) {
+  private static List<@Nullable Object> split(String text) {
     if (!isBracketed(text)) {
       throw notAnArray(text);
     }

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalAmount;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -79,6 +80,35 @@ public final class Times {
               name
                   + " does not work on these times. TIMESTAMPDIFF and TIMESTAMPADD count in any unit.");
     };
+  }
+
+  /** As {@link Values#text}, and an interval as PostgreSQL writes it: {@code 1 day 02:30:00}. */
+  public static String text(Object value) {
+    if (value instanceof Period period) {
+      long months = period.toTotalMonths();
+      return months == 0
+          ? "00:00:00"
+          : (counted(months / 12, "year") + counted(months % 12, "mon")).strip();
+    }
+    if (!(value instanceof Duration time)) {
+      return Values.text(value);
+    }
+    Duration rest = time.minusDays(time.toDays()).abs();
+    String clock =
+        String.format(
+                Locale.ROOT,
+                "%s%02d:%02d:%02d.%09d",
+                time.isNegative() ? "-" : "",
+                rest.toHours(),
+                rest.toMinutesPart(),
+                rest.toSecondsPart(),
+                rest.toNanosPart())
+            .replaceFirst("\\.0+$|(\\.\\d*[1-9])0+$", "$1");
+    return (counted(time.toDays(), "day") + (rest.isZero() && !time.isZero() ? "" : clock)).strip();
+  }
+
+  private static String counted(long count, String unit) {
+    return count == 0 ? "" : count + " " + unit + (count == 1 ? " " : "s ");
   }
 
   static boolean isTime(Object value) {

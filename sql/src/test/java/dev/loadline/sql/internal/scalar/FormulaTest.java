@@ -181,7 +181,7 @@ class FormulaTest {
           EXTRACTVALUE(User, '/a') => No match found for function signature EXTRACTVALUE
           JSON_VALUE(User, '$.a') => Line 1, column 1:
           SYSTEM_USER => Line 1, column 1:
-          Day = ? => A ? parameter is not part of Loadline's SQL.
+          Day = ? => Line 1, column 7: Only a query takes parameters. Write the value here.
           SUM(Day) => An expression sees one row
           (SELECT 1) => A subquery cannot stand at this place.
           Day:: => Line 1, column 5: ":" is not expected here.

@@ -1,0 +1,37 @@
+package dev.loadline.sql.internal.plan;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses what only a query may have, in a trigger, an assertion or an expression. */
+final class QueryOnlySyntax extends SqlBasicVisitor<@Nullable Void> {
+
+  private QueryOnlySyntax() {}
+
+  static SqlNode refuseIn(SqlNode syntax) {
+    return Errors.translating(
+        List.of(),
+        () -> {
+          syntax.accept(new QueryOnlySyntax());
+          return syntax;
+        });
+  }
+
+  @Override
+  public @Nullable Void visit(SqlDynamicParam parameter) {
+    throw Errors.at(
+        parameter.getParserPosition(), "Only a query takes parameters. Write the value here.");
+  }
+
+  @Override
+  public @Nullable Void visit(SqlIdentifier name) {
+    if (!name.isSimple() && name.names.getFirst().equalsIgnoreCase(InformationSchema.NAME)) {
+      throw Errors.at(name.getParserPosition(), "Only a query can read information_schema.");
+    }
+    return null;
+  }
+}
