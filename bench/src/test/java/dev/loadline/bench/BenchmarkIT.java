@@ -43,6 +43,7 @@ class BenchmarkIT {
           feed     | wide   | times the time of: No feed
           changes  | trades | times the time of: No feed
           queries  | trades | times the time of: DuckDB, less 25 ms
+          triggers | trades | times the speed of: DuckDB, no key
           export   | wide   | times the time of: DuckDB, for loadline sql
           """)
   void aJobGetsTheRightAnswersAndARatio(String job, String shape, String ratio) {

@@ -4,6 +4,11 @@ import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
+import dev.loadline.store.internal.codec.Entry;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.view.View;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -21,6 +26,26 @@ final class Counting {
 
   Query of(Query query) {
     return query.where(Condition.matching("no row", row -> rows.incrementAndGet() < 0).negate());
+  }
+
+  View of(View view) {
+    return new View() {
+      @Override
+      public List<Partition> partitions(int table) {
+        return view.partitions(table);
+      }
+
+      @Override
+      public Layers layers(Partition partition) {
+        return view.layers(partition);
+      }
+
+      @Override
+      public Entry findRow(Partition partition, byte[] key) {
+        rows.incrementAndGet();
+        return view.findRow(partition, key);
+      }
+    };
   }
 
   Tables of(Tables tables) {

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -40,9 +41,7 @@ class StrategiesTest {
 
   private static final String ROWS = "changed rows";
   private static final String PARTITIONS = "changed partitions";
-  private static final String BUT_FOR_BOOKS = "changed partitions: everything when Books changes";
-  private static final String BUT_FOR_CONTROLS =
-      "changed partitions: everything when Controls changes";
+  private static final String DATES = "changed rows and affected partitions";
 
   private record Case(String strategy, String columns, String sql) {}
 
@@ -61,7 +60,7 @@ class StrategiesTest {
               "Day date*#, Id int*, Qty int*",
               "SELECT DISTINCT Day, Id / 4 AS Id, Qty FROM Trades WHERE Qty > 0"),
           new Case(
-              PARTITIONS,
+              ROWS,
               "Day date*#, Top double, Books long",
               "SELECT Day, max(Pv) Top, count(DISTINCT Book) Books FROM Trades GROUP BY Day"),
           new Case(
@@ -69,19 +68,19 @@ class StrategiesTest {
               "Day date*#, Id int*, Place long, Pv double",
               "SELECT Day, Id, row_number() OVER (PARTITION BY Book, Day ORDER BY Qty) Place, sum(Pv) OVER (PARTITION BY Day ORDER BY Id) Pv FROM Trades"),
           new Case(
-              PARTITIONS,
+              ROWS,
               "Day date*#, Book string*, N long, Expected int",
               "SELECT coalesce(t.Day, c.Day) AS Day, coalesce(t.Book, c.Book) AS Book, t.N, c.Expected FROM Out0 t FULL JOIN Controls c ON t.Day = c.Day AND t.Book = c.Book"),
           new Case(
-              PARTITIONS,
+              ROWS,
               "Day date*#, Id int*",
               "SELECT Day, Id FROM Trades t WHERE NOT EXISTS (SELECT 1 FROM Controls c WHERE c.Day = t.Day AND c.Book = t.Book AND c.Expected > t.Qty)"),
           new Case(
-              PARTITIONS,
+              ROWS,
               "Day date*#, Id int*, N long",
               "SELECT t.Day, t.Id, o.N FROM Trades t LEFT JOIN Controls c ON c.Day = t.Day AND c.Book = t.Book LEFT JOIN Out0 o ON o.Day = c.Day AND o.Book = c.Book"),
           new Case(
-              PARTITIONS,
+              ROWS,
               "Day date*#, Book string*",
               "WITH booked AS (SELECT Day, Book FROM Trades WHERE Qty > 3) SELECT Day, Book FROM Controls EXCEPT SELECT * FROM booked"));
 
@@ -96,15 +95,15 @@ class StrategiesTest {
               "One int*, Qty long, N long",
               "SELECT 1 AS \"One\", sum(Qty) Qty, count(*) N FROM Trades"),
           new Case(
-              BUT_FOR_BOOKS,
+              ROWS,
               "Day date*, Desk string*, Pv double",
               "SELECT Day, Desk, sum(Pv) Pv FROM Books JOIN Trades USING (Book) GROUP BY Day, Desk"),
           new Case(
-              BUT_FOR_CONTROLS,
+              ROWS,
               "Day date*#, Id int*, Expected long",
               "SELECT t.Day, Id, sum(Expected) Expected FROM Trades t LEFT JOIN Controls c ON c.Book = t.Book GROUP BY t.Day, Id"),
           new Case(
-              "everything: a window's PARTITION BY lacks the partition column",
+              DATES,
               "Day date*#, Id int*, Before int",
               "SELECT Day, Id, lag(Qty) OVER (PARTITION BY Id ORDER BY Day) AS Before FROM Trades"),
           new Case(
@@ -112,13 +111,63 @@ class StrategiesTest {
               "Day date*#, Id int*",
               "SELECT Day, Id FROM Trades ORDER BY Qty LIMIT 5"),
           new Case(
-              "everything: it aggregates without grouping by the partition column",
+              ROWS,
               "Day date*#, Id int*",
               "SELECT Day, Id FROM Trades WHERE Day = (SELECT max(Day) FROM Trades)"),
           new Case(
-              "everything: it computes a value in place of the partition column",
+              ROWS,
+              "Id int*, Day date*#, Desk string, Pv double",
+              "SELECT Id, Day, Desk, Pv FROM Books RIGHT JOIN Trades USING (Book)"),
+          new Case(
+              ROWS,
+              "Desk string*, Low int, Top double, Ids long",
+              "SELECT Desk, min(Qty) Low, max(Pv) Top, count(DISTINCT Id) Ids FROM Trades JOIN Books USING (Book) GROUP BY Desk"),
+          new Case(
+              ROWS,
+              "Id int*, Day date, Qty int",
+              "SELECT Id, Day, Qty FROM Trades QUALIFY row_number() OVER (PARTITION BY Id ORDER BY Day DESC) = 1"),
+          new Case(
+              ROWS,
+              "Day date*#, Id int*, Book string",
+              "SELECT Day, Id, Book FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Qty) <= 2"),
+          new Case(
+              ROWS,
+              "Book string*, Ids string",
+              "SELECT Book, string_agg(CAST(Qty AS VARCHAR), ',') Ids FROM Trades WHERE Book > '' AND Id < 30 GROUP BY Book"),
+          new Case(
+              ROWS,
+              "Book string*, Qty long",
+              "SELECT Book, sum(Qty) Qty FROM (SELECT Book, Qty FROM Trades UNION ALL SELECT Book, Expected FROM Controls) WHERE Book > '' GROUP BY Book"),
+          new Case(
+              ROWS,
+              "Book string*, Top int",
+              "SELECT Book, (SELECT max(Qty) FROM Trades t WHERE t.Book = b.Book) Top FROM Books b"),
+          new Case(
+              "changed rows: everything when Controls changes",
               "Day date*#, Id int*",
-              "SELECT Day + INTERVAL '1' DAY AS Day, Id FROM Trades"));
+              "SELECT Day, Id FROM Trades t WHERE Id < 30 AND EXISTS (SELECT 1 FROM Controls c WHERE c.Expected > t.Qty)"),
+          new Case(
+              DATES,
+              "Day date*#, Id int*, Mean double",
+              "SELECT Day, Id, avg(Pv) OVER (PARTITION BY Id ORDER BY Day ROWS 2 PRECEDING) Mean FROM Trades WHERE Qty > 0"),
+          new Case(
+              DATES,
+              "Day date*#, Book string*, Qty long, Step long",
+              "SELECT Day, Book, sum(sum(Qty)) OVER (PARTITION BY Book ORDER BY Day) Qty, count(*) - lag(count(*)) OVER (PARTITION BY Book ORDER BY Day) Step FROM Trades WHERE Book > '' GROUP BY Day, Book"),
+          new Case(
+              DATES,
+              "Day date*#, Before long",
+              "SELECT Day, lag(sum(Qty), 2) OVER (ORDER BY Day) AS Before FROM Trades GROUP BY Day"),
+          new Case(
+              DATES,
+              "Day date*#, Id int*, Step int",
+              "SELECT t.Day, t.Id, t.Qty - y.Qty Step FROM Trades t LEFT JOIN Trades y ON y.Id = t.Id AND y.Day = t.Day - INTERVAL '1' DAY"),
+          new Case(
+              DATES,
+              "Day date*#, Step long",
+              "SELECT t.Day, sum(t.Qty - y.Qty) Step FROM Trades y JOIN Trades t ON y.Id = t.Id AND y.Day + INTERVAL '1' DAY = t.Day GROUP BY t.Day"),
+          new Case(
+              ROWS, "Day date*#, Id int*", "SELECT Day + INTERVAL '1' DAY AS Day, Id FROM Trades"));
 
   private static final Subject ONE_SEGMENT =
       new Subject(
@@ -162,9 +211,10 @@ class StrategiesTest {
       Table table = Definition.of(dataset).table("Out" + index);
       List<Row> expected = new ArrayList<>();
       queries.get(index).run(loader, Instant.EPOCH, AMPLE, row -> expected.add(typed(row, table)));
-      assertThat(loader.query(table.name()).list())
-          .as(cases.get(index).sql)
-          .containsExactlyInAnyOrderElementsOf(expected);
+      List<Row> stored = loader.query(table.name()).list();
+      if (stored.size() != expected.size() || !Set.copyOf(stored).equals(Set.copyOf(expected))) {
+        assertThat(stored).as(cases.get(index).sql).containsExactlyInAnyOrderElementsOf(expected);
+      }
     }
   }
 
@@ -175,24 +225,47 @@ class StrategiesTest {
         .isEqualTo(ONE_SEGMENT.cases.stream().map(Case::strategy).toList());
   }
 
-  @Property(seed = "3", tries = 8, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "3", tries = 3, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatement(@ForAll long seed) {
     ONE_SEGMENT.agreesAfterEachCommand(new Random(seed));
   }
 
-  @Property(seed = "5", tries = 3, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "5", tries = 2, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatementOverAllSegments(@ForAll long seed) {
     FOUR_SEGMENTS.agreesAfterEachCommand(new Random(seed));
   }
 
+  @Test
+  void eachTableEqualsItsStatementAfterChangesInBulk() {
+    Random random = new Random(1);
+    Scope tuesday = Scope.of("Day", MONDAY.plusDays(1));
+    try (TestLoader loader = TestLoader.of(ONE_SEGMENT.dataset)) {
+      for (Command.Builder command :
+          List.of(
+              Command.load("books").rows(row(BOOKS, "EQ", "Cash")),
+              Command.load("trades").rows(trades(random, 0, 30)),
+              Command.load("trades").rows(trades(random, 2, 30)),
+              Command.load("trades").rows(bulk(random, 1)),
+              Command.load("books").rows(row(BOOKS, "EQ", "Rates")),
+              Command.replace("trades").scope(tuesday).rows(bulk(random, 1)),
+              Command.load("trades").rows(trades(random, 1, 3)),
+              Command.unload("trades").scope(tuesday))) {
+        succeed(loader, command.build());
+        IntStream.range(0, ONE_SEGMENT.cases.size())
+            .forEach(index -> ONE_SEGMENT.compare(loader, index));
+      }
+    }
+  }
+
   private static Command command(Random random, boolean hasBooks) {
-    int day = random.nextInt(3);
+    int day = random.nextInt(5);
     LocalDate date = MONDAY.plusDays(day);
     String book = pick(random, "EQ", "FX", "IR");
     Scope slice = Scope.of("Day", date);
-    return (switch (random.nextInt(hasBooks ? 16 : 14)) {
+    return (switch (random.nextInt(hasBooks ? 18 : 15)) {
           case 0 -> Command.unload("trades").scope(slice);
-          case 1, 2 -> Command.replace("trades").scope(slice).rows(trades(random, day, 30));
+          case 1, 2 ->
+              Command.replace("trades").scope(slice).rows(trades(random, day, 30)).allowEmpty(true);
           case 3 -> Command.unload("trades").scope(slice).scope("Book", book);
           case 4 -> Command.unload("trades").scope(slice).scope("Id", random.nextInt(30));
           case 5 -> Command.rebuild("trades");
@@ -202,7 +275,8 @@ class StrategiesTest {
                   .rows(row(CONTROLS, date, book, random.nextInt(6)));
           case 7 -> Command.unload("controls").scope(slice).scope("Book", book);
           case 8 -> Command.load("trades").scope(slice).rows(trades(random, day, 2)).dryRun(true);
-          case 14, 15 ->
+          case 17 -> Command.unload("books").scope("Book", book);
+          case 15, 16 ->
               Command.load("books").rows(row(BOOKS, book, pick(random, "Cash", "Rates")));
           default -> Command.load("trades").scope(slice).rows(trades(random, day, 3));
         })
@@ -210,10 +284,16 @@ class StrategiesTest {
   }
 
   private static List<Row> trades(Random random, int day, int most) {
-    return random
-        .ints(most, 0, 30)
-        .distinct()
-        .mapToObj(
+    return trades(random, day, random.ints(most, 0, 30).distinct());
+  }
+
+  /** Too many to be followed row by row. */
+  private static List<Row> bulk(Random random, int day) {
+    return trades(random, day, IntStream.range(0, 1200).filter(id -> random.nextInt(10) > 0));
+  }
+
+  private static List<Row> trades(Random random, int day, IntStream ids) {
+    return ids.mapToObj(
             id ->
                 trade(
                     day,

@@ -7,6 +7,7 @@ import dev.loadline.bench.data.Pipeline;
 import dev.loadline.bench.data.Shape;
 import dev.loadline.bench.data.ShapeColumn;
 import dev.loadline.bench.data.ShapeTable;
+import dev.loadline.bench.data.TimedTrigger;
 import dev.loadline.processor.command.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,8 @@ import java.util.stream.Stream;
  *
  * @param data the folder with a folder for each day
  * @param changes whether the trades have a change feed
- * @param desks whether it has the {@link Desks}' tables and trigger
+ * @param totals whether it keeps the totals by book
+ * @param timed a further trigger, for which it has the {@link Desks}' books too
  * @param pipelines those that it has topics and tables for
  * @param database where plain loads take their rows from, in place of files
  */
@@ -37,35 +39,51 @@ public record DatasetText(
     Path data,
     int segments,
     boolean changes,
-    boolean desks,
+    boolean totals,
+    Optional<TimedTrigger> timed,
     List<Pipeline> pipelines,
     Optional<PostgresContender> database) {
 
   static final String NAME = "bench";
 
   public DatasetText(Shape shape, Path data) {
-    this(shape, data, 1, false, false, List.of(Pipeline.PLAIN), Optional.empty());
+    this(shape, data, 1, false, true, Optional.empty(), List.of(Pipeline.PLAIN), Optional.empty());
   }
 
   public DatasetText withSegments(int count) {
-    return new DatasetText(shape, data, count, changes, desks, pipelines, database);
+    return new DatasetText(shape, data, count, changes, totals, timed, pipelines, database);
   }
 
   public DatasetText withChanges() {
-    return new DatasetText(shape, data, segments, true, desks, pipelines, database);
+    return new DatasetText(shape, data, segments, true, totals, timed, pipelines, database);
   }
 
   public DatasetText withDesks() {
-    return new DatasetText(shape, data, segments, changes, true, pipelines, database);
+    return new DatasetText(
+        shape,
+        data,
+        segments,
+        changes,
+        totals,
+        Optional.of(TimedTrigger.JOINED_SUM),
+        pipelines,
+        database);
+  }
+
+  /** With the {@code distinct} that lists the days, and no other trigger but this. */
+  public DatasetText under(TimedTrigger trigger) {
+    return new DatasetText(
+        shape, data, segments, changes, false, Optional.of(trigger), pipelines, database);
   }
 
   public DatasetText withAllPipelines() {
     return new DatasetText(
-        shape, data, segments, changes, desks, List.of(Pipeline.values()), database);
+        shape, data, segments, changes, totals, timed, List.of(Pipeline.values()), database);
   }
 
   public DatasetText reading(PostgresContender source) {
-    return new DatasetText(shape, data, segments, changes, desks, pipelines, Optional.of(source));
+    return new DatasetText(
+        shape, data, segments, changes, totals, timed, pipelines, Optional.of(source));
   }
 
   /** A command about the file's day, to the topic that loads the file. */
@@ -89,12 +107,13 @@ public record DatasetText(
       triggers.addAll(triggers(pipeline));
       Stream.of(InputFormat.values()).forEach(format -> topics.add(fileTopic(format, pipeline)));
     }
-    if (desks) {
+    if (timed.isPresent()) {
       tables.add("Books: {columns: {Book: string, Desk: string}, key: [Book]}");
-      tables.add(table(Desks.TOTALS));
+      tables.add(table(timed.get().table(shape)));
       topics.add(Desks.TOPIC + ": {inline: {}, table: Books}");
-      triggers.add(
-          "keepDeskTotals: {sql: \"SELECT t.AsOfDate, b.Desk, count(*) AS Trades, sum(t.Notional) AS Notional FROM Trades t JOIN Books b ON b.Book = t.Book GROUP BY t.AsOfDate, b.Desk\", into: DeskTotals}");
+      timed
+          .filter(trigger -> trigger != TimedTrigger.DISTINCT)
+          .ifPresent(trigger -> triggers.add(sqlTrigger(trigger.table(shape), trigger.sql(shape))));
     }
     database.ifPresent(source -> topics.add(databaseTopic(source)));
     return Files.writeString(
@@ -153,12 +172,16 @@ public record DatasetText(
 
   private List<String> triggers(Pipeline pipeline) {
     String trades = pipeline.trades(shape).name();
-    String totals =
+    String sums =
         "SELECT AsOfDate, Book, count(*) AS Trades, sum(Notional) AS Notional FROM %s GROUP BY AsOfDate, Book"
             .formatted(trades);
-    return List.of(
+    String days =
         "keep%s: {distinct: {from: %s, into: %1$s}}"
-            .formatted(pipeline.availability().name(), trades),
-        "keep%s: {sql: \"%s\", into: %1$s}".formatted(pipeline.bookTotals().name(), totals));
+            .formatted(pipeline.availability().name(), trades);
+    return totals ? List.of(days, sqlTrigger(pipeline.bookTotals(), sums)) : List.of(days);
+  }
+
+  private static String sqlTrigger(ShapeTable into, String sql) {
+    return "keep%s: {sql: \"%s\", into: %1$s}".formatted(into.name(), sql);
   }
 }

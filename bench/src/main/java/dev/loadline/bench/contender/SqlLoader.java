@@ -1,11 +1,14 @@
 package dev.loadline.bench.contender;
 
 import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.Desks;
 import dev.loadline.bench.data.Digest;
 import dev.loadline.bench.data.DigestBuilder;
 import dev.loadline.bench.data.Holdings;
+import dev.loadline.bench.data.Shape;
 import dev.loadline.bench.data.ShapeColumn;
 import dev.loadline.bench.data.ShapeTable;
+import dev.loadline.bench.data.TimedTrigger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +18,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The day's jobs in SQL. Each load has an empty database. */
@@ -46,11 +50,18 @@ public final class SqlLoader implements DayLoader {
   private static final String OF_THE_DAY = " WHERE AsOfDate = ?";
 
   private final Database database;
+  private final @Nullable TimedTrigger trigger;
   private @Nullable Connection connection;
 
   /** It closes the database. */
   public SqlLoader(Database database) {
+    this(database, null);
+  }
+
+  /** A load derives the trigger's table, if there is one, in place of the totals by book. */
+  public SqlLoader(Database database, @Nullable TimedTrigger trigger) {
     this.database = database;
+    this.trigger = trigger;
   }
 
   @Override
@@ -68,7 +79,11 @@ public final class SqlLoader implements DayLoader {
     disconnect();
     connection = database.openEmpty();
     try (Statement statement = connection.createStatement()) {
-      for (ShapeTable table : file.tables()) {
+      List<ShapeTable> tables = new ArrayList<>(file.tables());
+      if (trigger != null) {
+        tables.addAll(List.of(Desks.BOOKS, trigger.table(file.edition().shape())));
+      }
+      for (ShapeTable table : tables) {
         String key = ", PRIMARY KEY (" + ShapeColumn.list(table.key(), ShapeColumn::name) + ")";
         statement.execute(
             "CREATE TABLE %s (%s%s)"
@@ -76,6 +91,12 @@ public final class SqlLoader implements DayLoader {
                     table.name(),
                     ShapeColumn.list(table.columns(), column -> definition(table, column)),
                     database.hasKeys() ? key : ""));
+      }
+      if (trigger != null) {
+        statement.execute(
+            Desks.bookRows().stream()
+                .map(book -> "('%s', '%s')".formatted(book.get("Book"), book.get("Desk")))
+                .collect(Collectors.joining(", ", "INSERT INTO Books VALUES ", "")));
       }
     }
     connection.setAutoCommit(false);
@@ -135,6 +156,13 @@ public final class SqlLoader implements DayLoader {
         "INSERT INTO %s SELECT DISTINCT AsOfDate FROM %s"
             .formatted(file.pipeline().availability().name(), trades),
         file.day());
+    if (trigger != null) {
+      Shape shape = file.edition().shape();
+      try (Statement statement = connection().createStatement()) {
+        statement.execute("INSERT INTO " + trigger.table(shape).name() + " " + trigger.sql(shape));
+      }
+      return commitAndCount(file);
+    }
     update(
         connection(),
         "INSERT INTO %s SELECT AsOfDate, Book, count(*), sum(Notional) FROM %s GROUP BY AsOfDate, Book"
@@ -153,7 +181,8 @@ public final class SqlLoader implements DayLoader {
     }
   }
 
-  private Digest digest(ShapeTable table, LocalDate day) throws SQLException {
+  /** Reads every cell of one day of the table. */
+  public Digest digest(ShapeTable table, LocalDate day) throws SQLException {
     DigestBuilder digest = new DigestBuilder(table);
     try (PreparedStatement select = prepared("SELECT * FROM " + table.name() + OF_THE_DAY, day)) {
       select.setFetchSize(10_000);

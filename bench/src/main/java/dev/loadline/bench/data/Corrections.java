@@ -41,6 +41,11 @@ public final class Corrections {
     return command(IntStream.range(from, to)).build();
   }
 
+  /** The trades as the commands so far have left them. */
+  public Stream<List<@Nullable String>> trades() {
+    return IntStream.range(0, versions.length).mapToObj(id -> shape.trade(day, id, versions[id]));
+  }
+
   /** What the commands so far must have left. */
   public Holdings expected() {
     RowTally tally = new RowTally(shape, Pipeline.PLAIN, day);

@@ -44,12 +44,14 @@ public final class Desks {
 
   /** The command that fills {@link #BOOKS}. */
   public static Command books() {
-    List<Row> rows =
-        IntStream.range(0, Shape.BOOKS)
-            .mapToObj(number -> "BOOK-" + number)
-            .map(name -> Row.of("Book", name, "Desk", deskOf(name)))
-            .toList();
-    return Command.load(TOPIC).rows(rows).build();
+    return Command.load(TOPIC).rows(bookRows()).build();
+  }
+
+  public static List<Row> bookRows() {
+    return IntStream.range(0, Shape.BOOKS)
+        .mapToObj(number -> "BOOK-" + number)
+        .map(name -> Row.of("Book", name, "Desk", deskOf(name)))
+        .toList();
   }
 
   void add(List<@Nullable String> trade) {
@@ -66,7 +68,7 @@ public final class Desks {
     return totals.build();
   }
 
-  private static String deskOf(String book) {
+  static String deskOf(String book) {
     return "DESK-" + Math.floorMod(book.hashCode(), DESKS);
   }
 

@@ -111,6 +111,15 @@ final class DayJobs {
   /** Has each contender load the file anew every round. */
   static void timeLoads(Rounds rounds, List<DayLoader> contenders, DayFile file, Result result)
       throws Exception {
+    timeRounds(rounds, contenders, file, result);
+    for (DayLoader contender : contenders) {
+      ExpectedAnswers.requireDay(contender, file);
+    }
+  }
+
+  /** The same, where the caller checks the tables. */
+  static void timeRounds(Rounds rounds, List<DayLoader> contenders, DayFile file, Result result)
+      throws Exception {
     rounds.run(
         round -> {
           for (DayLoader contender : turns(round, contenders)) {
@@ -119,9 +128,6 @@ final class DayJobs {
                 result, contender.name(), millis(() -> ExpectedAnswers.load(contender, file)));
           }
         });
-    for (DayLoader contender : contenders) {
-      ExpectedAnswers.requireDay(contender, file);
-    }
   }
 
   private static Result timeLoads(JobRunner lab, List<DayLoader> contenders, DayFile file)

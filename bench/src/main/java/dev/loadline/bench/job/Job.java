@@ -39,6 +39,8 @@ public enum Job {
   TPCH,
   TPCH1,
   EXPORT,
+  TRIGGERS,
+  CORRECTIONS,
   SEGMENTS;
 
   /** Whether it runs on the shape unless others are asked for. All on all would take too long. */
@@ -82,6 +84,8 @@ public enum Job {
       case TPCH -> QueryJobs.tpch(lab, 0.1);
       case TPCH1 -> QueryJobs.tpch(lab, 1);
       case EXPORT -> QueryJobs.export(lab);
+      case TRIGGERS -> TriggerJobs.loads(lab);
+      case CORRECTIONS -> TriggerJobs.corrections(lab);
       case SEGMENTS -> ScaleJobs.segments(lab);
     };
   }

@@ -4,29 +4,32 @@ import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.internal.dataset.builtin.DatasetOutline;
 import dev.loadline.processor.internal.dataset.builtin.Described;
+import dev.loadline.processor.internal.dataset.builtin.DistinctUpdate;
 import dev.loadline.processor.internal.dataset.builtin.SelfChecking;
+import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.query.StoredRows;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Derives a table's distinct values afresh: in the partitions that changed if the output keeps the
- * partition column, and otherwise over the whole table.
+ * Keeps a table's distinct values, by the rows that changed. After a change in bulk it derives them
+ * afresh: in the partitions that changed if the output keeps the partition column, and otherwise
+ * over the whole table.
  */
 record DistinctTrigger(String from, String into)
     implements DataOperationTrigger, SelfChecking, Described {
 
   @Override
   public String strategy(DatasetOutline dataset) {
-    return dataset.table(from).partitionBy().flatMap(dataset.table(into)::findColumn).isPresent()
-        ? "changed partitions"
-        : "everything";
+    return "changed rows";
   }
 
   @Override
@@ -41,31 +44,57 @@ record DistinctTrigger(String from, String into)
 
   @Override
   public void run(Transaction transaction, OperationContext context) {
+    TriggerTables tables = ((TriggerTables.Source) transaction).batches();
     List<String> columns = transaction.table(into).columnNames();
     Optional<String> partitionBy = transaction.table(from).partitionBy().filter(columns::contains);
-    if (partitionBy.isEmpty() || context.operationType() == OperationType.REBUILD) {
+    if (context.operationType() == OperationType.REBUILD) {
+      tables
+          .memory()
+          .dropAll(name -> name instanceof Slice slice && slice.trigger.equals(tables.trigger()));
       derive(transaction, columns, Condition.all());
-    } else if (columns.size() > 1) {
-      derive(
-          transaction,
-          columns,
-          Condition.in(partitionBy.get(), transaction.changedPartitions(from)));
+    } else if (partitionBy.isEmpty()) {
+      update(transaction, tables, Condition.all(), null);
     } else {
-      transaction
-          .changedPartitions(from)
-          .forEach(value -> list(transaction, partitionBy.get(), value));
+      for (Object partition : tables.changedPartitions(from)) {
+        if (columns.size() == 1) {
+          list(transaction, tables, partitionBy.get(), partition);
+        } else {
+          update(transaction, tables, Condition.equal(partitionBy.get(), partition), partition);
+        }
+      }
     }
   }
 
   /** For an output that only lists the input's partitions. */
-  private void list(Transaction transaction, String column, Object partition) {
-    if (transaction.query(from).where(column, partition).isEmpty()) {
+  private void list(
+      Transaction transaction, TriggerTables tables, String column, Object partition) {
+    if (!tables.hasRows(from, partition)) {
       transaction.delete(into, partition);
-    } else {
+    } else if (transaction.find(into, partition).isEmpty()) {
       transaction.upsert(into, Row.of(column, partition));
     }
   }
 
+  private void update(
+      Transaction transaction, TriggerTables tables, Condition rows, @Nullable Object partition) {
+    DistinctUpdate update =
+        new DistinctUpdate(tables, from, into, rows, new Slice(tables.trigger(), partition));
+    List<String> key = transaction.table(into).key();
+    boolean followed =
+        tables.change(from, partition) instanceof TableChange.ByRows(var removed, var added)
+            && update.follow(
+                removed,
+                added,
+                row -> transaction.upsert(into, row),
+                row -> transaction.delete(into, key.stream().map(row::get).toArray()));
+    if (!followed && !update.derive()) {
+      derive(transaction, transaction.table(into).columnNames(), rows);
+    }
+  }
+
+  private record Slice(String trigger, @Nullable Object partition) {}
+
+  /** In little memory, however many combinations there are. */
   private void derive(Transaction transaction, List<String> columns, Condition stale) {
     transaction.deleteWhere(into, stale);
     ((StoredRows) transaction.query(from).where(stale))

@@ -7,28 +7,39 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.builtin.DatasetOutline;
 import dev.loadline.processor.internal.dataset.builtin.Described;
 import dev.loadline.processor.internal.dataset.builtin.Stateful;
+import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.operator.ResultRows;
 import dev.loadline.sql.internal.plan.Statement;
+import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Fails the operation if a statement returns rows. Once it has passed on the whole input, only the
- * partitions that change can make it fail.
+ * Fails the operation if a statement returns rows. Once it has passed on the whole input, only what
+ * changes can make it fail.
  */
 public final class Assertion implements DataOperationTrigger, Stateful, Described {
 
@@ -41,6 +52,8 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
   private final Operator plan;
   private final boolean readsTheTime;
   private final Locality locality;
+  private final Maintenance maintenance;
+  private final List<Encoding> columns;
   private final TriggerState state;
 
   private Assertion(String name, String text, Definition dataset) {
@@ -52,7 +65,10 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
     plan = OperatorCompiler.compile(statement);
     readsTheTime = statement.clock().isPresent();
     locality = Locality.best(localities(statement, statement.plan()), each -> each);
-    locality.requireFitsSegments(dataset);
+    locality.requireFitsSegments(dataset, false);
+    maintenance =
+        new Maintenance(locality, readsTheTime ? null : DeltaPlanner.plan(statement).orElse(null));
+    columns = Encoding.ofFields(statement.plan().getRowType());
     state = new TriggerState(name, statement, fingerprint());
   }
 
@@ -66,7 +82,9 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
    * work row by row. Columns with its name come first, as their obstacles say the most.
    */
   private static List<Locality> localities(Statement statement, RelNode step) {
-    if (Summation.worksRowByRow(step)) {
+    if (step instanceof Filter
+        || (step instanceof Project project && !project.containsOver())
+        || (step instanceof Sort sort && sort.fetch == null && sort.offset == null)) {
       return localities(statement, step.getInput(0));
     }
     List<String> partitionColumns =
@@ -91,17 +109,32 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
   private void check(TriggerFiring firing) {
     List<String> shown = new ArrayList<>();
     AtomicLong found = new AtomicLong();
-    for (WorkSlice slice : locality.stale(firing, readsTheTime || state.startsAfresh(firing))) {
-      firing
-          .newRun(locality.within(slice, firing.transaction()::query))
-          .execute(
-              plan,
-              values -> {
-                if (found.incrementAndGet() <= ROWS_SHOWN) {
-                  shown.add(describe(results.row(values)));
-                }
-              });
-    }
+    Consumer<List<Batches>> note =
+        parts ->
+            firing
+                .inOrder(parts, IntStream.range(0, columns.size()).toArray())
+                .forEach(
+                    rows -> {
+                      for (int row = 0; row < rows.size() && shown.size() < ROWS_SHOWN; row++) {
+                        shown.add(describe(rows, row));
+                      }
+                      found.addAndGet(rows.size());
+                    });
+    // It had no rows, so the added ones are all that it has.
+    maintenance.follow(
+        firing,
+        readsTheTime || state.startsAfresh(firing),
+        delta -> note.accept(delta.added()),
+        slices ->
+            slices.forEach(
+                slice ->
+                    firing.inScope(
+                        () ->
+                            note.accept(
+                                plan.open(
+                                    firing.newRun(
+                                        Version.AFTER,
+                                        tables -> locality.within(slice, tables)))))));
     if (found.get() > 0) {
       throw new LoadException(
           ErrorCode.ASSERTION_FAILED,
@@ -117,7 +150,10 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
     return rows == 1 ? "1 row" : rows + " rows";
   }
 
-  private static String describe(Row row) {
+  private String describe(Batch rows, int place) {
+    @Nullable Object[] values = new Object[columns.size()];
+    Arrays.setAll(values, i -> columns.get(i).get(rows.column(i), place));
+    Row row = results.row(values);
     return row.columns().stream()
         .map(
             column -> Names.printable(Names.shortened(column + "=" + Values.text(row.get(column)))))
@@ -141,7 +177,7 @@ public final class Assertion implements DataOperationTrigger, Stateful, Describe
 
   @Override
   public String strategy(DatasetOutline dataset) {
-    return readsTheTime ? "everything: it reads the current time" : locality.strategy();
+    return readsTheTime ? "everything: it reads the current time" : maintenance.strategy();
   }
 
   @Override

@@ -7,10 +7,10 @@ import dev.loadline.processor.internal.dataset.builtin.DatasetOutline;
 import dev.loadline.processor.internal.dataset.builtin.Described;
 import dev.loadline.processor.internal.dataset.builtin.SelfChecking;
 import dev.loadline.processor.internal.dataset.builtin.Stateful;
+import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.Transaction;
-import dev.loadline.sql.internal.operator.Execution;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.plan.Errors;
@@ -20,6 +20,7 @@ import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
   private final TargetTable target;
   private final Operator plan;
   private final Slicing slicing;
-  private final Optional<GroupTotals> totals;
+  private final Maintenance maintenance;
   private final TriggerState state;
 
   private Derivation(String name, String text, Table into, Definition dataset) {
@@ -52,11 +53,9 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
     target = new TargetTable(statement, into, onWrite == null ? Set.of() : onWrite.columns());
     plan = OperatorCompiler.compile(statement);
     slicing = slicing(statement, dataset);
-    slicing.locality.requireFitsSegments(dataset);
-    totals = GroupTotals.of(statement, target, slicing.locality);
-    state =
-        new TriggerState(
-            name, statement, fingerprint() + "\n" + strategy() + "\n" + slicing.column);
+    slicing.locality.requireFitsSegments(dataset, into.partitionBy().isPresent());
+    maintenance = new Maintenance(slicing.locality, DeltaPlanner.plan(statement).orElse(null));
+    state = new TriggerState(name, statement, fingerprint());
   }
 
   /** Throws a {@link DatasetException} if the statement cannot fill the table. */
@@ -91,10 +90,11 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
 
   private Slicing slicing(Statement statement, Definition dataset) {
     Table table = target.table();
-    Stream<String> others =
-        dataset.segments() > 1 && table.partitionBy().isPresent()
-            ? Stream.empty()
-            : table.key().stream();
+    if (dataset.segments() > 1 && table.partitionBy().isEmpty()) {
+      return new Slicing(
+          table.key().getFirst(), Locality.none(statement, table + " has no partition column"));
+    }
+    Stream<String> others = dataset.segments() > 1 ? Stream.empty() : table.key().stream();
     List<Slicing> candidates =
         Stream.concat(table.partitionBy().stream(), others)
             .map(column -> new Slicing(column, locality(statement, table.column(column))))
@@ -118,26 +118,56 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
   }
 
   private void update(TriggerFiring firing) {
-    Transaction transaction = firing.transaction();
     boolean afresh = state.startsAfresh(firing);
-    Locality locality = slicing.locality;
+    maintenance.follow(
+        firing,
+        afresh,
+        delta -> target.apply(firing, delta),
+        slices -> replace(firing, slices, afresh));
+  }
 
+  private void replace(TriggerFiring firing, List<WorkSlice> slices, boolean afresh) {
+    if (slices.contains(WorkSlice.WHOLE)) {
+      target.replace(firing, Condition.all(), rows(firing, WorkSlice.WHOLE));
+      return;
+    }
+    WorkSlice all =
+        new WorkSlice.Partitions(
+            slices.stream()
+                .flatMap(slice -> ((WorkSlice.Partitions) slice).values().stream())
+                .toList());
+    if (!target.table().partitionBy().equals(Optional.of(slicing.column))) {
+      // One write to each of the table's partitions.
+      target.replace(
+          firing,
+          afresh ? Condition.all() : all.rows(slicing.column),
+          slices.isEmpty() ? List.of() : rows(firing, all));
+      return;
+    }
+    for (WorkSlice slice : slices) {
+      firing.inScope(() -> target.replace(firing, slice.rows(slicing.column), rows(firing, slice)));
+    }
     if (afresh) {
-      transaction.deleteWhere(target.table().name(), Condition.all());
+      target.replace(firing, all.rows(slicing.column).negate(), List.of());
     }
-    for (WorkSlice slice : locality.stale(firing, afresh)) {
-      Condition rows = slice.rows(slicing.column);
-      if (totals.isPresent()) {
-        totals
-            .get()
-            .update(
-                new GroupTotals.Work(firing, locality, slice, rows, state.page(transaction, slice)),
-                afresh);
-      } else {
-        Execution run = firing.newRun(locality.within(slice, transaction::query));
-        target.replace(transaction, rows, result -> run.execute(plan, result));
-      }
-    }
+  }
+
+  private List<Batches> rows(TriggerFiring firing, WorkSlice slice) {
+    KeySet wanted =
+        slice instanceof WorkSlice.Partitions(List<Object> values)
+            ? KeySet.of(
+                target.indexOf(slicing.column),
+                target.table().column(slicing.column).type(),
+                values)
+            : KeySet.ALL;
+    return maintenance
+        .withGroups()
+        .map(last -> last.rows(firing, Version.AFTER, wanted))
+        .orElseGet(
+            () ->
+                plan.open(
+                    firing.newRun(
+                        Version.AFTER, tables -> slicing.locality.within(slice, tables))));
   }
 
   @Override
@@ -169,11 +199,7 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
 
   @Override
   public String strategy(DatasetOutline dataset) {
-    return strategy();
-  }
-
-  private String strategy() {
-    return totals.isPresent() ? "changed rows" : slicing.locality.strategy();
+    return maintenance.strategy();
   }
 
   @Override

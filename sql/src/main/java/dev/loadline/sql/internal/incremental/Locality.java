@@ -1,13 +1,11 @@
 package dev.loadline.sql.internal.incremental;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadline.processor.internal.dataset.Definition;
-import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.Query;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.transaction.TableChange;
 import dev.loadline.store.internal.value.Values;
 import java.util.Collections;
 import java.util.Comparator;
@@ -60,9 +58,17 @@ record Locality(Map<String, Table> sliced, Set<String> whole, Optional<String> o
         + (whole.isEmpty() ? "" : ": everything when " + String.join(" or ", whole) + " changes");
   }
 
-  /** A segment has only its own partitions, so nothing may need a whole table. */
-  void requireFitsSegments(Definition dataset) {
-    if (dataset.segments() > 1 && !whole.isEmpty() && dataset.routingColumn().isPresent()) {
+  /**
+   * A segment has only its own partitions, and a copy of each table without any. So no other table
+   * may be needed whole, and each row must be one partition's, unless all segments are to have it.
+   *
+   * @param partitioned whether the rows go into a table with partitions
+   */
+  void requireFitsSegments(Definition dataset, boolean partitioned) {
+    boolean fits =
+        whole.stream().allMatch(table -> dataset.table(table).partitionBy().isEmpty())
+            && !(sliced.isEmpty() && partitioned);
+    if (dataset.segments() > 1 && !fits && dataset.routingColumn().isPresent()) {
       throw new StatementException(
           "With %s segments a statement sees only some values of %s, so each must be worked out alone, but %s. Include %s there, or use segments: 1."
               .formatted(
@@ -78,7 +84,6 @@ record Locality(Map<String, Table> sliced, Set<String> whole, Optional<String> o
    * its own, so that only one is held at a time.
    */
   List<WorkSlice> stale(TriggerFiring firing, boolean afresh) {
-    Transaction transaction = firing.transaction();
     boolean everything = afresh || whole.stream().anyMatch(firing::hasChanged);
     if (everything && !whole.isEmpty()) {
       return List.of(WorkSlice.WHOLE);
@@ -87,8 +92,8 @@ record Locality(Map<String, Table> sliced, Set<String> whole, Optional<String> o
     for (Table table : sliced.values()) {
       values.addAll(
           everything
-              ? partitions(transaction, table)
-              : transaction.changedPartitions(table.name()));
+              ? firing.tables().partitions(table.name())
+              : firing.tables().changedPartitions(table.name()));
     }
     Stream<List<Object>> groups =
         whole.isEmpty() || values.isEmpty()
@@ -107,10 +112,13 @@ record Locality(Map<String, Table> sliced, Set<String> whole, Optional<String> o
     };
   }
 
-  private static List<Object> partitions(Transaction transaction, Table table) {
-    String column = table.partitionBy().orElseThrow();
-    return transaction.query(table.name()).distinct(column).stream()
-        .map(row -> requireNonNull(row.get(column)))
-        .toList();
+  /** Whether whole partitions have changed, and nothing that bears on the others. */
+  boolean isBulkWithinSlices(TriggerFiring firing) {
+    for (String table : sliced.keySet()) {
+      if (firing.tables().change(table) instanceof TableChange.InBulk) {
+        return whole.stream().noneMatch(firing::hasChanged);
+      }
+    }
+    return false;
   }
 }

@@ -1,17 +1,23 @@
 package dev.loadline.sql.internal.incremental;
 
-import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.plan.Errors;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.plan.Types;
+import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.sql.internal.scalar.Casts;
+import dev.loadline.sql.internal.scalar.Encoding;
+import dev.loadline.sql.internal.scalar.Evaluation;
+import dev.loadline.sql.internal.scalar.RowSelection;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
-import dev.loadline.store.Row;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.type.ArrayRow;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.Vector;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.transaction.DuplicateKeyException;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
@@ -19,12 +25,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +47,8 @@ final class TargetTable {
   /** The table's column for each of the statement's. */
   private final List<Column> columns = new ArrayList<>();
 
-  private final List<String> names;
+  /** For each of the statement's columns, its values in the type of the table's. */
+  private final List<BatchScalar> conversions = new ArrayList<>();
 
   /**
    * Throws a {@link StatementException} if the statement's columns do not fit the table's.
@@ -51,7 +59,11 @@ final class TargetTable {
     this.table = table;
     outputs = statement.outputs();
     outputs.forEach(output -> columns.add(columnFor(output, stamped)));
-    names = List.copyOf(columns.stream().map(Column::name).toList());
+    RexBuilder rex = statement.plan().getCluster().getRexBuilder();
+    for (int i = 0; i < outputs.size(); i++) {
+      conversions.add(
+          new BatchScalar(rex, new RexInputRef(i, outputs.get(i).type()), columns.get(i).type()));
+    }
     for (Column column : table.columns()) {
       if (!columns.contains(column) && !stamped.contains(column.name())) {
         throw new StatementException(
@@ -117,16 +129,102 @@ final class TargetTable {
     return columns.indexOf(table.column(column));
   }
 
-  /** The row to store, or a {@link StatementException} if something would be lost. */
-  Row row(@Nullable Object[] values) {
-    @Nullable Object[] cells = new Object[values.length];
-    for (int i = 0; i < values.length; i++) {
-      cells[i] = cell(values, i);
+  /** Follows a change of the statement's rows. */
+  void apply(TriggerFiring firing, Delta delta) {
+    KeySet region = delta.region();
+    Column column = region == null ? null : columns.get(delta.regionColumn());
+    if (region != null
+        && column != null
+        && table.key().contains(column.name())
+        && Types.columnType(outputs.get(delta.regionColumn()).type())
+            .equals(Optional.of(column.type()))) {
+      replace(
+          firing,
+          Condition.in(column.name(), region.values(delta.regionColumn(), column.type())),
+          delta.added());
+      return;
     }
-    return new ArrayRow(names, cells);
+    write(
+        () ->
+            firing
+                .tables()
+                .exchange(
+                    table.name(),
+                    stored(firing, delta.removed()),
+                    () -> stored(firing, delta.added())));
   }
 
-  private @Nullable Object cell(@Nullable Object[] values, int index) {
+  /** Puts the statement's rows in the place of those selected. */
+  void replace(TriggerFiring firing, Condition stale, List<Batches> rows) {
+    write(() -> firing.tables().replace(table.name(), stale, stored(firing, rows)));
+  }
+
+  private void write(Runnable write) {
+    try {
+      write.run();
+    } catch (DuplicateKeyException e) {
+      throw new StatementException(
+          "The result has two rows with the key %s of %s. Group by the key, or widen it."
+              .formatted(
+                  table.key().stream()
+                      .map(column -> column + "=" + Names.quote(Values.text(e.row().get(column))))
+                      .collect(Collectors.joining(", ")),
+                  table));
+    }
+  }
+
+  /** The statement's rows as the table stores them, converted on all cores. */
+  private Batches stored(TriggerFiring firing, List<Batches> parts) {
+    TableLayout layout = firing.tables().layout(table.name());
+    int[] ids = new int[layout.types().size()];
+    Arrays.setAll(ids, id -> id);
+    List<Batches> converted = new ArrayList<>(parts.size());
+    for (Batches part : parts) {
+      Evaluation evaluation = firing.sharedRun().newEvaluation();
+      converted.add(part.map(rows -> stored(rows, layout, evaluation)));
+    }
+    return firing.inOrder(converted, ids);
+  }
+
+  /** Throws a {@link StatementException} for the first row of which something would be lost. */
+  private Batch stored(Batch rows, TableLayout layout, Evaluation evaluation) {
+    Vector[] cells = new Vector[layout.types().size()];
+    int firstBad = rows.size();
+    for (int i = 0; i < columns.size(); i++) {
+      BatchScalar.Results results =
+          conversions.get(i).evaluate(rows, RowSelection.all(rows.size()), evaluation);
+      firstBad =
+          results.failures().isEmpty()
+              ? firstBad
+              : Math.min(firstBad, results.failures().firstKey());
+      Vector values = results.values();
+      for (int row = 0;
+          row < firstBad && !columns.get(i).nullable() && values.nulls() != null;
+          row++) {
+        firstBad = values.isNull(row) ? row : firstBad;
+      }
+      cells[layout.idOf(columns.get(i).name())] = values;
+    }
+    if (firstBad < rows.size()) {
+      refuse(rows, firstBad);
+    }
+    Arrays.setAll(
+        cells,
+        id ->
+            cells[id] != null
+                ? cells[id]
+                : Vector.constant(layout.types().get(id), null, rows.size()));
+    return Batch.of(cells, null).detached();
+  }
+
+  private void refuse(Batch rows, int row) {
+    @Nullable Object[] values = new Object[columns.size()];
+    Arrays.setAll(values, i -> Encoding.of(outputs.get(i).type()).get(rows.column(i), row));
+    IntStream.range(0, values.length).forEach(i -> check(values, i));
+    throw new IllegalStateException("A row was refused for no reason: " + describe(values));
+  }
+
+  private void check(@Nullable Object[] values, int index) {
     Column column = columns.get(index);
     Object value = values[index];
     if (value == null && !column.nullable()) {
@@ -136,49 +234,14 @@ final class TargetTable {
               .formatted(table, column.name(), describe(values)));
     }
     try {
-      return value == null ? null : Casts.toColumn(value, column.type());
+      if (value != null) {
+        var unused = Casts.toColumn(value, column.type());
+      }
     } catch (BadValueException e) {
       throw Errors.at(
           outputs.get(index).place(),
           "%s.%s cannot hold its result, since %s. Round or CAST it in the statement."
               .formatted(table, column.name(), e.getMessage()));
-    }
-  }
-
-  Object[] keyOf(Row row) {
-    Object[] key = new Object[table.key().size()];
-    Arrays.setAll(key, i -> row.get(table.key().get(i)));
-    return key;
-  }
-
-  /** Stores a row whose key must not be taken. */
-  void insert(Transaction transaction, Row row) {
-    if (transaction.find(table.name(), keyOf(row)).isPresent()) {
-      throw new StatementException(
-          "The result has two rows with the key %s of %s. Group by the key, or widen it."
-              .formatted(
-                  table.key().stream()
-                      .map(column -> column + "=" + Names.quote(Values.text(row.get(column))))
-                      .collect(Collectors.joining(", ")),
-                  table));
-    }
-    transaction.upsert(table.name(), row);
-  }
-
-  /** Puts the rows that {@code result} gives in the place of those selected. It may run twice. */
-  void replace(
-      Transaction transaction, Condition stale, Consumer<Consumer<@Nullable Object[]>> result) {
-    AtomicLong written = new AtomicLong();
-    transaction.deleteWhere(table.name(), stale);
-    result.accept(
-        values -> {
-          transaction.upsert(table.name(), row(values));
-          written.incrementAndGet();
-        });
-    // One count shows a repeated key for less than a look-up for each row, which then names it.
-    if (transaction.query(table.name()).where(stale).count() != written.get()) {
-      transaction.deleteWhere(table.name(), stale);
-      result.accept(values -> insert(transaction, row(values)));
     }
   }
 

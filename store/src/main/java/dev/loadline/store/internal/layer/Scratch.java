@@ -23,6 +23,7 @@ public final class Scratch implements AutoCloseable {
   private final MemoryBudget sortMemory;
   private volatile Runnable guard = () -> {};
   private long reserved;
+  private int siblings;
   private long fileSize;
   private boolean closed;
   private @Nullable StoreException fault;
@@ -38,6 +39,11 @@ public final class Scratch implements AutoCloseable {
 
   public MemoryBudget sortMemory() {
     return sortMemory;
+  }
+
+  /** A new name beside its own file, for one that the caller makes and deletes. */
+  public synchronized Path newSibling() {
+    return path.resolveSibling(path.getFileName() + "-" + ++siblings);
   }
 
   /** Has the guard run whenever a block is kept or read. It stops the work by throwing. */

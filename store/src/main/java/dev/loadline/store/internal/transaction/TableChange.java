@@ -35,12 +35,13 @@ public sealed interface TableChange {
   /** Reading the changed partitions afresh is quicker than listing their rows. */
   record InBulk() implements TableChange {}
 
-  static TableChange of(StoreTransaction transaction, TableLayout table) {
+  static TableChange of(
+      StoreTransaction transaction, TableLayout table, List<Partition> partitions) {
     List<Entry> removed = new ArrayList<>();
     List<Entry> added = new ArrayList<>();
     long pairs = 0;
     long bytes = 0;
-    for (Partition partition : transaction.changedPartitions(table)) {
+    for (Partition partition : partitions) {
       Difference rows = transaction.difference(partition);
       long kept = -1;
       long own = 0;

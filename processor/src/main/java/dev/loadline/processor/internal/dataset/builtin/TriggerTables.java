@@ -6,115 +6,64 @@ import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.query.PrefixLookup;
-import dev.loadline.store.internal.query.ViewTables;
-import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.transaction.TableChange;
 import dev.loadline.store.internal.transaction.TableRewrite;
-import dev.loadline.store.internal.view.Change;
-import dev.loadline.store.internal.view.View;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation's tables as a built-in trigger reads and writes them, in batches. It does not read
  * its own writes, so no two of them may touch one key.
  */
-public final class TriggerTables {
+public interface TriggerTables {
   /** The transaction that a trigger is given. */
-  public interface Source {
+  interface Source {
     TriggerTables batches();
   }
 
   /** The tables as the operation found them, or as it has left them so far. */
-  public enum Version {
+  enum Version {
     BEFORE,
     AFTER
   }
 
-  private final StoreTransaction operation;
-  private final Runnable guard;
-  private final WorkerPool workerPool;
-  private final TriggerMemory memory;
-  private final Map<String, TableChange> changes = new HashMap<>();
-  private final List<Change> written = new ArrayList<>();
+  /** The trigger's name. */
+  String trigger();
 
-  public TriggerTables(
-      StoreTransaction operation, Runnable guard, WorkerPool workerPool, TriggerMemory memory) {
-    this.operation = operation;
-    this.guard = guard;
-    this.workerPool = workerPool;
-    this.memory = memory;
-  }
+  TableLayout layout(String table);
 
-  public TableLayout layout(String table) {
-    return operation.catalog().layout(table);
-  }
+  Query query(String table, Version version);
 
-  public Query query(String table, Version version) {
-    return new ViewTables(operation.catalog(), view(version), guard, workerPool).query(table);
-  }
+  PrefixLookup lookUp(String table, Version version);
 
-  public PrefixLookup lookUp(String table, Version version) {
-    guard.run();
-    return new PrefixLookup(view(version), layout(table));
-  }
+  TableChange change(String table);
 
-  public TableChange change(String table) {
-    return changes.computeIfAbsent(table, name -> TableChange.of(operation, layout(name)));
-  }
+  /** The same in one partition, or for a null in all. */
+  TableChange change(String table, @Nullable Object partition);
 
   /** The partition values under which the operation wrote or removed rows, in order. */
-  public List<Object> changedPartitions(String table) {
-    TableLayout layout = layout(table);
-    return operation.changedPartitions(layout).stream().map(layout::valueOf).toList();
-  }
+  List<Object> changedPartitions(String table);
 
-  /** The partition values in order. Some may have no rows left. */
-  public List<Object> partitions(String table, Version version) {
-    TableLayout layout = layout(table);
-    return view(version).partitions(layout.id()).stream().map(layout::valueOf).toList();
-  }
+  /** The partition values in order, with those that the operation has emptied. */
+  List<Object> partitions(String table);
 
-  public boolean hasRows(String table, Object partition) {
-    return operation.view().layers(layout(table).partitionFor(partition)).hasRows();
-  }
+  boolean hasRows(String table, Object partition);
 
   /** See {@link TableRewrite#replacing}. */
-  public void replace(String table, Condition stale, Batches rows) {
-    written.addAll(rewrite(table).replacing(stale, rows));
-  }
+  void replace(String table, Condition stale, Batches rows);
 
   /** See {@link TableRewrite#exchanging}. */
-  public void exchange(String table, Batches removed, Supplier<Batches> added) {
-    written.addAll(rewrite(table).exchanging(removed, added));
-  }
+  void exchange(String table, Batches removed, Supplier<Batches> added);
 
-  /** The net changes of all its writes. */
-  public List<Change> written() {
-    return written;
-  }
+  TriggerMemory memory();
 
-  public TriggerMemory memory() {
-    return memory;
-  }
+  /** A new name in the segment's scratch folder, for a file that the caller makes and deletes. */
+  Path newSpillFile();
 
-  public WorkerPool workerPool() {
-    return workerPool;
-  }
+  WorkerPool workerPool();
 
   /** Throws if the trigger has to stop. Any thread may call it. */
-  public void checkGuard() {
-    guard.run();
-  }
-
-  private TableRewrite rewrite(String table) {
-    return new TableRewrite(operation, layout(table), workerPool, guard);
-  }
-
-  private View view(Version version) {
-    return version == Version.BEFORE ? operation.base() : operation.view();
-  }
+  void checkGuard();
 }

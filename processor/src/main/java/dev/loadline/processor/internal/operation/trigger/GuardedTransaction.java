@@ -26,7 +26,7 @@ final class GuardedTransaction implements Transaction, TriggerTables.Source {
   private final StoreTransaction own;
   private final TimeLimit limit;
   private final Tables tables;
-  private final TriggerTables batches;
+  private final OperationTables batches;
   private final @Nullable String state;
   private volatile @Nullable OutOfMemoryError outOfMemory;
 
@@ -43,12 +43,13 @@ final class GuardedTransaction implements Transaction, TriggerTables.Source {
     this.own = own;
     this.limit = limit;
     tables = own.tables(this::requireRunning, workerPool);
-    batches = new TriggerTables(operation, this::requireRunning, workerPool, memory);
+    batches =
+        new OperationTables(trigger.name(), operation, this::requireRunning, workerPool, memory);
     state = trigger.state().map(Table::name).orElse(null);
   }
 
   @Override
-  public TriggerTables batches() {
+  public OperationTables batches() {
     return batches;
   }
 
