@@ -3,7 +3,8 @@ package dev.loadline.connectors.internal.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.connectors.internal.files.Utf8Bytes;
-import dev.loadline.processor.internal.ingest.split.SourceBatch;
+import dev.loadline.processor.internal.ingest.split.SourceColumn;
+import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.Arrays;
 import java.util.List;
@@ -16,9 +17,10 @@ final class CsvCells {
   private static final String[] TOTALS = {"total", "totals", "subtotal", "grand total", "sum"};
 
   private final ByteSink text;
-  private int[] starts = new int[16];
-  private int[] ends = new int[16];
-  private boolean[] quoted = new boolean[16];
+
+  /** As {@link SourceColumn#cell} makes them. */
+  private long[] cells = new long[16];
+
   private int count;
 
   CsvCells(ByteSink text) {
@@ -30,14 +32,10 @@ final class CsvCells {
   }
 
   void add(int start, int end, boolean isQuoted) {
-    if (count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
-      ends = Arrays.copyOf(ends, 2 * count);
-      quoted = Arrays.copyOf(quoted, 2 * count);
+    if (count == cells.length) {
+      cells = Arrays.copyOf(cells, 2 * count);
     }
-    starts[count] = start;
-    ends[count] = end;
-    quoted[count++] = isQuoted;
+    cells[count++] = SourceColumn.cell(start, end, isQuoted);
   }
 
   int count() {
@@ -45,12 +43,12 @@ final class CsvCells {
   }
 
   int chars(int cell) {
-    return Utf8Bytes.chars(text.array(), starts[cell], ends[cell]);
+    return Utf8Bytes.chars(text.array(), start(cell), end(cell));
   }
 
   /** In a file of one column, a quoted cell is a value even if it is empty. */
   boolean isBlank(boolean oneColumn) {
-    return !hasMoreThanSpaces(0) && used() == 0 && !(oneColumn && quoted[0]);
+    return !hasMoreThanSpaces(0) && used() == 0 && !(oneColumn && isQuoted(0));
   }
 
   /** How many cells there are up to the last one that has more than spaces. */
@@ -63,11 +61,11 @@ final class CsvCells {
   }
 
   private boolean hasMoreThanSpaces(int cell) {
-    int at = starts[cell];
-    while (at < ends[cell] && Utf8.isInSpace(text.array(), at)) {
+    int at = start(cell);
+    while (at < end(cell) && Utf8.isInSpace(text.array(), at)) {
       at++;
     }
-    return at < ends[cell];
+    return at < end(cell);
   }
 
   /** The cell's first character, or a space if it has none. */
@@ -75,11 +73,11 @@ final class CsvCells {
     if (length(cell) == 0) {
       return ' ';
     }
-    byte first = text.array()[starts[cell]];
+    byte first = text.array()[start(cell)];
     int longest = Math.min(length(cell), Integer.BYTES);
     return first >= 0
         ? (char) first
-        : new String(text.array(), starts[cell], longest, UTF_8).charAt(0);
+        : new String(text.array(), start(cell), longest, UTF_8).charAt(0);
   }
 
   /** Whether the first cell that is not empty says "total" or the like, perhaps with a colon. */
@@ -89,11 +87,11 @@ final class CsvCells {
     while (cell < count - 1 && length(cell) == 0) {
       cell++;
     }
-    int start = starts[cell];
+    int start = start(cell);
     if (length(cell) == 0 || bytes[start] < 'A') {
       return false;
     }
-    int length = length(cell) - (bytes[ends[cell] - 1] == ':' ? 1 : 0);
+    int length = length(cell) - (bytes[end(cell) - 1] == ':' ? 1 : 0);
     for (String word : TOTALS) {
       int same = word.length() == length ? 0 : -1;
       while (same >= 0 && same < length && (bytes[start + same] | ' ') == word.charAt(same)) {
@@ -109,16 +107,16 @@ final class CsvCells {
   /** Whether it is a drawn line, in one cell or across all columns. Lone dashes may be values. */
   boolean isRule(int columns) {
     byte[] bytes = text.array();
-    if (length(0) == 0 || !drawsRule(bytes[starts[0]])) {
+    if (length(0) == 0 || !drawsRule(bytes[start(0)])) {
       return false;
     }
     int used = used();
     int longest = 0;
     for (int cell = 0; cell < used; cell++) {
-      if (quoted[cell] || length(cell) == 0) {
+      if (isQuoted(cell) || length(cell) == 0) {
         return false;
       }
-      for (int at = starts[cell]; at < ends[cell]; at++) {
+      for (int at = start(cell); at < end(cell); at++) {
         if (bytes[at] != ' ' && !drawsRule(bytes[at])) {
           return false;
         }
@@ -137,29 +135,38 @@ final class CsvCells {
     CsvCells copy = new CsvCells(into);
     for (int cell = 0; cell < count; cell++) {
       int start = into.size();
-      into.put(text.array(), starts[cell], ends[cell]);
-      copy.add(start, into.size(), quoted[cell]);
+      into.put(text.array(), start(cell), end(cell));
+      copy.add(start, into.size(), isQuoted(cell));
     }
     return copy;
   }
 
   String text(int cell) {
-    return new String(text.array(), starts[cell], length(cell), UTF_8);
+    return new String(text.array(), start(cell), length(cell), UTF_8);
   }
 
   List<String> texts() {
     return IntStream.range(0, count).mapToObj(this::text).toList();
   }
 
-  /** Gives the cells of these fields to the record that the batch is building, over their text. */
-  void give(int[] fields, SourceBatch batch) {
-    int row = batch.size();
-    for (int field : fields) {
-      batch.column(field).span(row, starts[field], ends[field], quoted[field]);
-    }
+  /** Copies the first so many cells. */
+  void copyTo(long[] target, int at, int fields) {
+    System.arraycopy(cells, 0, target, at, fields);
+  }
+
+  private int start(int cell) {
+    return Vector.start(cells[cell] & Long.MAX_VALUE);
+  }
+
+  private int end(int cell) {
+    return Vector.end(cells[cell]);
+  }
+
+  private boolean isQuoted(int cell) {
+    return cells[cell] < 0;
   }
 
   private int length(int cell) {
-    return ends[cell] - starts[cell];
+    return end(cell) - start(cell);
   }
 }

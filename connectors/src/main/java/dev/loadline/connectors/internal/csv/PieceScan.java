@@ -11,6 +11,9 @@ final class PieceScan {
 
   private static final int LONGEST_FOOTER = 10;
 
+  /** About so many cells wait, to be given a column at a time while they are in the cache. */
+  private static final int WAITING_CELLS = 1024;
+
   /** A row that is part of the footer, unless an ordinary row follows. */
   record Held(CsvCells cells, long line) {}
 
@@ -19,6 +22,8 @@ final class PieceScan {
   private final RowScanner rows;
   private final SourceBatch batch;
   private final Deque<Held> footer;
+  private final long[] waiting;
+  private int waitingRows;
   private @Nullable MalformedFileException fault;
 
   /**
@@ -32,6 +37,7 @@ final class PieceScan {
     this.fieldsRead = fieldsRead;
     this.footer = footer;
     this.batch = batch;
+    waiting = new long[WAITING_CELLS + 8 * rules.fields()];
     try {
       while (rows.next()) {
         take(rows.cells());
@@ -39,6 +45,7 @@ final class PieceScan {
     } catch (MalformedFileException e) {
       fault = e;
     }
+    giveWaiting();
   }
 
   SourceBatch batch() {
@@ -87,10 +94,22 @@ final class PieceScan {
   private void give(CsvCells row, long line) {
     String reason = rules.faultOf(row, line);
     if (reason == null) {
-      row.give(fieldsRead, batch);
+      row.copyTo(waiting, waitingRows++ * rules.fields(), rules.fields());
       batch.endRecord(line);
+      if ((waitingRows + 1) * rules.fields() > waiting.length) {
+        giveWaiting();
+      }
     } else {
       batch.reject(line, reason);
     }
+  }
+
+  private void giveWaiting() {
+    for (int field : fieldsRead) {
+      batch
+          .column(field)
+          .spans(batch.size() - waitingRows, batch.size(), waiting, field, rules.fields());
+    }
+    waitingRows = 0;
   }
 }

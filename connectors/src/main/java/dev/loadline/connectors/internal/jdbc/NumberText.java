@@ -33,7 +33,12 @@ record NumberText(int field, ColumnType type, boolean floating) {
     SourceColumn cells = batch.column(field);
     Vector values = new Vector(type, batch.size());
     Map<Integer, Object> unusual = new HashMap<>();
-    for (int row = 0; row < batch.size(); row++) {
+    for (int row = 0, texts = 0; row < batch.size(); row++) {
+      texts = row < texts ? texts : cells.endOfTexts(row, batch.size());
+      row = parser.parseCommon(cells.bytes(), cells.spans(), row, texts, values);
+      if (row == batch.size()) {
+        break;
+      }
       long span = cells.isText(row) ? cells.spans()[row] : 0;
       try {
         parser.parse(cells.bytes(), Vector.start(span), Vector.end(span), false, values);

@@ -12,6 +12,7 @@ import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,13 +68,21 @@ final class ScopeBounds {
   boolean surelyHold(Vector[] columns, int[] rows, int count) {
     for (Bound bound : bounds) {
       Vector values = columns[bound.column];
-      for (int i = 0; i < count; i++) {
+      int distinct = count > 0 && isConstant(values) ? 1 : count;
+      for (int i = 0; i < distinct; i++) {
         if ((i == 0 || !isSame(values, rows[i], rows[i - 1])) && !bound.holds(values, rows[i])) {
           return false;
         }
       }
     }
     return true;
+  }
+
+  private static boolean isConstant(Vector column) {
+    long[] values = column.values();
+    return column.nulls() == null
+        && !column.form().hasExtra()
+        && Arrays.equals(values, 1, column.size(), values, 0, column.size() - 1);
   }
 
   private static boolean isSame(Vector values, int row, int good) {

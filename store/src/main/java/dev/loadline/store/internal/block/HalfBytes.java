@@ -4,28 +4,26 @@ import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.Arrays;
 
-/**
- * Bytes that lie within sixteen of the least, as digits do, in four bits each and highest first.
- */
+/** Digits, and the signs of numbers, dates and times, in four bits each and highest first. */
 final class HalfBytes {
 
-  static final int NO_BASE = -1;
+  /** From here on come {@code + , - . /}, the digits and the colon. */
+  private static final long BASE = '+';
 
   private static final long ONES = 0x01010101_01010101L;
 
   private HalfBytes() {}
 
-  /** The least of the bytes, or {@link #NO_BASE} unless all are ASCII and within reach of it. */
-  static int baseOf(byte[] bytes, int length) {
-    int least = Byte.MAX_VALUE;
-    int greatest = 0;
-    for (int from = 0; from < length && greatest - least < 16; from += 256) {
-      for (int at = from, to = Math.min(length, from + 256); at < to; at++) {
-        least = Math.min(least, bytes[at]);
-        greatest = Math.max(greatest, bytes[at]);
+  /** Whether all of at least eight bytes can be packed. */
+  static boolean fit(byte[] bytes, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      // The last word overlaps the one before. A byte that borrows has its high bits set.
+      long word = BigEndian.longAt(bytes, Math.min(at, length - Long.BYTES));
+      if (((word - BASE * ONES) & ~(0x0F * ONES)) != 0) {
+        return false;
       }
     }
-    return least >= 0 && greatest - least < 16 ? least : NO_BASE;
+    return true;
   }
 
   static int packedLength(int length) {
@@ -33,12 +31,12 @@ final class HalfBytes {
   }
 
   /** It overwrites the seven bytes that follow these. */
-  static void write(ByteSink out, byte[] bytes, int length, int base) {
-    Arrays.fill(bytes, length, length + Long.BYTES - 1, (byte) base);
+  static void write(ByteSink out, byte[] bytes, int length) {
+    Arrays.fill(bytes, length, length + Long.BYTES - 1, (byte) BASE);
     out.reserve(packedLength(length));
     byte[] packed = out.array();
     for (int from = 0, at = out.size(); from < length; from += Long.BYTES, at += Integer.BYTES) {
-      long halves = BigEndian.longAt(bytes, from) - base * ONES;
+      long halves = BigEndian.longAt(bytes, from) - BASE * ONES;
       long pairs = (halves | halves >>> 4) & 0x00FF00FF_00FF00FFL;
       long fours = (pairs | pairs >>> 8) & 0x0000FFFF_0000FFFFL;
       BigEndian.putInt(packed, at, (int) (fours | fours >>> 16));
@@ -47,8 +45,8 @@ final class HalfBytes {
   }
 
   /** The bytes, and some more after them. */
-  static byte[] read(byte[] packed, int from, int length, int base) {
-    if (length < 0 || base > Byte.MAX_VALUE || base < 0 || length / 2 > packed.length - from) {
+  static byte[] read(byte[] packed, int from, int length) {
+    if (length < 0 || length / 2 > packed.length - from) {
       throw new IllegalArgumentException("its counts are impossible");
     }
     byte[] bytes = new byte[Math.addExact(length, ByteSink.SHORT)];
@@ -56,7 +54,7 @@ final class HalfBytes {
       long all = BigEndian.intAt(packed, from + at / 2) & 0xFFFFFFFFL;
       long fours = (all | all << 16) & 0x0000FFFF_0000FFFFL;
       long pairs = (fours | fours << 8) & 0x00FF00FF_00FF00FFL;
-      BigEndian.putLong(bytes, at, ((pairs | pairs << 4) & (0x0F * ONES)) + base * ONES);
+      BigEndian.putLong(bytes, at, ((pairs | pairs << 4) & (0x0F * ONES)) + BASE * ONES);
     }
     return bytes;
   }

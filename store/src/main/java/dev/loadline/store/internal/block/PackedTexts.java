@@ -13,7 +13,7 @@ import java.util.Objects;
  *
  * <pre>
  * [prefix's length:1][prefix][{@link PackedEnds}][packing:4][the rest of each text]
- * packing: 0 for none, LZ4's length, or -1 less the base of {@link HalfBytes}
+ * packing: 0 for none, LZ4's length, or -1 for {@link HalfBytes}
  * </pre>
  */
 final class PackedTexts {
@@ -34,13 +34,10 @@ final class PackedTexts {
     in.get(prefix);
     ends = new PackedEnds(in, count);
     int packing = in.getInt();
-    if (packing > 0) {
+    if (packing != 0 && packing != -1) {
       bytes = Lz4.decompress(in.array(), in.position(), packing, ends.total());
     } else {
-      bytes =
-          packing == 0
-              ? in.array()
-              : HalfBytes.read(in.array(), in.position(), ends.total(), -1 - packing);
+      bytes = packing == 0 ? in.array() : HalfBytes.read(in.array(), in.position(), ends.total());
     }
     start = packing == 0 ? in.position() : 0;
     Objects.checkFromIndexSize(start, ends.total(), bytes.length);
@@ -66,14 +63,14 @@ final class PackedTexts {
     }
     PackedEnds.write(out, ends, count);
     byte[] compressed = total / count < COMPRESSED_MEAN_LENGTH ? null : Lz4.compress(plain, total);
-    int base = total < 2 * Long.BYTES ? HalfBytes.NO_BASE : HalfBytes.baseOf(plain, total);
-    int otherwise = base == HalfBytes.NO_BASE ? total : HalfBytes.packedLength(total);
+    boolean inHalves = total >= 2 * Long.BYTES && HalfBytes.fit(plain, total);
+    int otherwise = inHalves ? HalfBytes.packedLength(total) : total;
     if (compressed != null && compressed.length < otherwise - otherwise / 8) {
       out.putLow(compressed.length, Integer.BYTES);
       out.put(compressed, 0, compressed.length);
-    } else if (base != HalfBytes.NO_BASE) {
-      out.putLow(-1 - base, Integer.BYTES);
-      HalfBytes.write(out, plain, total, base);
+    } else if (inHalves) {
+      out.putLow(-1, Integer.BYTES);
+      HalfBytes.write(out, plain, total);
     } else {
       out.putLow(0, Integer.BYTES);
       out.put(plain, 0, total);

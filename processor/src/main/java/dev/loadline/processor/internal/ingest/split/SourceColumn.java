@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.ingest.split;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.store.internal.batch.Vector;
+import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,6 +32,7 @@ public final class SourceColumn {
   /** No value, but a {@link #problem}. */
   public static final byte UNFIT = 5;
 
+  private static final long ONES = 0x01010101_01010101L;
   private static final byte[] NO_KINDS = {};
   private static final long[] NO_SPANS = {};
   private static final @Nullable Object[] NO_OBJECTS = {};
@@ -54,6 +56,21 @@ public final class SourceColumn {
     }
     spans[row] = Vector.span(from, to);
     setKind(row, quoted ? QUOTED : TEXT);
+  }
+
+  /** A span for {@link #spans(int, int, long[], int, int)}, which is negative if it is quoted. */
+  public static long cell(int from, int to, boolean quoted) {
+    return Vector.span(from, to) | (quoted ? Long.MIN_VALUE : 0);
+  }
+
+  /** As {@link #span} for the rows from one up to another, whose cells lie a stride apart. */
+  public void spans(int from, int to, long[] cells, int first, int stride) {
+    spans = to > spans.length ? Arrays.copyOf(spans, roomFor(to - 1)) : spans;
+    kinds = to > kinds.length ? Arrays.copyOf(kinds, roomFor(to - 1)) : kinds;
+    for (int row = from, at = first; row < to; row++, at += stride) {
+      spans[row] = cells[at] & Long.MAX_VALUE;
+      kinds[row] = (byte) (TEXT + (QUOTED - TEXT) * (cells[at] >>> 63));
+    }
   }
 
   /** A copy of valid UTF-8. */
@@ -151,8 +168,12 @@ public final class SourceColumn {
   /** The first of these rows that is no text, or their end. */
   public int endOfTexts(int from, int to) {
     int row = from;
-    for (int end = Math.min(to, kinds.length);
-        row < end && (char) (kinds[row] - TEXT) <= QUOTED - TEXT; ) {
+    int end = Math.min(to, kinds.length);
+    // Of the kinds, only those two are 0 or 1 once TEXT is taken off.
+    while (row + Long.BYTES <= end && ((BigEndian.longAt(kinds, row) - TEXT * ONES) & ~ONES) == 0) {
+      row += Long.BYTES;
+    }
+    while (row < end && isText(row)) {
       row++;
     }
     return row;
