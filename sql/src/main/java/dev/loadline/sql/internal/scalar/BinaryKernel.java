@@ -30,6 +30,10 @@ record BinaryKernel(ColumnType type, Operand left, Operand right, Loop loop) imp
 
   /** Row r of an operand is at {@code r & mask}. */
   record Side(Vector vector, int mask) {
+    long at(int row) {
+      return vector.values()[row & mask];
+    }
+
     private boolean @Nullable [] nulls() {
       return mask == 0 ? null : vector.nulls();
     }

@@ -72,8 +72,7 @@ final class CastKernels {
       for (int row = 0; row < signs.length; row++) {
         signs[row] = in.values()[row] >> 63;
       }
-      // An input's array may be longer than its batch.
-      return new Vector(column, in.values(), signs, null, in.nulls()).slice(0, run.size());
+      return new Vector(column, run.size(), in.values(), signs, null, in.nulls());
     };
   }
 
@@ -87,13 +86,24 @@ final class CastKernels {
       if (!isNumber(from) || !isNumber(to)) {
         return Kernels.deferAll(to, run, selection);
       }
-      for (int i = 0; i < selection.count() && in.form() == VectorForm.WIDE; i++) {
-        if (!in.fitsLong(selection.rows()[i])) {
-          run.defer(selection.rows()[i]);
-        }
+      if (in.form() == VectorForm.WIDE) {
+        deferLongOnes(in, selection, run);
+      }
+      if (from.kind() != Kind.DOUBLE
+          && (to.kind() == Kind.DECIMAL || to.kind() == Kind.LONG)
+          && from.scale() == to.scale()) {
+        return new Vector(to, run.size(), in.values(), null, null, in.nulls());
       }
       return NumberKernels.map(to, in, conversion(from, to, rounding), selection, run);
     };
+  }
+
+  private static void deferLongOnes(Vector wide, RowSelection selection, KernelRun run) {
+    for (int i = 0; i < selection.count(); i++) {
+      if (!wide.fitsLong(selection.rows()[i])) {
+        run.defer(selection.rows()[i]);
+      }
+    }
   }
 
   private static LongUnaryOperator conversion(

@@ -135,12 +135,10 @@ final class ComparisonKernels {
   private static BinaryKernel.Loop comparing(VectorForm form, int holds) {
     if (form == VectorForm.INTEGER) {
       return (left, right, out, selection, run) -> {
-        long[] xs = left.vector().values();
-        long[] ys = right.vector().values();
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
-          long x = xs[rows[i] & left.mask()];
-          long y = ys[rows[i] & right.mask()];
+          long x = left.at(rows[i]);
+          long y = right.at(rows[i]);
           out[rows[i]] = holds >> (1 + SortOrder.isLess(y, x) - SortOrder.isLess(x, y)) & 1;
         }
       };

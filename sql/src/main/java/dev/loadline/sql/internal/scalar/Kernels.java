@@ -13,18 +13,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles the kernels of an expression that {@link Scalars} has accepted. */
 final class Kernels {
 
   /** The most digits, and decimal places, of a decimal that kernels always take. */
   static final int SHORT_DIGITS = 18;
-
-  /** Works out a value for the selected rows, in which no operand is null. */
-  interface Loop {
-    void run(Vector left, Vector right, long[] out, RowSelection selection, KernelRun run);
-  }
 
   private final RexBuilder rex;
   private final Scalars scalars;
@@ -94,31 +88,6 @@ final class Kernels {
         .or(() -> TimeKernels.of(call, this))
         .or(() -> NumberKernels.of(call, this))
         .or(() -> TextKernels.of(call, this));
-  }
-
-  /** A kernel of an integer or a double that is null where an operand is. */
-  static Kernel strict(ColumnType type, Kernel left, Kernel right, Loop loop) {
-    return (run, selection) -> {
-      Vector one = left.evaluate(run, selection);
-      Vector other = right.evaluate(run, selection);
-      boolean[] nulls = eitherNull(one, other, run.size());
-      long[] out = new long[run.size()];
-      loop.run(one, other, out, selection.without(nulls), run);
-      return new Vector(type, out, null, null, nulls);
-    };
-  }
-
-  static boolean @Nullable [] eitherNull(Vector left, Vector right, int size) {
-    boolean[] one = left.nulls();
-    boolean[] other = right.nulls();
-    if (one == null || other == null) {
-      return one == null ? other : one;
-    }
-    boolean[] either = new boolean[size];
-    for (int row = 0; row < size; row++) {
-      either[row] = one[row] || other[row];
-    }
-    return either;
   }
 
   static Vector deferAll(ColumnType type, KernelRun run, RowSelection selection) {

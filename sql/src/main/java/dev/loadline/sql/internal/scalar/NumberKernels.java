@@ -200,12 +200,10 @@ final class NumberKernels {
         BinaryKernel.Operand.of(left, operands.get(0)),
         BinaryKernel.Operand.of(right, operands.get(1)),
         (one, other, out, selection, run) -> {
-          long[] xs = one.vector().values();
-          long[] ys = other.vector().values();
           int[] rows = selection.rows();
           for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
-            long value = apply(function, xs[row & one.mask()], ys[row & other.mask()], places);
+            long value = apply(function, one.at(row), other.at(row), places);
             out[row] = value;
             if (value == NONE) {
               run.defer(row);

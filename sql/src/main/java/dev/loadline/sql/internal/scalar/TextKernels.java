@@ -1,15 +1,11 @@
 package dev.loadline.sql.internal.scalar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -18,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels of {@link Texts} and {@link Patterns}, on UTF-8. */
 final class TextKernels {
-
-  /** A LIKE pattern that is some text with a percent sign before it, or after it. */
-  private static final Pattern ONE_END = Pattern.compile("(%?)([^%_\\p{Cs}]{0,1000})(%?)");
 
   /** Appends a row's result, or says that it cannot. */
   private interface Writer {
@@ -103,7 +96,8 @@ final class TextKernels {
     return (run, selection) -> {
       Vector[] in = new Vector[operands.size()];
       Arrays.setAll(in, i -> operands.get(i).evaluate(run, selection));
-      boolean[] nulls = Kernels.eitherNull(in[0], in[in.length - 1], run.size());
+      boolean[] nulls =
+          BinaryKernel.eitherNull(in[0].nulls(), in[in.length - 1].nulls(), run.size());
       RowSelection present = selection.without(nulls);
       ByteSink out = new ByteSink(8 * present.count());
       long[] spans = new long[run.size()];
@@ -169,26 +163,6 @@ final class TextKernels {
     if (operands.size() != 2 || !(literal(operands.get(1)) instanceof String pattern)) {
       return null;
     }
-    Matcher parts = ONE_END.matcher(pattern);
-    if (!parts.matches() || parts.group(1).isEmpty() == parts.group(3).isEmpty()) {
-      return null;
-    }
-    byte[] sought = parts.group(2).getBytes(UTF_8);
-    boolean atStart = parts.group(1).isEmpty();
-    Kernel texts = kernels.compile(operands.getFirst());
-    return (run, selection) -> {
-      Vector in = texts.evaluate(run, selection);
-      byte[] bytes = in.bytes();
-      return NumberKernels.map(
-          ColumnType.BOOLEAN, in, span -> has(bytes, span, sought, atStart), selection, run);
-    };
-  }
-
-  private static long has(byte[] bytes, long span, byte[] sought, boolean atStart) {
-    int at = atStart ? Vector.start(span) : Vector.end(span) - sought.length;
-    return Vector.end(span) - Vector.start(span) >= sought.length
-            && Arrays.equals(bytes, at, at + sought.length, sought, 0, sought.length)
-        ? 1
-        : 0;
+    return LikeKernel.of(kernels.compile(operands.getFirst()), pattern);
   }
 }

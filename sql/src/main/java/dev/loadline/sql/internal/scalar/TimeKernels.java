@@ -73,7 +73,7 @@ final class TimeKernels {
   private @Nullable Kernel sum(RexNode time, RexNode other, int sign) {
     if (SqlTypeUtil.isDate(time.getType())
         && (SqlTypeUtil.isDate(other.getType()) || SqlTypeUtil.isIntType(other.getType()))) {
-      return days(kernels.compile(time), kernels.compile(other), sign);
+      return days(time, other, sign);
     }
     if (literal(other) instanceof Duration step && step.toNanosPart() == 0) {
       long seconds = sign * step.toSeconds();
@@ -89,16 +89,16 @@ final class TimeKernels {
     return null;
   }
 
-  private Kernel days(Kernel dates, Kernel others, int sign) {
-    return Kernels.strict(
+  private Kernel days(RexNode dates, RexNode others, int sign) {
+    return new BinaryKernel(
         type,
-        dates,
-        others,
+        BinaryKernel.Operand.of(kernels.compile(dates), dates),
+        BinaryKernel.Operand.of(kernels.compile(others), others),
         (left, right, out, selection, run) -> {
           for (int i = 0; i < selection.count(); i++) {
             int row = selection.rows()[i];
-            long other = right.values()[row];
-            out[row] = left.values()[row] + sign * other;
+            long other = right.at(row);
+            out[row] = left.at(row) + sign * other;
             if (other != (int) other || !isUsual(out[row])) {
               run.defer(row);
             }

@@ -30,7 +30,10 @@ public final class GroupTable {
   /** The words of group g start at {@code (g + 1) * width}. */
   private long[] keys;
 
-  /** Each is 1 + a group, or 0. */
+  /**
+   * Each has 1 + a group in the bits that number the slots, and above them some of its hash. Or it
+   * is 0.
+   */
   private int[] slots = new int[16];
 
   private int size;
@@ -162,30 +165,37 @@ public final class GroupTable {
     return groups;
   }
 
-  /** What each row's first slot holds. */
+  /** For each row, 1 + the first group with what a slot holds of its hash, or 0 for none. */
   private int[] candidates(long[][] words, int rows) {
-    int[] table = slots;
-    int shift = Long.numberOfLeadingZeros(table.length - 1L);
-    int[] found = new int[rows];
-    long[] last = words[width - 1];
-    if (width == 1) {
-      for (int row = 0; row < rows; row++) {
-        found[row] = table[(int) (WordHash.mix(WordHash.SECRET, last[row]) >>> shift)];
-      }
-      return found;
-    }
     long[] hashes = new long[rows];
-    Arrays.fill(hashes, WordHash.SECRET);
-    for (int word = 0; word < width - 1; word++) {
+    for (int word = 0; word < width; word++) {
       long[] own = words[word];
+      long seed = word == 0 ? WordHash.SECRET : 0;
       for (int row = 0; row < rows; row++) {
-        hashes[row] = WordHash.mix(hashes[row], own[row]);
+        hashes[row] = WordHash.mix(hashes[row] ^ seed, own[row]);
       }
+    }
+    int[] table = slots;
+    int mask = table.length - 1;
+    int shift = Long.numberOfLeadingZeros((long) mask);
+    int[] found = new int[rows];
+    for (int row = 0; row < rows; row++) {
+      found[row] = table[(int) (hashes[row] >>> shift)];
     }
     for (int row = 0; row < rows; row++) {
-      found[row] = table[(int) (WordHash.mix(hashes[row], last[row]) >>> shift)];
+      int entry = found[row];
+      int tag = tagOf(hashes[row], mask);
+      for (int slot = (int) (hashes[row] >>> shift); (entry & ~mask) != tag && entry != 0; ) {
+        slot = (slot + 1) & mask;
+        entry = table[slot];
+      }
+      found[row] = entry & mask;
     }
     return found;
+  }
+
+  private static int tagOf(long hash, int mask) {
+    return (int) hash & ~mask;
   }
 
   /** Sets the sign bit of each candidate whose key has another word than its row. */
@@ -208,21 +218,18 @@ public final class GroupTable {
     for (long[] word : words) {
       hash = WordHash.mix(hash, word[row]);
     }
-    int slot = (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1L));
-    for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-      int at = slots[slot] * width;
-      int same = 0;
-      while (same < width && keys[at + same] == words[same][row]) {
-        same++;
-      }
-      if (same == width) {
-        return slots[slot] - 1;
+    int mask = slots.length - 1;
+    int tag = tagOf(hash, mask);
+    int slot = (int) (hash >>> Long.numberOfLeadingZeros((long) mask));
+    for (; slots[slot] != 0; slot = (slot + 1) & mask) {
+      if ((slots[slot] & ~mask) == tag && isKey(slots[slot] & mask, words, row)) {
+        return (slots[slot] & mask) - 1;
       }
     }
     if (!adding) {
       return -1;
     }
-    slots[slot] = ++size;
+    slots[slot] = tag | ++size;
     if ((size + 1L) * width > keys.length) {
       keys = Arrays.copyOf(keys, Math.multiplyExact(2, keys.length));
     }
@@ -233,6 +240,14 @@ public final class GroupTable {
       rehash(2 * slots.length);
     }
     return size - 1;
+  }
+
+  private boolean isKey(int entry, long[][] words, int row) {
+    int same = 0;
+    while (same < width && keys[entry * width + same] == words[same][row]) {
+      same++;
+    }
+    return same == width;
   }
 
   /** A small table is kept so empty that nearly every key is in its first slot. */
@@ -252,7 +267,7 @@ public final class GroupTable {
       while (table[slot] != 0) {
         slot = (slot + 1) & (slotCount - 1);
       }
-      table[slot] = entry;
+      table[slot] = tagOf(hash, slotCount - 1) | entry;
     }
     slots = table;
   }

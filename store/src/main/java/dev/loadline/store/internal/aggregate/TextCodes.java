@@ -22,6 +22,8 @@ final class TextCodes {
 
   private static final int SHORT = Long.BYTES - 1;
 
+  private static final int SPARSE_SLOTS = 1 << 15;
+
   private final ByteSink bytes = new ByteSink(0);
   private int[] starts = new int[2];
   private int size;
@@ -78,8 +80,7 @@ final class TextCodes {
     int slot = hash & (slots.length - 1);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
       int number = (int) slots[slot] - 1;
-      if ((int) (slots[slot] >>> Integer.SIZE) == hash
-          && Arrays.equals(bytes.array(), starts[number], starts[number + 1], source, from, to)) {
+      if ((int) (slots[slot] >>> Integer.SIZE) == hash && isText(number, source, from, to)) {
         return (long) number << Byte.SIZE | Long.BYTES;
       }
     }
@@ -92,10 +93,22 @@ final class TextCodes {
     }
     starts[size] = bytes.size();
     slots[slot] = (long) hash << Integer.SIZE | size;
-    if (2 * size > slots.length) {
+    if ((slots.length < SPARSE_SLOTS ? 4 : 2) * size > slots.length) {
       grow();
     }
     return (size - 1L) << Byte.SIZE | Long.BYTES;
+  }
+
+  /** Both have at least eight bytes. */
+  private boolean isText(int number, byte[] source, int from, int to) {
+    byte[] known = bytes.array();
+    int start = starts[number];
+    int end = starts[number + 1];
+    if (end - start != to - from || to - from > 2 * Long.BYTES) {
+      return Arrays.equals(known, start, end, source, from, to);
+    }
+    return BigEndian.longAt(known, start) == BigEndian.longAt(source, from)
+        && BigEndian.longAt(known, end - Long.BYTES) == BigEndian.longAt(source, to - Long.BYTES);
   }
 
   private void grow() {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * stretch that is left. So merging the states in order gives what one thread would have made.
  */
 public final class PartFold<S> {
+  private static final int SHORTEST_SHARE = 4;
+
   private final List<Batches> parts;
   private final Supplier<S> newState;
   private final BiConsumer<S, Batch> add;
@@ -27,6 +29,7 @@ public final class PartFold<S> {
   /** The first part that has failed. Those after it no longer matter. */
   private volatile int end;
 
+  private int workers;
   private @Nullable Throwable failure;
 
   public PartFold(List<Batches> parts, Supplier<S> newState, BiConsumer<S, Batch> add) {
@@ -38,6 +41,9 @@ public final class PartFold<S> {
 
   /** One thread's share. Any number may call it at once. */
   public void work() {
+    synchronized (this) {
+      workers++;
+    }
     for (int part = start(); part >= 0; part = start()) {
       try {
         S state = newState.get();
@@ -79,7 +85,11 @@ public final class PartFold<S> {
       }
       from = taken.nextClearBit(to);
     }
-    return best >= 0 && take(best) ? best : -1;
+    // Whoever has the part before a short stretch will soon have done it, and a state has to be
+    // merged.
+    return (best == 0 || longest > parts.size() / (SHORTEST_SHARE * workers)) && take(best)
+        ? best
+        : -1;
   }
 
   private synchronized boolean take(int part) {

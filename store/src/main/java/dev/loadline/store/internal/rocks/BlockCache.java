@@ -21,26 +21,16 @@ final class BlockCache {
   private final Map<Source, BlockIndex> indexes = new ConcurrentHashMap<>();
   private final SequencedMap<CachedBlock, Source> oldestFirst = new LinkedHashMap<>();
   private final AtomicLong openings = new AtomicLong();
-  private final Map<Source, BlockListing> listings = new ConcurrentHashMap<>();
-  private final AtomicLong listedBytes = new AtomicLong();
-  private final long mostListedBytes;
+  private final ScanCache scans;
   private long freeBytes;
 
   BlockCache(long bytes) {
     freeBytes = bytes;
-    mostListedBytes = bytes / 8;
+    scans = new ScanCache(bytes);
   }
 
-  BlockListing listing(Source source) {
-    return listings.computeIfAbsent(source, first -> new BlockListing());
-  }
-
-  /** Counts a block of some listing. When they have too many, all start again. */
-  void count(BlockListing.Listed block) {
-    if (listedBytes.addAndGet(block.heapBytes()) > mostListedBytes) {
-      listedBytes.set(0);
-      listings.clear();
-    }
+  ScanCache scans() {
+    return scans;
   }
 
   long newOpening() {
@@ -65,6 +55,7 @@ final class BlockCache {
 
   /** Frees a retired generation's room, without which the blocks that follow are never hashed. */
   synchronized void drop(Source source) {
+    scans.drop(source);
     BlockIndex index = indexes.get(source);
     if (index != null) {
       index.all().reversed().forEach(this::evict);

@@ -6,6 +6,7 @@ import dev.loadline.store.internal.value.BinarySearch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +21,21 @@ final class BlockListing {
   /**
    * @param directory null if it is too large to keep
    * @param rows how many this block and those before it have
+   * @param chunks those that are kept, by column
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Listed(byte[] lastKey, byte @Nullable [] directory, long rows) {
+  record Listed(
+      byte[] lastKey, byte @Nullable [] directory, long rows, Map<Integer, byte[]> chunks) {
     long heapBytes() {
-      return 96L + lastKey.length + (directory == null ? 0 : directory.length);
+      return 256L + lastKey.length + (directory == null ? 0 : directory.length);
     }
   }
 
   private final List<Listed> blocks = new ArrayList<>();
+  private boolean isComplete;
+
+  /** The {@link ScanCache}'s, under its lock. */
+  long countedBytes;
 
   /**
    * The first block with which the rows come to so many, or null if they never do.
@@ -43,18 +50,26 @@ final class BlockListing {
         if (last != null && last.rows >= rows) {
           return blocks.get(BinarySearch.firstOf(blocks.size(), i -> blocks.get(i).rows >= rows));
         }
+        if (isComplete) {
+          return null;
+        }
       }
       // Outside the lock, since the reader is one query's, which may be stopped or slow.
       Listed next = reader.apply(last);
-      if (next == null) {
-        return null;
-      }
       synchronized (this) {
-        if (blocks.isEmpty() || blocks.getLast().rows < next.rows) {
+        if (next == null) {
+          isComplete = true;
+        } else if (blocks.isEmpty() || blocks.getLast().rows < next.rows) {
           blocks.add(next);
         }
       }
     }
+  }
+
+  /** Whether it is known that no block has this key or a later one. */
+  synchronized boolean endsBefore(byte[] key) {
+    return isComplete
+        && (blocks.isEmpty() || Arrays.compareUnsigned(blocks.getLast().lastKey, key) < 0);
   }
 
   /** The block that follows a cut: before the first, or {@link KeyRange#justAfter} a last key. */

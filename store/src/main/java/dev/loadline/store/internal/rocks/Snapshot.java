@@ -10,6 +10,8 @@ import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +22,10 @@ public final class Snapshot implements View, AutoCloseable {
   private final SharedSnapshot moment;
   private final Stores shared;
   private final long opening;
-  private Runnable guard = () -> {};
+  private final ReadWriteLock use = new ReentrantReadWriteLock();
+  private volatile Runnable guard = () -> {};
   private boolean closed;
-  private @Nullable StoreException fault;
+  private volatile @Nullable StoreException fault;
 
   /** Takes over one hold of the moment. */
   Snapshot(RocksHandles database, SharedSnapshot moment, Stores shared, long opening) {
@@ -33,7 +36,7 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   /** Has the guard run before each read, which it stops by throwing. */
-  public synchronized void guardWith(Runnable guard) {
+  public void guardWith(Runnable guard) {
     this.guard = guard;
   }
 
@@ -83,35 +86,45 @@ public final class Snapshot implements View, AutoCloseable {
   }
 
   /** Throws a fault that a read met, in case the code that made the read swallowed it. */
-  public synchronized void requireSound() {
-    if (fault != null) {
-      throw fault;
+  public void requireSound() {
+    StoreException met = fault;
+    if (met != null) {
+      throw met;
     }
   }
 
-  synchronized <T extends @Nullable Object> T read(Supplier<T> read) {
-    if (closed) {
-      throw new IllegalStateException("This read has been closed, and its queries with it.");
-    }
-    guard.run();
+  /** Reads go on side by side, and closing waits for them. */
+  <T extends @Nullable Object> T read(Supplier<T> read) {
+    use.readLock().lock();
     try {
+      if (closed) {
+        throw new IllegalStateException("This read has been closed, and its queries with it.");
+      }
+      guard.run();
       database.requireOpen();
       return read.get();
     } catch (StoreException e) {
       throw noteFault(e);
+    } finally {
+      use.readLock().unlock();
     }
   }
 
-  synchronized StoreException noteFault(StoreException met) {
+  StoreException noteFault(StoreException met) {
     fault = met;
     return met;
   }
 
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      moment.release();
+  public void close() {
+    use.writeLock().lock();
+    try {
+      if (!closed) {
+        closed = true;
+        moment.release();
+      }
+    } finally {
+      use.writeLock().unlock();
     }
   }
 }

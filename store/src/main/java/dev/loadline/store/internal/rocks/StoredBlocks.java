@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.rocks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.block.Block;
 import dev.loadline.store.internal.block.EntryFinder;
@@ -11,10 +13,14 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A generation's blocks. */
 final class StoredBlocks extends BlockLayer {
+
+  private static final long CHUNK_ENTRY_BYTES = 64;
 
   private final Snapshot snapshot;
   private final Generation generation;
@@ -45,7 +51,12 @@ final class StoredBlocks extends BlockLayer {
 
       @Override
       public @Nullable Found next() {
-        Found found = listed(after == null ? key : after);
+        BlockListing own = listing;
+        byte[] from = after == null ? key : after;
+        if (own != null && own.endsBefore(from)) {
+          return null;
+        }
+        Found found = own == null ? null : listed(own, from);
         if (found == null) {
           // A cursor that starts at a key is a look-up of a few rows more often than a scan.
           found = after != null ? read(after) : key.length == 0 ? read(key) : found(cached(key));
@@ -60,7 +71,7 @@ final class StoredBlocks extends BlockLayer {
   public byte @Nullable [] lastKeyAtRow(long rows) {
     BlockListing own = listing;
     if (own == null) {
-      own = cache.listing(source);
+      own = cache.scans().listing(source);
       listing = own;
     }
     BlockListing.Listed block = own.reaching(rows, this::listAfter);
@@ -78,22 +89,30 @@ final class StoredBlocks extends BlockLayer {
         new BlockListing.Listed(
             lastKeyOf(first),
             first.value().length <= BlockListing.LARGEST_DIRECTORY ? first.value() : null,
-            before + open(first.key(), first.value()).size());
-    cache.count(block);
+            before + open(first.key(), first.value()).size(),
+            new ConcurrentHashMap<>());
+    cache.scans().count(source, requireNonNull(listing), block.heapBytes());
     return block;
   }
 
-  private @Nullable Found listed(byte[] cut) {
-    BlockListing own = listing;
-    BlockListing.Listed block = own == null ? null : own.startingAt(cut);
-    if (block == null) {
-      return null;
+  private @Nullable Found listed(BlockListing own, byte[] cut) {
+    BlockListing.Listed block = own.startingAt(cut);
+    byte[] directory = block == null ? null : block.directory();
+    if (block == null || directory == null) {
+      return block == null ? null : read(cut);
     }
-    byte[] directory = block.directory();
-    return directory == null
-        ? read(cut)
-        : new Found(
-            block.lastKey(), open(Keys.row(generation.number(), block.lastKey()), directory), true);
+    IntFunction<byte[]> chunks =
+        column -> {
+          byte[] chunk = snapshot.<byte @Nullable []>read(() -> block.chunks().get(column));
+          if (chunk == null) {
+            chunk = chunk(Keys.row(generation.number(), block.lastKey()), column);
+            if (cache.scans().admits(source, own, CHUNK_ENTRY_BYTES + chunk.length)) {
+              block.chunks().put(column, chunk);
+            }
+          }
+          return chunk;
+        };
+    return new Found(block.lastKey(), snapshot.read(() -> Block.open(directory, chunks)), true);
   }
 
   @Override
