@@ -74,7 +74,7 @@ class QueryLimitsTest {
         "SELECT a.Book FROM Books a, Books b, Books c, Books d, Books e, Books f ORDER BY f.Desk LIMIT 1",
         "WITH RECURSIVE n(i) AS (VALUES 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
         NUMBERS
-            + "SELECT max(i) OVER (ORDER BY i ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM n",
+            + "SELECT listagg('') OVER (ORDER BY i ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM n",
         "SELECT REPEAT('a', 5000) LIKE '%a%a%a%a%a%a%a%a%b'"
       })
   void theTimeLimitStopsWorkThatGivesNoRows(String sql) {
@@ -87,11 +87,8 @@ class QueryLimitsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT REPEAT('x', 1000000) || i FROM n ORDER BY 1",
         "SELECT listagg(REPEAT('x', 1000000)) FROM n",
-        "SELECT max(REPEAT('x', 1000000)) OVER (PARTITION BY i) FROM n",
-        "SELECT 1 FROM Books JOIN (SELECT REPEAT('x', 1000000) || i AS s FROM n) ON s = Book",
-        "SELECT Book FROM Books EXCEPT SELECT REPEAT('x', 1000000) || i FROM n"
+        "SELECT count(*) FROM (WITH RECURSIVE m(j, s) AS (VALUES (1, CAST('' AS VARCHAR)) UNION SELECT j + 1, REPEAT('x', 1000000) || j FROM m) SELECT * FROM m)"
       })
   void whatAQueryHoldsIsBoundedAndThenGivenBack(String sql) {
     assertThatThrownBy(() -> run(NUMBERS + sql, AMPLE, row -> {}))

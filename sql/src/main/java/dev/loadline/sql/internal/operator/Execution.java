@@ -8,6 +8,7 @@ import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.parallel.PartFold;
 import dev.loadline.store.internal.parallel.PoolTask;
 import dev.loadline.store.internal.parallel.QueryResources;
+import dev.loadline.store.internal.parallel.WorkerPool;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,9 +39,7 @@ public final class Execution implements AutoCloseable {
   private final Set<QueryMemory.Share> shares = ConcurrentHashMap.newKeySet();
   private final Set<Execution> children = ConcurrentHashMap.newKeySet();
   private final List<ReadAhead> cursors = Collections.synchronizedList(new ArrayList<>());
-  private final Map<String, List<@Nullable Object[]>> recursions;
-  private final Map<Object, Map<Object, List<@Nullable Object[]>>> indexes;
-  private final QueryMemory.Share forIndexes;
+  private Map<Object, Object> bindings = Map.of();
   private List<Supplier<List<Batches>>> supplied = List.of();
   private volatile boolean stopped;
 
@@ -67,9 +66,6 @@ public final class Execution implements AutoCloseable {
     parent = null;
     evaluation = new Evaluation(now, this::checkGuard);
     spillFile = new SpillFile(resources.spillFiles(), this::checkGuard);
-    recursions = new HashMap<>();
-    indexes = new HashMap<>();
-    forIndexes = newShare();
   }
 
   private Execution(Execution parent) {
@@ -81,9 +77,7 @@ public final class Execution implements AutoCloseable {
     resources = parent.resources;
     evaluation = parent.evaluation.fork(this::checkGuard);
     spillFile = new SpillFile(resources.spillFiles(), this::checkGuard);
-    recursions = parent.recursions;
-    indexes = parent.indexes;
-    forIndexes = parent.forIndexes;
+    bindings = parent.bindings;
   }
 
   /**
@@ -108,14 +102,16 @@ public final class Execution implements AutoCloseable {
   public void execute(Operator plan, Consumer<@Nullable Object[]> rows) {
     CompiledPlan compiled = (CompiledPlan) plan;
     try (Execution run = nested()) {
-      run.drain(
-          RowAdapter.rowsOf(compiled.root(), compiled.columns(), compiled.needed().toArray()),
-          rows);
+      int[] needed = compiled.needed().toArray();
+      Batches batches = run.cursor(plan);
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.size(); row++) {
+          evaluation.startRow();
+          rows.accept(Rows.of(batch, row, compiled.columns(), needed));
+        }
+      }
     } catch (StackOverflowError e) {
       throw tooDeep();
-    } finally {
-      indexes.clear();
-      forIndexes.clear();
     }
   }
 
@@ -208,6 +204,10 @@ public final class Execution implements AutoCloseable {
     }
   }
 
+  WorkerPool workerPool() {
+    return resources.workerPool();
+  }
+
   /** How many threads may work at once. */
   public int threads() {
     return resources.workerPool().size();
@@ -247,48 +247,6 @@ public final class Execution implements AutoCloseable {
     spillFile.close();
   }
 
-  void drain(RowOperator node, Consumer<@Nullable Object[]> rows) {
-    node.push(
-        this,
-        row -> {
-          rows.accept(row);
-          return true;
-        });
-  }
-
-  List<@Nullable Object[]> collect(RowOperator node, QueryMemory.Share share) {
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    drain(
-        node,
-        row -> {
-          share.hold(row);
-          rows.add(row);
-        });
-    return rows;
-  }
-
-  /** Rows by their keys, which are built when first asked for and kept to the end of the run. */
-  Map<Object, List<@Nullable Object[]>> index(
-      Object name, Function<QueryMemory.Share, Map<Object, List<@Nullable Object[]>>> build) {
-    Map<Object, List<@Nullable Object[]>> index = indexes.get(name);
-    if (index == null) {
-      index = build.apply(forIndexes);
-      indexes.put(name, index);
-    }
-    return index;
-  }
-
-  /** Pushes rows that were held. */
-  boolean pushAll(Iterable<@Nullable Object[]> rows, RowOperator.Sink sink) {
-    for (@Nullable Object[] row : rows) {
-      evaluation.startRow();
-      if (!sink.accept(row)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   public Query query(String table) {
     return tables.apply(table);
   }
@@ -304,8 +262,13 @@ public final class Execution implements AutoCloseable {
     return share;
   }
 
-  /** The latest rows of each WITH RECURSIVE that is running, by its name. */
-  Map<String, List<@Nullable Object[]>> recursions() {
-    return recursions;
+  /** Names a value for this run, and for those that are nested in it afterwards. */
+  void bind(Object name, Object value) {
+    bindings = new HashMap<>(bindings);
+    bindings.put(name, value);
+  }
+
+  <T> @Nullable T bound(Object name, Class<T> type) {
+    return type.cast(bindings.get(name));
   }
 }

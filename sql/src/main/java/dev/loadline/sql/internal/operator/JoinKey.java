@@ -1,5 +1,7 @@
 package dev.loadline.sql.internal.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,6 +41,11 @@ public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
     if (!call.isA(Set.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
       return Optional.empty();
     }
+    return sidesOf(call, join);
+  }
+
+  /** The operands of a comparison, if each reads one side of the join. */
+  static Optional<JoinKey> sidesOf(RexCall call, Join join) {
     int width = join.getLeft().getRowType().getFieldCount();
     List<RexNode> sides =
         isLeft(call.getOperands().getFirst(), width)
@@ -69,6 +76,11 @@ public record JoinKey(RexNode left, RexNode right, boolean nullsMatch) {
     return left.getType().getFamily().equals(right.getType().getFamily())
         ? types.leastRestrictive(List.of(left.getType(), right.getType()))
         : null;
+  }
+
+  /** For one that has a {@link #commonType}. */
+  JoinInput.Operand operand(boolean isLeft, RelDataTypeFactory types) {
+    return new JoinInput.Operand(isLeft ? left : right, requireNonNull(commonType(types)));
   }
 
   private static boolean isLeft(RexNode node, int width) {

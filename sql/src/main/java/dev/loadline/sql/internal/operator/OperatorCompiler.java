@@ -9,7 +9,6 @@ import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.sql.internal.scalar.Casts;
 import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.sql.internal.scalar.Literals;
-import dev.loadline.sql.internal.scalar.Scalar;
 import dev.loadline.sql.internal.scalar.Scalars;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.batch.Batch;
@@ -17,12 +16,9 @@ import dev.loadline.store.internal.batch.Batches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -36,11 +32,9 @@ import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -123,30 +117,6 @@ public final class OperatorCompiler {
             : rex.makeAbstractCast(type, node, false));
   }
 
-  RowOperator rows(RelNode step) {
-    return rows(step, all(step));
-  }
-
-  RowOperator rows(RelNode step, ImmutableBitSet needed) {
-    return rowsOf(of(step, needed), step.getRowType(), needed);
-  }
-
-  RowOperator filteredRows(RelNode step, RexNode filter, ImmutableBitSet needed) {
-    return rowsOf(filtered(step, filter, needed), step.getRowType(), needed);
-  }
-
-  RowOperator convertedRows(RelNode step, RelDataType rowType) {
-    return rowsOf(converted(step, rowType), rowType, all(step));
-  }
-
-  private static RowOperator rowsOf(Operator input, RelDataType rowType, ImmutableBitSet needed) {
-    return RowAdapter.rowsOf(input, Encoding.ofFields(rowType), needed.toArray());
-  }
-
-  private static Operator adapted(RelNode step, RowOperator rows) {
-    return new RowAdapter(rows, Encoding.ofFields(step.getRowType()));
-  }
-
   Operator of(RelNode step) {
     return of(step, all(step));
   }
@@ -154,39 +124,24 @@ public final class OperatorCompiler {
   Operator of(RelNode step, ImmutableBitSet needed) {
     return switch (step) {
       case Operator supplied -> supplied;
-      case TableScan scan when Statement.isRecursive(scan.getTable()) ->
-          adapted(step, Recursion.latestRows(scan));
+      case TableScan scan when Statement.isRecursive(scan.getTable()) -> Recursion.latestRows(scan);
       case TableScan scan -> scan(scan, rex.makeLiteral(true));
       case Filter filter ->
           Lookup.of(filter, needed, this)
-              .map(rows -> adapted(step, rows))
               .orElseGet(() -> filtered(filter.getInput(), filter.getCondition(), needed));
       case Project project -> project(project, needed);
-      case AsofJoin ignored -> throw Errors.unsupported(SqlParserPos.ZERO, "ASOF JOIN");
-      case Join join -> adapted(step, new HashJoin(join, needed, this));
-      case Correlate correlate -> adapted(step, new Subquery(correlate, needed, this));
+
+      case Join join -> HashJoin.of(join, needed, this);
+      case Correlate correlate -> new Subquery(correlate, needed, this);
       case Aggregate aggregate ->
           TableCount.of(aggregate).orElseGet(() -> new Grouping(aggregate, needed, this));
-      case Sort sort -> adapted(step, new Sorting(sort, needed, this));
-      case SetOp operation -> adapted(step, SetOperations.of(operation, this));
-      case RepeatUnion recursion -> adapted(step, new Recursion(recursion, this));
+      case Sort sort -> Sorting.of(sort, needed, this);
+      case SetOp operation -> SetOperations.of(operation, needed, this);
+      case RepeatUnion recursion -> new Recursion(recursion, this);
       case LogicalValues values -> values(values);
-      case Uncollect unnest -> adapted(step, unnest(unnest));
+      case Uncollect unnest -> new Unnest(unnest, this);
       default -> throw Errors.unsupported(SqlParserPos.ZERO, "A query that gives a collection");
     };
-  }
-
-  /** The step's rows, with their values converted to these types. */
-  Operator converted(RelNode step, RelDataType rowType) {
-    List<RexNode> columns = new ArrayList<>();
-    for (RelDataTypeField field : rowType.getFieldList()) {
-      RexNode column = RexInputRef.of(field.getIndex(), step.getRowType());
-      columns.add(
-          SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), field.getType(), column.getType())
-              ? column
-              : rex.makeAbstractCast(field.getType(), column, false));
-    }
-    return mapped(of(step), columns);
   }
 
   private Operator scan(TableScan scan, RexNode condition) {
@@ -203,14 +158,6 @@ public final class OperatorCompiler {
     return condition.isAlwaysTrue() ? null : batchScalar(condition);
   }
 
-  boolean isPartitionColumn(RelNode step, RexNode expression) {
-    return step instanceof TableScan scan
-        && Casts.unwidened(expression) instanceof RexInputRef column
-        && tableOf(scan)
-            .partitionBy()
-            .equals(Optional.of(tableOf(scan).columnNames().get(column.getIndex())));
-  }
-
   Table tableOf(TableScan scan) {
     return requireNonNull(tables.get(Statement.nameOf(scan.getTable())));
   }
@@ -221,13 +168,7 @@ public final class OperatorCompiler {
       return scan(scan, condition);
     }
     Operator input = of(step, needed.union(RelOptUtil.InputFinder.bits(condition)));
-    if (input instanceof RowAdapter(RowOperator rows, var columns)) {
-      Scalar test = scalars.compile(condition);
-      return new RowAdapter(
-          (run, sink) ->
-              rows.push(run, row -> !test.holds(row, run.evaluation()) || sink.accept(row)),
-          columns);
-    }
+
     return Selection.of(input, batchScalar(condition));
   }
 
@@ -238,36 +179,11 @@ public final class OperatorCompiler {
       expressions.add(
           needed.get(expressions.size()) ? expression : rex.makeNullLiteral(expression.getType()));
     }
-    ImmutableBitSet read = RelOptUtil.InputFinder.bits(expressions, null);
-    int width = project.getInput().getRowType().getFieldCount();
-    List<Window> windows = new ArrayList<>();
-    RexShuttle windowsAsColumns =
-        new RexShuttle() {
-          @Override
-          public RexNode visitOver(RexOver over) {
-            windows.add(new Window(over, scalars));
-            return new RexInputRef(width + windows.size() - 1, over.getType());
-          }
-        };
-    List<RexNode> columns = windowsAsColumns.apply(expressions);
-    return mapped(
-        windows.isEmpty()
-            ? of(project.getInput(), read)
-            : new RowAdapter(Window.appending(windows, rows(project.getInput(), read)), List.of()),
-        columns);
-  }
-
-  private Operator mapped(Operator input, List<RexNode> columns) {
-    if (input instanceof RowAdapter adapter) {
-      List<Scalar> each = scalars.compile(columns);
-      return new RowAdapter(
-          (run, sink) ->
-              adapter
-                  .rows()
-                  .push(run, row -> sink.accept(Rows.evaluate(each, row, run.evaluation()))),
-          columns.stream().map(column -> Encoding.of(column.getType())).toList());
-    }
-    return ProjectOperator.of(input, columns.stream().map(this::batchScalar).toList());
+    return RexOver.containsOver(expressions, null)
+        ? WindowCompiler.compile(project.getInput(), expressions, this)
+        : ProjectOperator.of(
+            of(project.getInput(), RelOptUtil.InputFinder.bits(expressions, null)),
+            expressions.stream().map(this::batchScalar).toList());
   }
 
   private Operator values(LogicalValues values) {
@@ -283,32 +199,6 @@ public final class OperatorCompiler {
     }
     List<Batch> batches = Rows.batchesOf(rows, Encoding.ofFields(values.getRowType()));
     return run -> List.of(Batches.of(batches));
-  }
-
-  private RowOperator unnest(Uncollect unnest) {
-    if (unnest.getInput().getRowType().getFieldCount() > 1) {
-      throw Errors.unsupported(SqlParserPos.ZERO, "UNNEST of several arrays");
-    }
-    RowOperator input = rows(unnest.getInput());
-    UnaryOperator<Object> toType =
-        Casts.losslessTo(unnest.getRowType().getFieldList().getFirst().getType());
-    return (run, sink) ->
-        input.push(
-            run,
-            row -> {
-              double[] vector = row[0] instanceof double[] elements ? elements : new double[0];
-              for (int i = 0; i < vector.length; i++) {
-                run.evaluation().startRow();
-                Object element = toType.apply(vector[i]);
-                if (!sink.accept(
-                    unnest.withOrdinality
-                        ? new Object[] {element, i + 1}
-                        : new Object[] {element})) {
-                  return false;
-                }
-              }
-              return true;
-            });
   }
 
   private static ImmutableBitSet all(RelNode step) {

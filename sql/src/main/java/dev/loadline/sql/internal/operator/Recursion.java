@@ -1,75 +1,108 @@
 package dev.loadline.sql.internal.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.plan.Statement;
-import java.util.ArrayList;
+import dev.loadline.sql.internal.scalar.Encoding;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.aggregate.GroupTable;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.TableSpool;
 import org.jspecify.annotations.Nullable;
 
 /** WITH RECURSIVE: runs its second query on the rows of the round before, until there are none. */
-final class Recursion implements RowOperator {
+final class Recursion implements Operator {
 
-  private final String name;
-  private final RowOperator seed;
-  private final RowOperator round;
+  private final Name name;
+  private final Operator seed;
+  private final Operator round;
+  private final List<ColumnType> types;
+  private final int[] columns;
   private final boolean keepsDuplicates;
+
+  /** What the latest rows are bound to. */
+  private record Name(String table) {}
 
   Recursion(RepeatUnion union, OperatorCompiler nodes) {
     TableSpool first = (TableSpool) union.getSeedRel();
-    name = Statement.nameOf(first.getTable());
-    seed = nodes.convertedRows(first.getInput(), union.getRowType());
-    round =
-        nodes.convertedRows(((TableSpool) union.getIterativeRel()).getInput(), union.getRowType());
+    TableSpool next = (TableSpool) union.getIterativeRel();
+    name = new Name(Statement.nameOf(first.getTable()));
+    seed = nodes.of(SetOperations.converted(first.getInput(), union.getRowType()));
+    round = nodes.of(SetOperations.converted(next.getInput(), union.getRowType()));
+    types = Encoding.ofFields(union.getRowType()).stream().map(Encoding::type).toList();
+    columns = IntStream.range(0, types.size()).toArray();
     keepsDuplicates = union.all;
   }
 
-  static RowOperator latestRows(TableScan scan) {
-    String name = Statement.nameOf(scan.getTable());
-    return (run, sink) -> run.pushAll(run.recursions().getOrDefault(name, List.of()), sink);
+  static Operator latestRows(TableScan scan) {
+    Name name = new Name(Statement.nameOf(scan.getTable()));
+    return run -> List.of(requireNonNull(run.bound(name, RowBuffer.class)).batches());
   }
 
   @Override
-  public boolean push(Execution run, Sink sink) {
-    try (QueryMemory.Share forSeen = run.newShare();
-        QueryMemory.Share even = run.newShare();
-        QueryMemory.Share odd = run.newShare()) {
-      Predicate<@Nullable Object[]> isNew =
-          keepsDuplicates ? row -> true : SetOperations.firstSight(forSeen);
-      List<@Nullable Object[]> latest = List.of();
-      for (long number = 0; number == 0 || !latest.isEmpty(); number++) {
-        QueryMemory.Share memory = number % 2 == 0 ? even : odd;
-        memory.clear();
-        latest = next(number == 0 ? seed : round, latest, run, isNew, memory);
-        // The sink may run this very recursion, so it is called only between rounds.
-        if (!run.pushAll(latest, sink)) {
-          return false;
-        }
-      }
-      return true;
-    }
+  public List<Batches> open(Execution run) {
+    return List.of(new Coalescing(new Rounds(Lookup.scope(run))));
   }
 
-  private List<@Nullable Object[]> next(
-      RowOperator query,
-      List<@Nullable Object[]> latest,
-      Execution run,
-      Predicate<@Nullable Object[]> isNew,
-      QueryMemory.Share memory) {
-    List<@Nullable Object[]> outer = run.recursions().getOrDefault(name, List.of());
-    run.recursions().put(name, latest);
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    run.drain(
-        query,
-        row -> {
-          if (isNew.test(row)) {
-            memory.hold(row);
-            rows.add(row);
-          }
-        });
-    run.recursions().put(name, outer);
-    return rows;
+  private final class Rounds implements Batches {
+
+    private final Execution run;
+    private final GroupTable seen = new GroupTable(types);
+    private final QueryMemory.Share forSeen;
+    private @Nullable RowBuffer latest;
+    private Batches unread = () -> null;
+
+    Rounds(Execution run) {
+      this.run = run;
+      forSeen = run.newShare();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = unread.next();
+      if (batch == null && (latest == null || !latest.isEmpty())) {
+        latest = nextRound(latest);
+        unread = latest.batches();
+        batch = unread.next();
+      }
+      if (batch == null) {
+        run.close();
+      }
+      return batch;
+    }
+
+    private RowBuffer nextRound(@Nullable RowBuffer before) {
+      run.checkGuard();
+      RowBuffer rows = new RowBuffer(run);
+      try (Execution own = run.nested();
+          before) {
+        if (before != null) {
+          own.bind(name, before);
+        }
+        Batches found = HeldRows.read((before == null ? seed : round).open(own), columns, own);
+        (keepsDuplicates ? found : found.map(this::unseen)).forEach(rows::add);
+      }
+      return rows;
+    }
+
+    private Batch unseen(Batch batch) {
+      int known = seen.size();
+      int[] groups = seen.add(KeyHashes.columns(batch, columns), batch.size());
+      // The table grows by doubling, and then has both copies for a moment.
+      forSeen.hold(3 * seen.heapBytes() - forSeen.used());
+      int[] rows = new int[batch.size()];
+      int count = 0;
+      for (int row = 0; row < rows.length; row++) {
+        if (groups[row] == known + count) {
+          rows[count++] = row;
+        }
+      }
+      return batch.select(rows, count).detached();
+    }
   }
 }

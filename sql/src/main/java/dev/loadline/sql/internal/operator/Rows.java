@@ -7,12 +7,8 @@ import dev.loadline.sql.internal.scalar.Scalar;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.jspecify.annotations.Nullable;
 
 /** What nodes do with rows of values. */
@@ -66,49 +62,5 @@ public final class Rows {
       key[i] = Ordering.hashable(row[i]);
     }
     return new HashKey(key);
-  }
-
-  /** The list under this key, which is added and counted if it is new. */
-  static <T> List<T> listOf(
-      Map<Object, List<T>> lists, @Nullable Object[] key, QueryMemory.Share memory) {
-    return lists.computeIfAbsent(
-        key(key),
-        absent -> {
-          memory.hold(key);
-          return new ArrayList<>(1);
-        });
-  }
-
-  static @Nullable Object[] concat(@Nullable Object[] left, @Nullable Object[] right) {
-    @Nullable Object[] row = Arrays.copyOf(left, left.length + right.length);
-    System.arraycopy(right, 0, row, left.length, right.length);
-    return row;
-  }
-
-  /** The order of rows, in which each comparison counts as a step. */
-  static Comparator<@Nullable Object[]> order(List<RelFieldCollation> keys, Evaluation evaluation) {
-    return (left, right) -> {
-      evaluation.step();
-      for (RelFieldCollation key : keys) {
-        int order = compare(left[key.getFieldIndex()], right[key.getFieldIndex()], key);
-        if (order != 0) {
-          return order;
-        }
-      }
-      return 0;
-    };
-  }
-
-  private static int compare(@Nullable Object left, @Nullable Object right, RelFieldCollation key) {
-    if (left == null || right == null) {
-      RelFieldCollation.NullDirection nulls =
-          key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
-              ? key.direction.defaultNullDirection()
-              : key.nullDirection;
-      return Boolean.compare(left == null, right == null) * nulls.nullComparison;
-    }
-    return key.direction.isDescending()
-        ? Ordering.compare(right, left)
-        : Ordering.compare(left, right);
   }
 }

@@ -4,7 +4,6 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.BatchList;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.sort.RadixSort;
 import dev.loadline.store.internal.sort.SortedRows;
 import java.util.ArrayList;
@@ -143,7 +142,7 @@ final class Sorter implements AutoCloseable {
   /** The order of materialized batches' rows. */
   static SortedRows sort(List<Batch> batches, List<SortKey> keys, Execution run) {
     List<Batch> ranks = ranks(batches, keys, run);
-    return RadixSort.sort(new BatchList(ranks), widthOf(ranks), WorkerPool.ALONE, run::checkGuard);
+    return RadixSort.sort(new BatchList(ranks), widthOf(ranks), run.workerPool(), run::checkGuard);
   }
 
   /** Orders the rows that are equal so far by more keys. It changes the addresses in place. */
@@ -157,7 +156,7 @@ final class Sorter implements AutoCloseable {
         new SortedRows(new BatchList(ranks), sorted.addresses(), sorted.repeats()),
         0,
         widthOf(ranks),
-        WorkerPool.ALONE,
+        run.workerPool(),
         run::checkGuard);
   }
 

@@ -22,6 +22,7 @@ import dev.loadline.store.internal.type.Conditions;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Filter {
 
   private static final long ROWS_IN_A_PART = 1 << 16;
+
+  /** A look-up takes about as long as testing so many rows in a scan. */
+  private static final long ROWS_FOR_A_LOOK_UP = 128;
 
   private final TableLayout layout;
   private final BlockSchema schema;
@@ -115,7 +119,7 @@ public final class Filter {
     for (Partition partition : partitions) {
       // The layers are taken now, so that later writes stay out of sight.
       Layers layers = view.layers(partition);
-      BlockLayer largest = keys.fixesAColumn() ? null : largestOf(layers);
+      BlockLayer largest = keys.fixesAColumn() || looksUp(layers) ? null : largestOf(layers);
       long own = largest == null ? 0 : largest.knownRows().orElse(0);
       long pieces = Math.max(1, own / ROWS_IN_A_PART);
       for (long piece = 0; piece < pieces; piece++) {
@@ -163,9 +167,57 @@ public final class Filter {
   /** The partition's rows and deletions that have a key within these, and one that can match. */
   public SortedBatches candidates(Partition partition, Layers layers, KeyRange within) {
     KeyRange range = keys.in(partition).within(within);
+    return looksUp(layers)
+        ? lookedUp(keys.prefixes(partition), layers, range)
+        : scan(layers, range);
+  }
+
+  private SortedBatches scan(Layers layers, KeyRange range) {
     return range.to() != null && Arrays.compareUnsigned(range.from(), range.to()) >= 0
         ? () -> null
         : layers.withDeletions(schema, range);
+  }
+
+  private boolean looksUp(Layers layers) {
+    if (keys.lookUps().isEmpty()) {
+      return false;
+    }
+    long rows = 0;
+    for (Layer layer : layers.oldestFirst()) {
+      rows += layer.knownRows().orElse(ROWS_IN_A_PART);
+    }
+    return keys.lookUps().getAsLong() * ROWS_FOR_A_LOOK_UP <= rows;
+  }
+
+  private SortedBatches lookedUp(List<byte[]> prefixes, Layers layers, KeyRange within) {
+    Iterator<byte[]> each = prefixes.iterator();
+    if (keys.listsWholeKeys()) {
+      Entries found =
+          () -> {
+            while (each.hasNext()) {
+              Entry entry = layers.find(each.next());
+              if (entry != null && within.holds(entry)) {
+                return entry;
+              }
+            }
+            return null;
+          };
+      return SortedBatches.of(found, schema);
+    }
+    return new SortedBatches() {
+      private SortedBatches current = () -> null;
+
+      @Override
+      public @Nullable Keyed next() {
+        Keyed rows = current.next();
+        while (rows == null && each.hasNext()) {
+          byte[] prefix = each.next();
+          current = scan(layers, within.within(new KeyRange(prefix, KeyRange.justAfter(prefix))));
+          rows = current.next();
+        }
+        return rows;
+      }
+    };
   }
 
   /** The matching rows of some {@link #candidates}. */
