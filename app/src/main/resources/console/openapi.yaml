@@ -257,7 +257,15 @@ paths:
         - $ref: "#/components/parameters/readWait"
       requestBody:
         required: true
-        content: {application/sql: {schema: {type: string}}}
+        content:
+          application/sql: {schema: {type: string}}
+          application/json:
+            schema:
+              type: object
+              required: [sql]
+              properties:
+                sql: {type: string}
+                parameters: {type: array, items: {}, description: "The values of $1, $2 and so on, or of each ?."}
       responses:
         "200":
           description: The rows, streamed. A query that fails half-way leaves the JSON unfinished.

@@ -148,8 +148,9 @@ class TypingValidator extends SqlValidatorImpl {
     if (!lacksType(parameter)) {
       return;
     }
-    if (!Signature.isUntyped(wanted)) {
-      parameters.putIfAbsent(parameter.getIndex(), Types.varying(wanted, typeFactory));
+    // Calcite asks for text wherever anything would do, as before IS NULL.
+    if (!Signature.isUntyped(wanted) && !SqlTypeUtil.isCharacter(wanted)) {
+      parameters.putIfAbsent(parameter.getIndex(), wanted);
     }
     RelDataType type =
         parameters.getOrDefault(
