@@ -124,15 +124,15 @@ class SqlQueryTest {
           SELECT Id FROM Trades WHERE Id >= ALL (SELECT Id FROM Trades) => 4
           SELECT Id FROM Trades UNION SELECT 2.0 UNION SELECT 2.5 => 1.0; 2.0; 3.0; 4.0; 2.5
           SELECT Book FROM Trades INTERSECT SELECT Book FROM Books => EQ
-          SELECT Book FROM Trades EXCEPT ALL SELECT Book FROM Books => EQ; FX; EQ; null
+          SELECT Book FROM Trades EXCEPT ALL SELECT Book FROM Books => EQ; EQ; FX; null
           WITH RECURSIVE n(i) AS (VALUES 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4) SELECT sum(i) FROM n => 10
           WITH RECURSIVE n(i) AS (VALUES 1 UNION SELECT i % 3 + 1 FROM n) SELECT * FROM n => 1; 2; 3
           WITH RECURSIVE n(i) AS (VALUES 1 UNION ALL SELECT i + 1 FROM n) SELECT * FROM n LIMIT 2 => 1; 2
-          SELECT row_number() OVER w, rank() OVER w, dense_rank() OVER w, ntile(2) OVER w FROM Trades WINDOW w AS (ORDER BY Qty) => 1 1 1 1; 2 2 2 1; 5 5 4 2; 4 4 3 2; 3 2 2 1
+          SELECT row_number() OVER w, rank() OVER w, dense_rank() OVER w, ntile(2) OVER w FROM Trades WINDOW w AS (ORDER BY Qty) => 1 1 1 1; 2 2 2 1; 3 2 2 1; 4 4 3 2; 5 5 4 2
           SELECT sum(Amount) OVER (PARTITION BY Day ORDER BY Id), avg(Id) OVER (PARTITION BY Day) FROM Trades => 1.10 2.0; 3.35 2.0; 3.35 2.0; 4.00 2.5; 4.01 2.5
-          SELECT lag(Id, 1, 0) OVER w, lead(Id) OVER w, first_value(Id) OVER w FROM Trades WINDOW w AS (PARTITION BY Day ORDER BY Id DESC) => 2 null 3; 3 1 3; 0 2 3; 4 null 4; 0 1 4
+          SELECT lag(Id, 1, 0) OVER w, lead(Id) OVER w, first_value(Id) OVER w FROM Trades WINDOW w AS (PARTITION BY Day ORDER BY Id DESC) => 0 2 3; 3 1 3; 2 null 3; 0 1 4; 4 null 4
           SELECT sum(Id) OVER (ORDER BY Day, Id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM Trades => 3; 6; 6; 8; 5
-          SELECT count(*) OVER (ORDER BY Day RANGE INTERVAL '1' DAY PRECEDING), count(*) OVER (ORDER BY Id DESC RANGE 1 PRECEDING) FROM Trades => 3 3; 3 2; 3 2; 5 3; 5 1
+          SELECT count(*) OVER (ORDER BY Day RANGE INTERVAL '1' DAY PRECEDING), count(*) OVER (ORDER BY Id DESC RANGE 1 PRECEDING) FROM Trades => 5 1; 3 2; 3 2; 3 3; 5 3
           SELECT last_value(Qty) IGNORE NULLS OVER (ORDER BY Id), cume_dist() OVER (ORDER BY Id), percent_rank() OVER (ORDER BY Id) FROM Trades WHERE Id IN (2, 3) => 20 0.5 0.0; 20 1.0 1.0
           SELECT Id FROM Trades QUALIFY row_number() OVER (PARTITION BY Day ORDER BY Id DESC) = 1 => 3; 4
           SELECT n, x FROM Odd, UNNEST(Curve) WITH ORDINALITY AS c (x, n) => 1 0.5; 2 -2.0

@@ -89,6 +89,7 @@ class ModulesIT {
         "..store.internal.codec",
         "..store.internal.parallel",
         "..store.internal.query",
+        "..store.internal.sort",
         "..store.internal.transaction",
         "..store.internal.type",
         "..store.internal.value");
