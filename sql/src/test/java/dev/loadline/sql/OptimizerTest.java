@@ -91,6 +91,7 @@ class OptimizerTest {
           Shops h WHERE (SELECT sum(20 / Qty) FROM Sales s WHERE s.Shop = h.Shop) > 0 => 19 => Group by Sales.Shop
           Towns t WHERE (SELECT Shop FROM Shops h WHERE h.Shop = t.Town) > 1 => 2 => for the only Shops.Shop
           Sales a WHERE Day = '2026-01-05' AND EXISTS (SELECT 1 FROM Sales b WHERE b.Day = a.Day AND b.Id = a.Qty) => 500 => Read Sales as Sales_2 where Day = '2026-01-05'
+          (SELECT Shop, Id, rank() OVER (PARTITION BY Shop ORDER BY Id) AS r FROM Sales) s WHERE Shop = 1 AND Id > 1 AND r < 4 => 2 => Read Sales where Shop = 1 (about
           """)
   void rewrites(String from, String count, String step) {
     String sql = "SELECT count(*) FROM " + from;

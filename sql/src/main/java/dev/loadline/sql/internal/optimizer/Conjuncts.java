@@ -1,5 +1,8 @@
 package dev.loadline.sql.internal.optimizer;
 
+import org.apache.calcite.rex.RexOver;
+import dev.loadline.sql.internal.plan.Statement;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,13 +75,29 @@ final class Conjuncts {
       return PlanSteps.filter(
           pushInto(filter.getInput(), conjunct), RelOptUtil.conjunctions(filter.getCondition()));
     }
+    if (!passes(step, conjunct)) {
+      return PlanSteps.filter(step, List.of(conjunct));
+    }
+    RexNode below = PlanSteps.substitute(conjunct, sources(step)::get);
+    return PlanSteps.withInputs(step, List.of(pushInto(step.getInput(0), below)));
+  }
+
+  /** Whether a filter above the step may as well be below it. Windows then lose whole partitions. */
+  static boolean passes(RelNode step, RexNode conjunct) {
     List<RexNode> sources = sources(step);
+    List<RexNode> windows =
+        Statement.expressions(step).stream().filter(RexOver.class::isInstance).toList();
     return !sources.isEmpty()
-            && RelOptUtil.InputFinder.bits(conjunct).asList().stream()
-                .allMatch(at -> at < sources.size() && sources.get(at) instanceof RexInputRef)
-        ? PlanSteps.withInputs(
-            step, List.of(pushInto(step.getInput(0), PlanSteps.substitute(conjunct, sources::get))))
-        : PlanSteps.filter(step, List.of(conjunct));
+        && RelOptUtil.InputFinder.bits(conjunct).asList().stream()
+            .allMatch(
+                at ->
+                    at < sources.size()
+                        && sources.get(at) instanceof RexInputRef column
+                        && windows.stream().allMatch(over -> partitions(column, (RexOver) over)));
+  }
+
+  private static boolean partitions(RexNode column, RexOver over) {
+    return over.getWindow().partitionKeys.contains(column) && areInterchangeable(column, column);
   }
 
   /** Conjuncts that cannot fail, read only this column, and hold for all of the step's rows. */
@@ -95,10 +114,10 @@ final class Conjuncts {
         : List.of();
   }
 
-  /** What the step's first columns are made of, if a filter on them may pass it. */
+  /** What the step's first columns are made of. */
   private static List<RexNode> sources(RelNode step) {
     return switch (step) {
-      case Project project when !project.containsOver() -> project.getProjects();
+      case Project project -> project.getProjects();
       case Aggregate groups when Aggregate.isSimple(groups) ->
           groups.getGroupSet().asList().stream()
               .<RexNode>map(key -> RexInputRef.of(key, groups.getInput().getRowType()))

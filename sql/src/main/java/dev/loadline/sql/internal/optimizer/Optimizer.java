@@ -79,7 +79,7 @@ public final class Optimizer {
 
   /** Whether the plan leaves anything to choose. A part that reads an outer row does not. */
   public static boolean appliesTo(RelNode plan) {
-    return Statement.steps(plan).anyMatch(step -> step instanceof Join || step instanceof Correlate)
+    return Statement.steps(plan).anyMatch(step -> step instanceof Join || step instanceof Correlate || !passingWindows(step).isEmpty())
         && RelOptUtil.getVariablesUsed(plan).isEmpty();
   }
 
@@ -118,6 +118,16 @@ public final class Optimizer {
     if (step instanceof Filter filter && filter.getInput() instanceof TableScan scan) {
       return statistics.of(filter, scan, RelOptUtil.conjunctions(filter.getCondition()));
     }
+    List<RexNode> early = passingWindows(step);
+    if (!early.isEmpty()) {
+      RelNode windows = step.getInput(0);
+      for (RexNode conjunct : early) {
+        windows = Conjuncts.pushInto(windows, conjunct);
+      }
+      List<RexNode> late = RelOptUtil.conjunctions(((Filter) step).getCondition());
+      late.removeAll(early);
+      return estimate(PlanSteps.filter(windows, late));
+    }
     if (!keepsOrder && JoinGraph.covers(step, purpose == Purpose.QUERY)) {
       JoinGraph graph = new JoinGraph(step, purpose == Purpose.QUERY);
       if (graph.inputs().size() > 1) {
@@ -135,6 +145,17 @@ public final class Optimizer {
       steps.set(i, inputs.getLast().step());
     }
     return inputs.isEmpty() ? source(step) : above(PlanSteps.withInputs(step, steps), inputs);
+  }
+
+  /** Of a filter above windows, the conjuncts that can go below them. */
+  private static List<RexNode> passingWindows(RelNode step) {
+    return step instanceof Filter filter
+            && filter.getInput() instanceof Project windows
+            && windows.containsOver()
+        ? RelOptUtil.conjunctions(filter.getCondition()).stream()
+            .filter(each -> !Fallibility.canFail(each) && Conjuncts.passes(windows, each))
+            .toList()
+        : List.of();
   }
 
   private static Estimate source(RelNode step) {

@@ -1,5 +1,8 @@
 package dev.loadline.sql.internal.optimizer;
 
+import java.time.Duration;
+
+import java.time.Period;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadline.sql.internal.plan.Statement;
@@ -262,6 +265,16 @@ public final class PlanText {
       return "%s(%s AS %s)"
           .formatted(name.substring(1), operands.getFirst(), Types.describe(call.getType()));
     }
+    if (call.isA(SqlKind.NOT)) {
+      return "NOT (" + operands.getFirst() + ")";
+    }
+    if (call.isA(SqlKind.CASE)) {
+      StringBuilder choice = new StringBuilder("CASE");
+      for (int at = 0; at + 1 < operands.size(); at += 2) {
+        choice.append(" WHEN " + operands.get(at) + " THEN " + operands.get(at + 1));
+      }
+      return choice + " ELSE " + operands.getLast() + " END";
+    }
     if (isInfix(call)) {
       return String.join(" " + name + " ", operands);
     }
@@ -295,14 +308,16 @@ public final class PlanText {
     if (literal.getValue() instanceof Enum<?> word) {
       return word.name();
     }
-    Object value = Literals.value(literal);
-    if (value == null) {
-      return "NULL";
-    }
-    String text = Values.text(value);
-    return value instanceof Number || value instanceof Boolean
-        ? text
-        : "'" + text.replace("'", "''") + "'";
+    return switch (Literals.value(literal)) {
+      case null -> "NULL";
+      case Number number -> Values.text(number);
+      case Boolean truth -> Values.text(truth);
+      case Period months -> "INTERVAL '" + months.getMonths() + "' MONTH";
+      case Duration time when time.equals(Duration.ofDays(time.toDays())) ->
+          "INTERVAL '" + time.toDays() + "' DAY";
+      case Duration time -> "INTERVAL '" + time.toMillis() / 1e3 + "' SECOND";
+      case Object other -> "'" + Values.text(other).replace("'", "''") + "'";
+    };
   }
 
   private static String list(List<String> items) {
