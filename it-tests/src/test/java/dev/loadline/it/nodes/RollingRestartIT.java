@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeStartException;
 import dev.loadline.app.internal.protocol.Freshness;
@@ -92,13 +93,14 @@ class RollingRestartIT extends Shops {
       for (ThrowingCallable read :
           List.<ThrowingCallable>of(
               () -> count(node, "Open"),
-              () -> client.rows(everyOpenShop),
+              () -> client.rows(everyOpenShop, RowAnswer.JSON),
               () ->
                   client.sql(
                       "SELECT * FROM Open",
                       List.of(),
                       QueryLimits.DEFAULT,
-                      new Freshness.Stale()))) {
+                      new Freshness.Stale(),
+                      RowAnswer.JSON))) {
         assertThatThrownBy(read)
             .hasMessageContainingAll("Table Open is out of date", "trigger open", "by zero");
       }

@@ -10,6 +10,7 @@ import dev.loadline.app.Loadline;
 import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.NodeStatus;
+import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.client.RowStream;
 import dev.loadline.app.internal.client.VerifyReport;
 import dev.loadline.app.internal.config.DatasetFile;
@@ -90,11 +91,13 @@ class AnyNodeIT {
     Optional<Row> found = nodes.getFirst().read(all -> all.find("Sales", DAYS.get(distant), "b"));
     assertThat(found.orElseThrow().get("Amount")).isEqualTo(2);
     try (RowStream rows =
-        client.sql(
-            "SELECT sum(Amount) FROM Sales",
-            List.of(),
-            QueryLimits.DEFAULT,
-            new Freshness.Current())) {
+        (RowStream)
+            client.sql(
+                "SELECT sum(Amount) FROM Sales",
+                List.of(),
+                QueryLimits.DEFAULT,
+                new Freshness.Current(),
+                RowAnswer.JSON)) {
       assertThat(rows.next()).contains(List.of(BigDecimal.valueOf(6)));
     }
     assertThat(client.outcome(DAYS.get(distant)).segment()).isEqualTo(distant);
@@ -134,7 +137,8 @@ class AnyNodeIT {
                     "SELECT sum(Amount) FROM Sales",
                     List.of(),
                     QueryLimits.DEFAULT,
-                    new Freshness.Stale()))
+                    new Freshness.Stale(),
+                    RowAnswer.JSON))
         .isInstanceOf(NoAnswerException.class)
         .hasMessageContaining("serves no HTTP");
     var ownDay = List.of("Day=" + DAYS.get(1 - distant));

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.loadline.app.internal.client.RowAnswer;
+import dev.loadline.app.internal.protocol.CsvFrames;
 import dev.loadline.app.internal.protocol.Protocol;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -57,10 +60,19 @@ final class ClientTrainingRun {
 
   private static void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
-      byte[] rows = ROWS.getBytes(UTF_8);
+      boolean wantsCsv = CsvFrames.GUARDED.equals(exchange.getRequestHeaders().getFirst("Accept"));
       exchange.getResponseHeaders().add(Protocol.NODE_HEADER, "rehearsal");
+      exchange
+          .getResponseHeaders()
+          .add("Content-Type", wantsCsv ? CsvFrames.GUARDED : RowAnswer.JSON);
       exchange.sendResponseHeaders(200, 0);
-      exchange.getResponseBody().write(rows);
+      DataOutputStream body = new DataOutputStream(exchange.getResponseBody());
+      if (wantsCsv) {
+        CsvFrames.write(body, "A\n", 0);
+        CsvFrames.write(body, "", CsvFrames.LAST);
+      } else {
+        body.write(ROWS.getBytes(UTF_8));
+      }
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.loadline.app.internal.cli;
 
+import dev.loadline.app.internal.client.CsvStream;
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.client.RowStream;
 import dev.loadline.app.internal.output.Format;
 import dev.loadline.app.internal.output.Output;
@@ -43,7 +45,7 @@ final class QueryVerb implements Verb {
       if (count) {
         console.out().line(String.valueOf(connection.client().count(selection)));
       } else {
-        try (RowStream rows = connection.client().rows(selection)) {
+        try (RowAnswer rows = connection.client().rows(selection, accepted(call.format, console))) {
           print(rows, call.format, console.out());
         }
       }
@@ -72,7 +74,22 @@ final class QueryVerb implements Verb {
         read.freshness());
   }
 
-  static void print(RowStream rows, Format format, Output output) {
+  static String accepted(Format format, Console console) {
+    return format.readyMade(console.out()).orElse(RowAnswer.JSON);
+  }
+
+  static void print(RowAnswer answer, Format format, Output output) {
+    switch (answer) {
+      case RowStream rows -> printRows(rows, format, output);
+      case CsvStream csv -> {
+        for (boolean more = true; more && !output.readerLeft(); ) {
+          more = csv.next(output::bytes);
+        }
+      }
+    }
+  }
+
+  private static void printRows(RowStream rows, Format format, Output output) {
     RowWriter writer = format.rows(rows.columns(), output);
     for (var row = rows.next(); row.isPresent() && !output.readerLeft(); row = rows.next()) {
       writer.write(row.get());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.app.internal.client.QueryFailedException;
 import dev.loadline.app.internal.client.RefusedException;
-import dev.loadline.app.internal.client.RowStream;
+import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.output.Text;
 import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.QueryLimits;
@@ -50,7 +50,11 @@ final class SqlVerb implements Verb {
     Freshness freshness = read.freshness();
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
-        RowStream rows = connection.client().sql(sql, parameters, limits, freshness)) {
+        RowAnswer rows =
+            connection
+                .client()
+                .sql(
+                    sql, parameters, limits, freshness, QueryVerb.accepted(call.format, console))) {
       QueryVerb.print(rows, call.format, console.out());
       console.out().flush();
       return ExitStatus.DONE;

@@ -53,7 +53,12 @@ final class Endpoint {
 
   /** A connection whose response has a status of success. */
   HttpURLConnection get(String target, Duration readLimit) throws IOException {
+    return get(target, readLimit, "*/*");
+  }
+
+  HttpURLConnection get(String target, Duration readLimit, String accepted) throws IOException {
     HttpURLConnection connection = openWithToken(target, readLimit);
+    connection.setRequestProperty("Accept", accepted);
     connect(connection);
     return checked(connection);
   }
@@ -61,7 +66,14 @@ final class Endpoint {
   /** As {@link #get}. The body is streamed, which also keeps the JDK from sending it twice. */
   HttpURLConnection post(String target, String contentType, byte[] content, Duration readLimit)
       throws IOException {
+    return post(target, contentType, content, readLimit, "*/*");
+  }
+
+  HttpURLConnection post(
+      String target, String contentType, byte[] content, Duration readLimit, String accepted)
+      throws IOException {
     HttpURLConnection connection = openWithToken(target, readLimit);
+    connection.setRequestProperty("Accept", accepted);
     connection.setDoOutput(true);
     connection.setFixedLengthStreamingMode(content.length);
     connection.setRequestProperty("Content-Type", contentType);

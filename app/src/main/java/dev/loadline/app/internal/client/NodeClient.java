@@ -163,18 +163,22 @@ public final class NodeClient {
     }
   }
 
-  public RowStream rows(Selection selection) {
+  /** {@code accepted} is the media type that the node is asked for. */
+  public RowAnswer rows(Selection selection, String accepted) {
     try {
-      HttpURLConnection connection = endpoint.get(target(selection, false), readLimit());
-      return new RowStream(connection.getInputStream(), connection::disconnect);
+      return RowAnswer.of(endpoint.get(target(selection, false), readLimit(), accepted));
     } catch (IOException e) {
       throw lost(e, "Query again.");
     }
   }
 
   /** Runs a query. This, or reading its rows, may throw a {@link QueryFailedException}. */
-  public RowStream sql(
-      String statement, List<String> parameters, QueryLimits limits, Freshness freshness) {
+  public RowAnswer sql(
+      String statement,
+      List<String> parameters,
+      QueryLimits limits,
+      Freshness freshness,
+      String accepted) {
     String target =
         "/v1/sql?timeLimit="
             + WaitSyntax.format(limits.time())
@@ -192,8 +196,9 @@ public final class NodeClient {
                     json.writeStringField("sql", statement);
                     JsonText.optional(json, "parameters", parameters);
                   }),
-              readLimit().plus(limits.time()));
-      return new RowStream(connection.getInputStream(), connection::disconnect);
+              readLimit().plus(limits.time()),
+              accepted);
+      return RowAnswer.of(connection);
     } catch (IOException e) {
       throw lost(e, "Query again.");
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A query's rows as they arrive. A value is null, text, a boolean, an exact number, a double or a
  * {@code double[]}. A stream that breaks off is a {@link NoAnswerException}.
  */
-public final class RowStream implements AutoCloseable {
+public final class RowStream implements RowAnswer {
 
   private final JsonParser json;
   private final Runnable disconnect;
@@ -59,10 +59,7 @@ public final class RowStream implements AutoCloseable {
       rowsRead++;
       return Optional.of(row);
     } catch (IOException e) {
-      throw new NoAnswerException(
-          "The node's answer broke off after %s rows, so the result is not whole. Query again."
-              .formatted(rowsRead),
-          e);
+      throw RowAnswer.brokeOff(rowsRead, e);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.http;
 
 import dev.loadline.app.internal.node.runtime.Deadline;
+import dev.loadline.app.internal.query.Admission;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Jetty does not read a connection while its request is handled, and so does not notice a client
  * that leaves. The check reads in its place. Like nginx, it takes the end of the input for leaving.
  */
-final class Caller implements AutoCloseable {
+final class Caller implements Admission.Client, AutoCloseable {
 
   /** A stretch of a request that is of no use to anybody but its client. */
   interface Stay extends AutoCloseable {
@@ -67,14 +68,15 @@ final class Caller implements AutoCloseable {
     answered = true;
   }
 
-  /** For how long the request has been waiting for its client to read or to write. */
-  Duration stalledFor() {
+  @Override
+  public Duration stalledFor() {
     return socket.getWriteFlusher().isPending() || socket.isFillInterested()
         ? Duration.ofMillis(socket.getIdleFor())
         : Duration.ZERO;
   }
 
-  synchronized void check() {
+  @Override
+  public synchronized void check() {
     boolean overdue = writeLimit != null && writeLimit.remaining().isZero();
     if ((overdue && socket.getWriteFlusher().isPending()) || (checkedBefore && hasLeft())) {
       cutOff();
@@ -83,7 +85,8 @@ final class Caller implements AutoCloseable {
   }
 
   /** Drops the connection, which fails any read or write. */
-  synchronized void cutOff() {
+  @Override
+  public synchronized void cutOff() {
     if (!closed) {
       cutOff = true;
       socket.close();

@@ -3,10 +3,8 @@ package dev.loadline.app.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.store.Condition;
-import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.type.Conditions;
-import dev.loadline.store.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -31,10 +29,10 @@ record PageMark(Condition rows, Map<Integer, Long> versions) {
 
   private static final Pattern VERSION = Pattern.compile("~([0-9]{1,3})-([0-9]{1,18})");
 
-  static String after(Table table, Row row, Map<Integer, Long> versions) {
+  static String after(List<String> key, Map<Integer, Long> versions) {
     StringBuilder mark = new StringBuilder("k");
-    for (String column : table.key()) {
-      byte[] text = Values.text(row.get(column)).getBytes(UTF_8);
+    for (String value : key) {
+      byte[] text = value.getBytes(UTF_8);
       mark.append('.').append(Base64.getUrlEncoder().withoutPadding().encodeToString(text));
     }
     versions.forEach(

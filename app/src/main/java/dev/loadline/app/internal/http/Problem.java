@@ -3,10 +3,11 @@ package dev.loadline.app.internal.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.protocol.CommandLines;
+import dev.loadline.app.internal.query.QueryService;
 import dev.loadline.app.internal.reads.SegmentMiss;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.StaleTableException;
-import dev.loadline.sql.SqlException;
+import dev.loadline.sql.internal.plan.StatementException;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.Header;
@@ -48,8 +49,8 @@ final class Problem extends RuntimeException {
     this.extensions = extensions;
   }
 
-  static Problem inSql(HttpStatus status, SqlException failure) {
-    SqlException.Position position = failure.position().orElse(null);
+  static Problem inSql(HttpStatus status, StatementException failure) {
+    StatementException.Position position = failure.position().orElse(null);
     return new Problem(
         status,
         failure.getMessage(),
@@ -65,9 +66,10 @@ final class Problem extends RuntimeException {
     String message = failure.getMessage();
     return switch (failure) {
       case Problem problem -> problem;
-      case SqlException e -> inSql(HttpStatus.BAD_REQUEST, e);
+      case StatementException e -> inSql(HttpStatus.BAD_REQUEST, e);
       case IllegalArgumentException e -> new Problem(HttpStatus.BAD_REQUEST, message);
       case CommandLines.TooLongException e -> new Problem(HttpStatus.CONTENT_TOO_LARGE, message);
+      case QueryService.Busy e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case NodeUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case SegmentUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case StaleTableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);

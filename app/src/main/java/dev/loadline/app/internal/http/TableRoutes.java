@@ -1,6 +1,5 @@
 package dev.loadline.app.internal.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import dev.loadline.processor.command.Scope;
@@ -8,12 +7,12 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.json.ValueJson;
 import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.store.Query;
-import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.query.StoredRows;
 import dev.loadline.store.internal.value.Names;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
-import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 
 /** The dataset's tables, and their rows. */
@@ -34,7 +33,7 @@ final class TableRoutes {
           for (Table table : tables.values()) {
             json.writeStartObject();
             json.writeStringField("name", table.name());
-            RowsJson.writeColumns(json, table.columns());
+            RowsResponse.writeColumns(json, table.columns());
             json.writeFieldName("key");
             ValueJson.write(json, table.key());
             json.writeStringField("partitionBy", table.partitionBy().orElse(null));
@@ -68,7 +67,7 @@ final class TableRoutes {
             exchange.respond(
                 json -> json.writeNumberField("count", Math.min(limit, query.count())));
           } else {
-            exchange.respond(json -> writeRows(json, table, query.iterator(), limit, reading));
+            send(exchange, table, new RowPage(table, (StoredRows) query, limit), reading);
           }
         });
   }
@@ -83,20 +82,18 @@ final class TableRoutes {
     return table;
   }
 
-  private static void writeRows(
-      JsonGenerator json, Table table, Iterator<Row> rows, long limit, Reading reading)
+  private static void send(Exchange exchange, Table table, RowPage rows, Reading reading)
       throws IOException {
-    RowsJson.writeColumns(json, table.columns());
-    json.writeArrayFieldStart("rows");
-    Row last = null;
-    for (long written = 0; written < limit && rows.hasNext(); written++) {
-      last = rows.next();
-      RowsJson.writeRow(json, table.columns(), last);
-    }
-    json.writeEndArray();
-    if (last != null && rows.hasNext()) {
-      json.writeStringField("next", PageMark.after(table, last, reading.versions(table.name())));
-    }
+    RowsResponse.send(
+        exchange,
+        table.columns(),
+        rows,
+        json -> {
+          List<String> key = rows.keyBeforeMore().orElse(null);
+          if (key != null) {
+            json.writeStringField("next", PageMark.after(key, reading.versions(table.name())));
+          }
+        });
   }
 
   static long limit(String text) {

@@ -8,6 +8,7 @@ import dev.loadline.app.internal.node.runtime.NodeThreads;
 import dev.loadline.app.internal.node.runtime.Owners;
 import dev.loadline.app.internal.node.runtime.Service;
 import dev.loadline.app.internal.node.runtime.ServiceContext;
+import dev.loadline.app.internal.query.QueryService;
 import dev.loadline.app.internal.reads.Reads;
 import dev.loadline.app.internal.watch.Watches;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
@@ -54,6 +55,7 @@ public final class Node implements AutoCloseable {
   private final CommandIndex index;
   private final Lags lags;
   private final Reads reads;
+  private final QueryService queries;
   private final ProjectionService projections;
   private final SnapshotService snapshots;
   private final Watches watches;
@@ -101,6 +103,7 @@ public final class Node implements AutoCloseable {
         new ServiceContext(settings, kafka, ports, loader, segments.owners(), meters.registry());
     replication = new ReplicationMonitor(serviceContext, tasks);
     reads = parts.add("reads", new Reads(serviceContext, segments::standbyView));
+    queries = new QueryService(dataset.tables(), meters.registry());
     projections = start("projections", new ProjectionService(serviceContext));
     watches = start("watches", new Watches(serviceContext));
     snapshots = start("snapshots", new SnapshotService(serviceContext, projections::oldestNeeded));
@@ -298,6 +301,10 @@ public final class Node implements AutoCloseable {
   /** See {@link Loader#staleness}. */
   public Staleness staleness(int segment) {
     return loader.staleness(segment);
+  }
+
+  public QueryService queries() {
+    return queries;
   }
 
   public Reads reads() {

@@ -1,8 +1,10 @@
 package dev.loadline.app.internal.output;
 
+import dev.loadline.app.internal.protocol.CsvFrames;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** How results are printed. */
 public enum Format {
@@ -30,11 +32,18 @@ public enum Format {
     return this == CSV ? RAW_CSV : this;
   }
 
+  /** The media type in which a node can give what {@link #rows} would print, if there is one. */
+  public Optional<String> readyMade(Output output) {
+    return output.isTerminal() || (this != CSV && this != RAW_CSV)
+        ? Optional.empty()
+        : Optional.of(this == CSV ? CsvFrames.GUARDED : CsvFrames.RAW);
+  }
+
   public RowWriter rows(List<String> columns, Output output) {
     return switch (this) {
       case TABLE -> new AlignedRows(columns, output);
-      case CSV -> new CsvRows(columns, output, Formulas::defused);
-      case RAW_CSV -> new CsvRows(columns, output, text -> text);
+      case CSV -> new CsvRows(columns, output, false);
+      case RAW_CSV -> new CsvRows(columns, output, true);
       case JSON -> new JsonLineRows(columns, output);
     };
   }

@@ -32,12 +32,14 @@ public final class Output extends Writer {
   private static final int CHARACTER_DEVICE = 0x2000;
   private static final int SOCKET = 0xC000;
 
+  private final OutputStream stream;
   private final Writer writer;
   private final Kind kind;
   private boolean readerLeft;
 
   public Output(OutputStream stream, Kind kind) {
     this.writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8), 1 << 16);
+    this.stream = stream;
     this.kind = kind;
   }
 
@@ -61,6 +63,12 @@ public final class Output extends Writer {
   @Override
   public void write(char[] text, int offset, int length) {
     attempt(() -> writer.write(text, offset, length));
+  }
+
+  /** The first bytes of the array, which are UTF-8. */
+  public void bytes(byte[] utf8, int length) {
+    flush();
+    attempt(() -> stream.write(utf8, 0, length));
   }
 
   @Override

@@ -1,8 +1,6 @@
 package dev.loadline.sql.internal.optimizer;
 
-import org.apache.calcite.rex.RexOver;
 import dev.loadline.sql.internal.plan.Statement;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +14,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -82,7 +81,9 @@ final class Conjuncts {
     return PlanSteps.withInputs(step, List.of(pushInto(step.getInput(0), below)));
   }
 
-  /** Whether a filter above the step may as well be below it. Windows then lose whole partitions. */
+  /**
+   * Whether a filter above the step may as well be below it. Windows then lose whole partitions.
+   */
   static boolean passes(RelNode step, RexNode conjunct) {
     List<RexNode> sources = sources(step);
     List<RexNode> windows =

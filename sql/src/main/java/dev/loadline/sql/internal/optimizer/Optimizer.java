@@ -79,7 +79,12 @@ public final class Optimizer {
 
   /** Whether the plan leaves anything to choose. A part that reads an outer row does not. */
   public static boolean appliesTo(RelNode plan) {
-    return Statement.steps(plan).anyMatch(step -> step instanceof Join || step instanceof Correlate || !passingWindows(step).isEmpty())
+    return Statement.steps(plan)
+            .anyMatch(
+                step ->
+                    step instanceof Join
+                        || step instanceof Correlate
+                        || !passingWindows(step).isEmpty())
         && RelOptUtil.getVariablesUsed(plan).isEmpty();
   }
 

@@ -1,8 +1,5 @@
 package dev.loadline.sql.internal.optimizer;
 
-import java.time.Duration;
-
-import java.time.Period;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadline.sql.internal.plan.Statement;
@@ -11,6 +8,8 @@ import dev.loadline.sql.internal.scalar.Literals;
 import dev.loadline.store.internal.value.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

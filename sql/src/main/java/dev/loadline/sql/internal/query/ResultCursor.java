@@ -27,6 +27,7 @@ public final class ResultCursor implements Batches, AutoCloseable {
   private final Execution run;
   private final Batches batches;
   private long rows;
+  private boolean isExhausted;
 
   ResultCursor(
       Duration timeLimit,
@@ -50,12 +51,18 @@ public final class ResultCursor implements Batches, AutoCloseable {
           "The query returns more than %s rows. Add a LIMIT or a WHERE, or raise the limit."
               .formatted(mostRows));
     }
+    isExhausted = batch == null;
     return batch == null ? null : batch.slice(0, (int) Math.min(room, batch.size()));
   }
 
   /** For a reader that is slow over one batch: throws if {@link #next} would for the time. */
   public void checkLimit() {
     limited(() -> null);
+  }
+
+  /** Whether it has given its last row, and said so. */
+  public boolean isExhausted() {
+    return isExhausted;
   }
 
   /** How many rows it has given. */

@@ -1,0 +1,29 @@
+package dev.loadline.app.internal.client;
+
+import dev.loadline.app.internal.protocol.CsvFrames;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+
+/** A query's rows as they arrive, in the form that the node chose among those accepted. */
+public sealed interface RowAnswer extends AutoCloseable permits RowStream, CsvStream {
+
+  /** What every node can give. */
+  String JSON = "application/json";
+
+  static RowAnswer of(HttpURLConnection connection) throws IOException {
+    String type = connection.getContentType();
+    return CsvFrames.GUARDED.equals(type) || CsvFrames.RAW.equals(type)
+        ? new CsvStream(connection.getInputStream(), connection::disconnect)
+        : new RowStream(connection.getInputStream(), connection::disconnect);
+  }
+
+  static NoAnswerException brokeOff(long rowsRead, IOException cause) {
+    return new NoAnswerException(
+        "The node's answer broke off after %s rows, so the result is not whole. Query again."
+            .formatted(rowsRead),
+        cause);
+  }
+
+  @Override
+  void close();
+}
