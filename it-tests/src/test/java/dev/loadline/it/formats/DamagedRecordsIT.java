@@ -250,7 +250,9 @@ class DamagedRecordsIT {
   void anotherNodesQuestionsAndTheirAnswers() {
     try (SegmentView view = node.loader().view(0, Duration.ZERO)) {
       UnaryOperator<byte[]> serve =
-          bytes -> SegmentQuery.serve(bytes, view.snapshot(), view.catalog());
+          bytes ->
+              SegmentQuery.serve(
+                  bytes, view.snapshot(), view.catalog(), (task, tables, rows) -> Optional.empty());
       List<byte[]> questions = new ArrayList<>();
       readThrough(
           view,
@@ -295,7 +297,14 @@ class DamagedRecordsIT {
             node.loader()
                 .read(
                     segment ->
-                        distant(view, q -> SegmentQuery.serve(q, view.snapshot(), view.catalog())),
+                        distant(
+                            view,
+                            q ->
+                                SegmentQuery.serve(
+                                    q,
+                                    view.snapshot(),
+                                    view.catalog(),
+                                    (task, tables, rows) -> Optional.empty())),
                     Duration.ZERO)) {
       assertThat(reading.query("Things").where(deep).list())
           .map(row -> row.get("Id"))

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.reads;
 import dev.loadline.processor.internal.read.SegmentQuery;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.store.internal.StoreException;
+import dev.loadline.store.internal.query.Summarizer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -24,9 +25,11 @@ public final class HeldSnapshots {
   private record Held(SegmentView view, Instant lastUsed) {}
 
   private final InstantSource clock;
+  private final Summarizer sql;
   private final Map<String, Held> byId = new HashMap<>();
 
-  HeldSnapshots(InstantSource clock) {
+  HeldSnapshots(InstantSource clock, Summarizer sql) {
+    this.sql = sql;
     this.clock = clock;
   }
 
@@ -54,7 +57,7 @@ public final class HeldSnapshots {
   public byte[] answer(String id, byte[] question) {
     SegmentView view = use(id);
     try {
-      return SegmentQuery.serve(question, view.snapshot(), view.catalog());
+      return SegmentQuery.serve(question, view.snapshot(), view.catalog(), sql);
     } catch (StoreException e) {
       throw SegmentMiss.forNow(
           "its store was closed or failed during the read (" + e.getMessage() + ")");

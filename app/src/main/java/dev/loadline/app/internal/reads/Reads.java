@@ -7,6 +7,7 @@ import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.segment.Loader;
+import dev.loadline.sql.internal.query.SqlSummarizer;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -31,7 +32,9 @@ public final class Reads implements AutoCloseable {
             new OwnCopies(loader, standbys, serviceContext.owners(), serviceContext.ports()),
             new Peers(serviceContext.ports().journal().identity()),
             serviceContext.kafka().journalEnds()::now);
-    held = new HeldSnapshots(serviceContext.ports().clock());
+    held =
+        new HeldSnapshots(
+            serviceContext.ports().clock(), new SqlSummarizer(loader.queryResources()));
     sweep =
         serviceContext
             .ports()

@@ -123,7 +123,7 @@ class FreshnessTest {
 
   @Test
   void aSnapshotThatIsHeldForAnotherNodeIsReleasedOnceIdle() {
-    HeldSnapshots held = new HeldSnapshots(() -> time);
+    HeldSnapshots held = new HeldSnapshots(() -> time, (task, tables, rows) -> Optional.empty());
     SegmentView old = view();
     String id = held.hold(old);
     time = time.plus(HeldSnapshots.IDLE_LIMIT);
@@ -140,7 +140,7 @@ class FreshnessTest {
 
   @Test
   void onlySoManySnapshotsAreHeld() {
-    HeldSnapshots held = new HeldSnapshots(() -> time);
+    HeldSnapshots held = new HeldSnapshots(() -> time, (task, tables, rows) -> Optional.empty());
     String first = held.hold(view());
     for (int i = 1; i < HeldSnapshots.MOST; i++) {
       held.hold(view());

@@ -11,13 +11,18 @@ import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.query.DistantRows;
 import dev.loadline.store.internal.query.Filter;
 import dev.loadline.store.internal.query.ViewTables;
+import dev.loadline.store.internal.type.Conditions;
 import dev.loadline.store.internal.view.View;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Segments hold different partitions, so together they are one view. Each numbers its own tables
@@ -76,6 +81,57 @@ public record AllSegments(
   long count(String table) {
     Filter filter = new Filter(catalog.layout(table), wanted);
     return filter.partitions(this).stream().mapToLong(one -> count(one, filter)).sum();
+  }
+
+  /**
+   * As {@link DistantRows#shares}, with owners that are asked this kind of {@link SummaryQuery}.
+   */
+  List<DistantRows.Share> shares(String table, String kind) {
+    TableLayout layout = catalog.layout(table);
+    List<Partition> partitions = new Filter(layout, wanted).partitions(this);
+    List<DistantRows.@Nullable Owner> owners = new ArrayList<>();
+    partitions.forEach(partition -> owners.add(ownerOf(partition, kind)));
+    List<DistantRows.Share> shares = new ArrayList<>();
+    boolean anyOwner = owners.stream().anyMatch(Objects::nonNull);
+    for (int from = 0; anyOwner && from < partitions.size(); ) {
+      int to = from + 1;
+      while (to < partitions.size() && owners.get(from) == null && owners.get(to) == null) {
+        to++;
+      }
+      List<Partition> some = partitions.subList(from, to);
+      Condition within =
+          layout
+              .table()
+              .partitionBy()
+              .map(column -> Condition.in(column, some.stream().map(layout::valueOf).toList()))
+              .orElse(Condition.all());
+      // That comes first, so that no other partition is looked for.
+      Query rows =
+          new AllSegments(dataset, catalog, router, segments, within.and(wanted)).query(table);
+      shares.add(new DistantRows.Share(rows, owners.get(from)));
+      from = to;
+    }
+    return shares;
+  }
+
+  /** Null if the partition is here, has other columns there, or is narrowed by code. */
+  private DistantRows.@Nullable Owner ownerOf(Partition partition, String kind) {
+    if (!(holderOf(partition) instanceof RemoteSegmentCopy copy)) {
+      return null;
+    }
+    TableLayout stored = layoutIn(copy, partition.table()).orElse(null);
+    Condition sent =
+        new Conditions.And(
+            Conditions.parts(wanted).stream()
+                .filter(part -> !(part instanceof Conditions.Guarded))
+                .toList());
+    return stored != null
+            && stored.columnsById().equals(catalog.layout(partition.table()).columnsById())
+            && new ConditionCodec(stored).canWrite(sent)
+        ? task ->
+            copy.ask(
+                new SummaryQuery(kind, new Partition(stored.id(), partition.cell()), sent, task))
+        : null;
   }
 
   private long count(Partition partition, Filter filter) {

@@ -8,17 +8,21 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
+import dev.loadline.store.internal.query.DistantRows;
 import dev.loadline.store.internal.query.StoredRows;
+import dev.loadline.store.internal.type.Aggregation;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * A query whose condition the segments know too, so that distant ones filter and count their own
- * rows.
+ * A query whose condition the segments know too, so that distant ones filter, count and group their
+ * own rows.
  *
  * @param rows the same query on the view
  */
-record DistributedQuery(AllSegments view, String table, Query rows) implements Query, StoredRows {
+record DistributedQuery(AllSegments view, String table, Query rows)
+    implements Query, StoredRows, DistantRows {
 
   @Override
   public Query where(Condition condition) {
@@ -37,7 +41,19 @@ record DistributedQuery(AllSegments view, String table, Query rows) implements Q
 
   @Override
   public List<Row> aggregate(List<String> groupBy, Aggregate... aggregates) {
-    return rows.aggregate(groupBy, aggregates);
+    boolean oneRowTellsAll =
+        aggregates.length == 0
+            && groupBy.stream().allMatch(column -> layout().idOf(column) == layout().partitionId());
+    List<Share> shares = oneRowTellsAll ? List.of() : view.shares(table, SummaryQuery.OF_JAVA);
+    return shares.isEmpty()
+        ? rows.aggregate(groupBy, aggregates)
+        : new AggregateTask(groupBy, Stream.of(aggregates).map(Aggregation::of).toList())
+            .run(layout(), shares);
+  }
+
+  @Override
+  public List<Share> shares() {
+    return view.shares(table, SummaryQuery.OF_SQL);
   }
 
   @Override

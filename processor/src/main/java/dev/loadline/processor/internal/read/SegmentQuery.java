@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.read;
 
 import dev.loadline.processor.internal.journal.BinaryFields;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.query.Summarizer;
 import dev.loadline.store.internal.rocks.Snapshot;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -21,10 +22,10 @@ public interface SegmentQuery<A> {
 
   A readAnswer(DataInputStream in) throws IOException;
 
-  /** Answers another node's question. */
-  static byte[] serve(byte[] bytes, Snapshot snapshot, Catalog catalog) {
+  /** Answers another node's question. The summarizer is for the tasks of SQL. */
+  static byte[] serve(byte[] bytes, Snapshot snapshot, Catalog catalog, Summarizer sql) {
     BinaryFields.Decoder<SegmentQuery<?>> decoder =
-        decoderOf(BinaryFields.decode(bytes, BinaryFields::readText), catalog);
+        decoderOf(BinaryFields.decode(bytes, BinaryFields::readText), catalog, sql);
     SegmentQuery<?> question =
         BinaryFields.decode(
             bytes,
@@ -40,10 +41,16 @@ public interface SegmentQuery<A> {
     return BinaryFields.encode(out -> question.writeAnswer(out, answer));
   }
 
-  private static BinaryFields.Decoder<SegmentQuery<?>> decoderOf(String kind, Catalog catalog) {
+  private static BinaryFields.Decoder<SegmentQuery<?>> decoderOf(
+      String kind, Catalog catalog, Summarizer sql) {
     return switch (kind) {
       case PartitionsQuery.KIND -> PartitionsQuery::read;
       case PageQuery.KIND -> in -> PageQuery.read(in, catalog);
+      case SummaryQuery.OF_SQL -> in -> SummaryQuery.read(in, catalog, kind, sql);
+      case SummaryQuery.OF_JAVA ->
+          in ->
+              SummaryQuery.read(
+                  in, catalog, kind, (task, tables, rows) -> AggregateTask.summarize(task, rows));
       case HistoryQuery.KIND -> HistoryQuery::read;
       case AnswerQuery.KIND -> AnswerQuery::read;
       case ExportQuery.KIND -> ExportQuery::read;

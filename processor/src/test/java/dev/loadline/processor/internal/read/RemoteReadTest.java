@@ -33,6 +33,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -91,6 +92,10 @@ class RemoteReadTest extends OnSteppedNode {
     assertThat(this.<List<Row>>cheaply(trades.andThen(all -> all.stream().limit(5).toList())))
         .hasSize(5);
     assertThat(this.<List<Row>>cheaply(trades.andThen(all -> all.distinct("Day")))).hasSize(3);
+    assertThat(
+            this.<List<Row>>cheaply(
+                trades.andThen(all -> all.aggregate(List.of("Book"), Aggregate.sum("Pv")))))
+        .hasSize(3);
     assertThat(this.<Row>cheaply(tables -> tables.find("Trades", TUE, "id77").orElseThrow()))
         .isEqualTo(trade(TUE, "id77", "B2", 77));
     assertThat(this.<Boolean>cheaply(tables -> tables.find("Trades", TUE, "id77x").isPresent()))
@@ -244,7 +249,12 @@ class RemoteReadTest extends OnSteppedNode {
           @Override
           public byte[] ask(byte[] question) {
             byte[] answer =
-                wire.apply(SegmentQuery.serve(question, view.snapshot(), view.catalog()));
+                wire.apply(
+                    SegmentQuery.serve(
+                        question,
+                        view.snapshot(),
+                        view.catalog(),
+                        (task, tables, rows) -> Optional.empty()));
             bytesAnswered += answer.length;
             return answer;
           }

@@ -68,9 +68,9 @@ public final class Execution implements AutoCloseable {
     spillFile = new SpillFile(resources.spillFiles(), this::checkGuard);
   }
 
-  private Execution(Execution parent) {
+  private Execution(Execution parent, Function<String, Query> tables) {
     this.parent = parent;
-    tables = parent.tables;
+    this.tables = tables;
     supplied = parent.supplied;
     guard = parent::checkGuard;
     memory = parent.memory;
@@ -93,7 +93,12 @@ public final class Execution implements AutoCloseable {
 
   /** A run within this one, with bindings of its own, which may be closed sooner. */
   public Execution nested() {
-    Execution child = new Execution(this);
+    return nested(tables);
+  }
+
+  /** The same, on other rows. */
+  Execution nested(Function<String, Query> otherTables) {
+    Execution child = new Execution(this, otherTables);
     children.add(child);
     return child;
   }

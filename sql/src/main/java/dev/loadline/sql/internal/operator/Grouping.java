@@ -8,8 +8,10 @@ import dev.loadline.store.internal.aggregate.GroupStates;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
+import dev.loadline.store.internal.query.Summarizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -34,6 +36,7 @@ final class Grouping implements Operator {
   private final GroupingInputs inputs;
   private final Operator source;
   private final boolean isOrdered;
+  private final @Nullable OwnerGroups owners;
   private final List<GroupingSet> sets = new ArrayList<>();
   private final List<List<Output>> outputs = new ArrayList<>();
 
@@ -41,6 +44,7 @@ final class Grouping implements Operator {
     inputs = new GroupingInputs(aggregate);
     source = nodes.of(inputs.source(), inputs.read());
     isOrdered = inputs.calls().stream().anyMatch(call -> !call.collation.getKeys().isEmpty());
+    owners = isOrdered ? null : OwnerGroups.of(aggregate, nodes);
     for (ImmutableBitSet columns : aggregate.getGroupSets()) {
       int[] keys = columns.asList().stream().mapToInt(aggregate.getGroupSet()::indexOf).toArray();
       sets.add(new GroupingSet(inputs, keys, aggregate.getGroupSets().size()));
@@ -61,12 +65,14 @@ final class Grouping implements Operator {
             .map(hint -> hint.forGroupsAt(inputs.sourceOfKey(hint.column())))
             .filter(hint -> hint.column() >= 0)
             .toList();
-    List<Batches> parts = source.open(run, onKeys);
+    OwnerGroups.Parts distant = owners == null ? null : owners.open(source, run);
     List<Stretches> stretches =
-        run.fold(
-            isOrdered ? List.of(run.inOrder(parts, inputs.read().toArray())) : parts,
-            () -> new Stretches(run),
-            Stretches::add);
+        distant == null
+            ? group(source.open(run, onKeys), run)
+            : run.fold(
+                distant.parts(),
+                () -> new Stretches(run),
+                (to, batch) -> to.addOrMerge(batch, distant));
     List<Batches> results = new ArrayList<>();
     for (int i = 0; i < sets.size(); i++) {
       int set = i;
@@ -80,15 +86,57 @@ final class Grouping implements Operator {
     return results;
   }
 
+  private List<Stretches> group(List<Batches> parts, Execution run) {
+    return run.fold(
+        isOrdered ? List.of(run.inOrder(parts, inputs.read().toArray())) : parts,
+        () -> new Stretches(run),
+        Stretches::add);
+  }
+
+  /** For another node: the states in each table of groups, unless they are too many to send. */
+  Optional<List<List<Batch>>> summarize(Execution run) {
+    List<Stretches> stretches = group(source.open(run), run);
+    QueryMemory.Share memory = run.newShare();
+    List<List<Batch>> tables = new ArrayList<>();
+    for (int i = 0; i < stretches.getFirst().tables.size(); i++) {
+      int table = i;
+      Batches states =
+          Batches.concat(
+              SpillingGroups.finish(
+                  stretches.stream().map(each -> each.tables.get(table)).toList(),
+                  GroupStates::states,
+                  run));
+      tables.add(new ArrayList<>());
+      for (Batch batch = states.next(); batch != null; batch = states.next()) {
+        tables.getLast().add(batch.materialized());
+        if (!memory.tryHold(batch.heapBytes()) || memory.used() > Summarizer.MOST_BYTES) {
+          return Optional.empty();
+        }
+      }
+    }
+    return Optional.of(tables);
+  }
+
   /** What some consecutive rows have come to in each grouping set. */
   private final class Stretches {
     private final Evaluation evaluation;
     private final List<GroupingSet.Stretch> bySet;
+    private final List<SpillingGroups> tables;
     private int mostRows = Batch.MOST_ROWS;
 
     Stretches(Execution run) {
       evaluation = run.newEvaluation();
       bySet = sets.stream().map(set -> set.new Stretch(run)).toList();
+      tables = bySet.stream().flatMap(set -> set.tables().stream()).toList();
+    }
+
+    void addOrMerge(Batch batch, OwnerGroups.Parts distant) {
+      Integer table = distant.tables().remove(batch);
+      if (table == null) {
+        add(batch);
+      } else {
+        tables.get(table).current().merge(batch);
+      }
     }
 
     /** It takes fewer rows at a time once they make much text, or to find the first that fails. */

@@ -15,7 +15,6 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -47,12 +46,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OperatorCompiler {
 
-  private final Map<String, Table> tables;
+  private final Statement statement;
   private final RexBuilder rex;
   private final Scalars scalars;
 
   OperatorCompiler(Statement statement) {
-    tables = statement.tables();
+    this.statement = statement;
     rex = statement.plan().getCluster().getRexBuilder();
     scalars = new Scalars(rex);
   }
@@ -99,6 +98,10 @@ public final class OperatorCompiler {
             Encoding.ofFields(part.getRowType()),
             needed)
         : asWritten;
+  }
+
+  Statement statement() {
+    return statement;
   }
 
   Scalars scalars() {
@@ -159,7 +162,7 @@ public final class OperatorCompiler {
   }
 
   Table tableOf(TableScan scan) {
-    return requireNonNull(tables.get(Statement.nameOf(scan.getTable())));
+    return requireNonNull(statement.tables().get(Statement.nameOf(scan.getTable())));
   }
 
   Operator filtered(RelNode step, RexNode filter, ImmutableBitSet needed) {

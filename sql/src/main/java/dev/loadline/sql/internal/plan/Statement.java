@@ -36,7 +36,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * @param tables those that it reads, by name, in the order in which the plan has them
  */
 public record Statement(
-    RelNode plan, List<Output> outputs, Map<String, Table> tables, List<RelDataType> parameters) {
+    String text,
+    RelNode plan,
+    List<Output> outputs,
+    Map<String, Table> tables,
+    List<RelDataType> parameters) {
 
   private static final Pattern UNNAMED = Pattern.compile("EXPR\\$\\d+");
 
@@ -70,7 +74,7 @@ public record Statement(
                 .forEach(table -> read.put(table.name(), table));
           }
           return new Statement(
-              plan, outputs(text, checked, plan), read, ParameterTypes.of(parameters, plan));
+              text, plan, outputs(text, checked, plan), read, ParameterTypes.of(parameters, plan));
         });
   }
 

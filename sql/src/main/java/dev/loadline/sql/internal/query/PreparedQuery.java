@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class PreparedQuery {
 
   /** All running queries share a quarter of the heap. */
-  private static final QueryMemory MEMORY = new QueryMemory(Runtime.getRuntime().maxMemory() / 4);
+  static final QueryMemory MEMORY = new QueryMemory(Runtime.getRuntime().maxMemory() / 4);
 
   private static final Pattern EXPLAIN =
       Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(EXPLAIN)\\b");

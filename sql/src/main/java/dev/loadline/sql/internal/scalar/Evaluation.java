@@ -40,7 +40,7 @@ public final class Evaluation {
     return fork;
   }
 
-  Instant now() {
+  public Instant now() {
     return now;
   }
 
@@ -71,7 +71,7 @@ public final class Evaluation {
     parameters = values;
   }
 
-  @Nullable Object parameter(int index) {
+  public @Nullable Object parameter(int index) {
     return parameters.get(index);
   }
 

@@ -3,6 +3,7 @@ package dev.loadline.store.internal.query;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.aggregate.GroupStates;
 import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.type.Aggregation;
@@ -15,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows and accumulates each group's aggregates. */
-final class QueryGrouping {
+public final class QueryGrouping {
 
   private static final int ROW_BYTES = 48;
   private static final int VALUE_BYTES = 48;
@@ -26,7 +27,7 @@ final class QueryGrouping {
   private final GroupStates groups;
   private final ResultSize size;
 
-  QueryGrouping(TableLayout layout, List<String> groupBy, List<Aggregation> aggregates) {
+  public QueryGrouping(TableLayout layout, List<String> groupBy, List<Aggregation> aggregates) {
     size = new ResultSize(layout, "groups");
     groupColumns = groupBy.stream().mapToInt(layout::idOf).toArray();
     this.aggregates = aggregates.stream().map(each -> new JavaAggregate(layout, each)).toList();
@@ -48,7 +49,7 @@ final class QueryGrouping {
     }
   }
 
-  void add(Batch batch) {
+  public void add(Batch batch) {
     int[] rowGroups =
         groups.groupsOf(batch.pick(groupColumns).columns(0, groupColumns.length), batch.size());
     for (int i = 0; i < aggregates.size(); i++) {
@@ -57,13 +58,23 @@ final class QueryGrouping {
     size.set(groups.size(), bytes());
   }
 
+  /** The groups so far, for another grouping of the same kind to {@link #merge}. */
+  public Batches states() {
+    return groups.states();
+  }
+
+  public void merge(Batch states) {
+    groups.merge(states);
+    size.set(groups.size(), bytes());
+  }
+
   /** About how much heap the groups take, together with the rows that are made of them. */
-  long bytes() {
+  public long bytes() {
     return 2 * groups.heapBytes() + (ROW_BYTES + (long) VALUE_BYTES * names.size()) * groups.size();
   }
 
   /** A row for each group, in the order of their keys. */
-  List<Row> rows() {
+  public List<Row> rows() {
     int keys = groupColumns.length;
     List<@Nullable Object[]> rows = new ArrayList<>(groups.size());
     for (int group = 0; group < groups.size(); group++) {
