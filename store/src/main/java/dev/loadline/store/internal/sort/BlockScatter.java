@@ -56,6 +56,9 @@ final class BlockScatter {
   private boolean[] nulls = {};
   private byte[] texts = {};
 
+  /** As in {@link #targets}, where each block's texts start, and then where the last ones end. */
+  private int[] textsOfBlocks = {};
+
   /** The column that has been dealt out: its id, and its vector in each batch. */
   private int id;
 
@@ -69,6 +72,7 @@ final class BlockScatter {
     private final long[] values = new long[MOST_ROWS];
     private final long[] extras = new long[MOST_ROWS];
     private final boolean[] nulls = new boolean[MOST_ROWS];
+    private final ByteSink texts = new ByteSink(0);
   }
 
   BlockScatter(
@@ -130,6 +134,9 @@ final class BlockScatter {
     } else {
       order(values, from, to, room.values);
     }
+    if (parts[0].form().hasBytes()) {
+      takeTexts(block, to - from, room);
+    }
     if (parts[0].form().hasExtra()) {
       order(extras, from, to, room.extras);
     }
@@ -137,7 +144,23 @@ final class BlockScatter {
       room.nulls[places[at]] = nulls[at];
     }
     return new Vector(
-        parts[0].type(), to - from, room.values, room.extras, texts, hasNulls ? room.nulls : null);
+        parts[0].type(),
+        to - from,
+        room.values,
+        room.extras,
+        room.texts.array(),
+        hasNulls ? room.nulls : null);
+  }
+
+  /** One sweep brings them into the cache, where reading them in order would wait for each. */
+  private void takeTexts(int block, int count, Room room) {
+    int start = textsOfBlocks[block + 1];
+    room.texts.truncate(0);
+    room.texts.put(texts, start, textsOfBlocks[block + 2]);
+    long shift = Vector.span(start, start);
+    for (int row = 0; row < count; row++) {
+      room.values[row] -= shift;
+    }
   }
 
   private void order(long[] dealt, int from, int to, long[] ordered) {
@@ -240,6 +263,8 @@ final class BlockScatter {
     }
     int length = toStarts(textStarts, ByteSink.SHORT);
     texts = texts.length < length ? new byte[length] : texts;
+    textsOfBlocks = Arrays.copyOf(textStarts[0], blocks.size() + 2);
+    textsOfBlocks[blocks.size() + 1] = length;
     // A share's first numbers are its places in the values, and the others those in the texts.
     int[][] both = new int[shares][];
     Arrays.setAll(

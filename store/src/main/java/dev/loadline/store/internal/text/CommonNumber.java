@@ -57,9 +57,11 @@ final class CommonNumber {
     mostDigits = Math.min(type.precision(), Numeral.LONG_DIGITS);
   }
 
-  /** As {@link ValueParser#parseCommon}. A point counts only if {@code pointIsMark}. */
-  boolean write(byte[] utf8, int from, int to, boolean pointIsMark, Vector out) {
-    if (scan(utf8, from, to, pointIsMark) != to) {
+  /**
+   * As {@link ValueParser#parseCommon}. With a {@code decimalMark} of 0, only whole numbers count.
+   */
+  boolean write(byte[] utf8, int from, int to, char decimalMark, Vector out) {
+    if (scan(utf8, from, to, decimalMark) != to) {
       return false;
     }
     if (kind == ColumnType.Kind.DOUBLE) {
@@ -72,8 +74,6 @@ final class CommonNumber {
   /**
    * As {@link CellParser#parseCommon}, while numbers have up to sixteen characters after their
    * sign, and up to seven places. Both words of one are read at once, with no branch on its length.
-   *
-   * @param decimalMark 0 if only whole numbers are to be read
    */
   int writeShort(byte[] utf8, long[] spans, int from, int to, char decimalMark, Vector out) {
     long mark = decimalMark == 0 ? -1 : decimalMark ^ '0';
@@ -132,7 +132,7 @@ final class CommonNumber {
   }
 
   /** Where the number ends that starts here, at {@code to} at the latest, or {@link #NO_NUMBER}. */
-  int scan(byte[] utf8, int from, int to, boolean pointIsMark) {
+  int scan(byte[] utf8, int from, int to, char decimalMark) {
     if (from >= to || to + Long.BYTES > utf8.length) {
       return NO_NUMBER;
     }
@@ -140,7 +140,7 @@ final class CommonNumber {
     sign = 1 - 2 * negative;
     magnitude = 0;
     int point = takeDigits(utf8, from + negative, to);
-    boolean hasPoint = point < to && pointIsMark && utf8[point] == '.';
+    boolean hasPoint = point < to && decimalMark != 0 && utf8[point] == decimalMark;
     int end = hasPoint ? takeDigits(utf8, point + 1, to) : point;
     places = hasPoint ? end - point - 1 : 0;
     digits = point - from - negative + places;
@@ -155,7 +155,7 @@ final class CommonNumber {
     }
     chars = chars.length == 0 ? new char[MOST_DIGITS + 2] : chars;
     for (int at = from; at < to; at++) {
-      chars[at - from] = (char) utf8[at];
+      chars[at - from] = utf8[at] == ',' ? '.' : (char) utf8[at];
     }
     return NumberInput.parseDouble(chars, 0, to - from, true);
   }

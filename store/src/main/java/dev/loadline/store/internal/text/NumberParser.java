@@ -59,7 +59,7 @@ final class NumberParser implements ValueParser {
 
   @Override
   public boolean parseCommon(byte[] utf8, int from, int to, Vector out) {
-    return common.write(utf8, from, to, convention.known() == POINT, out);
+    return common.write(utf8, from, to, convention.settledMark(), out);
   }
 
   @Override

@@ -58,14 +58,17 @@ final class VectorParser implements ValueParser {
     boolean bracketed = to - from > 2 && isPair(utf8[from], utf8[to - 1]);
     int start = bracketed ? from + 1 : from;
     int end = bracketed ? to - 1 : to;
-    return writeCommon(utf8, start, end, ';', convention.known() == Spelling.POINT, out)
-        || (bracketed && !commaIsMark() && writeCommon(utf8, start, end, ',', true, out));
+    // In brackets a comma is a separator, unless an option makes it the mark.
+    char mark =
+        convention.known() == Spelling.POINT || commaIsMark() ? convention.settledMark() : 0;
+    return writeCommon(utf8, start, end, ';', mark, out)
+        || (bracketed && !commaIsMark() && writeCommon(utf8, start, end, ',', '.', out));
   }
 
   private boolean writeCommon(
-      byte[] utf8, int from, int to, char separator, boolean pointIsMark, Vector out) {
+      byte[] utf8, int from, int to, char separator, char decimalMark, Vector out) {
     for (int count = 0, at = from; ; ) {
-      int end = common.scan(utf8, at, to, pointIsMark);
+      int end = common.scan(utf8, at, to, decimalMark);
       if (end == CommonNumber.NO_NUMBER || (end < to && utf8[end] != separator)) {
         return false;
       }

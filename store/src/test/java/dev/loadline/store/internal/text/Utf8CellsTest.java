@@ -54,17 +54,26 @@ class Utf8CellsTest {
     Random random = new Random(1);
     int parsed = 0;
     int inRuns = 0;
-    for (ParseOptions options :
-        List.of(GivenOptions.NOTHING, marked(Spelling.POINT), marked(Spelling.COMMA))) {
+    List<ParseOptions> ways =
+        List.of(
+            GivenOptions.NOTHING,
+            GivenOptions.NOTHING,
+            marked(Spelling.POINT),
+            marked(Spelling.COMMA));
+    for (int way = 0; way < ways.size(); way++) {
+      ParseOptions options = ways.get(way);
       CellParser fromBytes = CellParser.of(type, options);
       CellParser fromChars = CellParser.of(type, options);
       for (int round = 0; round < 5000; round++) {
+        // The first cell teaches a comma or a point.
         String bare =
-            random
-                .ints(1 + random.nextInt(5), 0, PARTS.size())
-                .mapToObj(PARTS::get)
-                .collect(Collectors.joining());
-        String text = random.nextInt(4) == 0 ? "[" + bare + "]" : bare;
+            round == 0
+                ? (way == 0 ? "1,5" : "1.5")
+                : random
+                    .ints(1 + random.nextInt(5), 0, PARTS.size())
+                    .mapToObj(PARTS::get)
+                    .collect(Collectors.joining());
+        String text = round > 0 && random.nextInt(4) == 0 ? "[" + bare + "]" : bare;
         byte[] utf8 = ("7".repeat(16) + text + "7".repeat(16)).getBytes(UTF_8);
         long[] twice = {Vector.span(16, 16 + text.length()), Vector.span(16, 16 + text.length())};
 
