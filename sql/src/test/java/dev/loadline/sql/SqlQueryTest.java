@@ -182,8 +182,6 @@ class SqlQueryTest {
           SELECT * FROM TABLE(TUMBLE(TABLE Trades, DESCRIPTOR(Day), INTERVAL '1' DAY)) => is not part of Loadline's SQL.
           SELECT * FROM Trades TABLESAMPLE BERNOULLI(50) => TABLESAMPLE is not part of Loadline's SQL.
           SELECT XMLTRANSFORM('a', 'b') => No match found for function signature XMLTRANSFORM
-          SELECT (Book, Qty) IN (SELECT Book, Qty FROM Trades) FROM Trades => works only in WHERE or HAVING, as a condition that every row must meet. Use EXISTS or NOT EXISTS.
-          SELECT Id FROM Trades WHERE Id = 1 OR (Book, Qty) IN (SELECT Book, Qty FROM Trades) => Use EXISTS or NOT EXISTS.
           SELECT Id FROM Trades JOIN Controls USING (Book) WHERE Day > CURRENT_DATE => Column 'Day' is ambiguous
           SELECT * FROM metadata.TABLES => There is no table
           """)

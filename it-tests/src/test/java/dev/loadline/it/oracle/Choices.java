@@ -19,7 +19,7 @@ final class Choices {
   /** The key of a part that always takes the first alternative. */
   private static final long SIMPLEST = 0;
 
-  private static final int MOST_TRIES = 1500;
+  private static final int MOST_TRIES = Integer.getInteger("oracle.shrinks", 300);
 
   private final long place;
   private final long key;

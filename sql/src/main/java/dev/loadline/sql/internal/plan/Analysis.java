@@ -5,11 +5,9 @@ import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
@@ -23,7 +21,6 @@ import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
@@ -39,7 +36,7 @@ public final class Analysis {
 
   private final RelDataTypeFactory types = Types.newFactory();
   private final CalciteCatalogReader catalog;
-  private final SqlValidator validator;
+  private final Validator validator;
 
   private Analysis(List<Relation> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
@@ -65,11 +62,11 @@ public final class Analysis {
    * Checks names and types, or throws a {@link StatementException}. It uses the query's nodes up.
    */
   public static Checked of(SqlNode query, List<Relation> tables) {
-    return Errors.translating(tables, () -> new Analysis(tables).convert(query));
+    return Errors.translating(tables, () -> new Analysis(tables).convert(query, tables));
   }
 
-  private Checked convert(SqlNode query) {
-    SqlNode valid = validator.validate(query);
+  private Checked convert(SqlNode query, List<Relation> tables) {
+    SqlNode valid = validator.validate(query, tables);
     SqlToRelConverter.Config config =
         SqlToRelConverter.config()
             .withInSubQueryThreshold(Integer.MAX_VALUE)
@@ -97,15 +94,7 @@ public final class Analysis {
     planner.setExecutor((rex, constants, reduced) -> reduced.addAll(constants));
     RelOptCluster cluster = RelOptCluster.create(planner, new CastsAsCalls(types));
     var metadata = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
-    cluster.setMetadataQuerySupplier(
-        () ->
-            new RelMetadataQuery(metadata) {
-              // Unlike generated handlers, these do not look into a planner's wrappers.
-              @Override
-              public RelOptPredicateList getPulledUpPredicates(RelNode step) {
-                return super.getPulledUpPredicates(step.stripped());
-              }
-            });
+    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(metadata));
     return cluster;
   }
 
