@@ -47,6 +47,7 @@ final class DeclaredFunctions {
       $VECTOR(double[]) double[]
       $VECTOR(string) double[]
       $TRY_VECTOR(any) double[]?
+      $TEXT(array) string
       LOG(number) double
       LOG(number, number) double
       LOG2(number) double

@@ -64,8 +64,8 @@ final class DialectExpressions extends SqlShuttle {
     return switch (call.getKind()) {
       case SELECT, ORDER_BY -> queries.query(call);
       case JOIN -> call instanceof SqlAsofJoin join ? DialectQueries.asof(join) : call;
-      case COLLECTION_TABLE -> SetFunctions.tableFunction(call);
-      case UNNEST -> ofLists(call);
+      case OVER -> filtered(call);
+      case UNNEST -> SetFunctions.ofSeries(ofLists(call));
       case CAST, SAFE_CAST -> isMarkedCast(call) ? call : WrittenTypes.cast(call);
       case ITEM -> postfix(call);
       case ARRAY_VALUE_CONSTRUCTOR -> array(call);
@@ -116,7 +116,7 @@ final class DialectExpressions extends SqlShuttle {
         : node;
   }
 
-  private static SqlNode ofLists(SqlCall call) {
+  private static SqlCall ofLists(SqlCall call) {
     return withOperands(
         call, call.getOperandList().stream().map(DialectExpressions::exact).toList());
   }
@@ -216,6 +216,31 @@ final class DialectExpressions extends SqlShuttle {
       case "GENERATE_SERIES/3" -> withIntervalAt(2, call);
       default -> call;
     };
+  }
+
+  /** A window has no FILTER, but all aggregates except ARRAY_AGG pass over nulls. */
+  private static SqlNode filtered(SqlCall over) {
+    if (!(over.operand(0) instanceof SqlCall filter
+        && filter.getKind() == SqlKind.FILTER
+        && filter.operand(0) instanceof SqlCall aggregate)) {
+      return over;
+    }
+    SqlParserPos place = over.getParserPosition();
+    if (isCallOf("ARRAY_AGG", aggregate)
+        || aggregate.operandCount() == 0
+        || aggregate.getKind() == SqlKind.WITHIN_GROUP) {
+      throw Errors.unsupported(place, "This function with both FILTER and OVER");
+    }
+    int index =
+        isCallOf("ARG_MIN", aggregate) || isCallOf("ARG_MAX", aggregate)
+            ? aggregate.operandCount() - 1
+            : 0;
+    SqlNode value =
+        aggregate.operand(index) instanceof SqlIdentifier name && name.isStar()
+            ? SqlLiteral.createBoolean(true, place)
+            : aggregate.operand(index);
+    return withOperand(
+        over, 0, withOperand(aggregate, index, choice(place, filter.operand(1), value, null)));
   }
 
   /** The parser has the ORDER BY as a last operand. */

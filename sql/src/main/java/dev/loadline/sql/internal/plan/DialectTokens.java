@@ -5,11 +5,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
 
 /**
@@ -24,12 +21,14 @@ import org.apache.calcite.sql.parser.impl.Token;
  * * EXCLUDE (a)         *, marker(a)
  * GROUP BY ALL          GROUP BY marker
  * x ~ p                 x RLIKE p
+ * POSITION(a IN b)      POSITION(a, b)            the grammar takes few kinds of a
+ * GENERATE_SERIES(a, b) UNNEST(GENERATE_SERIES(a, b)), in FROM
  * </pre>
  *
  * <p>Calcite's Babel grammar is no help: its :: casts all of {@code a + b::int}, and it has none of
  * the other forms but ~.
  */
-final class DialectTokens implements SqlParserImplConstants {
+final class DialectTokens extends TokenRewriter {
 
   // No name without quotes has a space in it.
   static final String CAST_OPERAND = "cast operand";
@@ -47,6 +46,7 @@ final class DialectTokens implements SqlParserImplConstants {
       Set.of(LPAREN, COMMA, SELECT, EQ, STAR, PLUS, MINUS, THEN, ELSE);
   private static final Set<Integer> BEFORE_AN_ALIAS =
       Set.of(AS, WITH, RECURSIVE, RPAREN, IDENTIFIER, DOT);
+  private static final Set<Integer> BEFORE_A_TABLE = Set.of(FROM, JOIN, COMMA, LATERAL);
   private static final Set<Integer> AFTER_A_CLAUSE =
       Set.of(
           EOF, SEMICOLON, RPAREN, HAVING, WINDOW, QUALIFY, ORDER, LIMIT, OFFSET, FETCH, UNION,
@@ -55,33 +55,26 @@ final class DialectTokens implements SqlParserImplConstants {
   /** What is under way between one pair of parentheses. */
   private static final class Level {
     boolean lacksFrom;
+    boolean inPosition;
     int openAsofJoins;
     Runnable onClose = () -> {};
   }
 
   private final List<Integer> parameters = new ArrayList<>();
-  private final List<Token> out = new ArrayList<>();
   private final Deque<Level> levels = new ArrayDeque<>(List.of(new Level()));
-  private List<Token> in = List.of();
-  private int at;
   private boolean numbered;
-
-  /** The last token is the end of the text. */
-  List<Token> translate(List<Token> tokens) {
-    in = tokens;
-    while (at < in.size()) {
-      step();
-    }
-    return out;
-  }
 
   /** The parameter, counted from 0, that stands at this one of the places that have any. */
   int parameterAt(int place) {
     return parameters.get(place);
   }
 
-  private void step() {
+  @Override
+  void step() {
     Level level = levels.getFirst();
+    if (level.inPosition && (kind(0) == IN || (kind(0) == FROM && previous() != DISTINCT))) {
+      in.get(at).kind = COMMA;
+    }
     switch (kind(0)) {
       case LPAREN -> open(() -> {});
       case RPAREN -> close();
@@ -99,6 +92,7 @@ final class DialectTokens implements SqlParserImplConstants {
       }
       case WHERE -> where(level);
       case MATCH_CONDITION, ON, USING -> joinCondition(level);
+      case AS -> as(level);
       case BY -> by();
       case STAR -> star();
       case AT -> atTimeZone();
@@ -206,12 +200,6 @@ final class DialectTokens implements SqlParserImplConstants {
     number.kind = number.image.contains(".") ? DECIMAL_NUMERIC_LITERAL : UNSIGNED_INTEGER_LITERAL;
   }
 
-  private boolean touches(Token before) {
-    return kind(0) != EOF
-        && in.get(at).beginLine == before.endLine
-        && in.get(at).beginColumn == before.endColumn + 1;
-  }
-
   private void pattern() {
     Token operator = in.get(at++);
     if (!operator.image.endsWith("~")) {
@@ -289,6 +277,21 @@ final class DialectTokens implements SqlParserImplConstants {
     copy();
   }
 
+  private void as(Level level) {
+    copy();
+    if (word(0).equals("MATERIALIZED") && kind(1) == LPAREN) {
+      at++;
+    } else if (kind(0) == NOT && word(1).equals("MATERIALIZED")) {
+      at += 2;
+    } else if (level.lacksFrom
+        && word(0).matches("[A-Z_]+")
+        && (kind(1) == COMMA || kind(1) == FROM)) {
+      // After AS, any word names a result.
+      in.get(at).kind = IDENTIFIER;
+      copy();
+    }
+  }
+
   private void by() {
     copy();
     if (kind(0) == ALL && (AFTER_A_CLAUSE.contains(kind(1)) || kind(1) == ASC || kind(1) == DESC)) {
@@ -344,92 +347,68 @@ final class DialectTokens implements SqlParserImplConstants {
     Token token = in.get(at);
     if (token.kind == IDENTIFIER && NUMBERED.matcher(token.image).matches()) {
       parameter(true);
+    } else if (word(0).matches("ISNULL|NOTNULL")
+        && kind(1) != LPAREN
+        && (previous() == IDENTIFIER || previous() == RPAREN)
+        && !levels.getFirst().lacksFrom) {
+      at++;
+      add(
+          token.image.length() == "ISNULL".length()
+              ? new int[] {IS, NULL}
+              : new int[] {IS, NOT, NULL});
     } else if (word(0).equals("CURRENT_SCHEMA")) {
       at += kind(1) == LPAREN && kind(2) == RPAREN ? 3 : 1;
       out.add(made(QUOTED_STRING, "'" + InformationSchema.PUBLIC + "'", token));
     } else if (word(0).equals("TIMESTAMPTZ") && kind(1) == QUOTED_STRING) {
       at++;
       add(TIMESTAMP, WITH, TIME, ZONE);
+    } else if (kind(1) == LPAREN && startsCall()) {
+      function(token);
     } else {
-      if (kind(1) == LPAREN && startsCall()) {
-        function(token);
-      }
       copy();
     }
   }
 
   /** A name before a parenthesis may also be an alias or a WITH, with its columns. */
   private boolean startsCall() {
-    return Character.isLetter(word(0).charAt(0)) && !BEFORE_AN_ALIAS.contains(previous());
+    return Character.isLetter(word(0).charAt(0))
+        && !BEFORE_AN_ALIAS.contains(previous())
+        && !declaresColumns();
   }
 
   private void function(Token token) {
     String name = word(0).equals("TRIM") && hasComma() ? "BTRIM" : Synonyms.of(word(0));
-    if (name.equals("UNNEST") && levels.getFirst().lacksFrom) {
+    boolean inSelectList = levels.getFirst().lacksFrom;
+    if (name.equals("GENERATE_SERIES") && !inSelectList && BEFORE_A_TABLE.contains(previous())) {
+      at++;
+      add(UNNEST, LPAREN);
+      name(name);
+      open(() -> add(RPAREN));
+      return;
+    }
+    if (name.equals("UNNEST") && inSelectList) {
       token.kind = IDENTIFIER;
       token.image = "$UNNEST";
-    } else if (name.equals("ARRAY_AGG")) {
-      token.kind = ARRAY_AGG;
+    } else if (!name.equals(word(0))
+        || name.equals("POSITION")
+        || (DeclaredFunctions.has(name) && token.kind != ARRAY)) {
+      token.kind = name.equals("ARRAY_AGG") ? ARRAY_AGG : IDENTIFIER;
       token.image = name;
-    } else if (!name.equals(word(0)) || (DeclaredFunctions.has(name) && token.kind != ARRAY)) {
-      token.kind = IDENTIFIER;
-      token.image = name;
     }
-  }
-
-  /** Whether the call that starts here has a comma of its own. */
-  private boolean hasComma() {
-    int depth = 1;
-    for (int i = 2; depth > 0 && kind(i) != EOF; i++) {
-      if (kind(i) == COMMA && depth == 1) {
-        return true;
-      }
-      depth += kind(i) == LPAREN || kind(i) == LBRACKET ? 1 : 0;
-      depth -= kind(i) == RPAREN || kind(i) == RBRACKET ? 1 : 0;
+    copy();
+    open(() -> {});
+    levels.getFirst().inPosition = name.equals("POSITION");
+    if (name.equals("COUNT") && kind(0) == RPAREN) {
+      add(STAR);
+    } else if (name.equals("EXTRACT") && kind(0) == QUOTED_STRING) {
+      String unit = word(0).replace("'", "");
+      out.add(
+          made(
+              UNIT.matcher(unit).matches() || unit.matches("EPOCH|DOW|DOY|ISODOW|ISOYEAR")
+                  ? List.of(tokenImage).indexOf('"' + unit + '"')
+                  : QUOTED_STRING,
+              unit,
+              in.get(at++)));
     }
-    return false;
-  }
-
-  private int kind(int ahead) {
-    return at + ahead < in.size() ? in.get(at + ahead).kind : EOF;
-  }
-
-  private String word(int ahead) {
-    return kind(ahead) == EOF ? "" : in.get(at + ahead).image.toUpperCase(Locale.ROOT);
-  }
-
-  private int previous() {
-    return out.isEmpty() ? EOF : out.getLast().kind;
-  }
-
-  private void copy() {
-    out.add(in.get(at++));
-  }
-
-  /** They stand for the token that was last read. */
-  private void add(int... kinds) {
-    Token last = in.get(at - 1);
-    for (int kind : kinds) {
-      out.add(made(kind, last.image, last));
-    }
-  }
-
-  private void name(String name) {
-    out.add(made(IDENTIFIER, name, in.get(at - 1)));
-  }
-
-  static Token made(int kind, String image, Token model) {
-    Token token = new Token();
-    token.kind = kind;
-    token.image = image;
-    token.beginLine = model.beginLine;
-    token.beginColumn = model.beginColumn;
-    token.endLine = model.endLine;
-    token.endColumn = model.endColumn;
-    return token;
-  }
-
-  private static SqlParserPos place(Token token) {
-    return new SqlParserPos(token.beginLine, token.beginColumn);
   }
 }

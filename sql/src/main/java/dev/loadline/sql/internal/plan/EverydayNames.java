@@ -103,7 +103,7 @@ final class EverydayNames extends SqlParserImplTokenManager {
     Token next = upcoming.getFirst();
     String word = token.image.toUpperCase(Locale.ROOT);
     if (token.kind == EOF) {
-      return DialectTokens.made(EOF, "", token);
+      return TokenRewriter.made(EOF, "", token);
     }
     // A token that the dialect has added may have the image of another.
     if (tokenImage[token.kind].equals('"' + word + '"')

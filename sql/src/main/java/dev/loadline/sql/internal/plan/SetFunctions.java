@@ -2,7 +2,8 @@ package dev.loadline.sql.internal.plan;
 
 import static dev.loadline.sql.internal.plan.DialectExpressions.isCallOf;
 
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -16,53 +17,83 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
 
 /** UNNEST and GENERATE_SERIES, wherever PostgreSQL has them, as the UNNEST of a FROM. */
 final class SetFunctions {
 
+  private static final String COLUMN = "set value";
+
   private SetFunctions() {}
 
   /** A series is an array that is made as it is read. */
-  static SqlNode tableFunction(SqlCall table) {
-    return isCallOf("GENERATE_SERIES", table.operand(0)) ? unnested(table.operand(0)) : table;
+  static SqlNode ofSeries(SqlCall unnest) {
+    return unnest.operandCount() == 1 && isCallOf("GENERATE_SERIES", unnest.operand(0))
+        ? unnest.getOperator().createCall(unnest.getParserPosition(), array(unnest.operand(0)))
+        : unnest;
   }
 
   /** In the select list, UNNEST and GENERATE_SERIES repeat the row for each of their values. */
   static void moveToFrom(SqlSelect select) {
     SqlNodeList items = select.getSelectList();
-    boolean joined = false;
+    List<SqlCall> found = new ArrayList<>();
+    SqlShuttle toColumn =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (isSetFunction(call)) {
+              found.add(call);
+              return new SqlIdentifier(COLUMN, call.getParserPosition());
+            }
+            return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+          }
+        };
     for (int i = 0; i < items.size(); i++) {
-      SqlNode value = SqlUtil.stripAs(items.get(i));
-      if (!isCallOf("GENERATE_SERIES", value) && !isCallOf("$UNNEST", value)) {
-        continue;
+      SqlNode item = items.get(i);
+      if (DialectQueries.has(item, SetFunctions::isSetFunction)) {
+        SqlNode named =
+            item.getKind() == SqlKind.AS
+                ? item
+                : SqlStdOperatorTable.AS.createCall(
+                    item.getParserPosition(),
+                    item,
+                    new SqlIdentifier(
+                        DialectQueries.has(item, call -> isCallOf("$UNNEST", call))
+                            ? "unnest"
+                            : "generate_series",
+                        item.getParserPosition()));
+        items.set(i, named.accept(toColumn));
       }
-      SqlCall call = (SqlCall) value;
-      SqlParserPos place = call.getParserPosition();
-      if (joined
-          || select.getGroup() != null
-          || items.stream()
-              .anyMatch(
-                  item ->
-                      DialectQueries.isStar(item)
-                          || DialectQueries.has(item, FunctionTable::isAggregate))) {
-        throw Errors.at(
-            place,
-            "Put this in FROM. The select list takes one such function, with no * and no aggregate.");
-      }
-      joined = true;
-      SqlIdentifier column = new SqlIdentifier("set value", place);
-      SqlNode rows =
-          SqlStdOperatorTable.AS.createCall(
-              place, unnested(call), new SqlIdentifier("set values", place), column);
-      SqlNode from = select.getFrom();
-      select.setFrom(from == null ? rows : crossJoin(from, rows, place));
-      String name = call.getOperator().getName().replace("$", "").toLowerCase(Locale.ROOT);
-      SqlNode alias =
-          items.get(i).getKind() != SqlKind.AS
-              ? new SqlIdentifier(name, place)
-              : ((SqlCall) items.get(i)).operand(1);
-      items.set(i, SqlStdOperatorTable.AS.createCall(place, column.clone(place), alias));
     }
+    if (found.isEmpty()) {
+      return;
+    }
+    SqlParserPos place = found.getLast().getParserPosition();
+    if (found.size() > 1
+        || select.getGroup() != null
+        || items.stream()
+            .anyMatch(
+                item ->
+                    DialectQueries.isStar(item)
+                        || DialectQueries.has(item, FunctionTable::isAggregate))) {
+      throw Errors.at(
+          place,
+          "Put this in FROM. The select list takes one such function, with no * and no aggregate.");
+    }
+    SqlNode rows =
+        SqlStdOperatorTable.AS.createCall(
+            place,
+            SqlStdOperatorTable.UNNEST.createCall(place, array(found.getFirst())),
+            new SqlIdentifier(COLUMN + "s", place),
+            new SqlIdentifier(COLUMN, place));
+    SqlNode from = select.getFrom();
+    select.setFrom(from == null ? rows : crossJoin(from, rows, place));
+  }
+
+  private static boolean isSetFunction(SqlCall call) {
+    return isCallOf("GENERATE_SERIES", call)
+        || (isCallOf("$UNNEST", call) && call.operandCount() == 1);
   }
 
   private static SqlNode crossJoin(SqlNode left, SqlNode right, SqlParserPos place) {
@@ -76,13 +107,11 @@ final class SetFunctions {
         null);
   }
 
-  private static SqlNode unnested(SqlCall function) {
-    SqlParserPos place = function.getParserPosition();
-    SqlNode[] operands = function.getOperandList().toArray(SqlNode[]::new);
+  private static SqlNode array(SqlCall function) {
     return isCallOf("$UNNEST", function)
-        ? SqlStdOperatorTable.UNNEST.createCall(place, operands)
-        : SqlStdOperatorTable.UNNEST.createCall(
-            place, DeclaredFunctions.call("$GENERATE_SERIES", place, operands));
+        ? function.operand(0)
+        : DeclaredFunctions.named("$GENERATE_SERIES")
+            .createCall(function.getParserPosition(), function.getOperandList());
   }
 
   /** In PostgreSQL a function's only column has the name of its alias, or else of the function. */

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -93,11 +95,12 @@ class TypingValidator extends SqlValidatorImpl {
 
   private void typeOperands(SqlCall call, SqlValidatorScope scope) {
     List<SqlNode> operands = call.getOperandList();
-    if (call.isA(EnumSet.of(SqlKind.GREATEST, SqlKind.LEAST))
-        && operands.stream().anyMatch(each -> SqlTypeUtil.isDatetime(deriveType(scope, each)))) {
-      for (int i = 0; i < operands.size(); i++) {
-        call.setOperand(i, WrittenTypes.asTime(operands.get(i)));
-      }
+    if (call.isA(EnumSet.of(SqlKind.GREATEST, SqlKind.LEAST))) {
+      typeQuotedTimes(
+          IntStream.range(0, operands.size()).mapToObj(i -> new Operand(call, i)).toList(), scope);
+    } else if (call.getKind() == SqlKind.CAST && isArrayAsText(call, scope)) {
+      call.setOperand(
+          0, DeclaredFunctions.call("$TEXT", call.getParserPosition(), operands.getFirst()));
     }
     if (call.isA(SqlKind.QUERY) || operands.stream().noneMatch(this::lacksType)) {
       return;
@@ -121,6 +124,56 @@ class TypingValidator extends SqlValidatorImpl {
         }
       }
     }
+  }
+
+  @Override
+  protected void validateValues(SqlCall values, RelDataType target, SqlValidatorScope scope) {
+    List<SqlCall> rows =
+        values.getOperandList().stream()
+            .filter(row -> row.getKind() == SqlKind.ROW)
+            .map(SqlCall.class::cast)
+            .toList();
+    int width = rows.stream().mapToInt(SqlCall::operandCount).min().orElse(0);
+    for (int column = 0; column < width; column++) {
+      int index = column;
+      typeQuotedTimes(rows.stream().map(row -> new Operand(row, index)).toList(), scope);
+    }
+    super.validateValues(values, target, scope);
+  }
+
+  private record Operand(SqlCall call, int index) {
+    SqlNode node() {
+      return call.operand(index);
+    }
+  }
+
+  /** Among operands that must be of one type. */
+  private void typeQuotedTimes(List<Operand> operands, SqlValidatorScope scope) {
+    List<Operand> quoted =
+        operands.stream().filter(each -> each.node() instanceof SqlCharStringLiteral).toList();
+    if (quoted.isEmpty()) {
+      return;
+    }
+    Optional<RelDataType> time =
+        operands.stream()
+            .map(each -> deriveType(scope, each.node()))
+            .filter(SqlTypeUtil::isDatetime)
+            .findFirst();
+    for (Operand each : time.isPresent() ? quoted : List.<Operand>of()) {
+      each.call()
+          .setOperand(
+              each.index(),
+              WrittenTypes.castTo(
+                  time.orElseThrow().getSqlTypeName(),
+                  each.node(),
+                  each.node().getParserPosition()));
+    }
+  }
+
+  /** Calcite has no such cast. */
+  private boolean isArrayAsText(SqlCall cast, SqlValidatorScope scope) {
+    return SqlTypeUtil.isCharacter(deriveType(scope, cast.operand(1)))
+        && SqlTypeUtil.isArray(deriveType(scope, cast.operand(0)));
   }
 
   /** In arithmetic a parameter may need more decimal places than the number beside it has. */

@@ -57,6 +57,15 @@ final class WrittenTypes {
       if (value instanceof SqlCharStringLiteral text) {
         return IntervalText.parse(text.getValueAs(String.class), place);
       }
+      if (value instanceof SqlCall joined
+          && joined.getOperator().equals(SqlStdOperatorTable.CONCAT)
+          && joined.operand(1) instanceof SqlCharStringLiteral unit
+          && unit.getValueAs(String.class).matches(" *[A-Za-z]+")) {
+        return SqlStdOperatorTable.MULTIPLY.createCall(
+            place,
+            joined.operand(0),
+            IntervalText.parse("1" + unit.getValueAs(String.class), place));
+      }
       throw Errors.at(
           place,
           "Only text in quotes converts to an interval. Multiply one: n * INTERVAL '1 day'.");

@@ -83,7 +83,9 @@ public final class Scalars {
       Scalar cast = strict(call, operands, Casts::added);
       return constant(cast.evaluate(NO_ROW, new Evaluation(Instant.EPOCH, () -> {})));
     }
-    return switch (call.getOperator().getName()) {
+    return switch (Types.isList(call.getType()) && call.getOperator().getName().equals("ARRAY")
+        ? "$LIST"
+        : call.getOperator().getName()) {
       case "CAST" -> strict(call, operands, Casts::added);
       case "$CAST" -> strict(call, operands.subList(0, 1), Casts::written);
       case "$TRY_CAST" -> strict(call, operands.subList(0, 1), Casts::writtenOrNull);

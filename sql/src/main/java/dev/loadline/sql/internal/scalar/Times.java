@@ -33,6 +33,7 @@ public final class Times {
     return switch (call.getOperator().getName()) {
       case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" -> Optional.of(x -> x.evaluation().now());
       case "CURRENT_DATE" -> Optional.of(x -> inUtc(x.evaluation().now()).toLocalDate());
+      case "ROW" -> Optional.empty();
       default -> ofTime ? Optional.of(function(call)) : Optional.empty();
     };
   }

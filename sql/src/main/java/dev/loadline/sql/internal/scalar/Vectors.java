@@ -49,6 +49,7 @@ final class Vectors {
 
   private static @Nullable Builtin reading(String name) {
     return switch (name) {
+      case "$TEXT" -> x -> x.get(0);
       case "CARDINALITY" -> Vectors::length;
       case "ARRAY_LENGTH" ->
           x -> x.count() == 2 && (x.whole(1) != 1 || length(x) == 0) ? null : length(x);
