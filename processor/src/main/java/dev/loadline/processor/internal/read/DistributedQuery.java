@@ -7,7 +7,6 @@ import dev.loadline.store.Row;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.query.DistantRows;
 import dev.loadline.store.internal.query.StoredRows;
 import dev.loadline.store.internal.type.Aggregation;
@@ -86,10 +85,7 @@ record DistributedQuery(AllSegments view, String table, Query rows)
     return stored().sample();
   }
 
-  @Override
-  public WorkerPool workerPool() {
-    return stored().workerPool();
-  }
+  
 
   private StoredRows stored() {
     return (StoredRows) rows;

@@ -47,6 +47,31 @@ public final class Batch {
     }
   }
 
+  /** A source that can also make some of a column's rows without the others. */
+  public interface Selective extends IntFunction<Vector>, Selector {
+    static Selective of(IntFunction<Vector> whole, Selector some) {
+      return new Selective() {
+        @Override
+        public Vector apply(int id) {
+          return whole.apply(id);
+        }
+
+        @Override
+        public Vector select(int id, int[] rows, int count) {
+          return some.select(id, rows, count);
+        }
+      };
+    }
+  }
+
+  /** Makes a column's rows at the first {@code count} of some places. */
+  public interface Selector {
+    Vector select(int id, int[] rows, int count);
+  }
+
+  /** For a greater share of a column's rows, it is quicker to make them all. */
+  private static final int SPARSE = 3;
+
   private static final Statistics UNKNOWN = (column, least, greatest) -> true;
 
   private final int size;
@@ -100,6 +125,13 @@ public final class Batch {
     return column;
   }
 
+  /** A column's rows at the first {@code count} of these places. A few are made without the others. */
+  public Vector column(int id, int[] rows, int count) {
+    return columns[id] == null && SPARSE * count < size && source instanceof Selective selective
+        ? selective.select(id, rows, count)
+        : column(id).select(rows, 0, count);
+  }
+
   /** The columns from one id up to another. */
   public Vector[] columns(int from, int to) {
     Vector[] some = new Vector[to - from];
@@ -136,7 +168,7 @@ public final class Batch {
   /** Only these columns, in this order. */
   public Batch pick(int[] ids) {
     return new Batch(
-        size, ids.length, id -> column(ids[id]), deleted, statistics.through(id -> ids[id]));
+        size, ids.length, Selective.of(id -> column(ids[id]), (id, rows, count) -> column(ids[id], rows, count)), deleted, statistics.through(id -> ids[id]));
   }
 
   /** With one more column, which comes last. */
@@ -189,7 +221,13 @@ public final class Batch {
     for (int i = 0; selected != null && i < count; i++) {
       selected[i] = isDeleted(rows[i]);
     }
-    return new Batch(count, width(), id -> column(id).select(rows, 0, count), selected, statistics);
+    Selector narrower =
+        (id, some, fewer) -> {
+          int[] places = new int[fewer];
+          Arrays.setAll(places, i -> rows[some[i]]);
+          return column(id, places, fewer);
+        };
+    return new Batch(count, width(), Selective.of(id -> column(id, rows, count), narrower), selected, statistics);
   }
 
   public Batch filter(IntPredicate wanted) {

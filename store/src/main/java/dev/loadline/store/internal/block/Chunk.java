@@ -1,5 +1,7 @@
 package dev.loadline.store.internal.block;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
@@ -38,6 +40,8 @@ final class Chunk {
 
     Vector decode(int from, int to, boolean @Nullable [] nulls);
 
+    Vector select(int[] rows, boolean @Nullable [] nulls);
+
     void writeCell(int row, ByteSink out, boolean inKey);
 
     default int unpackedBytes() {
@@ -65,8 +69,15 @@ final class Chunk {
   }
 
   Vector decode(int from, int to) {
-    boolean[] flags = nulls.decodeFlags(from, to);
-    Vector vector = values.decode(from, to, flags);
+    return zeroedWhereNull(values.decode(from, to, nulls.decodeFlags(from, to)));
+  }
+
+  Vector select(int[] rows) {
+    return zeroedWhereNull(values.select(rows, nulls.selectFlags(rows)));
+  }
+
+  private Vector zeroedWhereNull(Vector vector) {
+    boolean[] flags = vector.nulls();
     for (int row = 0; flags != null && row < flags.length; row++) {
       vector.values()[row] &= flags[row] ? 0 : -1;
       if (form.hasExtra()) {
@@ -107,6 +118,11 @@ final class Chunk {
     }
 
     @Override
+    public Vector select(int[] rows, boolean @Nullable [] nulls) {
+      return new Vector(type, numbers.select(rows), extras == null ? null : extras.select(rows), null, nulls);
+    }
+
+    @Override
     public void writeCell(int row, ByteSink out, boolean inKey) {
       RowCodec.writeNumber(out, form, numbers.get(row), extras == null ? 0 : extras.get(row));
     }
@@ -123,6 +139,13 @@ final class Chunk {
     @Override
     public Vector decode(int from, int to, boolean @Nullable [] nulls) {
       return new Vector(type, reals.decode(from, to), null, null, nulls);
+    }
+
+    @Override
+    public Vector select(int[] rows, boolean @Nullable [] nulls) {
+      long[] bits = new long[rows.length];
+      Arrays.setAll(bits, i -> reals.get(rows[i]));
+      return new Vector(type, bits, null, null, nulls);
     }
 
     @Override
@@ -149,12 +172,24 @@ final class Chunk {
         long[] spans = new long[to - from];
         return new Vector(type, spans, null, texts.decode(from, spans), nulls);
       }
-      if (to - from < different / 4) {
-        return decodeFew(codes, from, to, nulls);
+      return textsOf(codes.decode(from, to), nulls);
+    }
+
+    @Override
+    public Vector select(int[] rows, boolean @Nullable [] nulls) {
+      return codes == null
+          ? fewTextsOf(Arrays.stream(rows).asLongStream().toArray(), nulls)
+          : textsOf(codes.select(rows), nulls);
+    }
+
+    /** It turns the codes into spans. */
+    private Vector textsOf(long[] spans, boolean @Nullable [] nulls) {
+      if (spans.length < different / 4) {
+        return fewTextsOf(spans, nulls);
       }
       long[] dictionary = new long[different];
       byte[] bytes = texts.decode(0, dictionary);
-      long[] spans = codes.decode(from, to);
+      
       for (int row = 0; row < spans.length; row++) {
         spans[row] = dictionary[(int) spans[row]];
       }
@@ -162,9 +197,8 @@ final class Chunk {
     }
 
     /** Leaves the rest of the dictionary alone. */
-    private Vector decodeFew(PackedLongs rowCodes, int from, int to, boolean @Nullable [] nulls) {
-      ByteSink bytes = new ByteSink(16 * (to - from + 1));
-      long[] spans = rowCodes.decode(from, to);
+    private Vector fewTextsOf(long[] spans, boolean @Nullable [] nulls) {
+      ByteSink bytes = new ByteSink(16 * (spans.length + 1));
       for (int row = 0; row < spans.length; row++) {
         byte[] text = texts.get((int) spans[row]);
         spans[row] = Vector.span(bytes.size(), bytes.size() + text.length);
@@ -200,15 +234,20 @@ final class Chunk {
 
     @Override
     public Vector decode(int from, int to, boolean @Nullable [] nulls) {
-      int first = ends.start(from);
-      ByteSink bytes = new ByteSink(Long.BYTES * (ends.start(to) - first + 1));
-      long[] spans = new long[to - from];
-      for (int row = from; row < to; row++) {
+      return select(IntStream.range(from, to).toArray(), nulls);
+    }
+
+    @Override
+    public Vector select(int[] rows, boolean @Nullable [] nulls) {
+      int count = Arrays.stream(rows).map(row -> ends.start(row + 1) - ends.start(row)).sum();
+      ByteSink bytes = new ByteSink(Long.BYTES * (count + 1));
+      long[] spans = new long[rows.length];
+      for (int i = 0; i < rows.length; i++) {
         int start = bytes.size();
-        for (int at = ends.start(row), end = ends.start(row + 1); at < end; at++) {
+        for (int at = ends.start(rows[i]), end = ends.start(rows[i] + 1); at < end; at++) {
           bytes.putLow(elements.get(at), Long.BYTES);
         }
-        spans[row - from] = Vector.span(start, bytes.size());
+        spans[i] = Vector.span(start, bytes.size());
       }
       return new Vector(type, spans, null, bytes.array(), nulls);
     }

@@ -188,14 +188,24 @@ public final class ColumnBlock implements Block, Batch.Statistics {
 
   @Override
   public Batch batch(BlockSchema schema, int from, int to) {
-    return batch(
-        from,
-        to,
-        schema.types().size(),
+    IntFunction<Vector> whole =
         id ->
             id < chunks.length
                 ? requireType(decode(id, from, to), schema.types().get(id))
-                : Vector.constant(schema.types().get(id), null, to - from));
+                : Vector.constant(schema.types().get(id), null, to - from);
+    Batch.Selector some =
+        (id, rows, count) ->
+            id < chunks.length
+                ? requireType(select(id, from, rows, count), schema.types().get(id))
+                : Vector.constant(schema.types().get(id), null, count);
+    return batch(from, to, schema.types().size(), Batch.Selective.of(whole, some));
+  }
+
+  private Vector select(int id, int from, int[] rows, int count) {
+    Chunk chunk = chunk(id);
+    int[] places = new int[count];
+    Arrays.setAll(places, i -> from + rows[i]);
+    return BlockDamage.checked(() -> chunk.select(places));
   }
 
   private static Vector requireType(Vector column, ColumnType declared) {

@@ -151,6 +151,23 @@ final class PackedLongs {
     return numbers;
   }
 
+  long[] select(int[] places) {
+    long[] numbers = new long[places.length];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = get(places[i]);
+    }
+    return numbers;
+  }
+
+  /** Null if none of all the flags is set. */
+  boolean @Nullable [] selectFlags(int[] places) {
+    boolean[] flags = bits == 0 && least == 0 ? null : new boolean[places.length];
+    for (int i = 0; flags != null && i < flags.length; i++) {
+      flags[i] = get(places[i]) != 0;
+    }
+    return flags;
+  }
+
   /** Null if none of all the flags is set. */
   boolean @Nullable [] decodeFlags(int from, int to) {
     if (bits == 0 && least == 0) {

@@ -109,12 +109,14 @@ interface ColumnTest {
   /** Keeps the rows that are not null and whose whole number is between these, ends included. */
   private static int keepBetween(Vector cells, int[] rows, int count, long least, long greatest) {
     long[] values = cells.values();
+    // Offsets from the least compare as unsigned numbers.
+    long span = greatest - least + Long.MIN_VALUE;
     int present = withoutNulls(cells, rows, count);
     int kept = 0;
     for (int i = 0; i < present; i++) {
       int row = rows[i];
       rows[kept] = row;
-      kept += 1 - (SortOrder.isLess(values[row], least) | SortOrder.isLess(greatest, values[row]));
+      kept += 1 - SortOrder.isLess(span, values[row] - least + Long.MIN_VALUE);
     }
     return kept;
   }
@@ -242,12 +244,28 @@ interface ColumnTest {
 
   /** Each part sees only the rows that those before it leave. */
   record Conjunction(List<ColumnTest> parts) implements ColumnTest {
+    private static final int FEW = 4;
+
 
     @Override
     public int narrow(Batch batch, int[] rows, int count) {
       int left = count;
       for (int i = 0; i < parts.size() && left > 0; i++) {
+        if (FEW * left < batch.size()) {
+          return new Conjunction(parts.subList(i, parts.size())).narrowFew(batch, rows, left);
+        }
         left = parts.get(i).narrow(batch, rows, left);
+      }
+      return left;
+    }
+
+    /** On a batch of just those rows, for which no others are decoded. */
+    private int narrowFew(Batch batch, int[] rows, int count) {
+      int[] places = new int[count];
+      Arrays.setAll(places, place -> place);
+      int left = narrow(batch.select(rows, count), places, count);
+      for (int i = 0; i < left; i++) {
+        rows[i] = rows[places[i]];
       }
       return left;
     }
@@ -270,13 +288,18 @@ interface ColumnTest {
     public int narrow(Batch batch, int[] rows, int count) {
       int[] passing = Arrays.copyOf(rows, count);
       int passed = negated.narrow(batch, passing, count);
+      if (passed == 0) {
+        return count;
+      }
+      byte[] passes = new byte[batch.size()];
+      for (int i = 0; i < passed; i++) {
+        passes[passing[i]] = 1;
+      }
       int kept = 0;
-      for (int i = 0, next = 0; i < count; i++) {
-        if (next < passed && passing[next] == rows[i]) {
-          next++;
-        } else {
-          rows[kept++] = rows[i];
-        }
+      for (int i = 0; i < count; i++) {
+        int row = rows[i];
+        rows[kept] = row;
+        kept += 1 - passes[row];
       }
       return kept;
     }

@@ -4,7 +4,6 @@ import dev.loadline.store.Row;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import java.util.Iterator;
 import java.util.List;
 
@@ -32,6 +31,5 @@ public interface StoredRows {
   /** A few batches from different places among those same rows. Some may be out of date. */
   List<Batch> sample();
 
-  /** The threads that may read the parts. */
-  WorkerPool workerPool();
+  
 }

@@ -15,7 +15,6 @@ import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Merge;
 import dev.loadline.store.internal.layer.SortedBatches;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.type.Aggregation;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
@@ -96,10 +95,7 @@ final class TableQuery implements Query, StoredRows {
     return new TableSample(view, layout, partitions()).batches();
   }
 
-  @Override
-  public WorkerPool workerPool() {
-    return tables.workerPool();
-  }
+  
 
   @Override
   public Iterator<Row> iterator() {

@@ -7,7 +7,6 @@ import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.view.View;
 import java.util.Optional;
 
@@ -15,15 +14,13 @@ import java.util.Optional;
  * A view, read as typed tables.
  *
  * @param guard runs before each use, and before each batch or single row that a query looks at; it
- *     throws to stop
- * @param workerPool may share the reading of many rows, and then runs the guard too
+ *     throws to stop, and may be run by any thread
+ 
  */
-public record ViewTables(Catalog catalog, View view, Runnable guard, WorkerPool workerPool)
+public record ViewTables(Catalog catalog, View view, Runnable guard)
     implements Tables {
 
-  public ViewTables(Catalog catalog, View view, Runnable guard) {
-    this(catalog, view, guard, WorkerPool.ALONE);
-  }
+  
 
   public ViewTables(Catalog catalog, View view) {
     this(catalog, view, () -> {});

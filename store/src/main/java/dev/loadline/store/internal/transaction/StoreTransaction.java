@@ -19,7 +19,6 @@ import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedBatches;
 import dev.loadline.store.internal.layer.SortedRun;
-import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.query.Filter;
 import dev.loadline.store.internal.query.ViewTables;
 import dev.loadline.store.internal.view.Change;
@@ -66,12 +65,7 @@ public final class StoreTransaction {
 
   /** The tables with this transaction's writes. See {@link ViewTables} for the guard. */
   public Tables tables(Runnable guard) {
-    return tables(guard, WorkerPool.ALONE);
-  }
-
-  /** The same, with threads that may share the reading of a bulk load's rows. */
-  public Tables tables(Runnable guard, WorkerPool workerPool) {
-    return new ViewTables(catalog, overlay, guard, workerPool);
+    return new ViewTables(catalog, overlay, guard);
   }
 
   /** The rows with this transaction's writes. */

@@ -42,7 +42,7 @@ final class GuardedTransaction implements Transaction, TriggerTables.Source {
     this.operation = operation;
     this.own = own;
     this.limit = limit;
-    tables = own.tables(this::requireRunning, workerPool);
+    tables = own.tables(this::requireRunning);
     batches =
         new OperationTables(trigger.name(), operation, this::requireRunning, workerPool, memory);
     state = trigger.state().map(Table::name).orElse(null);

@@ -57,7 +57,7 @@ final class OperationTables implements TriggerTables {
 
   @Override
   public Query query(String table, Version version) {
-    return new ViewTables(operation.catalog(), view(version), guard, workerPool).query(table);
+    return new ViewTables(operation.catalog(), view(version), guard).query(table);
   }
 
   @Override
