@@ -85,8 +85,6 @@ record DistributedQuery(AllSegments view, String table, Query rows)
     return stored().sample();
   }
 
-  
-
   private StoredRows stored() {
     return (StoredRows) rows;
   }

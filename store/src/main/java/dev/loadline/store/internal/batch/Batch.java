@@ -125,7 +125,9 @@ public final class Batch {
     return column;
   }
 
-  /** A column's rows at the first {@code count} of these places. A few are made without the others. */
+  /**
+   * A column's rows at the first {@code count} of these places. A few are made without the others.
+   */
   public Vector column(int id, int[] rows, int count) {
     return columns[id] == null && SPARSE * count < size && source instanceof Selective selective
         ? selective.select(id, rows, count)
@@ -168,7 +170,11 @@ public final class Batch {
   /** Only these columns, in this order. */
   public Batch pick(int[] ids) {
     return new Batch(
-        size, ids.length, Selective.of(id -> column(ids[id]), (id, rows, count) -> column(ids[id], rows, count)), deleted, statistics.through(id -> ids[id]));
+        size,
+        ids.length,
+        Selective.of(id -> column(ids[id]), (id, rows, count) -> column(ids[id], rows, count)),
+        deleted,
+        statistics.through(id -> ids[id]));
   }
 
   /** With one more column, which comes last. */
@@ -227,7 +233,12 @@ public final class Batch {
           Arrays.setAll(places, i -> rows[some[i]]);
           return column(id, places, fewer);
         };
-    return new Batch(count, width(), Selective.of(id -> column(id, rows, count), narrower), selected, statistics);
+    return new Batch(
+        count,
+        width(),
+        Selective.of(id -> column(id, rows, count), narrower),
+        selected,
+        statistics);
   }
 
   public Batch filter(IntPredicate wanted) {

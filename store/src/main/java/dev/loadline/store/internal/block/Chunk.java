@@ -1,13 +1,13 @@
 package dev.loadline.store.internal.block;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
 import dev.loadline.store.internal.bytes.ByteSink;
 import dev.loadline.store.internal.codec.Cells;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +119,8 @@ final class Chunk {
 
     @Override
     public Vector select(int[] rows, boolean @Nullable [] nulls) {
-      return new Vector(type, numbers.select(rows), extras == null ? null : extras.select(rows), null, nulls);
+      return new Vector(
+          type, numbers.select(rows), extras == null ? null : extras.select(rows), null, nulls);
     }
 
     @Override
@@ -189,7 +190,7 @@ final class Chunk {
       }
       long[] dictionary = new long[different];
       byte[] bytes = texts.decode(0, dictionary);
-      
+
       for (int row = 0; row < spans.length; row++) {
         spans[row] = dictionary[(int) spans[row]];
       }

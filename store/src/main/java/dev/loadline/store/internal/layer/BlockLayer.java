@@ -107,7 +107,9 @@ public abstract class BlockLayer implements Layer {
           new Batch(
               lazy.size(),
               lazy.width(),
-              Batch.Selective.of(id -> decoded(() -> lazy.column(id)), (id, some, count) -> decoded(() -> lazy.column(id, some, count))),
+              Batch.Selective.of(
+                  id -> decoded(() -> lazy.column(id)),
+                  (id, some, count) -> decoded(() -> lazy.column(id, some, count))),
               lazy.deleted(),
               lazy.statistics());
       cursor.row = cursor.end;

@@ -246,7 +246,6 @@ interface ColumnTest {
   record Conjunction(List<ColumnTest> parts) implements ColumnTest {
     private static final int FEW = 4;
 
-
     @Override
     public int narrow(Batch batch, int[] rows, int count) {
       int left = count;

@@ -30,6 +30,4 @@ public interface StoredRows {
 
   /** A few batches from different places among those same rows. Some may be out of date. */
   List<Batch> sample();
-
-  
 }

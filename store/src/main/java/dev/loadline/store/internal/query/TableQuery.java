@@ -95,8 +95,6 @@ final class TableQuery implements Query, StoredRows {
     return new TableSample(view, layout, partitions()).batches();
   }
 
-  
-
   @Override
   public Iterator<Row> iterator() {
     Entries rows = entriesOf(partitions());

@@ -15,12 +15,8 @@ import java.util.Optional;
  *
  * @param guard runs before each use, and before each batch or single row that a query looks at; it
  *     throws to stop, and may be run by any thread
- 
  */
-public record ViewTables(Catalog catalog, View view, Runnable guard)
-    implements Tables {
-
-  
+public record ViewTables(Catalog catalog, View view, Runnable guard) implements Tables {
 
   public ViewTables(Catalog catalog, View view) {
     this(catalog, view, () -> {});

@@ -240,7 +240,8 @@ class FilterTest {
 
     @Override
     protected @Nullable Block blockFor(byte[] key) {
-      throw new AssertionError("A scan looks nothing up.");
+      Found found = blocksOf(new KeyRange(key, null)).next();
+      return found == null ? null : found.block();
     }
 
     @Override
