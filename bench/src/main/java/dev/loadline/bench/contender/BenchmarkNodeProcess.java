@@ -55,6 +55,23 @@ public final class BenchmarkNodeProcess {
         .findFirst();
   }
 
+  public void backUp() throws IOException {
+ Programs.run(command("backup", "backup"));
+ }
+
+  /** The node must have ended, and be {@linkplain #clear clear}. */
+  public void importFrom(BenchmarkNodeProcess other) throws IOException {
+    Programs.run(command("import", other.folder.resolve("backup").toString()));
+  }
+
+  /** Deletes the last backup, and the data folder too if the node has ended. */
+  public void clear() throws IOException {
+    Folders.delete(folder.resolve("backup"));
+    if (process == null) {
+      Folders.delete(dataDir);
+    }
+  }
+
   /** Leaves only the journal. The node must have ended. */
   public void deleteStore() throws IOException {
     Folders.delete(dataDir.resolve("store"));

@@ -18,6 +18,9 @@ final class RecoveryJobs {
   private static final int DAYS = 10;
   private static final String REBUILDING = "Start with only the journal";
   private static final String FOLDING = "The same, less a start with the store";
+  private static final String BACKING_UP = "loadline backup";
+  private static final String IMPORTING = "loadline import";
+  private static final String IMPORTING_ALONE = "The same, less a node's first start";
   private static final String LOADING = "Loading from CSV";
 
   private RecoveryJobs() {}
@@ -61,6 +64,40 @@ final class RecoveryJobs {
     }
     result.cost(LOADLINE, empty.name()).must(atMost(1.5));
     result.speed(LOADLINE, JobRunner.BASELINE).must(atLeast(1));
+    return List.of(result);
+  }
+
+  static List<Result> backup(JobRunner lab) throws Exception {
+    BenchmarkNodeProcess.cacheClasses(lab.options().launcher.toAbsolutePath());
+    List<DayFile> files = lab.days(DAYS, lab.rows());
+    long rows = (long) DAYS * lab.rows();
+    LoadlineNode node = lab.node(LOADLINE, lab.dataset());
+    LoadlineNode heir = lab.node("Imported", lab.dataset());
+    Result result = new Result("Back up and import " + Titles.rows(rows), "ns a row");
+    for (DayFile file : files) {
+      result.add(LOADING, 1e6 * millis(() -> ExpectedAnswers.load(node, file)) / file.rows());
+    }
+    lab.rounds()
+        .cold()
+        .run(
+            round -> {
+              heir.stop();
+              heir.process().clear();
+              double plainStart = millis(heir::start);
+              heir.stop();
+              heir.process().clear();
+              node.process().clear();
+              round.add(result, BACKING_UP, 1e6 * millis(node.process()::backUp) / rows);
+              double importing = millis(() -> heir.process().importFrom(node.process()));
+              round.add(result, IMPORTING, 1e6 * importing / rows);
+              round.add(result, IMPORTING_ALONE, 1e6 * Math.max(1, importing - plainStart) / rows);
+              heir.start();
+              ExpectedAnswers.requireCount(heir, rows, heir.count());
+            });
+    ExpectedAnswers.requireDays(heir, files);
+    result.speed(BACKING_UP, LOADING, "for the backup").must(atLeast(1));
+    result.speed(IMPORTING, LOADING, "for the import").must(atLeast(1));
+    result.speed(IMPORTING_ALONE, LOADING, "for the import with the start taken off");
     return List.of(result);
   }
 
