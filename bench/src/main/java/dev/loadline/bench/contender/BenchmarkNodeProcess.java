@@ -56,8 +56,8 @@ public final class BenchmarkNodeProcess {
   }
 
   public void backUp() throws IOException {
- Programs.run(command("backup", "backup"));
- }
+    Programs.run(command("backup", "backup"));
+  }
 
   /** The node must have ended, and be {@linkplain #clear clear}. */
   public void importFrom(BenchmarkNodeProcess other) throws IOException {

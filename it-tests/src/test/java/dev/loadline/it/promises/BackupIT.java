@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A team leaves the embedded broker and one segment, through the command line. */
+/**
+ * A team mends its tables, and leaves the embedded broker and one segment, through the command
+ * line.
+ */
 @ExtendWith(SharedBroker.Resolver.class)
 @Timeout(300)
 class BackupIT {
@@ -26,7 +29,7 @@ class BackupIT {
       """
       tables:
         Books: {columns: {Book: string, Desk: string}, key: Book}
-        Trades: {columns: {Day: date, Id: int, Book: string}, key: [Day, Id], partitionBy: Day}
+        Trades: {columns: {Day: date, Id: long, Book: string}, key: [Day, Id], partitionBy: Day}
         Counts: {columns: {Day: date, Trades: long}, key: Day, partitionBy: Day}
       topics:
         books: {inline: {}, table: Books}
@@ -37,16 +40,25 @@ class BackupIT {
         days: {topics: trades, operation: LOAD, waitAfterLastChange: 0s}
       """;
 
+  private static final String FIRST_DATASET =
+      DATASET
+          .replace("Day", "Date")
+          .replace("Id: long", "Id: int")
+          .replace("Desk: string", "Desk: string, Old: int");
+
+  private static final String EDITS =
+      "renamed: {Trades.Date: Day, Counts.Date: Day}\ndropped: [Books.Old]\n";
+
   private static final String BOOKS =
       """
-      {"id": "books", "operation": "LOAD", "topics": ["books"], "rows": [{"Book": "EQ", "Desk": "A"}]}""";
+      {"id": "books", "operation": "LOAD", "topics": ["books"], "rows": [{"Book": "EQ", "Desk": "A", "Old": 1}]}""";
 
   @Test
   void aRunningDatasetMovesToFourSegmentsOnAnotherKafka(SharedBroker broker, @TempDir Path folder)
       throws IOException {
     Program old = Program.in(Files.createDirectory(folder.resolve("old")));
     Program heir = Program.in(Files.createDirectory(folder.resolve("new")));
-    old.write("loadline.yaml", "name: risk\n" + DATASET);
+    old.write("loadline.yaml", "name: risk\n" + FIRST_DATASET);
     StringBuilder file =
         new StringBuilder("name: " + broker.newDatasetName() + "\nsegments: 4\nkafka:\n");
     broker
@@ -56,10 +68,23 @@ class BackupIT {
     for (int day = 5; day < 9; day++) {
       old.write("../data/2026-01-0" + day + ".csv", "Id,Book\n1,EQ\n" + day + ",EQ\n");
     }
-    List<String> trades;
     try (NodeProcess node = old.startNode()) {
       node.post("/v1/commands?wait=60s", BOOKS);
-      eventually().until(() -> node.rows("Counts", "Day").size() == 4);
+      eventually().until(() -> node.rows("Counts", "Date").size() == 4);
+      old.write("loadline.yaml", "name: risk\n" + EDITS + DATASET);
+
+      assertThat(old.run("check").lines())
+          .endsWith(
+              "The next start:",
+              "  drops column Books.Old, with its values in 1 row",
+              "  renames column Trades.Date to Day",
+              "  widens Trades.Id from int to long",
+              "  renames column Counts.Date to Day");
+    }
+    assertThat(old.run("check").lines())
+        .contains("  drops column Books.Old, with its values in 1 row");
+    List<String> trades;
+    try (NodeProcess node = old.startNode()) {
       trades = node.rows("Trades", "Day", "Id", "Book");
 
       Call.Result backup = old.run("backup", "../backup");

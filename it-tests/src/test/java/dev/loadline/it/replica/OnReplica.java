@@ -9,6 +9,7 @@ import dev.loadline.it.fixture.PostgresServer;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ abstract class OnReplica {
   Segment segment = Segment.ROOT_SEGMENT;
   CheckpointTrigger trigger = token -> {};
   String projection = "copy";
+  SchemaEdits edits = SchemaEdits.NONE;
 
   private final List<ReplicaClaim> claims = new ArrayList<>();
 
@@ -70,6 +72,7 @@ abstract class OnReplica {
   /** As another node would: with a handler of its own. */
   ReplicaClaim claim(Table... tables) {
     ReplicaHandler replica = (ReplicaHandler) settings.build().handlers().getFirst();
+    replica.follow(edits);
     replica.prepare("shop", projection, List.of(tables));
     claims.add(new ReplicaClaim(replica, segment, trigger));
     return claims.getLast();

@@ -7,8 +7,11 @@ import dev.loadline.processor.internal.hash.SegmentHash;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.junit.jupiter.api.Test;
@@ -183,5 +186,33 @@ class ReplicaTablesIT extends OnReplica {
 
     assertThat(others).isBetween(1, 9);
     assertThat(sql("SELECT segment FROM $.t")).hasSize(others).containsOnly("1");
+  }
+
+  @Test
+  void renamesDropsAndWiderTypesReachTheDatabaseAndKeepItsRows() {
+    Table scratch =
+        Table.named("Scratch").column("Id", ColumnType.INT).key("Id").publishChanges().build();
+    Table noted = prices().column("Note", ColumnType.STRING).build();
+    ReplicaClaim first = claim(noted, scratch);
+    first.begin(1).put(noted, price("A", 1).with("Note", "x")).commit();
+    first.release();
+
+    edits =
+        new SchemaEdits(
+            Map.of("Prices", "Quotes", "Quotes.Price", "Bid"), Set.of("Prices.Note", "Scratch"));
+    Table quotes =
+        Table.named("Quotes")
+            .column("Symbol", ColumnType.STRING)
+            .column("Bid", ColumnType.decimal(12, 2))
+            .key("Symbol")
+            .publishChanges()
+            .build();
+    claim(quotes).release();
+    claim(quotes).release();
+
+    assertThat(sql("SELECT to_json(q) FROM $.\"Quotes\" q"))
+        .containsExactly("{\"Symbol\":\"A\",\"Bid\":1.00}");
+    assertThat(sql("SELECT tablename FROM pg_tables WHERE schemaname = '" + schema + "'"))
+        .containsExactlyInAnyOrder("Quotes", "loadline_tables", "loadline_positions");
   }
 }

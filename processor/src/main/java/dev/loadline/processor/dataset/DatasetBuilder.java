@@ -10,6 +10,7 @@ import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,8 +18,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,8 @@ public final class DatasetBuilder {
 
   private final String name;
   private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<String, String> renamed = new LinkedHashMap<>();
+  private final Set<String> dropped = new LinkedHashSet<>();
   private final Map<String, Topic> topics = new LinkedHashMap<>();
   private final Map<String, List<String>> aliases = new LinkedHashMap<>();
   private final Map<String, NamedTrigger> triggers = new LinkedHashMap<>();
@@ -96,6 +101,19 @@ public final class DatasetBuilder {
 
   public DatasetBuilder addTable(Table table) {
     return add(tables, "tables", table.name(), table);
+  }
+
+  /**
+   * Gives a stored {@code Table}, or {@code Table.Column}, the new name under which it is declared.
+   */
+  public DatasetBuilder renamed(String stored, String newName) {
+    return add(renamed, "renamed", stored, newName);
+  }
+
+  /** Lets these stored tables, and columns as {@code Table.Column}, go with their values. */
+  public DatasetBuilder dropped(String... stored) {
+    dropped.addAll(List.of(stored));
+    return this;
   }
 
   public DatasetBuilder addTopic(Topic topic) {
@@ -185,6 +203,7 @@ public final class DatasetBuilder {
             idRetention,
             snapshots,
             tables,
+            new SchemaEdits(renamed, dropped),
             topics,
             aliases,
             triggers,

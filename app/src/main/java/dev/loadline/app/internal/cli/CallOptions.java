@@ -40,7 +40,7 @@ final class CallOptions extends FormatOptions {
         : RunningNode.connect(NodeClient.at(url, credentials(console), timeout), console);
   }
 
-  private Credentials credentials(Console console) {
+  Credentials credentials(Console console) {
     try {
       Credentials credentials = stated(console).overriddenBy(console.environment());
       var unused = credentials.trust().map(Tls::trusting);

@@ -27,6 +27,8 @@ final class DatasetReader {
           "http",
           "rememberIds",
           "snapshots",
+          "renamed",
+          "dropped",
           "tables",
           "channels",
           "topics",
@@ -92,6 +94,9 @@ final class DatasetReader {
     top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
     top.ifPresent(
         "snapshots", policy -> dataset.snapshots(SnapshotsReader.read(policy, this::inFolder)));
+    top.ifPresent(
+        "renamed", all -> all.entries().forEach(one -> dataset.renamed(one.key(), one.text())));
+    top.ifPresent("dropped", names -> dataset.dropped(names.names()));
     draft.readParts("tables", new TableReader(draft)::read);
     draft.readParts("channels", channels::readNamed);
     draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);

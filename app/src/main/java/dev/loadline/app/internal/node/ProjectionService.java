@@ -12,6 +12,7 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.ProjectionRules;
+import dev.loadline.processor.internal.dataset.builtin.FollowsEdits;
 import dev.loadline.processor.internal.projection.FeedPorts;
 import dev.loadline.processor.internal.projection.ProjectionReset;
 import dev.loadline.processor.internal.projection.ProjectionStart;
@@ -191,6 +192,9 @@ public final class ProjectionService implements Service {
   private static void prepare(
       Dataset dataset, String name, Projection projection, List<Table> published) {
     for (Object handler : projection.handlers()) {
+      if (handler instanceof FollowsEdits follower) {
+        follower.follow(Definition.of(dataset).edits());
+      }
       if (handler instanceof Prepared prepared) {
         try {
           prepared.prepare(dataset.name(), name, published);

@@ -47,7 +47,7 @@ class CheckTest extends InShell {
   }
 
   @Test
-  void newTablesAndColumnsAreNamedBeforeTheyBecomePermanent() throws IOException {
+  void newTablesAndColumnsAreNamed() throws IOException {
     write(
         "loadline.yaml",
         DATASET.replace("Price: double", "Curency: string, Price: double")
@@ -57,10 +57,7 @@ class CheckTest extends InShell {
 
     assertThat(result.status()).isEqualTo(ExitStatus.DONE);
     assertThat(result.out().lines().skip(1))
-        .containsExactly(
-            "The next start adds these, which can then not be renamed, retyped or removed:",
-            "  column Prices.Curency",
-            "  table Shosp");
+        .containsExactly("The next start:", "  adds column Prices.Curency", "  adds table Shosp");
     assertThat(run("check")).isEqualTo(result);
   }
 

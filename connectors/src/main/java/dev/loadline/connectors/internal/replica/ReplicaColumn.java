@@ -2,6 +2,7 @@ package dev.loadline.connectors.internal.replica;
 
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.codec.Widening;
 import dev.loadline.store.internal.value.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -65,6 +66,23 @@ record ReplicaColumn(String table, Column column, boolean timesAsText) {
       case INSTANT -> timesAsText ? "text" : "timestamp with time zone";
       case DOUBLE_ARRAY -> "double precision[]";
     };
+  }
+
+  /** Whether it has been widened from a type, as {@link #type} spells that. */
+  boolean isWiderThan(String stored) {
+    ColumnType narrow =
+        switch (stored) {
+          case "integer" -> ColumnType.INT;
+          case "bigint" -> ColumnType.LONG;
+          case "date" -> ColumnType.DATE;
+          default ->
+              stored.matches("numeric\\(([12]?[0-9]|3[0-8]),[0-9]+\\)")
+                  ? ColumnType.parse(stored.replace("numeric", "decimal"))
+                  : column.type();
+        };
+    return !narrow.equals(column.type())
+        && Widening.allows(narrow, column.type())
+        && !type().equals("text");
   }
 
   @Nullable String text(@Nullable Object value) {

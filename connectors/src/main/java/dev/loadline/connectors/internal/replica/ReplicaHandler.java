@@ -4,11 +4,13 @@ import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
 import dev.loadline.connectors.internal.jdbc.Database;
 import dev.loadline.connectors.internal.jdbc.WriteConnection;
+import dev.loadline.processor.internal.dataset.builtin.FollowsEdits;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.KeepsToken;
 import dev.loadline.processor.projection.Prepared;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,8 @@ import org.axonframework.messaging.eventhandling.processing.streaming.token.Trac
 import org.jspecify.annotations.Nullable;
 
 /** The replica as a projection's handler. Each segment calls it from its own thread. */
-public final class ReplicaHandler implements EventHandler, Checkpointing, KeepsToken, Prepared {
+public final class ReplicaHandler
+    implements EventHandler, Checkpointing, KeepsToken, Prepared, FollowsEdits {
   private record Target(ReplicaOwner owner, Map<String, ReplicaTable> tables) {}
 
   private final Database database;
@@ -35,6 +38,7 @@ public final class ReplicaHandler implements EventHandler, Checkpointing, KeepsT
   private final Map<Integer, ReplicaPosition> positions = new ConcurrentHashMap<>();
   private final Map<Integer, SegmentReplica> claims = new ConcurrentHashMap<>();
   private volatile @Nullable Target target;
+  private volatile SchemaEdits edits = SchemaEdits.NONE;
 
   public ReplicaHandler(Database database, String schema, boolean timesAsText) {
     this.database = database;
@@ -52,6 +56,11 @@ public final class ReplicaHandler implements EventHandler, Checkpointing, KeepsT
     target = new Target(owner, replicas);
   }
 
+  @Override
+  public void follow(SchemaEdits declared) {
+    edits = declared;
+  }
+
   /** Also sets the tables up and fences, since only then does the token stand still. */
   @Override
   public Optional<ChangeToken> keptToken(Segment segment) {
@@ -61,7 +70,7 @@ public final class ReplicaHandler implements EventHandler, Checkpointing, KeepsT
       ReplicaSchema tables = new ReplicaSchema(link, owner);
       tables.setUpOwn();
       ReplicaPosition.evict(link, owner, id);
-      tables.setUp(target().tables().values());
+      tables.setUp(target().tables().values(), edits);
       ReplicaPosition position = ReplicaPosition.claim(link, owner, id);
       // The earlier owner may have begun once more before it was fenced.
       ReplicaPosition.evict(link, owner, id);

@@ -1,6 +1,7 @@
 package dev.loadline.connectors.internal.replica;
 
 import dev.loadline.connectors.internal.jdbc.WriteConnection;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.util.Collection;
 import java.util.List;
@@ -8,8 +9,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Brings a database's tables in line with the dataset's. It only adds. {@code loadline_tables} says
- * whose each table is, since a replica deletes rows, and must notice when a table has gone.
+ * Brings a database's tables in line with the dataset's. It renames and drops only what the dataset
+ * names. {@code loadline_tables} says whose each table is, since a replica deletes rows, and must
+ * notice when a table has gone.
  */
 record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
   static final String OWNERS = "loadline_tables";
@@ -38,9 +40,10 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
     link.commit();
   }
 
-  /** Creates the missing tables and columns, and commits. */
-  void setUp(Collection<ReplicaTable> tables) {
+  /** Renames, drops, widens and creates tables and columns, and commits. */
+  void setUp(Collection<ReplicaTable> tables, SchemaEdits edits) {
     lock();
+    new ReplicaEdits(link, owner, edits).apply(tables);
     tables.forEach(this::setUp);
     link.commit();
   }
@@ -91,21 +94,16 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
   }
 
   private void addColumns(ReplicaTable table) {
-    Map<String, String> types =
-        link
-            .query(
-                """
-                SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
-                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped""",
-                row -> Map.entry(row.getString(1), row.getString(2)),
-                table.quoted())
-            .stream()
-            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    Map<String, String> types = typesIn(link, table.quoted());
     for (ReplicaColumn column : table.columns()) {
       String type = types.get(column.name());
       if (type == null) {
         link.run(
             "ALTER TABLE %s ADD %s %s".formatted(table.quoted(), column.quoted(), column.type()));
+      } else if (column.isWiderThan(type)) {
+        link.run(
+            "ALTER TABLE %s ALTER %s TYPE %s"
+                .formatted(table.quoted(), column.quoted(), column.type()));
       } else if (!type.equals(column.type())) {
         throw refusal(
             table,
@@ -114,6 +112,19 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
             "Drop the table, and the replica fills it again.");
       }
     }
+  }
+
+  /** By the columns' names; empty if there is no such table. */
+  static Map<String, String> typesIn(WriteConnection link, String quotedTable) {
+    return link
+        .query(
+            """
+            SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
+            WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped""",
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            quotedTable)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private boolean exists(String quotedTable) {

@@ -50,6 +50,10 @@ final class ReplicaTable {
             .formatted(quoted, list(key, ReplicaColumn::quoted), boundRows(key));
   }
 
+  Table table() {
+    return table;
+  }
+
   String name() {
     return Identifiers.fitted(table.name());
   }

@@ -12,6 +12,7 @@ import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -35,6 +36,7 @@ public record Definition(
     Duration idRetention,
     @Nullable Snapshots snapshots,
     Map<String, Table> tables,
+    SchemaEdits edits,
     Map<String, Topic> topics,
     Map<String, List<String>> aliases,
     Map<String, NamedTrigger> triggers,
@@ -126,6 +128,7 @@ public record Definition(
         idRetention,
         snapshots,
         tables,
+        edits,
         topics,
         aliases,
         others,

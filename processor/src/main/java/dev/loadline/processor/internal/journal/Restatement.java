@@ -15,16 +15,25 @@ import java.util.function.Supplier;
 public final class Restatement {
   private Restatement() {}
 
-  /** The entry for a new schema, with the rows of each table that only now publishes changes. */
-  public static JournalEntry.SchemaChange schemaChange(
-      long sequence, Schema old, Schema next, View store, Scratch scratch) {
+  /**
+   * By id, the rows of each table that only now publishes changes, or does so in another shape. One
+   * that is dropped has none.
+   */
+  public static SortedMap<Integer, SortedRun> ofChanged(
+      SchemaDifference change, View migrated, Scratch scratch) {
     SortedMap<Integer, SortedRun> restated = new TreeMap<>();
-    for (TableLayout table : old.catalog().layouts()) {
-      if (!isPublished(table) && isPublished(next.catalog().layout(table.id()))) {
-        restated.put(table.id(), copy(table, store, scratch));
+    for (TableLayout old : change.stored().layouts()) {
+      TableLayout table =
+          Catalog.isHidden(old.table().name()) ? null : change.presentOf(old).orElse(old);
+      if (table != null && isPublished(table) && (!isPublished(old) || change.reshapes(old))) {
+        restated.put(
+            table.id(),
+            change.next().isRetired(table.id())
+                ? new SortedRun.Builder(scratch).build()
+                : copy(table, migrated, scratch));
       }
     }
-    return new JournalEntry.SchemaChange(sequence, next, restated);
+    return restated;
   }
 
   /** The rows of every table that publishes its changes, by its id. */
@@ -39,7 +48,7 @@ public final class Restatement {
   }
 
   private static boolean isPublished(TableLayout table) {
-    return table.table().publishesChanges();
+    return table.table().publishesChanges() && !Catalog.isHidden(table.table().name());
   }
 
   /** The rows come partition by partition, so only {@link SortedRun#all} can read them. */

@@ -2,8 +2,11 @@ package dev.loadline.processor.internal.journal;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.codec.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,27 +40,48 @@ public record Schema(
    * @throws DatasetException if the dataset would lose or misread stored rows
    */
   public Schema evolveTo(Definition dataset) {
-    List<String> conflicts = new ArrayList<>(catalog.conflictsWith(dataset.tables().values()));
+    Catalog renamed = catalog.renamedBy(dataset.edits(), dataset.tables().values());
+    List<String> conflicts =
+        new ArrayList<>(renamed.conflictsWith(dataset.tables().values(), dataset.edits()));
+    dataset.routingColumn().ifPresent(column -> checkRoutesStay(renamed, column, conflicts));
     if (version() > 0 && segments != dataset.segments()) {
       conflicts.addFirst(
           "it has " + segments + " segments, but is declared with " + dataset.segments());
     }
     if (!conflicts.isEmpty()) {
       throw new DatasetException(
-          "Dataset %s does not fit its stored data: %s. Nothing was changed. Undo that in the dataset, or load into a dataset with another name and dataDir."
+          "Dataset %s does not fit its stored data: %s. Nothing was changed. Undo that in the dataset, or say what is meant under renamed or dropped. Another key, partition column or number of segments takes a backup and an import."
               .formatted(dataset.name(), String.join("; ", conflicts)));
     }
-    Schema same = of(dataset, version());
+    Schema same = of(dataset, renamed, version());
     return staleness.failed().isEmpty() && SchemaJson.write(same).equals(SchemaJson.write(this))
         ? same
-        : of(dataset, version() + 1);
+        : of(dataset, renamed, version() + 1);
   }
 
   public int version() {
     return catalog.schemaVersion();
   }
 
-  private Schema of(Definition dataset, int version) {
+  private static void checkRoutesStay(Catalog stored, Column declared, List<String> conflicts) {
+    stored.layouts().stream()
+        .map(TableLayout::table)
+        .filter(table -> !Catalog.isHidden(table.name()))
+        .flatMap(table -> table.partitionBy().map(table::column).stream())
+        .map(Column::type)
+        .filter(
+            type ->
+                Widening.allows(type, declared.type())
+                    && !Widening.keepsText(type, declared.type()))
+        .findFirst()
+        .ifPresent(
+            type ->
+                conflicts.add(
+                    "%s as %s in place of %s would move rows to other segments"
+                        .formatted(declared.name(), declared.type(), type)));
+  }
+
+  private Schema of(Definition dataset, Catalog renamed, int version) {
     SortedMap<String, String> fingerprints = new TreeMap<>();
     dataset.triggers().forEach((name, trigger) -> fingerprints.put(name, trigger.fingerprint()));
     List<Table> tables = new ArrayList<>(dataset.storedTables());
@@ -66,7 +90,7 @@ public record Schema(
             catalog.layouts().stream().map(layout -> layout.table().name()).toList()));
     try {
       return new Schema(
-          dataset.segments(), catalog.evolve(tables, version), fingerprints, staleness, adopted);
+          dataset.segments(), renamed.evolve(tables, version), fingerprints, staleness, adopted);
     } catch (IllegalArgumentException e) {
       throw new DatasetException(
           "Dataset %s has a stored table of Loadline's own that this release cannot read. %s Run the Loadline that wrote it."

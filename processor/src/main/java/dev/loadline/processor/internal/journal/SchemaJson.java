@@ -18,12 +18,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * A schema as JSON. Tables and columns are listed by id. {@code failed}, {@code changed} and {@code
- * adopted} are left out when empty.
+ * A schema as JSON. Tables and columns are listed by id. {@code failed}, {@code changed}, {@code
+ * adopted} and {@code former} are left out when empty.
  *
  * <pre>
  * {"version": 1, "segments": 1, "triggers": {"name": "fingerprint"},
  *  "failed": {"name": {"cause": "text", "tables": ["Totals"]}}, "changed": ["name"], "adopted": ["name"],
+ *  "former": {"Trades.Old": "New", "Scratch": ""},
  *  "tables": [{"id": 0, "name": "Trades", "key": ["Day"], "partitionBy": "Day", "changes": false,
  *              "columns": [{"id": 0, "name": "Day", "type": "date", "nullable": false}]}]}
  * </pre>
@@ -49,6 +50,10 @@ public final class SchemaJson {
             });
     schema.staleness().changed().forEach(name -> root.withArrayProperty("changed").add(name));
     new TreeSet<>(schema.adopted()).forEach(name -> root.withArrayProperty("adopted").add(name));
+    schema
+        .catalog()
+        .formerNames()
+        .forEach((old, now) -> root.withObjectProperty("former").put(old, now));
     ArrayNode tables = root.putArray("tables");
     for (TableLayout layout : schema.catalog().layouts()) {
       Table table = layout.table();
@@ -79,7 +84,7 @@ public final class SchemaJson {
       }
       return new Schema(
           root.required("segments").asInt(),
-          new Catalog(layouts),
+          new Catalog(layouts, texts(root.path("former"))),
           texts(root.required("triggers")),
           readStaleness(root),
           Set.copyOf(names(root.path("adopted"))));

@@ -23,7 +23,9 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
     /** What a watch has loaded, or that it is paused. Neither replay nor restore takes it back. */
     LEDGER('W'),
     /** It changes nothing, and says that the operation commits in all segments. */
-    JOINT('J');
+    JOINT('J'),
+    /** The rows of tables that a schema has given new ids. To a replay and a feed it is nothing. */
+    MIGRATE('M');
 
     final char code;
 

@@ -50,6 +50,9 @@ public interface CommittedState {
   /** Gives the segments that are to hold a row of the state, whichever held it before. */
   Function<Row, IntStream> placement(Definition dataset);
 
+  /** The steps that keep the state true of columns that have been renamed. It applies none. */
+  List<Step> followRenames(Definition dataset, StoreTransaction base);
+
   /** Called before an operation does anything, with its transaction. */
   Update begin(SegmentContext segmentContext, Request request, StoreTransaction transaction);
 }

@@ -4,6 +4,7 @@ import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;
+import dev.loadline.processor.internal.journal.Migration;
 import dev.loadline.processor.internal.journal.Restatement;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.projection.ChangeEvent;
@@ -24,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Reads one segment's journal as change events. It holds one commit at a time, in a scratch.
  *
  * <p>Rows are read with the newest catalog that it knows. That suits any older entry, since ids
- * never change and columns are only added. The entry itself says whether a table published then.
+ * never change, and those under a retired id are {@linkplain Migration recoded}. The entry itself
+ * says whether a table published then.
  */
 public final class ChangeReader implements AutoCloseable {
   /** How many commits {@link #next} reads before it gives its caller a turn. */
@@ -143,7 +145,12 @@ public final class ChangeReader implements AutoCloseable {
       case JournalEntry.Answer answer ->
           OperationEvents.of(segment, token, answer, catalog, Objects.requireNonNull(scratch));
       case JournalEntry.SchemaChange change ->
-          OperationEvents.restating(segment, token, commitTime, change.restated(), catalog);
+          OperationEvents.restating(
+              segment,
+              token,
+              commitTime,
+              new Migration(catalog, Objects.requireNonNull(scratch)).present(change.restated()),
+              catalog);
     };
   }
 

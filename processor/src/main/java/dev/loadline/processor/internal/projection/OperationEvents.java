@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.projection;
 
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.Migration;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.OperationBegan;
@@ -40,7 +41,8 @@ final class OperationEvents {
       Catalog catalog,
       Scratch scratch) {
     List<ChangeRun> changes =
-        NetChanges.of(answer.steps(), catalog, scratch).stream()
+        NetChanges.of(new Migration(catalog, scratch).present(answer.steps()), catalog, scratch)
+            .stream()
             .filter(run -> publishes(segment, run.table()))
             .toList();
     if (changes.isEmpty()) {
@@ -64,7 +66,7 @@ final class OperationEvents {
     rows.forEach(
         (id, run) -> {
           if (publishes(segment, catalog.layout(id))) {
-            tables.add(catalog.layout(id).table());
+            tables.add(tableOf(catalog.layout(id)));
             stretches.add(ChangeRun.restating(catalog.layout(id), run));
           }
         });
@@ -72,6 +74,18 @@ final class OperationEvents {
     return tables.isEmpty()
         ? Optional.empty()
         : Optional.of(new OperationEvents(operation, stretches));
+  }
+
+  /** One that was dropped goes by its last name, and publishes nothing more. */
+  private static Table tableOf(TableLayout layout) {
+    String name = Catalog.labelOf(layout).orElse(null);
+    if (name == null) {
+      return layout.table();
+    }
+    Table.Builder dropped = Table.named(name).key(layout.table().key().toArray(String[]::new));
+    layout.table().columns().forEach(column -> dropped.column(column.name(), column.type()));
+    layout.table().partitionBy().ifPresent(dropped::partitionBy);
+    return dropped.build();
   }
 
   /** Of the copies of a reference table, the first speaks for all. */

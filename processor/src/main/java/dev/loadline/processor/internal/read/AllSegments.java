@@ -5,16 +5,20 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.plan.Planner;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.query.DistantRows;
 import dev.loadline.store.internal.query.Filter;
 import dev.loadline.store.internal.query.ViewTables;
 import dev.loadline.store.internal.type.Conditions;
+import dev.loadline.store.internal.view.Recoding;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +77,15 @@ public record AllSegments(
     if (stored.columnsById().equals(layout.columnsById())) {
       return layers;
     }
-    Layer recoded = from -> layers.rows(from).map(new RowRecoder(stored, layout)::recode);
+    Recoding recoding = new Recoding(stored, layout);
+    Layer recoded =
+        from ->
+            Entries.of(
+                layers
+                    .batches(BlockSchema.of(stored), new KeyRange(from, null))
+                    .map(recoding::batch)
+                    .map(Batch::materialized),
+                layout.keySize());
     return new Layers(List.of(recoded));
   }
 
@@ -169,6 +181,13 @@ public record AllSegments(
     Optional<String> refusal = copy.staleness().refusalOf(name);
     if (refusal.isPresent()) {
       throw new StaleTableException(name, segment, refusal.get());
+    }
+    if (copy.catalog() != catalog
+        && copy.catalog().isAnEditAwayFrom(catalog.layout(table).table(), dataset.edits())) {
+      throw new StaleTableException(
+          name,
+          segment,
+          "a rename, a drop or a wider type has reached only some nodes. Restart the remaining ones with the newest dataset.");
     }
     if (copy.catalog() != catalog
         && layoutIn(copy, table).isEmpty()

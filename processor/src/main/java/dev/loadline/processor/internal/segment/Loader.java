@@ -20,7 +20,9 @@ import dev.loadline.processor.internal.dataset.plan.Plans;
 import dev.loadline.processor.internal.history.recovery.SegmentStores;
 import dev.loadline.processor.internal.ingest.InlineHeaders;
 import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.SchemaDifference;
 import dev.loadline.processor.internal.journal.Staleness;
+import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.operation.Cancellation;
 import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.operation.SegmentContext;
@@ -32,6 +34,7 @@ import dev.loadline.processor.internal.watch.WatchState;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.internal.parallel.WorkerPool;
+import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -103,6 +106,7 @@ public final class Loader implements AutoCloseable {
       RollbackPolicy goBack) {
     Loader loader = new Loader(Definition.of(dataset), ports, dataDir, limits);
     try {
+      loader.versionCheck.refresh();
       loader.router.segments().forEach(each -> loader.requireFitsStore(each.getSegmentId()));
       loader.versionCheck.declare(dataDir, goBack);
     } catch (RuntimeException e) {
@@ -211,8 +215,27 @@ public final class Loader implements AutoCloseable {
     }
   }
 
+  /** A store that lags may be from before edits that the dataset has stopped naming. */
   private void requireFitsStore(int segment) {
-    stores.storedSchema(segment).ifPresent(stored -> catalog = stored.evolveTo(dataset).catalog());
+    stores.inspect(
+        segment,
+        store -> {
+          try {
+            catalog = fitted(store, segment);
+          } catch (DatasetException doesNotFit) {
+            if (!versionCheck.hasDeclarations() || stores.isCurrent(store, segment)) {
+              throw doesNotFit;
+            }
+          }
+        });
+  }
+
+  private Catalog fitted(SegmentStore store, int segment) {
+    Catalog next = store.schema().evolveTo(dataset).catalog();
+    try (Snapshot rows = store.snapshot()) {
+      new SchemaDifference(store.schema().catalog(), next).requireFits(rows, segment);
+    }
+    return next;
   }
 
   private void addLane(Segment segment, Set<StreamPosition> skip) {

@@ -8,8 +8,6 @@ import dev.loadline.processor.internal.cluster.version.DatasetVersionCheck;
 import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.processor.internal.history.replay.Backfill;
 import dev.loadline.processor.internal.history.replay.TriggerChanges;
-import dev.loadline.processor.internal.journal.JournalEntry;
-import dev.loadline.processor.internal.journal.Restatement;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
@@ -331,10 +329,9 @@ final class LoaderClaim implements Claim {
       versionCheck.requireNewest();
       try (Snapshot now = store.snapshot();
           Scratch scratch = store.scratch()) {
-        JournalEntry.SchemaChange change =
-            Restatement.schemaChange(store.place().entry(), store.schema(), schema, now, scratch);
+
         committer.commit(
-            Backfill.entries(answers.segmentContext(), store, change, now, scratch), committed());
+            Backfill.entries(answers.segmentContext(), store, schema, now, scratch), committed());
       }
     }
     return schema.catalog();

@@ -7,10 +7,12 @@ import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.internal.watch.ledger.WatchScope;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Changes to one watch's {@link Ledger}, which become a step of an operation. */
 final class LedgerEdit {
@@ -54,6 +56,17 @@ final class LedgerEdit {
 
   void remove(WatchScope scope, String topic, String file) {
     edits.delete(edits.catalog().layout(Ledger.FILES.name()), watch, scope.key(), topic, file);
+  }
+
+  /** Files each scope's rows under the name that the function gives it. */
+  void refile(UnaryOperator<String> names) {
+    for (Table table : List.of(Ledger.SCOPES, Ledger.FILES)) {
+      TableLayout layout = edits.catalog().layout(table.name());
+      for (Row row : edits.before().query(table.name()).where("Watch", watch)) {
+        edits.delete(layout, table.key().stream().map(row::get).toArray());
+        edits.upsert(layout, row.with("Scope", names.apply(row.getString("Scope"))));
+      }
+    }
   }
 
   Step step() {

@@ -1,21 +1,28 @@
 package dev.loadline.processor.internal.watch;
 
 import dev.loadline.processor.command.Command;
+import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.CommittedState;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
+import dev.loadline.processor.internal.watch.ledger.WatchScope;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.transaction.StoreTransaction;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The watches' ledgers, as the core sees them. */
 public final class WatchState implements CommittedState {
@@ -49,11 +56,43 @@ public final class WatchState implements CommittedState {
             .orElseGet(() -> IntStream.range(0, dataset.segments()));
   }
 
+  /** A scope is filed under its keys' names, and a watch must not take its files for new ones. */
+  @Override
+  public List<Step> followRenames(Definition dataset, StoreTransaction base) {
+    List<Step> steps = new ArrayList<>();
+    for (Watch watch : dataset.watches().values()) {
+      WatchPlan plan = new WatchPlan(dataset, watch);
+      Map<String, String> keys = new HashMap<>();
+      for (String key : plan.keys()) {
+        plan.topics().stream()
+            .flatMap(topic -> topic.tables().stream())
+            .flatMap(table -> dataset.edits().earlierNamesOf(table, key).stream())
+            .filter(old -> !plan.keys().contains(old))
+            .forEach(old -> keys.put(old, key));
+      }
+      if (!keys.isEmpty()) {
+        LedgerEdit edit = new LedgerEdit(base, watch.name());
+        edit.refile(
+            scope -> plan.scopeNamed(renamed(scope, keys)).map(WatchScope::key).orElse(scope));
+        steps.add(edit.step());
+      }
+    }
+    return steps;
+  }
+
   @Override
   public Update begin(
       SegmentContext segmentContext, Request request, StoreTransaction transaction) {
     return request.command().watch().isPresent()
         ? WatchedLoad.admit(segmentContext, request, transaction)
         : ManualLoad.admit(segmentContext, request, transaction);
+  }
+
+  private static String renamed(String scope, Map<String, String> keys) {
+    return Stream.of(scope.split("/", -1))
+        .map(part -> part.split("=", 2))
+        .map(pair -> keys.getOrDefault(pair[0], pair[0]) + "=" + pair[pair.length - 1])
+        .sorted()
+        .collect(Collectors.joining("/"));
   }
 }

@@ -81,9 +81,7 @@ class SchemaEvolutionTest extends OnSteppedNode {
     assertRefused(
         trading(with("Desk").partitionBy("Id")),
         "the partition column of Trades is stored as Day, but declared as Id");
-    assertRefused(
-        trading(with("Desk").notNull("Desk")),
-        "Trades.Desk is notNull, but stored rows may lack it");
+
     assertRefused(trading(with("Desk")).segments(2), "it has 1 segments, but is declared with 2");
     assertRefused(
         Dataset.named("risk").addTable(with("Desk").build()),
@@ -139,6 +137,6 @@ class SchemaEvolutionTest extends OnSteppedNode {
         .hasMessage(
             "Dataset risk does not fit its stored data: "
                 + conflict
-                + ". Nothing was changed. Undo that in the dataset, or load into a dataset with another name and dataDir.");
+                + ". Nothing was changed. Undo that in the dataset, or say what is meant under renamed or dropped. Another key, partition column or number of segments takes a backup and an import.");
   }
 }

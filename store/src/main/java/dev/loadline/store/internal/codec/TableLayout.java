@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,31 @@ public final class TableLayout {
     declaredNames = table.columnNames();
     namesById.forEach(name -> ids.put(name, ids.size()));
     partitionId = table.partitionBy().map(namesById::indexOf).orElse(-1);
+  }
+
+  /** The same ids and types under other names. */
+  public TableLayout renamed(String name, UnaryOperator<String> columns) {
+    Table.Builder renamed =
+        Table.named(name).key(table.key().stream().map(columns).toArray(String[]::new));
+    for (Column column : table.columns()) {
+      renamed.column(columns.apply(column.name()), column.type());
+      if (!column.nullable()) {
+        renamed.notNull(columns.apply(column.name()));
+      }
+    }
+    table.partitionBy().map(columns).ifPresent(renamed::partitionBy);
+    if (table.publishesChanges()) {
+      renamed.publishChanges();
+    }
+    return new TableLayout(
+        id,
+        schemaVersion,
+        renamed.build(),
+        columnsById.stream().map(Column::name).map(columns).toList());
+  }
+
+  TableLayout under(int version) {
+    return new TableLayout(id, version, table, columnsById.stream().map(Column::name).toList());
   }
 
   public int id() {

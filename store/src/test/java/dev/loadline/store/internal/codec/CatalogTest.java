@@ -2,7 +2,6 @@ package dev.loadline.store.internal.codec;
 
 import static dev.loadline.store.ColumnType.DATE;
 import static dev.loadline.store.ColumnType.INT;
-import static dev.loadline.store.ColumnType.LONG;
 import static dev.loadline.store.ColumnType.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -37,7 +36,7 @@ class CatalogTest {
             .build();
     List<Table> declared =
         List.of(Table.named("Days").column("Day", DATE).key("Day").build(), wider);
-    assertThat(stored.conflictsWith(declared)).isEmpty();
+    assertThat(stored.conflictsWith(declared, SchemaEdits.NONE)).isEmpty();
 
     Catalog evolved = stored.evolve(declared, 2);
     assertThat(evolved.schemaVersion()).isEqualTo(2);
@@ -56,31 +55,28 @@ class CatalogTest {
 
   @Test
   void eachChangeThatWouldLoseOrMisreadRowsIsNamed() {
-    assertThat(stored.conflictsWith(List.of()))
+    assertThat(stored.conflictsWith(List.of(), SchemaEdits.NONE))
         .containsExactly("table Trades is stored, but not declared");
     assertThat(
             conflicts(
                 Table.named("Trades")
                     .column("Day", DATE)
-                    .column("Id", LONG)
+                    .column("Id", STRING)
                     .key("Id", "Day")
                     .partitionBy("Day")))
         .containsExactly(
             "the key of Trades is stored as [Day, Id], but declared as [Id, Day]",
             "the partition column of Trades is stored as none, but declared as Day",
             "column Trades.Book is stored, but not declared",
-            "the type of Trades.Id is stored as int, but declared as long");
-    assertThat(conflicts(trades().column("Desk", STRING).notNull("Book", "Desk")))
-        .containsExactly(
-            "Trades.Book is notNull, but stored rows may lack it",
-            "Trades.Desk is notNull, but stored rows may lack it");
+            "the type of Trades.Id is stored as int, but declared as string");
   }
 
   @Test
   void aColumnMayStayOrStopBeingRequired() {
     Catalog strict = Catalog.EMPTY.evolve(List.of(trades().notNull("Book").build()), 1);
-    assertThat(strict.conflictsWith(List.of(trades().notNull("Book").build()))).isEmpty();
-    assertThat(strict.conflictsWith(List.of(trades().build()))).isEmpty();
+    assertThat(strict.conflictsWith(List.of(trades().notNull("Book").build()), SchemaEdits.NONE))
+        .isEmpty();
+    assertThat(strict.conflictsWith(List.of(trades().build()), SchemaEdits.NONE)).isEmpty();
   }
 
   @Test
@@ -91,6 +87,6 @@ class CatalogTest {
   }
 
   private List<String> conflicts(Table.Builder declared) {
-    return stored.conflictsWith(List.of(declared.build()));
+    return stored.conflictsWith(List.of(declared.build()), SchemaEdits.NONE);
   }
 }

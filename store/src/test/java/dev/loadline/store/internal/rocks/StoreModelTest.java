@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.query.ViewTables;
 import dev.loadline.store.internal.rocks.PathsTaken.Way;
@@ -122,7 +123,7 @@ class StoreModelTest {
     private void addColumn(int table) {
       sources.get(table).addColumn();
       models.set(table, models.get(table).as(sources.get(table).table()));
-      assertThat(catalog.conflictsWith(tables())).isEmpty();
+      assertThat(catalog.conflictsWith(tables(), SchemaEdits.NONE)).isEmpty();
       catalog = catalog.evolve(tables(), catalog.schemaVersion() + 1);
     }
 

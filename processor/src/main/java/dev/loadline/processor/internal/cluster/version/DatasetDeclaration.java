@@ -84,7 +84,7 @@ record DatasetDeclaration(
         .filter(
             table ->
                 dataset.tables().containsKey(table.name())
-                    && !dataset.table(table.name()).columnNames().containsAll(table.columnNames()))
+                    && !dataset.table(table.name()).columns().containsAll(table.columns()))
         .map(Table::name)
         .collect(Collectors.toSet());
   }

@@ -73,6 +73,10 @@ public final class DatasetVersionCheck {
     }
   }
 
+  public synchronized boolean hasDeclarations() {
+    return declarations.size() > 1;
+  }
+
   /** Why this node must not claim, as of the last {@link #refresh}. It never waits. */
   public Optional<String> behind() {
     return Optional.ofNullable(behind);

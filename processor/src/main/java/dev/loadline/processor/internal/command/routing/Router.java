@@ -1,6 +1,5 @@
 package dev.loadline.processor.internal.command.routing;
 
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadline.processor.command.Outcome;
@@ -37,6 +36,10 @@ public final class Router {
   private final List<Segment> segments;
   private final CommandRoute everywhere;
   private final @Nullable Column column;
+
+  /** The partition column's, with any that it had before, by which other nodes may still route. */
+  private final Set<String> columnNames = new HashSet<>();
+
   private final List<Table> referenceTables;
 
   /** The topics and aliases that feed those. */
@@ -47,6 +50,20 @@ public final class Router {
     segments = IntStream.range(0, count).mapToObj(id -> new Segment(id, count - 1)).toList();
     everywhere = CommandRoute.toAll(count);
     column = dataset.routingColumn().orElse(null);
+    dataset
+        .tables()
+        .values()
+        .forEach(
+            table ->
+                table
+                    .partitionBy()
+                    .ifPresent(
+                        name -> {
+                          columnNames.add(name);
+                          dataset.edits().earlierNamesOf(table.name(), name).stream()
+                              .filter(old -> table.findColumn(old).isEmpty())
+                              .forEach(columnNames::add);
+                        }));
     referenceTables =
         dataset.tables().values().stream()
             .filter(each -> dataset.isReference(each.name()))
@@ -135,7 +152,7 @@ public final class Router {
       keys.add(key);
       if (json.nextToken() != JsonToken.START_OBJECT
           && column != null
-          && key.equals(column.name())) {
+          && columnNames.contains(key)) {
         route = routeOfValues(json, column);
       }
       json.skipChildren();

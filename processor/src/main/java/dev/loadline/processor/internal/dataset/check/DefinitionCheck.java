@@ -11,8 +11,10 @@ import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,6 +47,7 @@ public final class DefinitionCheck {
     DefinitionCheck check = new DefinitionCheck(dataset);
     check.basics();
     check.segments();
+    check.edits();
     TopicCheck topics = new TopicCheck(dataset);
     dataset.topics().forEach((name, topic) -> topics.check(topic, check.at("topics", name)));
     dataset.aliases().forEach(check::alias);
@@ -105,6 +108,37 @@ public final class DefinitionCheck {
       if (!seen.add(Names.fold(table))) {
         at("tables", table).report("Table " + table + " differs from another only in letter case.");
       }
+    }
+  }
+
+  /** An entry that stays must not act a second time. */
+  private void edits() {
+    SchemaEdits edits = dataset.edits();
+    for (Table table : dataset.tables().values()) {
+      String name = table.name();
+      requireKept(name, edits.drops(name), edits.earlierNamesOf(name), edits.namesOf(name));
+      for (String column : table.columnNames()) {
+        requireKept(
+            name + "." + column,
+            edits.drops(name, column),
+            edits.earlierNamesOf(name, column),
+            edits.namesOf(name, column));
+      }
+    }
+  }
+
+  private void requireKept(
+      String declared, boolean isDropped, List<String> earlier, List<String> later) {
+    if (isDropped) {
+      at("dropped")
+          .report(declared + " is dropped, and declared too. Take it out of one of the two.");
+    }
+    if (!Collections.disjoint(earlier, later)) {
+      at("renamed")
+          .report(
+              "The new names of "
+                  + declared
+                  + " lead back to it. Take out those that have been applied.");
     }
   }
 

@@ -57,7 +57,7 @@ public final class DatasetImport implements AutoCloseable {
   private final Consumer<SegmentActivity.Progress> progress;
   private final Router router;
   private final SegmentStores stores;
-  private final OldSegments old = new OldSegments();
+  private final OldSegments old;
   private final List<NewSegment> segments = new ArrayList<>();
 
   public DatasetImport(
@@ -73,6 +73,7 @@ public final class DatasetImport implements AutoCloseable {
     this.backup = backup;
     this.progress = progress;
     router = new Router(dataset);
+    old = new OldSegments(dataset);
     StoreLimits limits = StoreLimits.forHeap(Runtime.getRuntime().maxMemory());
     stores = new SegmentStores(dataset, ports.journal(), dataDir, limits, ports.tasks());
   }
@@ -93,7 +94,7 @@ public final class DatasetImport implements AutoCloseable {
       old.add(part, stores);
       read += part.store().bytes();
     }
-    ImportFit.require(old.schemas(), dataset);
+    ImportFit.require(old, dataset);
     while (segments.size() < dataset.segments()) {
       segments.add(new NewSegment(segments.size(), ports, stores));
     }
@@ -235,7 +236,7 @@ public final class DatasetImport implements AutoCloseable {
           String name = table.table().name();
           rows.put(name, pieces.stream().mapToLong(TableMove.Piece::rows).sum());
           long copies = table.partitionId() < 0 ? dataset.segments() : 1;
-          missing.put(name, copies * TableMove.digestOf(old.sharesOf(name), table.columnsById()));
+          missing.put(name, copies * TableMove.digestOf(old.sharesOf(name), table));
         });
     for (NewSegment segment : segments) {
       report(
@@ -246,9 +247,7 @@ public final class DatasetImport implements AutoCloseable {
       segment.readBack();
       try (Snapshot written = segment.store().snapshot()) {
         for (TableLayout table : tables.keySet()) {
-          long found =
-              TableMove.digestOf(
-                  List.of(new OldSegments.Share(table, written)), table.columnsById());
+          long found = TableMove.digestOf(List.of(new OldSegments.Share(table, written)), table);
           missing.merge(table.table().name(), -found, Long::sum);
         }
       }

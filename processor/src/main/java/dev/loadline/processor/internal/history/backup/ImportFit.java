@@ -7,6 +7,7 @@ import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
+import dev.loadline.store.internal.codec.Widening;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,27 +18,30 @@ final class ImportFit {
 
   private ImportFit() {}
 
-  static void require(List<Schema> old, Definition dataset) {
+  static void require(OldSegments source, Definition dataset) {
+    List<Schema> old = source.schemas();
     if (old.getFirst().segments() != old.size()) {
       throw new DatasetException(
           "The dataset had %s segments, but only %s are in the folder. Nothing was imported."
               .formatted(old.getFirst().segments(), old.size()));
     }
     Set<String> conflicts = new LinkedHashSet<>();
-    for (Schema schema : old) {
-      for (TableLayout layout : schema.catalog().layouts()) {
+    for (Catalog catalog : source.catalogs()) {
+      for (TableLayout layout : catalog.layouts()) {
         Table stored = layout.table();
         Table declared = dataset.tables().get(stored.name());
         if (declared != null) {
-          stored.columns().forEach(column -> compare(column, declared).ifPresent(conflicts::add));
-        } else if (!Catalog.isHidden(stored.name())) {
+          stored.columns().stream()
+              .filter(column -> !dataset.edits().drops(stored.name(), column.name()))
+              .forEach(column -> compare(column, declared).ifPresent(conflicts::add));
+        } else if (!Catalog.isHidden(stored.name()) && !dataset.edits().drops(stored.name())) {
           conflicts.add("table " + stored + " is not declared");
         }
       }
     }
     if (!conflicts.isEmpty()) {
       throw new DatasetException(
-          "Dataset %s does not fit what it is to import: %s. Nothing was imported. Correct the dataset file."
+          "Dataset %s does not fit what it is to import: %s. Nothing was imported. Correct the dataset file, or say what is meant under renamed or dropped."
               .formatted(dataset.name(), String.join("; ", conflicts)));
     }
   }
@@ -49,7 +53,7 @@ final class ImportFit {
       return Optional.of("column " + name + " is not declared");
     }
     return now.map(Column::type)
-        .filter(type -> !type.equals(stored.type()))
+        .filter(type -> !Widening.allows(stored.type(), type))
         .map(type -> "%s was %s, but is declared as %s".formatted(name, stored.type(), type));
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.history.backup;
 
+import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.recovery.SegmentStores;
 import dev.loadline.processor.internal.history.recovery.TemporaryStore;
 import dev.loadline.processor.internal.history.snapshot.Backup;
@@ -9,17 +10,13 @@ import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Staleness;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.port.JournalRecord;
-import dev.loadline.store.Column;
-import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
-import dev.loadline.store.internal.batch.Vector;
-import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.rocks.Snapshot;
+import dev.loadline.store.internal.view.Recoding;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -38,25 +35,19 @@ final class OldSegments implements AutoCloseable {
       return rows.partitions(layout.id());
     }
 
-    /** With these columns, in their order. One that it lacks is null. */
-    Batches batches(Partition partition, List<Column> columns) {
-      return rows.layers(partition)
-          .batches(BlockSchema.of(layout), KeyRange.ALL)
-          .map(
-              batch ->
-                  new Batch(
-                      batch.size(), columns.size(), id -> cells(batch, columns.get(id)), null));
-    }
-
-    private Vector cells(Batch batch, Column column) {
-      return layout.table().findColumn(column.name()).isPresent()
-          ? batch.column(layout.idOf(column.name()))
-          : Vector.constant(column.type(), null, batch.size());
+    Batches batches(Partition partition, TableLayout as) {
+      return new Recoding(layout, as).batches(rows.layers(partition));
     }
   }
 
+  private final Definition dataset;
   private final List<TemporaryStore> stores = new ArrayList<>();
+  private final List<Catalog> catalogs = new ArrayList<>();
   private final List<Snapshot> snapshots = new ArrayList<>();
+
+  OldSegments(Definition dataset) {
+    this.dataset = dataset;
+  }
 
   /** Unpacks one more. */
   void add(Backup.Part part, SegmentStores into) {
@@ -70,10 +61,16 @@ final class OldSegments implements AutoCloseable {
           new CommitReader(records, store.place()), store.folded().orElseThrow().journal());
     }
     snapshots.add(store.snapshot());
+    catalogs.add(store.schema().catalog().renamedBy(dataset.edits(), dataset.tables().values()));
   }
 
   List<Schema> schemas() {
     return stores.stream().map(each -> each.store().schema()).toList();
+  }
+
+  /** With the dataset's renames. */
+  List<Catalog> catalogs() {
+    return catalogs;
   }
 
   List<Snapshot> snapshots() {
@@ -88,7 +85,7 @@ final class OldSegments implements AutoCloseable {
   List<Share> sharesOf(String table) {
     List<Share> shares = new ArrayList<>();
     for (int segment = 0; segment < stores.size(); segment++) {
-      for (TableLayout layout : stores.get(segment).store().schema().catalog().layouts()) {
+      for (TableLayout layout : catalogs().get(segment).layouts()) {
         if (layout.table().name().equals(table)
             && (shares.isEmpty() || layout.partitionId() >= 0 || Catalog.isHidden(table))) {
           shares.add(new Share(layout, snapshots.get(segment)));

@@ -3,9 +3,8 @@ package dev.loadline.processor.internal.history.backup;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
 import java.util.Arrays;
@@ -29,12 +28,7 @@ final class StateMove {
       Scratch scratch) {
     SortedMap<Integer, SortedMap<byte[], Entry>> bySegment = new TreeMap<>();
     for (OldSegments.Share share : shares) {
-      RowRecoder recoder = new RowRecoder(share.layout(), table);
-      share
-          .rows()
-          .layers(Partition.firstOf(share.layout().id()))
-          .rows(Layers.START)
-          .map(recoder::recode)
+      Entries.of(share.batches(Partition.firstOf(share.layout().id()), table), table.keySize())
           .forEach(
               entry ->
                   segmentsOf

@@ -22,6 +22,7 @@ import dev.loadline.store.internal.sort.RowOrigin;
 import dev.loadline.store.internal.sort.RowSorter;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
+import dev.loadline.store.internal.view.Recoding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -45,7 +46,7 @@ final class TableMove {
    */
   static List<Piece> of(
       List<OldSegments.Share> shares, TableLayout table, Scratch scratch, WorkerPool pool) {
-    if (!shares.stream().allMatch(share -> fits(share.layout(), table))) {
+    if (!shares.stream().allMatch(share -> new Recoding(share.layout(), table).keepsBytes())) {
       return sorted(shares, table, scratch, pool);
     }
     BlockSchema schema = BlockSchema.of(table);
@@ -66,13 +67,13 @@ final class TableMove {
   }
 
   /** The sum of the rows' hashes, which no order and no split into segments changes. */
-  static long digestOf(List<OldSegments.Share> shares, List<Column> columns) {
+  static long digestOf(List<OldSegments.Share> shares, TableLayout table) {
     long sum = 0;
     for (OldSegments.Share share : shares) {
       for (Partition partition : share.partitions()) {
-        Batches rows = share.batches(partition, columns);
+        Batches rows = share.batches(partition, table);
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-          Vector[] cells = new Vector[columns.size()];
+          Vector[] cells = new Vector[batch.width()];
           Arrays.setAll(cells, batch::column);
           sum += Arrays.stream(GroupTable.hashes(cells, batch.size()), 0, batch.size()).sum();
         }
@@ -81,18 +82,12 @@ final class TableMove {
     return sum;
   }
 
-  private static boolean fits(TableLayout old, TableLayout table) {
-    return old.columnsById().equals(table.columnsById())
-        && old.keySize() == table.keySize()
-        && old.partitionId() == table.partitionId();
-  }
-
   private static List<Piece> sorted(
       List<OldSegments.Share> shares, TableLayout table, Scratch scratch, WorkerPool pool) {
     try (RowSorter sorter = new RowSorter(table, scratch, pool)) {
       for (OldSegments.Share share : shares) {
         for (Partition partition : share.partitions()) {
-          Batches rows = share.batches(partition, table.columnsById());
+          Batches rows = share.batches(partition, table);
           for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
             requireValues(batch, table);
             sorter.add(batch.detached(), new int[batch.size()], new int[batch.size()]);

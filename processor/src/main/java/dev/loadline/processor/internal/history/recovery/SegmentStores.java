@@ -3,10 +3,10 @@ package dev.loadline.processor.internal.history.recovery;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.snapshot.SnapshotRepository;
 import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
-import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.port.Journal;
+import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.rocks.DamageMark;
 import dev.loadline.store.internal.rocks.StoreLimits;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,16 +74,24 @@ public final class SegmentStores implements AutoCloseable {
     return folders.of(segment);
   }
 
-  /** The schema of the store as it lies on disk; empty if there is none that opens. */
-  public Optional<Schema> storedSchema(int segment) {
-    if (!Files.isDirectory(folderOf(segment))) {
-      return Optional.empty();
+  /** Looks at the store as it lies on disk, if there is one that opens. It must not be in use. */
+  public void inspect(int segment, Consumer<SegmentStore> look) {
+    if (Files.isDirectory(folderOf(segment))) {
+      try (SegmentStore store = folders.open(folderOf(segment))) {
+        look.accept(store);
+      } catch (StoreException e) {
+        // The segment's claim meets the same fault, and mends it or shows it in health.
+      }
     }
-    try (SegmentStore store = folders.open(folderOf(segment))) {
-      return Optional.of(store.schema());
-    } catch (StoreException e) {
-      // The segment's claim meets the same fault, and mends it or shows it in health.
-      return Optional.empty();
+  }
+
+  /** Whether the store has all of the journal. */
+  public boolean isCurrent(SegmentStore store, int segment) {
+    if (store.place().offset() < journal.oldest(segment)) {
+      return false;
+    }
+    try (JournalTail rest = journal.follow(segment, store.place().offset())) {
+      return !rest.hasNext();
     }
   }
 

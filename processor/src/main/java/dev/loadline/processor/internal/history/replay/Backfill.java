@@ -12,21 +12,29 @@ import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.dataset.plan.Planner;
 import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.Migration;
+import dev.loadline.processor.internal.journal.Restatement;
 import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.SchemaDifference;
+import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.RunContext;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
+import dev.loadline.store.internal.view.View;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -59,37 +67,69 @@ public final class Backfill {
     firstSequence = first;
   }
 
-  /** The entries that take a store to the next schema: that schema, and then any backfills. */
+  /**
+   * The entries that take a store to the next schema: that schema, any migration, and any
+   * backfills.
+   */
   public static List<JournalEntry> entries(
       SegmentContext segmentContext,
       SegmentStore store,
-      JournalEntry.SchemaChange next,
+      Schema schema,
       Snapshot now,
       Scratch scratch) {
-    Schema schema = next.schema();
+    long first = store.place().entry();
     segmentContext.activity().cancellation().guard(now, scratch);
     Backfill backfill =
         new Backfill(
             segmentContext,
             new StoreTransaction(schema.catalog(), now, scratch),
             store.folded().map(FoldPosition::token).orElse(StreamToken.START),
-            next.sequence() + 1);
+            first + 1);
+    SchemaDifference difference = new SchemaDifference(store.schema().catalog(), schema.catalog());
+    SortedMap<Integer, SortedRun> restated =
+        segmentContext.activity().cancellation().run(() -> backfill.migrate(difference, now));
     TriggerChanges changes =
         new TriggerChanges(
-            segmentContext.dataset(), store.schema(), schema, now, backfill::isInStep);
+            segmentContext.dataset(),
+            store.schema(),
+            schema,
+            backfill.present.view(),
+            backfill::isInStep);
     backfill.run(changes.due());
     now.requireSound();
     scratch.requireSound();
     List<JournalEntry> entries = new ArrayList<>(backfill.answers);
     entries.addFirst(
-        new JournalEntry.SchemaChange(
-            next.sequence(), changes.schemaAfter(backfill.failures), next.restated()));
+        new JournalEntry.SchemaChange(first, changes.schemaAfter(backfill.failures), restated));
     return entries;
   }
 
   /** A command that rebuilds must name topics, and a backfill names none. */
   public static boolean isOne(Outcome.Request asked) {
     return asked.operation() == OperationType.REBUILD && asked.topics().isEmpty();
+  }
+
+  /** Gives the rows that the change feed is to restate. Additions alone leave no answer. */
+  private SortedMap<Integer, SortedRun> migrate(SchemaDifference difference, View stored) {
+    difference.requireFits(stored, segmentContext.segment());
+    if (difference.stored().layouts().stream()
+        .anyMatch(old -> !Catalog.isHidden(old.table().name()) && difference.reshapes(old))) {
+      List<Step.Applied> writes =
+          new Migration(difference.next(), present.scratch())
+              .writesFor(stored).stream().map(write -> new Step.Applied(write, null)).toList();
+      List<Step> steps =
+          new ArrayList<>(List.of(new Step(Step.Kind.MIGRATE, ID, List.of(), writes)));
+      steps.addAll(segmentContext.state().followRenames(segmentContext.dataset(), present));
+      record(
+          "A schema that "
+              + difference.items().stream()
+                  .map(SchemaDifference.Item::description)
+                  .collect(Collectors.joining(", ")),
+          segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS),
+          new OperationResult(
+              Outcome.Status.OK, steps, Map.of(), null, List.of(), List.of(), List.of()));
+    }
+    return Restatement.ofChanged(difference, present.view(), present.scratch());
   }
 
   /** Whether a run over all its input would change no row. */
@@ -125,7 +165,7 @@ public final class Backfill {
       triggers.forEach(trigger -> run(List.of(trigger)));
       return;
     }
-    record(triggers, time, effect);
+    record("Backfill of " + Names.list(triggers), time, effect);
     if (failed) {
       failures.put(triggers.getFirst(), effect.errors().getFirst().message());
     } else {
@@ -157,8 +197,7 @@ public final class Backfill {
     }
   }
 
-  private void record(List<String> triggers, Instant time, OperationResult effect) {
-    String reason = "Backfill of " + Names.list(triggers);
+  private void record(String reason, Instant time, OperationResult effect) {
     if (effect.errors().isEmpty()) {
       LOG.info("{} in segment {} is ready to commit.", reason, segmentContext.segment());
     } else {

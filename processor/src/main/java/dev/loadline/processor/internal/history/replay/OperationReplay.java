@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -255,7 +256,7 @@ final class OperationReplay {
     Outcome outcome = recorded.outcome();
     if (asked.operation() == OperationType.RESTORE) {
       return Restore.context(
-          outcome.id(), outcome.time(), RestoreScope.recorded(asked.scope(), dataset), work);
+          outcome.id(), outcome.time(), RestoreScope.recorded(scope(), dataset), work);
     }
     return new RunContext(
         outcome.id(),
@@ -269,11 +270,21 @@ final class OperationReplay {
 
   private Scope typedScope() {
     try {
-      Command command = Command.of(asked.operation(), asked.topics()).scope(asked.scope()).build();
+      Command command = Command.of(asked.operation(), asked.topics()).scope(scope()).build();
       return Request.toRead(command, dataset).scope();
     } catch (LoadException topicsHaveChanged) {
-      return RestoreScope.recorded(asked.scope(), dataset).scope();
+      return RestoreScope.recorded(scope(), dataset).scope();
     }
+  }
+
+  /** With today's names for its keys. */
+  private Scope scope() {
+    Map<String, Scope.Selection> renamed = new LinkedHashMap<>();
+    asked
+        .scope()
+        .selections()
+        .forEach((key, values) -> renamed.put(catalog.presentNameOf(key), values));
+    return new Scope(renamed);
   }
 
   private static LoadException failure(Outcome at, LoadException cause) {

@@ -5,6 +5,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.journal.JournalEntry;
+import dev.loadline.processor.internal.journal.Migration;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.store.internal.view.Change;
 import java.util.List;
@@ -13,8 +14,10 @@ import java.util.Optional;
 /** An answer in the journal, with its outcome read. */
 record RecordedAnswer(Outcome outcome, List<Step> steps) {
 
-  static RecordedAnswer of(JournalEntry.Answer answer) {
-    return new RecordedAnswer(OutcomeJson.read(answer.outcome()), answer.steps());
+  /** With its steps in today's layouts. */
+  static RecordedAnswer of(JournalEntry.Answer answer, Migration migration) {
+    return new RecordedAnswer(
+        OutcomeJson.read(answer.outcome()), migration.present(answer.steps()));
   }
 
   boolean comesAfter(JournalPoint point) {

@@ -9,6 +9,7 @@ import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;
+import dev.loadline.processor.internal.journal.Migration;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
@@ -49,6 +50,10 @@ final class RewoundStore implements AutoCloseable {
   private final TemporaryStore base;
   private final Map<String, String> derivedBy = new HashMap<>();
   private Schema schema;
+
+  /** The layouts that the journal has come to, also after the point. */
+  private Catalog reached;
+
   private boolean passed;
   private long rows;
 
@@ -81,6 +86,7 @@ final class RewoundStore implements AutoCloseable {
       throw e;
     }
     schema = base.store().schema();
+    reached = schema.catalog();
     derivedBy.putAll(schema.triggers());
   }
 
@@ -116,6 +122,10 @@ final class RewoundStore implements AutoCloseable {
   private void walk(@Nullable Rerun rerun) {
     JournalPosition from = base.store().place();
     base.store().folded().map(FoldPosition::commands).ifPresent(this::requireSameStream);
+    try (Scratch scratch = base.store().scratch();
+        Snapshot stored = snapshot()) {
+      write(new Migration(catalog, scratch).writesFor(stored));
+    }
     JournalPosition end = timeline.store().place();
     try (JournalTail records = past.follow(from)) {
       CommitReader commits = new CommitReader(records, from);
@@ -176,15 +186,20 @@ final class RewoundStore implements AutoCloseable {
 
   private List<Change> changesOf(
       JournalEntry entry, StoreTransaction state, @Nullable Rerun rerun) {
+    Migration migration = new Migration(catalog, state.scratch());
     return switch (entry) {
       case JournalEntry.SchemaChange change -> {
         if (!passed) {
           enter(change.schema());
         }
-        yield List.of();
+        Catalog before = reached;
+        reached = change.schema().catalog();
+        yield passed && rerun == null
+            ? List.of()
+            : migration.dropsBetween(before, reached, state.view());
       }
       case JournalEntry.Answer answer -> {
-        RecordedAnswer operation = RecordedAnswer.of(answer);
+        RecordedAnswer operation = RecordedAnswer.of(answer, migration);
         if (point instanceof JournalPoint.Time(Instant at)
             && !answer.time().isBefore(at)
             && ImportedAnswers.numberOf(operation.outcome()).isPresent()) {
@@ -200,7 +215,7 @@ final class RewoundStore implements AutoCloseable {
           yield rerun == null ? List.of() : rerun.changes(operation, state);
         }
         answer.steps().forEach(this::noteTriggersOf);
-        yield answer.steps().stream()
+        yield operation.steps().stream()
             .flatMap(step -> RecordedAnswer.changes(step).stream())
             .toList();
       }

@@ -1,10 +1,16 @@
 package dev.loadline.processor.internal.history.replay;
 
+import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.command.LoadException;
+import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
+import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.query.Filter;
@@ -36,6 +42,7 @@ record TransactionDiff(StoreTransaction present, View wanted) {
         continue;
       }
       SortedRun run = SortedRun.of(corrections(table, filter, partition), table, present.scratch());
+      requireValues(run, table);
       if (run.entries() > 0) {
         changes.add(new Change.Write(partition, run));
       }
@@ -47,6 +54,25 @@ record TransactionDiff(StoreTransaction present, View wanted) {
     Filter filter = new Filter(table, selected);
     return partitions(filter).stream()
         .allMatch(one -> corrections(table, filter, one).next() == null);
+  }
+
+  /** A column may have become notNull since. */
+  private static void requireValues(SortedRun run, TableLayout table) {
+    for (Column column : table.columnsById().subList(table.keySize(), table.columnsById().size())) {
+
+      if (!column.nullable()
+          && run.batches(BlockSchema.of(table), KeyRange.ALL)
+                  .batches()
+                  .map(Batch::withoutDeletions)
+                  .map(rows -> rows.filter(rows.column(table.idOf(column.name()))::isNull))
+                  .countRows()
+              > 0) {
+        throw new LoadException(
+            ErrorCode.BAD_POINT,
+            "%s.%s is notNull, but rows that would come back have null there. Nothing was changed. Choose a later point, or start without the notNull."
+                .formatted(table.table(), column.name()));
+      }
+    }
   }
 
   private SortedSet<Partition> partitions(Filter filter) {

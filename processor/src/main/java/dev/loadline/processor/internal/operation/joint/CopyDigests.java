@@ -4,19 +4,19 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.hash.Sha256;
+import dev.loadline.store.internal.codec.Cells;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Difference;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Shows whether an operation changes each segment's copy of the reference tables alike. */
 public final class CopyDigests {
@@ -54,25 +54,17 @@ public final class CopyDigests {
 
   /** Columns go by name, since each segment numbers its own. */
   private static Optional<String> digestOf(Difference changes, TableLayout table) {
-    TableLayout common =
-        new TableLayout(
-            0,
-            0,
-            table.table(),
-            Stream.concat(
-                    table.table().key().stream(), table.table().columnNames().stream().sorted())
-                .distinct()
-                .toList());
-    RowRecoder recoder = new RowRecoder(table, common);
+    List<Integer> columns = table.table().columnNames().stream().sorted().map(table::idOf).toList();
     MessageDigest digest = Sha256.digest();
     boolean changed = false;
     for (Difference.Pair pair = changes.next(); pair != null; pair = changes.next()) {
       Entry after = pair.after();
-      Entry row = after == null ? pair.either().asDeletion() : recoder.recode(after);
-      int length = row.end() - row.from();
-      digest.update(
-          ByteBuffer.allocate(Integer.BYTES).putInt(after == null ? -length : length).array());
-      digest.update(row.bytes(), row.from(), length);
+      digest.update((byte) (after == null ? 0 : 1));
+      digest.update(pair.either().key());
+      for (int id : after == null ? List.<Integer>of() : columns) {
+        Object value = table.read(Objects.requireNonNull(after), id);
+        digest.update(value == null ? new byte[] {Cells.NULL} : table.cell(id, value));
+      }
       changed = true;
     }
     return changed ? Optional.of(HexFormat.of().formatHex(digest.digest())) : Optional.empty();

@@ -13,12 +13,10 @@ import dev.loadline.processor.internal.operation.Deliveries;
 import dev.loadline.processor.internal.operation.Removal;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.codec.RowRecoder;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.Recoding;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -109,19 +107,7 @@ public final class ReceivedDeliveries implements Deliveries {
   /** Each segment numbers its own tables and columns. */
   private static Change adopted(Change change, Catalog senders, StoreTransaction transaction) {
     TableLayout theirs = senders.layout(change.partition().table());
-    TableLayout ours = transaction.catalog().layout(theirs.table().name());
-    Partition partition = new Partition(ours.id(), change.partition().cell());
-    return switch (change) {
-      case Change.Drop ignored -> new Change.Drop(partition);
-      case Change.Write write when theirs.columnsById().equals(ours.columnsById()) ->
-          new Change.Write(partition, write.entries());
-      case Change.Write write ->
-          new Change.Write(
-              partition,
-              SortedRun.of(
-                  write.entries().all().map(new RowRecoder(theirs, ours)::recode),
-                  ours,
-                  transaction.scratch()));
-    };
+    return new Recoding(theirs, transaction.catalog().layout(theirs.table().name()))
+        .change(change, transaction.scratch());
   }
 }

@@ -208,7 +208,7 @@ class BackupTest extends OnSteppedNode {
 
     assertThatThrownBy(() -> importInto(desks(1), backup))
         .hasMessage(
-            "Dataset risk does not fit what it is to import: column Books.Region is not declared. Nothing was imported. Correct the dataset file.");
+            "Dataset risk does not fit what it is to import: column Books.Region is not declared. Nothing was imported. Correct the dataset file, or say what is meant under renamed or dropped.");
   }
 
   @Test
