@@ -38,6 +38,7 @@ class BenchmarkIT {
           history  | trades | times the time of: Empty store
           restart  | trades | times the time of: Empty store
           rebuild  | trades | times the speed of: Loading from CSV
+          backup   | trades | times the speed of: Loading from CSV
           read     | vectors | times the speed of: SQLite
           segments | trades | times the speed of: One segment
           feed     | wide   | times the time of: No feed

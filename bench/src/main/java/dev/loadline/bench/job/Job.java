@@ -34,6 +34,7 @@ public enum Job {
   HISTORY,
   RESTART,
   REBUILD,
+  BACKUP,
   READ,
   QUERIES,
   TPCH,
@@ -79,6 +80,7 @@ public enum Job {
       case HISTORY -> ScaleJobs.history(lab);
       case RESTART -> RecoveryJobs.restart(lab);
       case REBUILD -> RecoveryJobs.rebuild(lab);
+      case BACKUP -> RecoveryJobs.backup(lab);
       case READ -> ReadJob.run(lab);
       case QUERIES -> QueryJobs.everyday(lab);
       case TPCH -> QueryJobs.tpch(lab, 0.1);

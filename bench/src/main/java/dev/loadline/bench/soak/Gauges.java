@@ -36,10 +36,10 @@ final class Gauges {
   private static final String SET_ASIDE = ".*/store/segment-\\d+\\.damaged/.*";
 
   private interface Limit {
-    OptionalDouble of(Series series);
+    OptionalDouble of(TimeSeries series);
   }
 
-  private record Gauge(String name, Limit limit, Callable<Double> read, Series series) {}
+  private record Gauge(String name, Limit limit, Callable<Double> read, TimeSeries series) {}
 
   private final List<Gauge> gauges = new ArrayList<>();
   private final Referee.Loop loop;
@@ -81,7 +81,7 @@ final class Gauges {
     List<String> lines = new ArrayList<>();
     lines.add("%-34s%8s%8s%8s%8s".formatted("Median by third", "1st", "2nd", "3rd", "limit"));
     for (Gauge gauge : gauges) {
-      Series series = gauge.series();
+      TimeSeries series = gauge.series();
       OptionalDouble limit = gauge.limit().of(series);
       lines.add(
           "%-34s%8.1f%8.1f%8.1f%s%s"
@@ -108,7 +108,7 @@ final class Gauges {
   }
 
   private void add(String name, Limit limit, Callable<Double> read) {
-    gauges.add(new Gauge(name, limit, read, new Series(new ArrayList<>())));
+    gauges.add(new Gauge(name, limit, read, new TimeSeries(new ArrayList<>())));
   }
 
   private Duration sample() throws Exception {

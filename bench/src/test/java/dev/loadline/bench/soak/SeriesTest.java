@@ -24,7 +24,7 @@ class SeriesTest {
   }
 
   private static boolean levelsOff(IntToDoubleFunction figure) {
-    Series series = new Series(IntStream.range(0, 80).mapToDouble(figure).boxed().toList());
+    TimeSeries series = new TimeSeries(IntStream.range(0, 80).mapToDouble(figure).boxed().toList());
     return !series.endsAbove(series.level());
   }
 }

@@ -91,7 +91,8 @@ class FormatsIT {
       }
     }
 
-    assertThat(EnumSet.complementOf(EnumSet.copyOf(kinds))).containsExactly(Step.Kind.JOINT);
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(kinds)))
+        .containsExactly(Step.Kind.JOINT, Step.Kind.MIGRATE);
   }
 
   private void assertStartsAndGoesOn() {

@@ -9,7 +9,7 @@ import dev.loadline.it.fixture.PostgresServer;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.loadline.processor.internal.hash.SegmentHash;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

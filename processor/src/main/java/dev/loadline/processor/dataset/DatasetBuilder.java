@@ -10,7 +10,7 @@ import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.TriggerOptions;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
 import java.time.Duration;

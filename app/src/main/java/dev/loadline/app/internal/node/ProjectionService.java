@@ -12,7 +12,7 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.ProjectionRules;
-import dev.loadline.processor.internal.dataset.builtin.FollowsEdits;
+import dev.loadline.processor.internal.port.FollowsEdits;
 import dev.loadline.processor.internal.projection.FeedPorts;
 import dev.loadline.processor.internal.projection.ProjectionReset;
 import dev.loadline.processor.internal.projection.ProjectionStart;

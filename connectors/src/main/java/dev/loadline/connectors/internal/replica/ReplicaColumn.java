@@ -2,7 +2,7 @@ package dev.loadline.connectors.internal.replica;
 
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
-import dev.loadline.store.internal.codec.Widening;
+import dev.loadline.store.internal.type.Widening;
 import dev.loadline.store.internal.value.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;

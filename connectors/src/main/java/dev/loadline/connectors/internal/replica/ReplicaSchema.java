@@ -1,7 +1,7 @@
 package dev.loadline.connectors.internal.replica;
 
 import dev.loadline.connectors.internal.jdbc.WriteConnection;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.util.Collection;
 import java.util.List;

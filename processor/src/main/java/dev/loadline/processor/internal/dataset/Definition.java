@@ -12,7 +12,7 @@ import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -6,7 +6,7 @@ import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.codec.Widening;
+import dev.loadline.store.internal.type.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package dev.loadline.store.internal.codec;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.type.SchemaEdits;
+import dev.loadline.store.internal.type.Widening;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,7 @@
 package dev.loadline.store.internal.codec;
 
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.type.SchemaEdits;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -8,11 +8,11 @@ import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.codec.Widening;
 import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
+import dev.loadline.store.internal.type.Widening;
 import java.util.Optional;
 import java.util.Set;
 

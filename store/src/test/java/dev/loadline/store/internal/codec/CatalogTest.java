@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.loadline.store.Column;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.type.SchemaEdits;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.codec.SchemaEdits;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.query.ViewTables;
 import dev.loadline.store.internal.rocks.PathsTaken.Way;
 import dev.loadline.store.internal.transaction.StoreTransaction;
+import dev.loadline.store.internal.type.SchemaEdits;
 import dev.loadline.store.internal.view.Change;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package dev.loadline.store.internal.codec;
+package dev.loadline.store.internal.type;
 
 import dev.loadline.store.ColumnType;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
-package dev.loadline.processor.internal.dataset.builtin;
+package dev.loadline.processor.internal.port;
 
-import dev.loadline.store.internal.codec.SchemaEdits;
+import dev.loadline.store.internal.type.SchemaEdits;
 
 /** A projection's handler that keeps tables of its own under the dataset's names. */
 public interface FollowsEdits {

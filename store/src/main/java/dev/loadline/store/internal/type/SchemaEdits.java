@@ -1,4 +1,4 @@
-package dev.loadline.store.internal.codec;
+package dev.loadline.store.internal.type;
 
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import java.util.List;
  * its earlier peak by more than 5% and 4 units. So a saw-tooth or a spike passes, and a steady
  * rise, which from nothing ends a quarter above that peak, does not.
  */
-record Series(List<Double> samples) {
+record TimeSeries(List<Double> samples) {
 
   private static final double SHARE = 0.05;
   private static final double UNITS = 4;
