@@ -205,6 +205,7 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 0}}
         - {name: page, in: query, description: "The `next` of the page before. If the table has changed since, the answer is 409, unless `stale` is set.", schema: {type: string}}
         - {name: count, in: query, description: Gives the number of rows in their place., schema: {type: boolean}}
+        - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/readWait"
@@ -252,6 +253,7 @@ paths:
       parameters:
         - {name: timeLimit, in: query, schema: {$ref: "#/components/schemas/Duration"}}
         - {name: maxRows, in: query, schema: {type: integer, default: 1000000}}
+        - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/readWait"
@@ -460,6 +462,11 @@ components:
 
   parameters:
     name: {name: name, in: path, required: true, schema: {type: string}}
+    format:
+      name: format
+      in: query
+      description: Gives the rows as a file. `Accept` with the file's media type does the same.
+      schema: {type: string, enum: [json, csv, raw-csv, jsonl, parquet, xlsx], default: json}
     outcomeWait:
       name: wait
       in: query

@@ -47,18 +47,21 @@ public final class DuckDbQueries implements QueryContender {
                 types));
   }
 
-  public void writeCsv(String query, Path file) throws SQLException {
-    execute("COPY (%s) TO %s (FORMAT csv)".formatted(query, quoted(file)));
+  /** The file's ending says whether as CSV or as Parquet. */
+  public void write(String query, Path file) throws SQLException {
+    execute("COPY (%s) TO %s".formatted(query, quoted(file)));
   }
 
   /** Its number of rows, and a hash of all their cells in the table's types, in any order. */
-  public QueryAnswer digestOfCsv(ShapeTable table, Path file) throws SQLException {
+  public QueryAnswer digestOf(ShapeTable table, Path file) throws SQLException {
     return ask(
-        "SELECT count(*), 'hash ' || sum(hash(%s)) FROM read_csv(%s, header = true, all_varchar = true)"
+        "SELECT count(*), 'hash ' || sum(hash(%s)) FROM %s"
             .formatted(
                 ShapeColumn.list(
                     table.columns(), column -> column.name() + "::" + column.type().sql()),
-                quoted(file)));
+                file.toString().endsWith(".csv")
+                    ? "read_csv(%s, header = true, all_varchar = true)".formatted(quoted(file))
+                    : quoted(file)));
   }
 
   @Override

@@ -106,32 +106,39 @@ final class QueryJobs {
     DayFile day = lab.day(0, lab.rows());
     DuckDbQueries duckDb = duckDbWith(lab, List.of(day));
     LoadlineQueries node = nodeWith(lab, List.of(day));
-    Path file = lab.newFolder().resolve("day.csv");
+    return List.of(
+        export(lab, day, duckDb, node, "csv"), export(lab, day, duckDb, node, "parquet"));
+  }
+
+  private static Result export(
+      JobRunner lab, DayFile day, DuckDbQueries duckDb, LoadlineQueries node, String format)
+      throws Exception {
+    Path file = lab.newFolder().resolve("day." + format);
+    Path printed = file.resolveSibling("printed");
     String sql = "SELECT * FROM Trades WHERE AsOfDate = DATE '%s'".formatted(day.day());
     String where = "AsOfDate=" + day.day();
     Map<String, Rounds.Work> ways = new LinkedHashMap<>();
     ways.put(
         "loadline query",
-        () -> node.call(file, "query", "Trades", "--where", where, "--format=csv"));
+        () -> node.call(printed, "query", "Trades", "--where", where, "--output=" + file));
     ways.put(
         "loadline sql",
-        () -> node.call(file, "sql", sql, "--max-rows=" + day.rows(), "--format=csv"));
+        () -> node.call(printed, "sql", sql, "--max-rows=" + day.rows(), "--output=" + file));
     List<String> verbs = List.copyOf(ways.keySet());
     if (!lab.options().noPeers) {
-      ways.put(DUCKDB, () -> duckDb.writeCsv(sql, file));
+      ways.put(DUCKDB, () -> duckDb.write(sql, file));
     }
-    QueryAnswer right = duckDb.digestOfCsv(day.trades(), day.path());
-    Result result = new Result("A day of " + Titles.rows(day.rows()) + " out as CSV", "ms");
+    QueryAnswer right = duckDb.digestOf(day.trades(), day.path());
+    Result result = new Result("A day of " + Titles.rows(day.rows()) + " out as " + format, "ms");
     lab.rounds()
         .run(
             round -> {
-              round.add(result, START, millis(() -> node.call(file, "--version")));
+              round.add(result, START, millis(() -> node.call(printed, "--version")));
               for (var way : round.turns(List.copyOf(ways.entrySet()))) {
-                Files.delete(file);
+                Files.deleteIfExists(file);
                 round.add(result, way.getKey(), millis(way.getValue()));
                 if (round.number() == 0) {
-                  ExpectedAnswers.require(
-                      way.getKey(), right, duckDb.digestOfCsv(day.trades(), file));
+                  ExpectedAnswers.require(way.getKey(), right, duckDb.digestOf(day.trades(), file));
                 }
               }
             });
@@ -144,7 +151,7 @@ final class QueryJobs {
           .must(atMost(3))
           .aim(atMost(1.5));
     }
-    return List.of(result);
+    return result;
   }
 
   /** Times every query in every round, and checks each answer. */

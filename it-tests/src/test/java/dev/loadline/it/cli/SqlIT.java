@@ -62,6 +62,36 @@ class SqlIT {
   }
 
   @Test
+  void aFileIsWrittenWholeOrNotAtAll() throws IOException {
+    String day = "SELECT Item, Amount FROM Sales WHERE Day = '2026-01-02' ORDER BY 1";
+    Path file = Files.createDirectory(folder.resolve("out")).resolve("rows.jsonl");
+    String whole =
+        "{\"Item\":\"JAM\",\"Amount\":0.11}\n{\"Item\":\"TEA\",\"Amount\":\"9999999999999999.99\"}\n";
+
+    assertThat(program.run("sql", day, "--output", file.toString()).status()).isZero();
+    Call.Result cut = program.run("sql", PAIRS, "--max-rows=100000", "-o", file.toString());
+
+    assertThat(cut.status()).isEqualTo(1);
+    assertThat(cut.err()).contains("100000").contains("rows.jsonl was not written.");
+    assertThat(file).content().isEqualTo(whole);
+    assertThat(file.getParent().toFile().list()).containsExactly("rows.jsonl");
+    assertThat(node.post("/v1/sql?format=jsonl", day).body()).isEqualTo(whole);
+    assertThat(program.run("query", "Sales", "-o", "rows.txt").err()).contains(".parquet or .xlsx");
+  }
+
+  @Test
+  void httpGivesTheFileThatIsAskedFor() {
+    String rows = "/v1/tables/Sales/rows";
+
+    assertThat(node.get(rows + "?format=parquet").body()).startsWith("PAR1").endsWith("PAR1");
+    assertThat(node.get(rows + "?format=xlsx").body()).startsWith("PK");
+    assertThat(node.send(node.request(rows).header("Accept", "*/*;q=0.1, text/csv")).body())
+        .startsWith("Day,Item");
+    assertThat(node.get(rows + "?format=xml").status()).isEqualTo(400);
+    assertThat(node.post("/v1/sql?format=xlsx&maxRows=50000", PAIRS).status()).isEqualTo(422);
+  }
+
+  @Test
   void printsExactResultsInEachFormat() {
     String sql =
         "SELECT Day, max(Item) AS Top, sum(Amount) AS Total FROM sales WHERE Day > '2026-01-01' GROUP BY Day";

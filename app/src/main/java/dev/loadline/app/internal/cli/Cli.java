@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NoAnswerException;
+import dev.loadline.app.internal.client.QueryFailedException;
 import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.logging.Logs;
@@ -130,6 +131,7 @@ final class Cli {
           case RefusedException e -> say(message, ExitStatus.WRONG_USAGE);
           case NodeStartException e -> say(message, ExitStatus.WRONG_USAGE);
           case SecretFile.UnusableException e -> say(message, ExitStatus.WRONG_USAGE);
+          case QueryFailedException e -> say(message, ExitStatus.FAILED);
           case NoAnswerException e -> say(message, ExitStatus.NO_ANSWER);
           case UncheckedIOException e -> say(message + ": " + e.getCause(), ExitStatus.NO_ANSWER);
           default ->

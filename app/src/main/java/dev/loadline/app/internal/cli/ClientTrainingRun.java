@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.loadline.app.internal.client.RowAnswer;
-import dev.loadline.app.internal.protocol.CsvFrames;
+import dev.loadline.app.internal.protocol.FileFrames;
+import dev.loadline.app.internal.protocol.FileType;
 import dev.loadline.app.internal.protocol.Protocol;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -60,16 +61,17 @@ final class ClientTrainingRun {
 
   private static void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
-      boolean wantsCsv = CsvFrames.GUARDED.equals(exchange.getRequestHeaders().getFirst("Accept"));
+      boolean wantsCsv =
+          FileType.CSV.framed().equals(exchange.getRequestHeaders().getFirst("Accept"));
       exchange.getResponseHeaders().add(Protocol.NODE_HEADER, "rehearsal");
       exchange
           .getResponseHeaders()
-          .add("Content-Type", wantsCsv ? CsvFrames.GUARDED : RowAnswer.JSON);
+          .add("Content-Type", wantsCsv ? FileType.CSV.framed() : RowAnswer.JSON);
       exchange.sendResponseHeaders(200, 0);
       DataOutputStream body = new DataOutputStream(exchange.getResponseBody());
       if (wantsCsv) {
-        CsvFrames.write(body, "A\n", 0);
-        CsvFrames.write(body, "", CsvFrames.LAST);
+        FileFrames.write(body, "A\n", 0);
+        FileFrames.write(body, "", FileFrames.LAST);
       } else {
         body.write(ROWS.getBytes(UTF_8));
       }

@@ -11,6 +11,10 @@ class FormatOptions {
 
   private boolean raw;
 
+  boolean isRaw() {
+    return raw;
+  }
+
   @Option(
       names = "--format",
       paramLabel = "FORMAT",

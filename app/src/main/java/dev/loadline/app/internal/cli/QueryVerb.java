@@ -1,12 +1,7 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.CsvStream;
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.RowAnswer;
-import dev.loadline.app.internal.client.RowStream;
-import dev.loadline.app.internal.output.Format;
-import dev.loadline.app.internal.output.Output;
-import dev.loadline.app.internal.output.RowWriter;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +29,8 @@ final class QueryVerb implements Verb {
   @Option(names = "--count", description = "Prints only the number of rows.")
   boolean count;
 
+  @Mixin RowOutput output = new RowOutput();
+
   @Mixin ReadOptions read = new ReadOptions();
 
   @Mixin CallOptions call = new CallOptions();
@@ -41,12 +38,13 @@ final class QueryVerb implements Verb {
   @Override
   public ExitStatus run(Console console) {
     NodeClient.Selection selection = selection();
+    String accepted = output.accepted(call, console);
     try (Connection connection = call.connect(console)) {
       if (count) {
         console.out().line(String.valueOf(connection.client().count(selection)));
       } else {
-        try (RowAnswer rows = connection.client().rows(selection, accepted(call.format, console))) {
-          print(rows, call.format, console.out());
+        try (RowAnswer rows = connection.client().rows(selection, accepted)) {
+          output.write(rows, call.format, console);
         }
       }
       console.out().flush();
@@ -61,6 +59,9 @@ final class QueryVerb implements Verb {
     } catch (IllegalArgumentException e) {
       throw new UsageException("--where: " + e.getMessage());
     }
+    if (count && output.file != null) {
+      throw new UsageException("--count prints a number, and --output takes rows. Leave one out.");
+    }
     if (table.isEmpty()) {
       throw new UsageException("The table's name is empty.");
     }
@@ -72,28 +73,5 @@ final class QueryVerb implements Verb {
         where,
         limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
         read.freshness());
-  }
-
-  static String accepted(Format format, Console console) {
-    return format.readyMade(console.out()).orElse(RowAnswer.JSON);
-  }
-
-  static void print(RowAnswer answer, Format format, Output output) {
-    switch (answer) {
-      case RowStream rows -> printRows(rows, format, output);
-      case CsvStream csv -> {
-        for (boolean more = true; more && !output.readerLeft(); ) {
-          more = csv.next(output::bytes);
-        }
-      }
-    }
-  }
-
-  private static void printRows(RowStream rows, Format format, Output output) {
-    RowWriter writer = format.rows(rows.columns(), output);
-    for (var row = rows.next(); row.isPresent() && !output.readerLeft(); row = rows.next()) {
-      writer.write(row.get());
-    }
-    writer.finish();
   }
 }

@@ -2,7 +2,6 @@ package dev.loadline.app.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.app.internal.client.QueryFailedException;
 import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.output.Text;
@@ -40,6 +39,8 @@ final class SqlVerb implements Verb {
       description = "A query with more rows fails. Default: 1000000")
   long maxRows = QueryLimits.DEFAULT.rows();
 
+  @Mixin RowOutput output = new RowOutput();
+
   @Mixin ReadOptions read = new ReadOptions();
 
   @Mixin CallOptions call = new CallOptions();
@@ -48,24 +49,16 @@ final class SqlVerb implements Verb {
   public ExitStatus run(Console console) {
     QueryLimits limits = limits();
     Freshness freshness = read.freshness();
+    String accepted = output.accepted(call, console);
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
-        RowAnswer rows =
-            connection
-                .client()
-                .sql(
-                    sql, parameters, limits, freshness, QueryVerb.accepted(call.format, console))) {
-      QueryVerb.print(rows, call.format, console.out());
-      console.out().flush();
+        RowAnswer rows = connection.client().sql(sql, parameters, limits, freshness, accepted)) {
+      output.write(rows, call.format, console);
       return ExitStatus.DONE;
     } catch (RefusedException wrong) {
       String place =
           wrong.position().map(at -> "\n" + Text.pointAt(sql, at.line(), at.column())).orElse("");
       throw new UsageException(wrong.getMessage() + place);
-    } catch (QueryFailedException failed) {
-      console.out().flush();
-      console.say(String.valueOf(failed.getMessage()));
-      return ExitStatus.FAILED;
     }
   }
 

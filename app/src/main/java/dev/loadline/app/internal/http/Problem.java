@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.app.internal.export.ExportException;
 import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.protocol.CommandLines;
 import dev.loadline.app.internal.query.QueryService;
@@ -67,6 +68,7 @@ final class Problem extends RuntimeException {
     return switch (failure) {
       case Problem problem -> problem;
       case StatementException e -> inSql(HttpStatus.BAD_REQUEST, e);
+      case ExportException e -> new Problem(HttpStatus.UNPROCESSABLE_CONTENT, message);
       case IllegalArgumentException e -> new Problem(HttpStatus.BAD_REQUEST, message);
       case CommandLines.TooLongException e -> new Problem(HttpStatus.CONTENT_TOO_LARGE, message);
       case QueryService.Busy e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
@@ -94,6 +96,7 @@ final class Problem extends RuntimeException {
         context.res().sendError(ABORT);
       } else {
         context.res().resetBuffer();
+        context.removeHeader("Content-Disposition");
         if (context.method().equals(HandlerType.POST)) {
           // Jetty drops a connection whose request's body is unread, and too late to tell the
           // client.

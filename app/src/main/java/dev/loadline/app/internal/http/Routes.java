@@ -54,9 +54,10 @@ public final class Routes {
           route(GET, "/v1/dataset", node -> new DatasetRoutes(node)::describe),
           route(GET, "/v1/tables", node -> new TableRoutes(node)::list),
           route(GET, "/v1/tables/{name}/rows", node -> new TableRoutes(node)::rows)
-              .reading("where", "limit", "page", "count"),
+              .reading("where", "limit", "page", "count", "format"),
           route(GET, "/v1/tables/{name}/dates", node -> new DatasetRoutes(node)::dates).reading(),
-          route(POST, "/v1/sql", node -> new SqlRoute(node)::query).reading("timeLimit", "maxRows"),
+          route(POST, "/v1/sql", node -> new SqlRoute(node)::query)
+              .reading("timeLimit", "maxRows", "format"),
           route(GET, "/v1/changes", node -> new ChangesRoute(node)::stream)
               .taking("from", "table", "follow"),
           route(GET, "/v1/segments", node -> new StatusRoutes(node)::segments),

@@ -1,20 +1,16 @@
 package dev.loadline.app.internal.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.loadline.app.internal.output.CsvEncoder;
 import dev.loadline.app.internal.output.JsonEncoder;
-import dev.loadline.app.internal.output.RowEncoder;
-import dev.loadline.app.internal.protocol.CsvFrames;
 import dev.loadline.store.Column;
-import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.Tables;
 import dev.loadline.store.internal.batch.Batches;
-import java.io.DataOutputStream;
+import dev.loadline.store.internal.parallel.QueryResources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
-/** Streams batches as JSON, or as {@link CsvFrames} to a client that accepts those. */
+/** Streams batches as JSON, or as the file that a client asks for. */
 final class RowsResponse {
 
   private RowsResponse() {}
@@ -25,11 +21,12 @@ final class RowsResponse {
    *
    * @param rest what follows the rows in JSON
    */
-  static void send(Exchange exchange, List<Column> columns, Batches rows, Exchange.Fields rest)
+  static void send(
+      Exchange exchange, Tables from, List<Column> columns, Batches rows, Exchange.Fields rest)
       throws IOException {
-    String accepted = String.valueOf(exchange.context().header("Accept"));
-    if (CsvFrames.GUARDED.equals(accepted) || CsvFrames.RAW.equals(accepted)) {
-      sendCsv(exchange, accepted, columns, rows);
+    FileResponse file = FileResponse.askedFor(exchange).orElse(null);
+    if (file != null) {
+      file.send(columns, rows, QueryResources.of(from));
     } else {
       exchange.respond(
           json -> {
@@ -59,7 +56,7 @@ final class RowsResponse {
     json.flush();
     OutputStream body = (OutputStream) json.getOutputTarget();
     try {
-      copy(rows, new JsonEncoder(columns), (bytes, length, count) -> body.write(bytes, 0, length));
+      new JsonEncoder(columns).encode(rows, (bytes, length, count) -> body.write(bytes, 0, length));
     } catch (Problem problem) {
       if (exchange.hasBegun()) {
         json.writeEndArray();
@@ -72,31 +69,5 @@ final class RowsResponse {
       throw problem;
     }
     json.writeEndArray();
-  }
-
-  private static void sendCsv(Exchange exchange, String type, List<Column> columns, Batches rows)
-      throws IOException {
-    CsvEncoder csv = new CsvEncoder(type.equals(CsvFrames.RAW));
-    DataOutputStream body = new DataOutputStream(exchange.stream(type));
-    List<String> names = columns.stream().map(Column::name).toList();
-    CsvFrames.write(body, csv.line(names, UnaryOperator.identity()) + "\n", 0);
-    try {
-      copy(rows, csv, (bytes, length, count) -> CsvFrames.write(body, bytes, length, count));
-    } catch (Problem problem) {
-      if (exchange.hasBegun()) {
-        CsvFrames.write(body, String.valueOf(problem.getMessage()), CsvFrames.LAST);
-        exchange.flush();
-      }
-      throw problem;
-    }
-    CsvFrames.write(body, "", CsvFrames.LAST);
-    body.close();
-  }
-
-  private static void copy(Batches rows, RowEncoder encoder, RowEncoder.Pieces pieces)
-      throws IOException {
-    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-      encoder.encode(batch, pieces);
-    }
   }
 }

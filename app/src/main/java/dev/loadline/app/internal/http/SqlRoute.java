@@ -46,7 +46,7 @@ final class SqlRoute {
           reading -> {
             exchange.caller().limitWrites(limits.time().plus(TIME_TO_READ_WHY));
             try (ResultCursor rows = turn.open(query, reading)) {
-              RowsResponse.send(exchange, query.columns(), () -> next(rows), json -> {});
+              RowsResponse.send(exchange, reading, query.columns(), () -> next(rows), json -> {});
             }
           });
     }

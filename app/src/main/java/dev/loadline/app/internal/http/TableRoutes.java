@@ -86,6 +86,7 @@ final class TableRoutes {
       throws IOException {
     RowsResponse.send(
         exchange,
+        reading,
         table.columns(),
         rows,
         json -> {

@@ -16,7 +16,7 @@ final class CellText {
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
 
   /** Every decimal of so many digits has a double of its own, and so is its shortest text. */
-  private static final int SURE_DIGITS = 15;
+  static final int SURE_DIGITS = 15;
 
   private static final int LONGEST_NUMBER = 48;
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();

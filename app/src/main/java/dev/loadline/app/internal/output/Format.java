@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.output;
 
-import dev.loadline.app.internal.protocol.CsvFrames;
+import dev.loadline.app.internal.protocol.FileType;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -36,7 +36,7 @@ public enum Format {
   public Optional<String> readyMade(Output output) {
     return output.isTerminal() || (this != CSV && this != RAW_CSV)
         ? Optional.empty()
-        : Optional.of(this == CSV ? CsvFrames.GUARDED : CsvFrames.RAW);
+        : Optional.of((this == CSV ? FileType.CSV : FileType.RAW_CSV).framed());
   }
 
   public RowWriter rows(List<String> columns, Output output) {

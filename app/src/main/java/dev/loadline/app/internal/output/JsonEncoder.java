@@ -5,17 +5,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.loadline.store.Column;
 import dev.loadline.store.internal.batch.Vector;
+import java.math.BigDecimal;
 import java.util.List;
 
-/** Rows as the elements of a JSON array, with the values that {@code ValueJson} gives them. */
+/**
+ * Rows as the elements of a JSON array or as lines, with the values that {@code ValueJson} gives
+ * them.
+ */
 public final class JsonEncoder extends RowEncoder {
+
+  private static final long SURELY_EXACT = (long) Math.pow(10, CellText.SURE_DIGITS);
 
   /** What comes before each cell. */
   private final byte[][] labels;
 
+  private final boolean asLines;
   private boolean hasRows;
 
   public JsonEncoder(List<Column> columns) {
+    this(columns, false);
+  }
+
+  public static JsonEncoder ofLines(List<Column> columns) {
+    return new JsonEncoder(columns, true);
+  }
+
+  private JsonEncoder(List<Column> columns, boolean asLines) {
+    this.asLines = asLines;
     labels = new byte[columns.size()][];
     for (int i = 0; i < labels.length; i++) {
       out.truncate(0);
@@ -28,7 +44,7 @@ public final class JsonEncoder extends RowEncoder {
 
   @Override
   void write(Vector[] columns, int row) {
-    if (hasRows) {
+    if (hasRows && !asLines) {
       out.put(',');
     }
     hasRows = true;
@@ -41,6 +57,7 @@ public final class JsonEncoder extends RowEncoder {
       }
     }
     out.put('}');
+    cells.ascii(asLines ? "\n" : "");
   }
 
   private void value(Vector column, int row) {
@@ -48,12 +65,15 @@ public final class JsonEncoder extends RowEncoder {
     switch (column.type().kind()) {
       case STRING -> text(column.bytes(), Vector.start(span), Vector.end(span));
       case DOUBLE -> real(column.realAt(row));
-      case INT, LONG, DECIMAL, BOOLEAN -> cells.write(column, row);
-      case DATE, TIMESTAMP, INSTANT -> {
-        out.put('"');
-        cells.write(column, row);
-        out.put('"');
+      case INT, LONG, BOOLEAN -> cells.write(column, row);
+      case DECIMAL -> {
+        if (asLines && !survivesADouble(column, row)) {
+          quoted(column, row);
+        } else {
+          cells.write(column, row);
+        }
       }
+      case DATE, TIMESTAMP, INSTANT -> quoted(column, row);
       case DOUBLE_ARRAY -> {
         out.put('[');
         for (int at = Vector.start(span); at < Vector.end(span); at += Long.BYTES) {
@@ -63,6 +83,20 @@ public final class JsonEncoder extends RowEncoder {
         out.put(']');
       }
     }
+  }
+
+  /** Other tools read a file's fractions as doubles. */
+  private static boolean survivesADouble(Vector decimals, int row) {
+    long unscaled = decimals.values()[row];
+    return (decimals.fitsLong(row) && unscaled > -SURELY_EXACT && unscaled < SURELY_EXACT)
+        || (decimals.get(row) instanceof BigDecimal exact
+            && exact.stripTrailingZeros().precision() <= CellText.SURE_DIGITS);
+  }
+
+  private void quoted(Vector column, int row) {
+    out.put('"');
+    cells.write(column, row);
+    out.put('"');
   }
 
   private void real(double number) {

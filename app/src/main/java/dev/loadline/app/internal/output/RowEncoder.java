@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.output;
 
 import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.io.IOException;
@@ -18,6 +19,12 @@ public abstract sealed class RowEncoder permits CsvEncoder, JsonEncoder {
 
   final ByteSink out = new ByteSink(1 << 10);
   final CellText cells = new CellText(out);
+
+  public final void encode(Batches rows, Pieces pieces) throws IOException {
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      encode(batch, pieces);
+    }
+  }
 
   public final void encode(Batch batch, Pieces pieces) throws IOException {
     Vector[] columns = new Vector[batch.width()];

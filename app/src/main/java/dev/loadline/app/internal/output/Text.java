@@ -53,7 +53,7 @@ public final class Text {
   }
 
   /** The value's exact text. A double of everyday size has no exponent. */
-  static String of(Object value) {
+  public static String of(Object value) {
     String text = Values.text(value);
     if (value instanceof Double number && text.contains("E")) {
       double size = Math.abs(number);

@@ -8,25 +8,19 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * The answer that the command line asks for when its output is CSV, so that it only has to copy it.
- * Frames tell it a whole result from a part of one, which bare CSV could not.
+ * A file as the command line asks for it, so that it only has to copy it. Frames tell it a whole
+ * result from a part of one, and bring the cause of a late failure.
  *
  * <pre>
- * frame: [rows:4][length:4][whole lines of UTF-8]   the first has the header, and 0 rows
+ * frame: [rows:4][length:4][a piece of the file]   of text, whole lines
  * last:  [-1:4][length:4][why the query failed, or nothing]
  * </pre>
  */
-public final class CsvFrames {
-
-  /** The media type. A node that does not know it answers with JSON. */
-  public static final String GUARDED = "application/vnd.loadline.csv-frames";
-
-  /** The same, without the guard against formulas. */
-  public static final String RAW = "application/vnd.loadline.raw-csv-frames";
+public final class FileFrames {
 
   public static final int LAST = -1;
 
-  private CsvFrames() {}
+  private FileFrames() {}
 
   public static void write(DataOutputStream out, byte[] bytes, int length, int rows)
       throws IOException {
