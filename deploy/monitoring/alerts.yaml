@@ -91,6 +91,12 @@ groups:
         annotations:
           summary: "The watch {{ $labels.watch }} of {{ $labels.dataset }} still lacks files after its deadline."
 
+      - alert: LoadlineDeliveryOverdue
+        expr: sum by (dataset, name) (loadline_overdue_days) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.name }} of {{ $labels.dataset }} was not loaded by the time that it was due."
+
       - alert: LoadlineWatchFaulty
         expr: loadline_watch_faulty == 1
         for: 5m

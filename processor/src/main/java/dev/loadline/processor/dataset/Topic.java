@@ -5,7 +5,9 @@ import dev.loadline.processor.source.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A named source of rows, and the channels through which they reach tables. */
 public final class Topic {
@@ -20,6 +22,7 @@ public final class Topic {
   private final boolean keepsLastDuplicate;
   private final boolean refusesExtraColumns;
   private final Expect expect;
+  private final @Nullable Due due;
 
   private Topic(Builder builder) {
     name = builder.name;
@@ -32,6 +35,7 @@ public final class Topic {
     keepsLastDuplicate = builder.keepsLastDuplicate;
     refusesExtraColumns = builder.refusesExtraColumns;
     expect = builder.expect;
+    due = builder.due;
   }
 
   public static Builder named(String name, Source source) {
@@ -79,6 +83,10 @@ public final class Topic {
     return expect;
   }
 
+  public Optional<Due> due() {
+    return Optional.ofNullable(due);
+  }
+
   /** Collects a topic. */
   public static final class Builder {
 
@@ -91,6 +99,7 @@ public final class Topic {
     private boolean keepsLastDuplicate;
     private boolean refusesExtraColumns;
     private Expect expect = Expect.NOTHING;
+    private @Nullable Due due;
 
     private Builder(String name, Source source) {
       this.name = name;
@@ -139,6 +148,12 @@ public final class Topic {
 
     public Builder expect(Expect size) {
       expect = size;
+      return this;
+    }
+
+    /** Reports each day for which nobody has loaded it in time. */
+    public Builder due(Due when) {
+      due = when;
       return this;
     }
 

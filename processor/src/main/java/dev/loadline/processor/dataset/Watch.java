@@ -29,6 +29,7 @@ public final class Watch {
   private final Duration maxWait;
   private final Duration minInterval;
   private final @Nullable Duration deadline;
+  private final @Nullable Due due;
   private final @Nullable Path archive;
 
   private Watch(Builder builder) {
@@ -41,6 +42,7 @@ public final class Watch {
     maxWait = builder.maxWait != null ? builder.maxWait : USUAL_MAX_WAIT.plus(waitAfterLastChange);
     minInterval = builder.minInterval;
     deadline = builder.deadline;
+    due = builder.due;
     archive = builder.archive;
   }
 
@@ -81,6 +83,10 @@ public final class Watch {
     return minInterval;
   }
 
+  public Optional<Due> due() {
+    return Optional.ofNullable(due);
+  }
+
   public Optional<Duration> deadline() {
     return Optional.ofNullable(deadline);
   }
@@ -100,6 +106,7 @@ public final class Watch {
     private @Nullable Duration maxWait;
     private Duration minInterval = Duration.ZERO;
     private @Nullable Duration deadline;
+    private @Nullable Due due;
     private @Nullable Path archive;
 
     private Builder(String name, List<String> topics) {
@@ -154,6 +161,12 @@ public final class Watch {
     /** Moves files here once they are loaded. A relative path starts at the topic's base folder. */
     public Builder archive(Path folder) {
       archive = folder;
+      return this;
+    }
+
+    /** Reports each day that is not loaded in time, also if no file has come. */
+    public Builder due(Due when) {
+      due = when;
       return this;
     }
 

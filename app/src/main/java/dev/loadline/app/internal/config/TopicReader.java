@@ -26,6 +26,7 @@ final class TopicReader {
           "channels",
           "require",
           "expect",
+          "due",
           "optional",
           "after",
           "optionalColumns",
@@ -122,10 +123,11 @@ final class TopicReader {
         .findFirst();
   }
 
-  private static void options(Section section, Topic.Builder topic) {
+  private void options(Section section, Topic.Builder topic) {
     section.ifTrue("optional", topic::optional);
     section.ifPresent("optionalColumns", columns -> topic.optionalColumns(columns.names()));
     section.ifPresent("maxRejects", most -> topic.maxRejects(most.whole()));
+    section.ifPresent("due", due -> topic.due(new DueReader(folder).read(due)));
     section.ifPresent("expect", expect -> topic.expect(expect(expect)));
     section
         .optional("duplicates", duplicates -> duplicates.oneOf("fail", "last"))

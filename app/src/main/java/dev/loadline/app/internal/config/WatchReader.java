@@ -20,6 +20,7 @@ record WatchReader(DatasetBuilder dataset) {
             "maxWait",
             "minInterval",
             "deadline",
+            "due",
             "archive");
     Watch.Builder watch = Watch.named(setting.key(), section.required("topics").names());
     section.ifPresent("operation", operation -> watch.operation(operation(operation)));
@@ -29,6 +30,7 @@ record WatchReader(DatasetBuilder dataset) {
     section.ifPresent("maxWait", time -> watch.maxWait(time.duration()));
     section.ifPresent("minInterval", time -> watch.minInterval(time.duration()));
     section.ifPresent("deadline", time -> watch.deadline(time.duration()));
+    section.ifPresent("due", due -> watch.due(new DueReader(dataset.folder()).read(due)));
     section.ifPresent("archive", folder -> watch.archive(folder(folder)));
     dataset.addWatch(watch.build());
   }

@@ -62,7 +62,8 @@ public final class WatchReport {
                     .distinct()
                     .collect(Collectors.joining(" ")));
     return Stream.of(
-            Stream.of(heading.strip()),
+            Stream.of(
+                wholes.isEmpty() ? "Topic " + watch.getFirst().watch() + ":" : heading.strip()),
             scopes.stream().map(scope -> line(scope, wholes)),
             Stream.of("  ... and " + Text.count(unlisted, "file") + " in other scopes")
                 .filter(line -> unlisted > 0))
@@ -71,11 +72,11 @@ public final class WatchReport {
 
   private static String line(WatchStatus scope, List<WatchStatus> wholes) {
     boolean said = wholes.stream().anyMatch(whole -> whole.detail().equals(scope.detail()));
-    return "  %s%s, %s%s%s.%s"
+    return "  %s%s%s%s%s.%s"
         .formatted(
             "".equals(scope.scope()) ? "" : scope.scope() + ": ",
             scope.state(),
-            Text.count(scope.pendingFiles(), "file"),
+            scope.pendingFiles() == 0 ? "" : ", " + Text.count(scope.pendingFiles(), "file"),
             scope.oldest() == null
                 ? ""
                 : " since " + scope.oldest().truncatedTo(ChronoUnit.SECONDS),

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.json.CommandJson;
+import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.store.Tables;
@@ -28,8 +29,17 @@ record NodeHost(ServiceContext serviceContext) implements WatchHost {
 
   @Override
   public <T> Optional<T> read(int segment, Function<Tables, T> reader) {
+    return look(segment, view -> reader.apply(new ViewTables(view.catalog(), view.snapshot())));
+  }
+
+  @Override
+  public Optional<Boolean> hasAnswered(int segment, String id) {
+    return look(segment, view -> new StoredAnswers(view.snapshot()).find(id).isPresent());
+  }
+
+  private <T> Optional<T> look(int segment, Function<SegmentView, T> reader) {
     try (SegmentView view = serviceContext.loader().view(segment, PATIENCE)) {
-      return Optional.of(reader.apply(new ViewTables(view.catalog(), view.snapshot())));
+      return Optional.of(reader.apply(view));
     } catch (SegmentUnavailableException | StoreException e) {
       // A fault of the store shows in its segment's health.
       return Optional.empty();

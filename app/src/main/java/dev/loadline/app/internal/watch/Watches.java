@@ -3,26 +3,35 @@ package dev.loadline.app.internal.watch;
 import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.Service;
 import dev.loadline.app.internal.node.runtime.ServiceContext;
+import dev.loadline.connectors.internal.watch.DueRunner;
 import dev.loadline.connectors.internal.watch.RetentionRunner;
 import dev.loadline.connectors.internal.watch.WatchHost;
 import dev.loadline.connectors.internal.watch.WatchStatus;
 import dev.loadline.connectors.internal.watch.Watcher;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.port.NodeClock;
+import dev.loadline.processor.internal.watch.plan.DuePlan;
 import dev.loadline.processor.internal.watch.plan.RetentionPlan;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Runs the dataset's watches and retention rules, unless the node is there for one call only. */
+/**
+ * Runs the dataset's watches, retention rules and dues, unless the node is there for one call only.
+ */
 public final class Watches implements Service {
-  private static final Duration RETENTION_TURN = Duration.ofMillis(500);
+  private static final Duration TURN = Duration.ofMillis(500);
+  private static final int TURNS_BETWEEN_DUE_CHECKS = 4;
 
   private final WatchHost host;
   private final NodeClock clock;
   private final List<WatchPlan> plans;
+  private final List<DueRunner> dues;
   private final List<WatchThread> threads = new ArrayList<>();
   private final List<LoopThread> loops = new ArrayList<>();
 
@@ -31,6 +40,7 @@ public final class Watches implements Service {
     host = new NodeHost(serviceContext);
     clock = serviceContext.ports().clock();
     plans = dataset.watches().values().stream().map(one -> new WatchPlan(dataset, one)).toList();
+    dues = DuePlan.of(dataset).stream().map(plan -> new DueRunner(plan, host, clock)).toList();
     if (serviceContext.settings().lifetime() == Lifetime.TEMPORARY) {
       return;
     }
@@ -41,13 +51,20 @@ public final class Watches implements Service {
       new WatchMeters(plan.watch().name(), thread, clock).showIn(serviceContext.meters());
     }
     dataset.retentions().values().forEach(rule -> retain(new RetentionPlan(dataset, rule)));
+    dues.forEach(due -> expect(due, serviceContext.meters()));
   }
 
   /** For the segments that this node owns. A temporary node looks through the folders for it. */
   public List<WatchStatus> statuses() {
-    return threads.isEmpty()
-        ? plans.stream().flatMap(plan -> Watcher.survey(plan, host, clock).stream()).toList()
-        : threads.stream().flatMap(thread -> thread.statuses().stream()).toList();
+    if (loops.isEmpty()) {
+      dues.forEach(DueRunner::look);
+    }
+    return Stream.concat(
+            threads.isEmpty()
+                ? plans.stream().flatMap(plan -> Watcher.survey(plan, host, clock).stream())
+                : threads.stream().flatMap(thread -> thread.statuses().stream()),
+            dues.stream().flatMap(due -> due.statuses().stream()))
+        .toList();
   }
 
   @Override
@@ -64,12 +81,27 @@ public final class Watches implements Service {
     loops.forEach(LoopThread::awaitEnd);
   }
 
+  private void expect(DueRunner due, MeterRegistry meters) {
+    Gauge.builder("loadline.overdue.days", () -> due.statuses().size())
+        .tag("name", due.name())
+        .register(meters);
+    AtomicInteger turns = new AtomicInteger();
+    LoopThread.Turn turn =
+        () -> {
+          if (turns.getAndIncrement() % TURNS_BETWEEN_DUE_CHECKS == 0) {
+            due.step();
+          }
+          Thread.sleep(TURN);
+        };
+    loops.add(new LoopThread("The due of " + due.name(), turn, () -> {}));
+  }
+
   private void retain(RetentionPlan plan) {
     RetentionRunner retentionRunner = new RetentionRunner(plan, host, clock);
     LoopThread.Turn turn =
         () -> {
           retentionRunner.step();
-          Thread.sleep(RETENTION_TURN);
+          Thread.sleep(TURN);
         };
     loops.add(new LoopThread("Retention " + plan.rule().name(), turn, () -> {}));
   }

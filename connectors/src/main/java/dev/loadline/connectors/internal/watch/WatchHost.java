@@ -19,6 +19,9 @@ public interface WatchHost {
    */
   <T> Optional<T> read(int segment, Function<Tables, T> reader);
 
+  /** Whether the segment remembers an outcome with this id. Empty as for a read. */
+  Optional<Boolean> hasAnswered(int segment, String id);
+
   /** The future fails if it is unknown whether the command runs. Cancelling it ends the wait. */
   CompletableFuture<Outcome> send(Command command, WatchParameters watchParameters);
 }

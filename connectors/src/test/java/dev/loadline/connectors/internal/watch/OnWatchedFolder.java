@@ -91,6 +91,11 @@ abstract class OnWatchedFolder implements WatchHost {
   }
 
   @Override
+  public Optional<Boolean> hasAnswered(int segment, String id) {
+    return Optional.of(outcomes.stream().anyMatch(outcome -> outcome.id().equals(id)));
+  }
+
+  @Override
   public CompletableFuture<Outcome> send(Command command, WatchParameters watchParameters) {
     commands.add(command);
     stream.add(

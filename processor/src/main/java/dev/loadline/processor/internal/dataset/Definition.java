@@ -115,9 +115,18 @@ public record Definition(
    * are stored. The ledger outlives its watches, so that one that comes back loads nothing again.
    */
   public List<Table> stateTables(Collection<String> stored) {
-    return watches.isEmpty() && stored.stream().noneMatch(Ledger::holds)
+    return watches.isEmpty() && !hasDue() && stored.stream().noneMatch(Ledger::holds)
         ? List.of()
         : Ledger.TABLES;
+  }
+
+  public boolean hasDue() {
+    for (Topic topic : topics.values()) {
+      if (topic.due().isPresent()) {
+        return true;
+      }
+    }
+    return !watches.isEmpty() && watches.values().stream().anyMatch(one -> one.due().isPresent());
   }
 
   public Definition withTriggers(Map<String, NamedTrigger> others) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,9 +84,12 @@ public final class WatchState implements CommittedState {
   @Override
   public Update begin(
       SegmentContext segmentContext, Request request, StoreTransaction transaction) {
-    return request.command().watch().isPresent()
-        ? WatchedLoad.admit(segmentContext, request, transaction)
-        : ManualLoad.admit(segmentContext, request, transaction);
+    Supplier<Update> ledgers =
+        () ->
+            request.command().watch().isPresent()
+                ? WatchedLoad.admit(segmentContext, request, transaction)
+                : ManualLoad.admit(segmentContext, request, transaction);
+    return DueLoad.around(ledgers, segmentContext, request, transaction);
   }
 
   private static String renamed(String scope, Map<String, String> keys) {

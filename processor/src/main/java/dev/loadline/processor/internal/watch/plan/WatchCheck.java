@@ -44,13 +44,24 @@ public final class WatchCheck {
 
   /** The dataset's tables and topics must be sound. */
   public static List<Problem> problems(Definition dataset) {
-    return Stream.concat(
-            dataset.watches().values().stream()
-                .map(watch -> new WatchCheck(dataset, "watches", watch.name()).check(watch)),
-            dataset.retentions().values().stream()
-                .map(rule -> new WatchCheck(dataset, "retention", rule.name()).check(rule)))
-        .flatMap(List::stream)
-        .toList();
+    List<Problem> problems =
+        Stream.concat(
+                dataset.watches().values().stream()
+                    .map(watch -> new WatchCheck(dataset, "watches", watch.name()).check(watch)),
+                dataset.retentions().values().stream()
+                    .map(rule -> new WatchCheck(dataset, "retention", rule.name()).check(rule)))
+            .flatMap(List::stream)
+            .toList();
+    return problems.isEmpty()
+        ? DuePlan.of(dataset).stream().flatMap(WatchCheck::problemOf).toList()
+        : problems;
+  }
+
+  private static Stream<Problem> problemOf(DuePlan plan) {
+    return plan
+        .problem()
+        .map(why -> new Problem(List.of(plan.section(), plan.name(), "due"), why))
+        .stream();
   }
 
   public static List<Problem> warnings(Definition dataset) {
