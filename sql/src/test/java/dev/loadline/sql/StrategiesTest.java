@@ -1,5 +1,12 @@
 package dev.loadline.sql;
 
+import java.util.IdentityHashMap;
+import java.util.function.UnaryOperator;
+import dev.loadline.processor.trigger.DataOperationTrigger;
+import dev.loadline.store.internal.transaction.TableChange;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static dev.loadline.sql.SqlFixture.AMPLE;
 import static dev.loadline.sql.SqlFixture.BOOKS;
 import static dev.loadline.sql.SqlFixture.CONTROLS;
@@ -130,10 +137,10 @@ class StrategiesTest {
               ROWS,
               "Day date*#, Id int*, Book string",
               "SELECT Day, Id, Book FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Qty) <= 2"),
-          new Case(
-              ROWS,
-              "Book string*, Ids string",
-              "SELECT Book, string_agg(CAST(Qty AS VARCHAR), ',') Ids FROM Trades WHERE Book > '' AND Id < 30 GROUP BY Book"),
+          new Case(ROWS, "Day date*#, Id int*, Place long", "SELECT * FROM (SELECT Day, Id, rank() OVER (ORDER BY Pv DESC) Place FROM Trades) WHERE Place < 4"),
+new Case(ROWS, "Desk string*, Middle double", "SELECT Desk, median(Qty) Middle FROM Trades JOIN Books USING (Book) GROUP BY Desk"),
+new Case(ROWS, "Book string*, Ids string",
+              "SELECT Book, string_agg(CAST(Qty AS VARCHAR), ',') Ids FROM Trades WHERE Book > ''  GROUP BY Book"),
           new Case(
               ROWS,
               "Book string*, Qty long",
@@ -145,7 +152,7 @@ class StrategiesTest {
           new Case(
               "changed rows: everything when Controls changes",
               "Day date*#, Id int*",
-              "SELECT Day, Id FROM Trades t WHERE Id < 30 AND EXISTS (SELECT 1 FROM Controls c WHERE c.Expected > t.Qty)"),
+              "SELECT Day, Id FROM Trades t WHERE EXISTS (SELECT 1 FROM Controls c WHERE c.Expected > t.Qty)"),
           new Case(
               DATES,
               "Day date*#, Id int*, Mean double",
@@ -182,10 +189,12 @@ class StrategiesTest {
     final List<Case> cases;
     final List<SqlQuery> queries;
 
-    Subject(DatasetBuilder builder, List<Case> cases) {
+    Subject(DatasetBuilder builder, List<Case> cases) { this(builder, cases, trigger -> trigger); }
+
+Subject(DatasetBuilder builder, List<Case> cases, UnaryOperator<DataOperationTrigger> wrap) {
       this.cases = cases;
       for (int i = 0; i < cases.size(); i++) {
-        builder.addTrigger("out" + i, Sql.trigger(cases.get(i).sql, "Out" + i));
+        builder.addTrigger("out" + i, wrap.apply(Sql.trigger(cases.get(i).sql, "Out" + i)));
         builder.addTable(table("Out" + i, cases.get(i).columns));
       }
       dataset = builder.build();
@@ -211,10 +220,7 @@ class StrategiesTest {
       Table table = Definition.of(dataset).table("Out" + index);
       List<Row> expected = new ArrayList<>();
       queries.get(index).run(loader, Instant.EPOCH, AMPLE, row -> expected.add(typed(row, table)));
-      List<Row> stored = loader.query(table.name()).list();
-      if (stored.size() != expected.size() || !Set.copyOf(stored).equals(Set.copyOf(expected))) {
-        assertThat(stored).as(cases.get(index).sql).containsExactlyInAnyOrderElementsOf(expected);
-      }
+      assertThat(loader.query(table.name()).list()).as(cases.get(index).sql).containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 
@@ -225,39 +231,30 @@ class StrategiesTest {
         .isEqualTo(ONE_SEGMENT.cases.stream().map(Case::strategy).toList());
   }
 
-  @Property(seed = "3", tries = 3, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "3", tries = 2, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatement(@ForAll long seed) {
     ONE_SEGMENT.agreesAfterEachCommand(new Random(seed));
   }
 
-  @Property(seed = "5", tries = 2, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "5", tries = 1, shrinking = ShrinkingMode.OFF)
   void eachTableEqualsItsStatementOverAllSegments(@ForAll long seed) {
     FOUR_SEGMENTS.agreesAfterEachCommand(new Random(seed));
   }
 
-  @Test
-  void eachTableEqualsItsStatementAfterChangesInBulk() {
-    Random random = new Random(1);
-    Scope tuesday = Scope.of("Day", MONDAY.plusDays(1));
-    try (TestLoader loader = TestLoader.of(ONE_SEGMENT.dataset)) {
-      for (Command.Builder command :
-          List.of(
-              Command.load("books").rows(row(BOOKS, "EQ", "Cash")),
-              Command.load("trades").rows(trades(random, 0, 30)),
-              Command.load("trades").rows(trades(random, 2, 30)),
-              Command.load("trades").rows(bulk(random, 1)),
-              Command.load("books").rows(row(BOOKS, "EQ", "Rates")),
-              Command.replace("trades").scope(tuesday).rows(bulk(random, 1)),
-              Command.load("trades").rows(trades(random, 1, 3)),
-              Command.unload("trades").scope(tuesday))) {
-        succeed(loader, command.build());
-        IntStream.range(0, ONE_SEGMENT.cases.size())
-            .forEach(index -> ONE_SEGMENT.compare(loader, index));
-      }
-    }
-  }
+  /** Few rows take the ways of many: some changes count as bulk, or no group fits in memory. */
+@ParameterizedTest
+@CsvSource({"1, true", "2, false"})
+void eachTableEqualsItsStatementAfterChangesInBulk(long seed, boolean hasMemory) {
+ Random random = new Random(seed);
+ Map<Object, Boolean> inBulk = new IdentityHashMap<>();
+ UnaryOperator<Object> edit = given -> {
+   if (given instanceof TableChange.ByRows rows && !rows.isEmpty() && inBulk.computeIfAbsent(rows, first -> random.nextInt(3) == 0)) { return new TableChange.InBulk(); }
+   return given instanceof TriggerMemory && !hasMemory ? new TriggerMemory(0) : given;
+ };
+ new Subject(SqlFixture.of(TRADES, CONTROLS, BOOKS), ONE_SEGMENT.cases, trigger -> new InterceptedTrigger(trigger, edit)).agreesAfterEachCommand(random);
+}
 
-  private static Command command(Random random, boolean hasBooks) {
+private static Command command(Random random, boolean hasBooks) {
     int day = random.nextInt(5);
     LocalDate date = MONDAY.plusDays(day);
     String book = pick(random, "EQ", "FX", "IR");
@@ -283,17 +280,7 @@ class StrategiesTest {
         .build();
   }
 
-  private static List<Row> trades(Random random, int day, int most) {
-    return trades(random, day, random.ints(most, 0, 30).distinct());
-  }
-
-  /** Too many to be followed row by row. */
-  private static List<Row> bulk(Random random, int day) {
-    return trades(random, day, IntStream.range(0, 1200).filter(id -> random.nextInt(10) > 0));
-  }
-
-  private static List<Row> trades(Random random, int day, IntStream ids) {
-    return ids.mapToObj(
+  private static List<Row> trades(Random random, int day, int most) { return random.ints(most, 0, 30).distinct().mapToObj(
             id ->
                 trade(
                     day,

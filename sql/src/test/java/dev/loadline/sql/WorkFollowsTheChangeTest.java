@@ -213,7 +213,29 @@ class WorkFollowsTheChangeTest {
   }
 
   @Test
-  void anAssertionChecksTheChangedRows() {
+void theTopRowsOfAKeyAreLookedForOnlyWhenAChangedRowCanBeAmongThem() {
+  start(Sql.trigger("SELECT Day, Id, Book, Pv FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Pv DESC) <= 2", "Details"));
+  succeed(loader, load("trades", trades(1, 10, 3.0)));
+  succeed(loader, load("trades", trade(1, 20, "EQ", 1, null, 2.0)));
+  counting.take();
+
+  succeed(loader, load("trades", trade(1, 21, "EQ", 1, null, 2.5)));
+  assertThat(counting.take()).isZero();
+  succeed(loader, load("trades", trade(1, 22, "EQ", 1, null, 4.0)));
+
+  assertThat(loader.query("Details").where("Day", MONDAY.plusDays(1)).list()).map(row -> row.get("Id")).containsExactly(0, 1, 22);
+}
+
+@Test void aSumOfVectorsFollowsItsRows() {
+  start(Sql.trigger("SELECT Day, Book, sum(ARRAY[Pv, 2 * Pv])[2] AS Pv FROM Trades GROUP BY Day, Book", "Totals"));
+
+  succeed(loader, load("trades", trades(1, 10, 3.0)));
+
+  assertThat(counting.take()).isZero();
+  assertThat(total(1, "EQ")).isEqualTo(2 * 1017.0);
+}
+
+@Test void anAssertionChecksTheChangedRows() {
     start(
         Sql.assertion(
             "SELECT Id FROM Trades t WHERE Book <> 'FX' AND NOT EXISTS (SELECT 1 FROM Books b WHERE b.Book = t.Book)"));
@@ -233,7 +255,7 @@ class WorkFollowsTheChangeTest {
             SqlFixture.of(TRADES, BOOKS)
                 .addTable(TOTALS)
                 .addTable(DETAILS)
-                .addTrigger("totals", new Counted(trigger, counting))
+                .addTrigger("totals", new InterceptedTrigger(trigger, this::counted))
                 .build());
     succeed(loader, load("books", row(BOOKS, "EQ", "Cash")));
     IntStream.range(0, 3).forEach(day -> succeed(loader, load("trades", trades(day, ROWS, 1.0))));
@@ -246,66 +268,7 @@ class WorkFollowsTheChangeTest {
         .toArray(Row[]::new);
   }
 
-  /** The trigger, with every row counted that it scans or looks up. */
-  private record Counted(DataOperationTrigger inner, Counting counting)
-      implements DataOperationTrigger, Binding, Stateful {
-
-    @Override
-    public DataOperationTrigger bind(String name, Definition dataset) {
-      return new Counted(((Binding) inner).bind(name, dataset), counting);
-    }
-
-    @Override
-    public void run(Transaction transaction, OperationContext context) throws Exception {
-      TriggerTables tables = ((TriggerTables.Source) transaction).batches();
-      Object counted =
-          proxy(
-              (proxy, method, arguments) ->
-                  switch (call(method, tables, arguments)) {
-                    case Query query -> counting.of(query);
-                    case PrefixLookup lookUp ->
-                        new PrefixLookup(counting.of(lookUp.view()), lookUp.table());
-                    case Object other -> other;
-                    case null -> null;
-                  },
-              TriggerTables.class);
-      inner.run(
-          (Transaction)
-              proxy(
-                  (proxy, method, arguments) ->
-                      method.getName().equals("batches")
-                          ? counted
-                          : call(method, transaction, arguments),
-                  Transaction.class,
-                  TriggerTables.Source.class),
-          context);
-    }
-
-    private Object proxy(InvocationHandler handler, Class<?>... types) {
-      return Proxy.newProxyInstance(getClass().getClassLoader(), types, handler);
-    }
-
-    private static Object call(Method method, Object target, Object[] arguments) throws Throwable {
-      try {
-        return method.invoke(target, arguments);
-      } catch (InvocationTargetException e) {
-        throw e.getCause();
-      }
-    }
-
-    @Override
-    public Set<String> inputs() {
-      return inner.inputs();
-    }
-
-    @Override
-    public Set<String> outputs() {
-      return inner.outputs();
-    }
-
-    @Override
-    public Table state() {
-      return ((Stateful) inner).state();
-    }
-  }
+private Object counted(Object given) {
+ if (given instanceof PrefixLookup lookUp) { return new PrefixLookup(counting.of(lookUp.view()), lookUp.table()); }
+ return given instanceof Query query ? counting.of(query) : given; }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.incremental;
 
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.scalar.Encoding;
@@ -51,7 +52,7 @@ final class AggregateStep extends DeltaStep {
     planner.requireThat(
         input.keepsOrder()
             || aggregate.getAggCallList().stream()
-                .allMatch(call -> DeltaPlanner.isBlindToOrder(call.getAggregation().getKind())));
+                .allMatch(call -> DeltaPlanner.isBlindToOrder(call.getAggregation())));
     planner.requireThat(calls != null || keys.cardinality() > (pagePlace < 0 ? 0 : 1));
   }
 
@@ -106,7 +107,11 @@ final class AggregateStep extends DeltaStep {
     return passed.width() == wanted.width() ? rows : wanted.select(rows);
   }
 
-  DeltaStep input() {
+  @Override boolean usesMemory() { return calls != null; }
+
+@Override void forget(TriggerMemory memory) { KeptGroups.dropAll(memory, this); }
+
+DeltaStep input() {
     return input;
   }
 

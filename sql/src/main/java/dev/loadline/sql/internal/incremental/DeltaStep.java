@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.incremental;
 
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A step of a trigger's plan, which can say how an operation has changed its rows, and give those
- * with certain keys. It holds no state, and runs the operators that a query would.
+ * with certain keys. It runs the operators that a query would.
  */
 abstract class DeltaStep {
   private final List<DeltaStep> inputs;
@@ -114,7 +115,12 @@ abstract class DeltaStep {
     return Optional.empty();
   }
 
-  /** Whether a change in one partition is followed to those that it affects. */
+  /** Whether it keeps pages in the segment's memory, and so has to see every change. */
+boolean usesMemory() { return false; }
+
+void forget(TriggerMemory memory) {}
+
+/** Whether a change in one partition is followed to those that it affects. */
   boolean crossesPartitions() {
     return false;
   }

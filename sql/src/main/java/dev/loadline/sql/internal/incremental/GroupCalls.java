@@ -55,8 +55,7 @@ final class GroupCalls {
 
   /** Whether rows can come and go in any order. */
   static boolean canFollow(AggregateCall call) {
-    return DeltaPlanner.isBlindToOrder(call.getAggregation().getKind())
-        && !AggregateFunction.isConstant(call)
+    return DeltaPlanner.followsRows(call.getAggregation())
         && call.getCollation().getFieldCollations().isEmpty();
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Maintenance {
   private final Locality locality;
   private final @Nullable DeltaStep last;
-  private final List<AggregateStep> aggregates;
+  private final List<DeltaStep> withMemory;
 
   /**
    * @param last null if changed rows are not to be followed
@@ -19,8 +19,7 @@ final class Maintenance {
   Maintenance(Locality locality, @Nullable DeltaStep last) {
     this.locality = locality;
     this.last = last;
-    aggregates =
-        steps().filter(AggregateStep.class::isInstance).map(AggregateStep.class::cast).toList();
+    withMemory = steps().filter(DeltaStep::usesMemory).toList();
   }
 
   /** Gives one delta, or the slices to work out afresh, or nothing if no row can have changed. */
@@ -31,9 +30,9 @@ final class Maintenance {
       Consumer<List<WorkSlice>> bySlices) {
     if (afresh) {
       firing.startAfresh();
-      aggregates.forEach(step -> KeptGroups.dropAll(firing.tables().memory(), step));
+      withMemory.forEach(step -> step.forget(firing.tables().memory()));
     } else if (last != null) {
-      aggregates.forEach(step -> step.changes(firing));
+      withMemory.forEach(step -> step.changes(firing));
       Delta delta = locality.isBulkWithinSlices(firing) ? null : last.changes(firing);
       if (delta != null && !delta.isEverything()) {
         if (!delta.isNone()) {
@@ -47,7 +46,7 @@ final class Maintenance {
 
   /** The step whose rows come from groups in memory, or put them there, if there is one. */
   Optional<DeltaStep> withGroups() {
-    return aggregates.isEmpty() ? Optional.empty() : Optional.ofNullable(last);
+    return withMemory.stream().anyMatch(AggregateStep.class::isInstance) ? Optional.ofNullable(last) : Optional.empty();
   }
 
   String strategy() {

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.incremental;
 
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.store.internal.batch.Batches;
@@ -38,13 +39,13 @@ final class WindowStep extends DeltaStep {
   private final ImmutableBitSet keys;
 
   private final @Nullable LookBack lookBack;
+private final @Nullable RankCutOff cutOff;
 
   private WindowStep(
       DeltaPlanner planner,
       Project project,
       ImmutableBitSet needed,
-      List<RexOver> windows,
-      DeltaStep input) {
+      List<RexOver> windows, RexNode filter, DeltaStep input) {
     super(planner.statement(), project, needed, List.of(input));
     this.input = input;
     width = project.getInput().getRowType().getFieldCount();
@@ -55,15 +56,19 @@ final class WindowStep extends DeltaStep {
             .reduce(ImmutableBitSet::intersect)
             .orElseThrow();
     lookBack = LookBack.of(windows, keys, input, width);
+cutOff = windows.size() == 1 ? RankCutOff.of(windows.getFirst(), keys, filter, input) : null;
     planner.requireThat(input.keepsOrder() || windows.stream().allMatch(this::isBlindToOrder));
     planner.requireThat(
-        lookBack != null
-            || keys.asList().stream().anyMatch(key -> input.partitionedLike(key).isEmpty())
+        lookBack != null || cutOff != null || keys.asList().stream().anyMatch(key -> input.partitionedLike(key).isEmpty())
             || input.steps().anyMatch(AggregateStep.class::isInstance));
   }
 
-  /** The expressions around the windows come in a step of their own, which sees no wrong row. */
-  static DeltaStep of(DeltaPlanner planner, Project project, ImmutableBitSet needed) {
+  /**
+ * The expressions around the windows come in a step of their own, which sees no wrong row.
+ *
+ * @param filter on the projection's input. Changes to rows that fail it may be left out
+ */
+static DeltaStep of(DeltaPlanner planner, Project project, ImmutableBitSet needed, RexNode filter) {
     RexBuilder rex = project.getCluster().getRexBuilder();
     int width = project.getInput().getRowType().getFieldCount();
     List<RexOver> windows = new ArrayList<>();
@@ -97,8 +102,7 @@ final class WindowStep extends DeltaStep {
           return new WindowStep(
               planner,
               appending,
-              used.union(read),
-              windows,
+              used.union(read), windows, filter,
               planner.plan(project.getInput(), below));
         });
   }
@@ -118,14 +122,15 @@ final class WindowStep extends DeltaStep {
         plain(window.partitionKeys)
             .union(plain(window.orderKeys.stream().map(key -> key.left).toList()));
     return BLIND_TO_TIES.contains(over.getKind())
-        || (takesPeers && DeltaPlanner.isBlindToOrder(over.getKind()))
+        || (takesPeers && DeltaPlanner.isBlindToOrder(over.getAggOperator()))
         || input.uniqueKey().filter(ordered::contains).isPresent();
   }
 
   @Override
   Delta workOutChanges(TriggerFiring firing) {
-    Delta below = input.changes(firing);
-    if (below.isNone()) {
+    Delta all = input.changes(firing);
+Delta below = cutOff == null || all.isNone() ? all : cutOff.narrow(firing, all);
+if (below.isNone()) {
       return below;
     }
     if (lookBack != null && !below.isEverything()) {
@@ -180,8 +185,11 @@ final class WindowStep extends DeltaStep {
     return input.uniqueKey();
   }
 
-  @Override
-  boolean crossesPartitions() {
+  @Override boolean usesMemory() { return cutOff != null; }
+
+@Override void forget(TriggerMemory memory) { if (cutOff != null) { cutOff.forget(memory); } }
+
+@Override boolean crossesPartitions() {
     return lookBack != null;
   }
 }

@@ -55,12 +55,5 @@ public final class Rows {
     return values;
   }
 
-  /** Equal for rows of the same types that are not distinct. */
-  static Object key(@Nullable Object[] row) {
-    @Nullable Object[] key = new Object[row.length];
-    for (int i = 0; i < key.length; i++) {
-      key[i] = Ordering.hashable(row[i]);
-    }
-    return new HashKey(key);
-  }
+  
 }
