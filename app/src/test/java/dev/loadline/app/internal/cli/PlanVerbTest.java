@@ -50,7 +50,7 @@ class PlanVerbTest {
             stage  kind     name   inputs  outputs  strategy
                 1  topic    items          Items    fetched in parallel
                 1  topic    shops          Shops    fetched in parallel
-                2  trigger  kinds  Items   Kinds    everything
+                2  trigger  kinds  Items   Kinds    changed rows
                 3  topic    sales          Sales    fetched alone
             """);
     assertThat(folder.resolve(".loadline")).doesNotExist();
