@@ -144,6 +144,9 @@ class SpillingTest {
           SELECT L.id, R.id FROM L LEFT ASOF JOIN R MATCH_CONDITION L.t >= R.t ON L.s = R.s | SELECT id, (SELECT id FROM R WHERE R.s = L.s AND R.t <= L.t ORDER BY t DESC LIMIT 1) FROM L
           SELECT L.id, R.id FROM L LEFT ASOF JOIN R MATCH_CONDITION R.d > L.d ON L.t = R.t | SELECT id, (SELECT id FROM R WHERE R.t = L.t AND R.d > L.d ORDER BY d LIMIT 1) FROM L
           SELECT id, max(d) OVER w, sum(k) OVER w FROM L WHERE t > 0 AND s > '' WINDOW w AS (PARTITION BY s ORDER BY t RANGE BETWEEN 40 PRECEDING AND 5 PRECEDING) | SELECT id, x.* FROM L a, LATERAL (SELECT max(d), sum(k) FROM L b WHERE b.s = a.s AND b.t > 0 AND b.t BETWEEN a.t - 40 AND a.t - 5) x WHERE t > 0 AND s > ''
+          SELECT id, r FROM (SELECT id, rank() OVER (PARTITION BY t / 99 ORDER BY s DESC, d) AS r FROM L) WHERE r <= 70 | SELECT id, r FROM (SELECT id, rank() OVER (PARTITION BY t / 99 ORDER BY s DESC, d) AS r FROM L) WHERE r + 0 <= 70
+          SELECT DISTINCT ON (k / 500) id FROM L ORDER BY k / 500, d NULLS FIRST | SELECT id FROM L QUALIFY row_number() OVER (PARTITION BY k / 500 ORDER BY d NULLS FIRST) + 0 = 1
+          SELECT id, lag(s) IGNORE NULLS OVER (PARTITION BY t ORDER BY id) FROM L WHERE t > 0 | SELECT id, (SELECT s FROM L b WHERE b.t = a.t AND b.id < a.id AND s IS NOT NULL ORDER BY id DESC LIMIT 1) FROM L a WHERE t > 0
           SELECT a.id, R.s FROM (VALUES (3), (2400), (3), (9999), (NULL)) a(id) JOIN R ON a.id = R.id | SELECT id, s FROM R WHERE id + 0 IN (3, 2400) UNION ALL SELECT id, s FROM R WHERE id + 0 = 3
           """)
   void agreesWithAnotherWayToAsk(String sql, String other) {
@@ -151,6 +154,7 @@ class SpillingTest {
 
     assertThat(expected).isNotEmpty();
     assertThat(run(sql, AMPLE, true, () -> {}).stream().sorted().toList()).isEqualTo(expected);
+    assertThat(run(sql, AMPLE, false, () -> {}).stream().sorted().toList()).isEqualTo(expected);
   }
 
   @Test

@@ -111,7 +111,7 @@ final class JoinProbe implements Batches {
       keys = KeyHashes.columns(left, plan.left().keys());
       candidates = table.firstRows(keys, left.size());
       matched = matches.ofLeft.get();
-      mostPairs = Math.min(2 * left.size(), Batch.MOST_ROWS);
+      mostPairs = table.hasChains() ? Math.min(2 * left.size(), Batch.MOST_ROWS) : left.size();
     }
     return batch != null;
   }
@@ -133,20 +133,29 @@ final class JoinProbe implements Batches {
 
   /** Fills the arrays as far as they go, but leaves room for the rows that have no candidate. */
   private int nextCandidates(int[] leftRows, int[] rightRows) {
+    int count = 0;
+    if (!table.hasChains()) {
+      for (int at = 0; at < candidates.length; at++) {
+        leftRows[count] = at;
+        rightRows[count] = candidates[at];
+        count += ~candidates[at] >>> (Integer.SIZE - 1);
+      }
+      row = candidates.length;
+      return count;
+    }
     int reserved = plan.keepsLeft() ? 1 : 0;
     int room = leftRows.length;
-    int count = 0;
     int at = row;
-    while (at < candidates.length && count < room) {
+    for (; at < candidates.length && count < room; at++) {
       int candidate = candidates[at];
-      if (candidate == NONE) {
-        room -= reserved;
-        at++;
-      } else {
+      room -= candidate == NONE ? reserved : 0;
+      for (; candidate != NONE && count < room; candidate = table.nextRow(candidate)) {
         leftRows[count] = at;
         rightRows[count++] = candidate;
-        candidates[at] = table.nextRow(candidate);
-        at += candidates[at] == NONE ? 1 : 0;
+      }
+      if (candidate != NONE) {
+        candidates[at] = candidate;
+        break;
       }
     }
     row = at;

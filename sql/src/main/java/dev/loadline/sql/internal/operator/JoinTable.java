@@ -28,6 +28,7 @@ final class JoinTable {
   static final int BYTES_PER_ROW = 32;
 
   private static final int STRETCH = 1 << 16;
+  private static final int FETCHED_AT_ONCE = 256;
   private static final int MOST_BUCKETS_A_ROW = 6;
 
   private final Batch rows;
@@ -36,10 +37,15 @@ final class JoinTable {
   private final @Nullable Grid grid;
   private final int buckets;
 
-  /** Each bucket's first row plus one. The last bucket is for keys that match nothing. */
+  /**
+   * Each bucket's first row plus one, or 0. A hash's low bits fill the bits above those, and a key
+   * whose bucket has other ones takes the next.
+   */
   private final int[] heads;
 
+  private final int rowBits;
   private final int[] next;
+  private final boolean hasChains;
 
   /** Threads that race make the same. */
   private volatile int @Nullable [] keyEnds;
@@ -74,24 +80,59 @@ final class JoinTable {
     grid = nullsMatch.isEmpty() ? gridOf(keys, size) : null;
     buckets = grid == null ? 4 * Integer.highestOneBit(size | 1) : grid.cells;
     heads = new int[buckets + 1];
+    rowBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
     next = new int[size];
     List<int[]> stretches =
         each(
             Math.ceilDiv(size, STRETCH),
             size,
             run,
-            i -> bucketsOf(keys, i * STRETCH, Math.min(size, (i + 1) * STRETCH)));
+            i -> codesOf(keys, i * STRETCH, Math.min(size, (i + 1) * STRETCH)));
     for (int stretch = stretches.size() - 1; stretch >= 0; stretch--) {
       link(stretches.get(stretch), stretch * STRETCH);
     }
-    heads[buckets] = 0;
+    hasChains = anyLinked(next);
   }
 
-  private void link(int[] bucketOfRow, int firstRow) {
-    for (int i = bucketOfRow.length - 1; i >= 0; i--) {
-      next[firstRow + i] = heads[bucketOfRow[i]] - 1;
-      heads[bucketOfRow[i]] = firstRow + i + 1;
+  private static boolean anyLinked(int[] next) {
+    int all = NONE;
+    for (int row : next) {
+      all &= row;
     }
+    return all != NONE;
+  }
+
+  private void link(int[] codes, int firstRow) {
+    int rowMask = (1 << rowBits) - 1;
+    for (int i = codes.length - 1; i >= 0; i--) {
+      if (grid == null && i % FETCHED_AT_ONCE == FETCHED_AT_ONCE - 1) {
+        // Reading the coming buckets in a loop of their own overlaps their cache misses.
+        for (int ahead = i + 1 - FETCHED_AT_ONCE; ahead <= i; ahead++) {
+          next[firstRow + ahead] = heads[firstBucketOf(codes[ahead])];
+        }
+      }
+      int bucket = grid == null ? bucketOf(codes[i]) : codes[i];
+      next[firstRow + i] = (heads[bucket] & rowMask) - 1;
+      int tag = grid == null ? codes[i] << rowBits : 0;
+      heads[bucket] = codes[i] == 0 ? 0 : tag | (firstRow + i + 1);
+    }
+  }
+
+  /** The bucket that has the hash's chain, or would get it. */
+  private int bucketOf(int hash) {
+    int bucket = firstBucketOf(hash);
+    while (hash != 0 && isOthers(heads[bucket], hash)) {
+      bucket = (bucket & (buckets - 1)) + 1;
+    }
+    return bucket;
+  }
+
+  private int firstBucketOf(int hash) {
+    return hash == 0 ? 0 : 1 + (hash >>> (Integer.numberOfLeadingZeros(buckets) + 1));
+  }
+
+  private boolean isOthers(int head, int hash) {
+    return head != 0 && (head ^ hash << rowBits) >>> rowBits != 0;
   }
 
   private static <R> List<R> each(int count, int rows, Execution run, Function<Integer, R> work) {
@@ -110,9 +151,17 @@ final class JoinTable {
 
   /** For each of so many keys, the first row of its chain. */
   int[] firstRows(Vector[] wanted, int count) {
-    int[] first = bucketsOf(wanted, 0, count);
+    int[] codes = codesOf(wanted, 0, count);
+    int[] first = new int[count];
+    // This loop does nothing else, so that the processor overlaps its cache misses.
     for (int i = 0; i < count; i++) {
-      first[i] = heads[first[i]] - 1;
+      first[i] = heads[grid == null ? firstBucketOf(codes[i]) : codes[i]];
+    }
+    int rowMask = (1 << rowBits) - 1;
+    for (int i = 0; i < count; i++) {
+      int head =
+          grid == null && isOthers(first[i], codes[i]) ? heads[bucketOf(codes[i])] : first[i];
+      first[i] = (head & rowMask) - 1;
     }
     return first;
   }
@@ -129,6 +178,11 @@ final class JoinTable {
       keyEnds = ends;
     }
     return ends[row];
+  }
+
+  /** False if no chain has more than one row. */
+  boolean hasChains() {
+    return hasChains;
   }
 
   int nextRow(int row) {
@@ -165,13 +219,14 @@ final class JoinTable {
     return kept;
   }
 
-  private int[] bucketsOf(Vector[] cells, int from, int to) {
+  /** Each row's bucket in a grid, or else its hash. It is 0 for a key that matches nothing. */
+  private int[] codesOf(Vector[] cells, int from, int to) {
     int[] found = new int[to - from];
     if (grid == null) {
       long[] hashes = KeyHashes.of(cells, from, to);
-      int shift = Long.numberOfLeadingZeros(buckets) + 1;
       for (int i = 0; i < found.length; i++) {
-        found[i] = (int) (hashes[i] >>> shift);
+        int hash = (int) (hashes[i] >>> Integer.SIZE);
+        found[i] = hash == 0 ? 1 : hash;
       }
     }
     for (int key = 0; grid != null && key < cells.length; key++) {
@@ -186,10 +241,13 @@ final class JoinTable {
                 : buckets;
       }
     }
+    for (int i = 0; grid != null && i < found.length; i++) {
+      found[i] = found[i] == buckets ? 0 : found[i] + 1;
+    }
     for (int key = 0; key < cells.length; key++) {
       boolean[] nulls = nullsMatch.get(key) ? null : cells[key].nulls();
       for (int i = 0; nulls != null && i < found.length; i++) {
-        found[i] = nulls[from + i] ? buckets : found[i];
+        found[i] = nulls[from + i] ? 0 : found[i];
       }
     }
     return found;

@@ -1,11 +1,10 @@
 package dev.loadline.sql.internal.operator;
 
+import dev.loadline.store.internal.aggregate.WordHash;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.SameCells;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.batch.VectorForm;
-import dev.loadline.store.internal.bytes.BigEndian;
-import dev.loadline.store.internal.codec.Cells;
 import java.util.Arrays;
 
 /**
@@ -13,11 +12,6 @@ import java.util.Arrays;
  * distinct: null is null, NaN is NaN, and 0.0 is -0.0.
  */
 final class KeyHashes {
-
-  private static final long ODD = 0x9E3779B97F4A7C15L;
-
-  /** Keeps anybody from making keys collide. No result depends on it. */
-  private static final long SEED = System.identityHashCode(new Object()) * ODD;
 
   private KeyHashes() {}
 
@@ -36,9 +30,15 @@ final class KeyHashes {
         for (int i = 0; i < hashes.length; i++) {
           hashes[i] = mix(hashes[i], values[from + i]);
         }
+      } else if (key.form().hasBytes() && key.nulls() == null) {
+        byte[] bytes = key.bytes();
+        for (int i = 0; i < hashes.length; i++) {
+          hashes[i] =
+              mix(hashes[i], bytes, Vector.start(values[from + i]), Vector.end(values[from + i]));
+        }
       } else {
         for (int i = 0; i < hashes.length; i++) {
-          hashes[i] = key.isNull(from + i) ? mix(hashes[i], ODD) : mix(hashes[i], key, from + i);
+          hashes[i] = key.isNull(from + i) ? mix(hashes[i], -1) : mix(hashes[i], key, from + i);
         }
       }
     }
@@ -56,17 +56,11 @@ final class KeyHashes {
   }
 
   private static long mix(long hash, byte[] bytes, int from, int to) {
-    long mixed = hash + to - from;
-    int at = from;
-    for (; at + Long.BYTES < to; at += Long.BYTES) {
-      mixed = mix(mixed, BigEndian.longAt(bytes, at));
-    }
-    return mix(mixed, Cells.shiftIn(0, bytes, at, to));
+    return WordHash.of(hash ^ WordHash.SECRET, bytes, from, to);
   }
 
   private static long mix(long hash, long word) {
-    long mixed = (hash ^ word ^ SEED) * ODD;
-    return (mixed ^ mixed >>> 32) * ODD;
+    return WordHash.mix(hash ^ WordHash.SECRET, word);
   }
 
   /** Keeps those of the first pairs whose cells are equal, in order, and counts them. */
@@ -84,12 +78,18 @@ final class KeyHashes {
       }
       return kept;
     }
+    boolean isText = left.form().hasBytes() && left.nulls() == null && right.nulls() == null;
     for (int i = 0; i < count; i++) {
       int leftRow = leftRows[i];
       int rightRow = rightRows[i];
       leftRows[kept] = leftRow;
       rightRows[kept] = rightRow;
-      kept += equal(left, leftRow, right, rightRow) ? 1 : 0;
+      boolean same =
+          isText
+              ? SameCells.sameBytes(
+                  left.bytes(), left.values()[leftRow], right.bytes(), right.values()[rightRow])
+              : equal(left, leftRow, right, rightRow);
+      kept += same ? 1 : 0;
     }
     return kept;
   }

@@ -132,7 +132,7 @@ public final class OperatorCompiler {
       case Filter filter ->
           Lookup.of(filter, needed, this)
               .orElseGet(() -> filtered(filter.getInput(), filter.getCondition(), needed));
-      case Project project -> project(project, needed);
+      case Project project -> project(project, needed, 0);
 
       case Join join -> HashJoin.of(join, needed, this);
       case Correlate correlate -> new Subquery(correlate, needed, this);
@@ -170,12 +170,16 @@ public final class OperatorCompiler {
     if (step instanceof TableScan scan && !Statement.isRecursive(scan.getTable())) {
       return scan(scan, condition);
     }
-    Operator input = of(step, needed.union(RelOptUtil.InputFinder.bits(condition)));
+    ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
+    Operator input =
+        step instanceof Project project && project.containsOver()
+            ? project(project, read, RankLimit.of(project, condition))
+            : of(step, read);
 
     return Selection.of(input, batchScalar(condition));
   }
 
-  private Operator project(Project project, ImmutableBitSet needed) {
+  private Operator project(Project project, ImmutableBitSet needed, int ranks) {
 
     List<RexNode> expressions = new ArrayList<>();
     for (RexNode expression : project.getProjects()) {
@@ -183,7 +187,7 @@ public final class OperatorCompiler {
           needed.get(expressions.size()) ? expression : rex.makeNullLiteral(expression.getType()));
     }
     return RexOver.containsOver(expressions, null)
-        ? WindowCompiler.compile(project.getInput(), expressions, this)
+        ? WindowCompiler.compile(project.getInput(), expressions, ranks, this)
         : ProjectOperator.of(
             of(project.getInput(), RelOptUtil.InputFinder.bits(expressions, null)),
             expressions.stream().map(this::batchScalar).toList());

@@ -69,7 +69,7 @@ public final class QueryMemory {
     public void hold(long bytes) {
       if (!tryHold(bytes)) {
         throw new StatementException(
-            "The statement's sorts, groups and joins need more than the %s MB that SQL may hold at once. Narrow it, name a join's larger table first, or give Java more heap."
+            "What the statement cannot spill to disk needs more than the %s MB that SQL may hold at once. Narrow it, or give Java more heap."
                 .formatted(limit >> 20));
       }
     }

@@ -40,6 +40,14 @@ record SortKey(int column, boolean descending, boolean nullsFirst) {
     return descending ? -order : order;
   }
 
+  /** A signed number that is greater for a row only if the row comes later. */
+  long firstWord(Vector cells, int row) {
+    if (cells.isNull(row)) {
+      return nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+    return SortOrder.word(cells, row, 0) ^ (descending ? Long.MAX_VALUE : Long.MIN_VALUE);
+  }
+
   /** Numbers whose order puts the nulls in their place. */
   Vector nullRanks(Batch rows) {
     Vector cells = rows.column(column);

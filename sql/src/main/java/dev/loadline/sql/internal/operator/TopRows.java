@@ -89,16 +89,11 @@ final class TopRows {
   private Batch before(Batch rows, Batch last) {
     SortKey key = keys.getFirst();
     Vector cells = rows.column(key.column());
-    Vector bound = last.column(key.column());
-    boolean hasWord = !bound.isNull(0);
-    long flip = key.descending() ? Long.MAX_VALUE : Long.MIN_VALUE;
-    long word = hasWord ? SortOrder.word(bound, 0, 0) ^ flip : 0;
+    long word = key.firstWord(last.column(key.column()), 0);
     int[] kept = new int[rows.size()];
     int count = 0;
     for (int row = 0; row < kept.length; row++) {
-      boolean isWorse =
-          hasWord && !cells.isNull(row) && (SortOrder.word(cells, row, 0) ^ flip) > word;
-      if (!isWorse && SortKey.compare(keys, rows, row, last, 0) < 0) {
+      if (key.firstWord(cells, row) <= word && SortKey.compare(keys, rows, row, last, 0) < 0) {
         kept[count++] = row;
       }
     }

@@ -52,16 +52,22 @@ final class WindowCompiler implements WindowFunction.Operands {
     this.nodes = nodes;
   }
 
-  static Operator compile(RelNode input, List<RexNode> expressions, OperatorCompiler nodes) {
+  /**
+   * With a {@link RankLimit}'s ranks above 0, there is one OVER, and later ranks may be wrong or
+   * gone.
+   */
+  static Operator compile(
+      RelNode input, List<RexNode> expressions, int ranks, OperatorCompiler nodes) {
     return new WindowCompiler(input.getCluster().getRexBuilder(), nodes)
-        .operator(input, expressions);
+        .operator(input, expressions, ranks);
   }
 
-  private Operator operator(RelNode input, List<RexNode> expressions) {
+  private Operator operator(RelNode input, List<RexNode> expressions, int ranks) {
     expressions.forEach(expression -> expression.accept(renumbering));
     Operator rows = projected(nodes.of(input, RelOptUtil.InputFinder.bits(columns, null)), columns);
     for (var window : windows.entrySet()) {
       Layout sort = window.getKey();
+      rows = ranks == 0 ? rows : new RankLimit(rows, sort.partition, sort.order.getFirst(), ranks);
       List<WindowFunction> functions = List.copyOf(window.getValue().values());
       rows =
           new Window(rows, columns.size() + results.size(), sort.partition, sort.order, functions);

@@ -5,20 +5,20 @@ import dev.loadline.store.internal.codec.Cells;
 import java.security.SecureRandom;
 
 /** Hashes keys a long at a time. Every bit of a hash depends on every bit of the key. */
-final class WordHash {
+public final class WordHash {
   /** Differs between processes, so that no data can be made to collide in a table. */
-  static final long SECRET = new SecureRandom().nextLong();
+  public static final long SECRET = new SecureRandom().nextLong();
 
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private WordHash() {}
 
-  static long mix(long hash, long word) {
+  public static long mix(long hash, long word) {
     long mixed = (hash ^ word) * ODD;
     return (mixed ^ mixed >>> Integer.SIZE) * ODD;
   }
 
-  static long of(long seed, byte[] bytes, int from, int to) {
+  public static long of(long seed, byte[] bytes, int from, int to) {
     long hash = seed + to - from;
     if (to - from < Long.BYTES) {
       return mix(hash, Cells.shiftIn(0, bytes, from, to) << Byte.SIZE);

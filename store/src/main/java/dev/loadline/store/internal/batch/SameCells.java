@@ -1,5 +1,6 @@
 package dev.loadline.store.internal.batch;
 
+import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.codec.Cells;
 import java.util.Arrays;
 
@@ -37,14 +38,20 @@ public final class SameCells {
     return same;
   }
 
-  private static boolean sameBytes(byte[] left, long one, byte[] right, long other) {
+  /** Whether two spans have the same bytes. */
+  public static boolean sameBytes(byte[] left, long one, byte[] right, long other) {
     int from = Vector.start(one);
     int length = Vector.end(one) - from;
     int otherFrom = Vector.start(other);
     if (length != Vector.end(other) - otherFrom) {
       return false;
     }
-    return length <= Long.BYTES
+    if (length >= Long.BYTES && length <= 2 * Long.BYTES) {
+      int last = length - Long.BYTES;
+      return BigEndian.longAt(left, from) == BigEndian.longAt(right, otherFrom)
+          && BigEndian.longAt(left, from + last) == BigEndian.longAt(right, otherFrom + last);
+    }
+    return length < Long.BYTES
         ? Cells.shiftIn(0, left, from, from + length)
             == Cells.shiftIn(0, right, otherFrom, otherFrom + length)
         : Arrays.equals(left, from, from + length, right, otherFrom, otherFrom + length);
