@@ -11,6 +11,10 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.sql.SqlQuery;
+import dev.loadline.sql.internal.operator.Execution;
+import dev.loadline.sql.internal.operator.OperatorCompiler;
+import dev.loadline.sql.internal.operator.QueryMemory;
+import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import java.sql.Connection;
@@ -33,6 +37,8 @@ final class Engines implements AutoCloseable {
 
   private static final SqlQuery.Limits LIMITS =
       new SqlQuery.Limits(Duration.ofMinutes(1), 10_000_000);
+
+  private static final long TINY_MEMORY = 96 << 10;
 
   private final Connection postgres;
   private final TestLoader loader;
@@ -97,6 +103,19 @@ final class Engines implements AutoCloseable {
     List<Row> rows = new ArrayList<>();
     SqlQuery.prepare(sql, TABLES).run(loader, Instant.EPOCH, LIMITS, rows::add);
     return ResultTable.of(rows);
+  }
+
+  /** With so little memory that sorts, groups and joins go to disk. */
+  ResultTable askLoadlineToSpill(String sql) {
+    List<List<?>> rows = new ArrayList<>();
+    try (Execution run =
+        new Execution(
+            loader::query, Instant.EPOCH, () -> {}, new QueryMemory(TINY_MEMORY), QueryResources.of(loader))) {
+      run.execute(
+          OperatorCompiler.compileQuery(dev.loadline.sql.internal.plan.Statement.planQuery(sql, TABLES)),
+          row -> rows.add(Arrays.asList(row.clone())));
+    }
+    return ResultTable.ofValues(rows);
   }
 
   /** Empty if PostgreSQL refuses the statement, or fails on a row. */

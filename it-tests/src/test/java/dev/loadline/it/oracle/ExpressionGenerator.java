@@ -154,7 +154,7 @@ final class ExpressionGenerator {
 
   Term framed(Visible row, String window, Choices c) {
     SampleType type = c.percent(50) ? c.among(SCALARS) : LONG;
-    String form = c.among(Forms.AGGREGATES.get(type)).replace("{|DISTINCT }", "");
+    String form = c.among(Forms.AGGREGATES.get(type).stream().filter(each -> !each.contains("ORDER BY")).toList()).replace("{|DISTINCT }", "");
     return new Term(fill(form, type, row, 1, over(window), c), type);
   }
 
@@ -177,6 +177,15 @@ final class ExpressionGenerator {
       return "(" + queries.scalar(type, inside, c.part()) + ")";
     }
     Term left = any(visible.withoutSubqueries(), 1, c.part());
+    if (c.percent(8)) {
+      Term next = any(visible.withoutSubqueries(), 0, c.part());
+      return "((%s, %s) %s (%s))"
+          .formatted(
+              left.sql(),
+              next.sql(),
+              c.among("IN", "NOT IN"),
+              queries.query(List.of(left.type(), next.type()), inside, c.part()).sql());
+    }
     String rows = "(" + queries.query(List.of(left.type()), inside, c.part()).sql() + ")";
     return switch (c.below(3)) {
       case 0 -> "(" + c.among("EXISTS ", "NOT EXISTS ") + rows + ")";

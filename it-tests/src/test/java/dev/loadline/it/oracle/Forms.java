@@ -33,6 +33,9 @@ final class Forms {
           INT {length|char_length}({TEXT})
           INT position(concat({TEXT}) IN concat({TEXT}))
           INT cardinality({VECTOR})
+          INT strpos({TEXT}, {TEXT})
+          INT ({DATE} - {DATE})
+          INT ({INT} + {DECIMAL}::int)
           LONG ({LONG} {+|-} {INT})
           LONG ({LONG} {*|/|%} {2|7})
           LONG CAST({INT} AS BIGINT)
@@ -46,7 +49,10 @@ final class Forms {
           DECIMAL {abs|-|floor|ceil|round|sign}({DECIMAL})
           DECIMAL CAST({LONG} AS DECIMAL(20,2))
           DECIMAL CASE WHEN {BOOL} THEN {INT} ELSE {DECIMAL} END
+          DECIMAL trunc({DECIMAL}{|, 1})
           DOUBLE ({DOUBLE} {+|-} {DOUBLE})
+          DOUBLE date_part({'dow'|'doy'|'month'|'hour'|'isodow'}, {TIME})
+          DOUBLE {INT}::float8
           DOUBLE ({DOUBLE} {*|/} {2|4})
           DOUBLE ({DOUBLE} * ({INT} % 10))
           DOUBLE {abs|-|floor|ceil}({DOUBLE})
@@ -60,6 +66,10 @@ final class Forms {
           TEXT replace({TEXT}, {TEXT}, {TEXT})
           TEXT {lpad|rpad}({TEXT}, {3|1}, 'xy')
           TEXT CAST({INT} AS VARCHAR)
+          TEXT substr({TEXT}, {1|2|0}{|, 1})
+          TEXT concat_ws('-', {TEXT}, {INT})
+          TEXT {md5|reverse}({TEXT})
+          TEXT to_char({TIME}, {'YYYY-MM'|'DD Mon YY HH24:MI'|'IYYY IW'})
           TEXT CAST({DATE} AS VARCHAR)
           BOOL ({U} {=|<>|<|<=|>|>=} {U})
           BOOL ({U} {=|<>|<|<=|>|>=} {'U})
@@ -78,6 +88,12 @@ final class Forms {
           BOOL ({TEXT} {LIKE|NOT LIKE|ILIKE} {'a%'|'%b%'|'_'|''})
           BOOL ({DATE} {=|<|>=} {'2026-01-31'|'2026-02-01'})
           BOOL ({DATE} {=|<|>=} {TIME})
+          BOOL ({TEXT} {~|!~|~*} {'^a'|'b$'|'^.?$'})
+          BOOL ({INT} {= ANY|<> ALL|< ANY}(ARRAY[1, {2|NULL}, 4]))
+          DATE ({DATE} {+|-} {1|30})
+          TIME date_trunc({'day'|'week'|'month'|'quarter'|'hour'}, {TIME})
+          TIME ({TIME} + interval {'7 days'|'1 month 2 hours'})
+          TIME ({INSTANT} AT TIME ZONE {'Europe/London'|'Asia/Tokyo'})
           DATE ⟦(⟧({DATE} {+|-} INTERVAL '1' {DAY|MONTH|YEAR})⟦::date)⟧
           DATE CAST({TIME} AS DATE)
           DATE CAST({INSTANT} AS DATE)
@@ -102,6 +118,9 @@ final class Forms {
           DOUBLE (floor(avg({DOUBLE}){?} * 64) / 64)
           DOUBLE (floor({stddev_pop|stddev_samp|var_pop|var_samp}({INT} % 10){?}⟦::float8⟧ * 64 + 0.1234567) / 64)
           BOOL {bool_and|bool_or}({BOOL}){?}
+          DOUBLE percentile_cont({0.5|0.25}) WITHIN GROUP (ORDER BY {INT}){?}
+          INT percentile_disc({0.5|0.25|1}) WITHIN GROUP (ORDER BY {INT}{| DESC}){?}
+          TEXT string_agg({TEXT}, ',' ORDER BY $1 || ''{| DESC}){?}
           T {min|max}({T}){?}
           """);
 

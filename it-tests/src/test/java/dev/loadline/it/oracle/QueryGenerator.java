@@ -143,6 +143,13 @@ final class QueryGenerator {
     }
     String select = c.percent(12) ? "SELECT DISTINCT " : "SELECT ";
     String list = String.join(", ", items);
+    if (qualify.isEmpty() && types.size() > 1 && c.percent(6)) {
+      String order = types.size() > 2 ? "c2 DESC, c3" : "c2 DESC";
+      return new Select(
+          "SELECT * FROM (SELECT DISTINCT ON (c1) %s%s ORDER BY c1, %s) firsts".formatted(list, body.sql(), order),
+          body.rows(),
+          false);
+    }
     if (qualify.isEmpty()) {
       return new Select(select + list + body.sql(), body.rows(), false);
     }

@@ -24,6 +24,7 @@ class RandomQueriesIT {
   private final Seeds seeds = new Seeds();
   private long refused;
   private long withRows;
+  private boolean spills;
 
   @Test
   void loadlineAnswersAsPostgresDoes() throws SQLException {
@@ -49,6 +50,7 @@ class RandomQueriesIT {
 
   private void check(Engines engines, Map<SampleTable, Integer> sizes, long seed) {
     Function<Choices, Select> maker = choices -> new QueryGenerator(sizes).statement(choices);
+    spills = seed % 3 == 0;
     Select query = maker.apply(Choices.of(seed));
     Optional<ResultTable> expected = engines.askPostgres(new TwoDialects(query.sql()).postgres());
     if (expected.isEmpty()) {
@@ -68,17 +70,18 @@ class RandomQueriesIT {
     }
   }
 
-  private static Optional<String> fault(Engines engines, Select query) {
+  private Optional<String> fault(Engines engines, Select query) {
     return engines
         .askPostgres(new TwoDialects(query.sql()).postgres())
         .flatMap(expected -> fault(engines, query, expected));
   }
 
-  private static Optional<String> fault(Engines engines, Select query, ResultTable expected) {
+  private Optional<String> fault(Engines engines, Select query, ResultTable expected) {
     try {
-      return engines
-          .askLoadline(new TwoDialects(query.sql()).loadline())
-          .differenceFrom(expected, query.isOrdered());
+      String sql = new TwoDialects(query.sql()).loadline();
+      return (spills ? engines.askLoadlineToSpill(sql) : engines.askLoadline(sql))
+          .differenceFrom(expected, query.isOrdered())
+          .map(difference -> (spills ? "With little memory: " : "") + difference);
     } catch (RuntimeException | AssertionError e) {
       if (Seeds.IS_VERBOSE) {
         e.printStackTrace(System.out);

@@ -28,6 +28,10 @@ record ResultTable(List<String> rows) {
         rows.stream().map(row -> line(row.columns().stream().map(row::get))).toList());
   }
 
+  static ResultTable ofValues(List<List<?>> rows) {
+    return new ResultTable(rows.stream().map(row -> line(row.stream())).toList());
+  }
+
   static ResultTable of(ResultSet result) throws SQLException {
     List<String> types = new ArrayList<>();
     for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
