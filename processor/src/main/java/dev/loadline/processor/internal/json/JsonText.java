@@ -39,7 +39,8 @@ public final class JsonText {
 
   /** One object with these fields, in UTF-8. */
   public static byte[] object(Content fields) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+    // The generator has a buffer of its own, and hands a short text over in one piece.
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
     try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
       json.writeStartObject();
       fields.writeTo(json);

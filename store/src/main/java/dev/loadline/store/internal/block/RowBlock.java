@@ -37,7 +37,7 @@ final class RowBlock implements Block {
     }
     body = body(packed, length);
     starts = new int[header.entries()];
-    int at = 0;
+    int at = body.length - length;
     int deletions = 0;
     for (int i = 0; i < starts.length; i++) {
       starts[i] = at;
@@ -110,15 +110,16 @@ final class RowBlock implements Block {
     return BlockDamage.checked(() -> RowCodec.toBatch(entries(from, to), schema));
   }
 
+  /** An array that ends with the body. */
   private static byte[] body(byte[] packed, int length) {
     int stored = packed.length - BODY_START;
     byte[] body =
         switch (packed[0]) {
-          case PLAIN -> Arrays.copyOfRange(packed, BODY_START, packed.length);
+          case PLAIN -> packed;
           case LZ4 -> Lz4.decompress(packed, BODY_START, stored, length);
           default -> throw new IllegalArgumentException("its codec is " + packed[0]);
         };
-    if (body.length != length) {
+    if ((packed[0] == PLAIN ? stored : body.length) != length) {
       throw new IllegalArgumentException("its length is wrong");
     }
     return body;

@@ -12,8 +12,8 @@ final class CachedBlock {
   /** The objects around a block, which outweigh a tiny one. */
   private static final int OBJECT_BYTES = 384;
 
-  /** Hashing a block takes about as long as it saves in a look-up of every sixteenth row. */
-  private static final int ROWS_FOR_EACH_LOOK_UP = 16;
+  /** Hashing a block takes about as long as it saves in a look-up of one row in 32. */
+  private static final int ROWS_FOR_EACH_LOOK_UP = 32;
 
   private final Block block;
   private final byte[] lastKey;
