@@ -26,8 +26,13 @@ record InterceptedTrigger(DataOperationTrigger inner, UnaryOperator<Object> edit
   @Override
   public void run(Transaction transaction, OperationContext context) throws Exception {
     TriggerTables tables = ((TriggerTables.Source) transaction).batches();
-    Object edited = proxy((proxy, method, arguments) -> edit.apply(call(method, tables, arguments)), TriggerTables.class);
-    InvocationHandler handler = (proxy, method, arguments) -> method.getName().equals("batches") ? edited : call(method, transaction, arguments);
+    Object edited =
+        proxy(
+            (proxy, method, arguments) -> edit.apply(call(method, tables, arguments)),
+            TriggerTables.class);
+    InvocationHandler handler =
+        (proxy, method, arguments) ->
+            method.getName().equals("batches") ? edited : call(method, transaction, arguments);
     inner.run((Transaction) proxy(handler, Transaction.class, TriggerTables.Source.class), context);
   }
 

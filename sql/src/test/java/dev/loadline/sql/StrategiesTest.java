@@ -1,12 +1,5 @@
 package dev.loadline.sql;
 
-import java.util.IdentityHashMap;
-import java.util.function.UnaryOperator;
-import dev.loadline.processor.trigger.DataOperationTrigger;
-import dev.loadline.store.internal.transaction.TableChange;
-import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static dev.loadline.sql.SqlFixture.AMPLE;
 import static dev.loadline.sql.SqlFixture.BOOKS;
 import static dev.loadline.sql.SqlFixture.CONTROLS;
@@ -24,22 +17,28 @@ import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.builtin.Described;
+import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.testkit.TestLoader;
+import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Every strategy against its statement over the whole input, after each of some random commands.
@@ -137,9 +136,17 @@ class StrategiesTest {
               ROWS,
               "Day date*#, Id int*, Book string",
               "SELECT Day, Id, Book FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Qty) <= 2"),
-          new Case(ROWS, "Day date*#, Id int*, Place long", "SELECT * FROM (SELECT Day, Id, rank() OVER (ORDER BY Pv DESC) Place FROM Trades) WHERE Place < 4"),
-new Case(ROWS, "Desk string*, Middle double", "SELECT Desk, median(Qty) Middle FROM Trades JOIN Books USING (Book) GROUP BY Desk"),
-new Case(ROWS, "Book string*, Ids string",
+          new Case(
+              ROWS,
+              "Day date*#, Id int*, Place long",
+              "SELECT * FROM (SELECT Day, Id, rank() OVER (ORDER BY Pv DESC) Place FROM Trades) WHERE Place < 4"),
+          new Case(
+              ROWS,
+              "Desk string*, Middle double",
+              "SELECT Desk, median(Qty) Middle FROM Trades JOIN Books USING (Book) GROUP BY Desk"),
+          new Case(
+              ROWS,
+              "Book string*, Ids string",
               "SELECT Book, string_agg(CAST(Qty AS VARCHAR), ',') Ids FROM Trades WHERE Book > ''  GROUP BY Book"),
           new Case(
               ROWS,
@@ -189,9 +196,11 @@ new Case(ROWS, "Book string*, Ids string",
     final List<Case> cases;
     final List<SqlQuery> queries;
 
-    Subject(DatasetBuilder builder, List<Case> cases) { this(builder, cases, trigger -> trigger); }
+    Subject(DatasetBuilder builder, List<Case> cases) {
+      this(builder, cases, trigger -> trigger);
+    }
 
-Subject(DatasetBuilder builder, List<Case> cases, UnaryOperator<DataOperationTrigger> wrap) {
+    Subject(DatasetBuilder builder, List<Case> cases, UnaryOperator<DataOperationTrigger> wrap) {
       this.cases = cases;
       for (int i = 0; i < cases.size(); i++) {
         builder.addTrigger("out" + i, wrap.apply(Sql.trigger(cases.get(i).sql, "Out" + i)));
@@ -220,7 +229,9 @@ Subject(DatasetBuilder builder, List<Case> cases, UnaryOperator<DataOperationTri
       Table table = Definition.of(dataset).table("Out" + index);
       List<Row> expected = new ArrayList<>();
       queries.get(index).run(loader, Instant.EPOCH, AMPLE, row -> expected.add(typed(row, table)));
-      assertThat(loader.query(table.name()).list()).as(cases.get(index).sql).containsExactlyInAnyOrderElementsOf(expected);
+      assertThat(loader.query(table.name()).list())
+          .as(cases.get(index).sql)
+          .containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 
@@ -242,19 +253,28 @@ Subject(DatasetBuilder builder, List<Case> cases, UnaryOperator<DataOperationTri
   }
 
   /** Few rows take the ways of many: some changes count as bulk, or no group fits in memory. */
-@ParameterizedTest
-@CsvSource({"1, true", "2, false"})
-void eachTableEqualsItsStatementAfterChangesInBulk(long seed, boolean hasMemory) {
- Random random = new Random(seed);
- Map<Object, Boolean> inBulk = new IdentityHashMap<>();
- UnaryOperator<Object> edit = given -> {
-   if (given instanceof TableChange.ByRows rows && !rows.isEmpty() && inBulk.computeIfAbsent(rows, first -> random.nextInt(3) == 0)) { return new TableChange.InBulk(); }
-   return given instanceof TriggerMemory && !hasMemory ? new TriggerMemory(0) : given;
- };
- new Subject(SqlFixture.of(TRADES, CONTROLS, BOOKS), ONE_SEGMENT.cases, trigger -> new InterceptedTrigger(trigger, edit)).agreesAfterEachCommand(random);
-}
+  @ParameterizedTest
+  @CsvSource({"1, true", "2, false"})
+  void eachTableEqualsItsStatementAfterChangesInBulk(long seed, boolean hasMemory) {
+    Random random = new Random(seed);
+    IdentityHashMap<Object, Boolean> inBulk = new IdentityHashMap<>();
+    UnaryOperator<Object> edit =
+        given -> {
+          if (given instanceof TableChange.ByRows rows
+              && !rows.isEmpty()
+              && inBulk.computeIfAbsent(rows, first -> random.nextInt(3) == 0)) {
+            return new TableChange.InBulk();
+          }
+          return given instanceof TriggerMemory && !hasMemory ? new TriggerMemory(0) : given;
+        };
+    new Subject(
+            SqlFixture.of(TRADES, CONTROLS, BOOKS),
+            ONE_SEGMENT.cases,
+            trigger -> new InterceptedTrigger(trigger, edit))
+        .agreesAfterEachCommand(random);
+  }
 
-private static Command command(Random random, boolean hasBooks) {
+  private static Command command(Random random, boolean hasBooks) {
     int day = random.nextInt(5);
     LocalDate date = MONDAY.plusDays(day);
     String book = pick(random, "EQ", "FX", "IR");
@@ -280,7 +300,11 @@ private static Command command(Random random, boolean hasBooks) {
         .build();
   }
 
-  private static List<Row> trades(Random random, int day, int most) { return random.ints(most, 0, 30).distinct().mapToObj(
+  private static List<Row> trades(Random random, int day, int most) {
+    return random
+        .ints(most, 0, 30)
+        .distinct()
+        .mapToObj(
             id ->
                 trade(
                     day,

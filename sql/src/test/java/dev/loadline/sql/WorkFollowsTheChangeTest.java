@@ -11,26 +11,15 @@ import static dev.loadline.sql.SqlFixture.trade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.command.Command;
-import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.dataset.Binding;
-import dev.loadline.processor.internal.dataset.Definition;
-import dev.loadline.processor.internal.dataset.builtin.Stateful;
-import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.processor.trigger.DataOperationTrigger;
-import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.query.PrefixLookup;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -213,29 +202,39 @@ class WorkFollowsTheChangeTest {
   }
 
   @Test
-void theTopRowsOfAKeyAreLookedForOnlyWhenAChangedRowCanBeAmongThem() {
-  start(Sql.trigger("SELECT Day, Id, Book, Pv FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Pv DESC) <= 2", "Details"));
-  succeed(loader, load("trades", trades(1, 10, 3.0)));
-  succeed(loader, load("trades", trade(1, 20, "EQ", 1, null, 2.0)));
-  counting.take();
+  void theTopRowsOfAKeyAreLookedForOnlyWhenAChangedRowCanBeAmongThem() {
+    start(
+        Sql.trigger(
+            "SELECT Day, Id, Book, Pv FROM Trades QUALIFY row_number() OVER (PARTITION BY Day, Book ORDER BY Pv DESC) <= 2",
+            "Details"));
+    succeed(loader, load("trades", trades(1, 10, 3.0)));
+    succeed(loader, load("trades", trade(1, 20, "EQ", 1, null, 2.0)));
+    counting.take();
 
-  succeed(loader, load("trades", trade(1, 21, "EQ", 1, null, 2.5)));
-  assertThat(counting.take()).isZero();
-  succeed(loader, load("trades", trade(1, 22, "EQ", 1, null, 4.0)));
+    succeed(loader, load("trades", trade(1, 21, "EQ", 1, null, 2.5)));
+    assertThat(counting.take()).isZero();
+    succeed(loader, load("trades", trade(1, 22, "EQ", 1, null, 4.0)));
 
-  assertThat(loader.query("Details").where("Day", MONDAY.plusDays(1)).list()).map(row -> row.get("Id")).containsExactly(0, 1, 22);
-}
+    assertThat(loader.query("Details").where("Day", MONDAY.plusDays(1)).list())
+        .map(row -> row.get("Id"))
+        .containsExactly(0, 1, 22);
+  }
 
-@Test void aSumOfVectorsFollowsItsRows() {
-  start(Sql.trigger("SELECT Day, Book, sum(ARRAY[Pv, 2 * Pv])[2] AS Pv FROM Trades GROUP BY Day, Book", "Totals"));
+  @Test
+  void aSumOfVectorsFollowsItsRows() {
+    start(
+        Sql.trigger(
+            "SELECT Day, Book, sum(ARRAY[Pv, 2 * Pv])[2] AS Pv FROM Trades GROUP BY Day, Book",
+            "Totals"));
 
-  succeed(loader, load("trades", trades(1, 10, 3.0)));
+    succeed(loader, load("trades", trades(1, 10, 3.0)));
 
-  assertThat(counting.take()).isZero();
-  assertThat(total(1, "EQ")).isEqualTo(2 * 1017.0);
-}
+    assertThat(counting.take()).isZero();
+    assertThat(total(1, "EQ")).isEqualTo(2 * 1017.0);
+  }
 
-@Test void anAssertionChecksTheChangedRows() {
+  @Test
+  void anAssertionChecksTheChangedRows() {
     start(
         Sql.assertion(
             "SELECT Id FROM Trades t WHERE Book <> 'FX' AND NOT EXISTS (SELECT 1 FROM Books b WHERE b.Book = t.Book)"));
@@ -268,7 +267,10 @@ void theTopRowsOfAKeyAreLookedForOnlyWhenAChangedRowCanBeAmongThem() {
         .toArray(Row[]::new);
   }
 
-private Object counted(Object given) {
- if (given instanceof PrefixLookup lookUp) { return new PrefixLookup(counting.of(lookUp.view()), lookUp.table()); }
- return given instanceof Query query ? counting.of(query) : given; }
+  private Object counted(Object given) {
+    if (given instanceof PrefixLookup lookUp) {
+      return new PrefixLookup(counting.of(lookUp.view()), lookUp.table());
+    }
+    return given instanceof Query query ? counting.of(query) : given;
+  }
 }

@@ -14,9 +14,9 @@ import dev.loadline.sql.SqlQuery;
 import dev.loadline.sql.internal.operator.Execution;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.operator.QueryMemory;
-import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.parallel.QueryResources;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -110,9 +110,14 @@ final class Engines implements AutoCloseable {
     List<List<?>> rows = new ArrayList<>();
     try (Execution run =
         new Execution(
-            loader::query, Instant.EPOCH, () -> {}, new QueryMemory(TINY_MEMORY), QueryResources.of(loader))) {
+            loader::query,
+            Instant.EPOCH,
+            () -> {},
+            new QueryMemory(TINY_MEMORY),
+            QueryResources.of(loader))) {
       run.execute(
-          OperatorCompiler.compileQuery(dev.loadline.sql.internal.plan.Statement.planQuery(sql, TABLES)),
+          OperatorCompiler.compileQuery(
+              dev.loadline.sql.internal.plan.Statement.planQuery(sql, TABLES)),
           row -> rows.add(Arrays.asList(row.clone())));
     }
     return ResultTable.ofValues(rows);

@@ -154,7 +154,12 @@ final class ExpressionGenerator {
 
   Term framed(Visible row, String window, Choices c) {
     SampleType type = c.percent(50) ? c.among(SCALARS) : LONG;
-    String form = c.among(Forms.AGGREGATES.get(type).stream().filter(each -> !each.contains("ORDER BY")).toList()).replace("{|DISTINCT }", "");
+    String form =
+        c.among(
+                Forms.AGGREGATES.get(type).stream()
+                    .filter(each -> !each.contains("ORDER BY"))
+                    .toList())
+            .replace("{|DISTINCT }", "");
     return new Term(fill(form, type, row, 1, over(window), c), type);
   }
 

@@ -202,7 +202,8 @@ final class FromGenerator {
     List<Term> vectors = left.qualified().stream().filter(term -> term.type() == VECTOR).toList();
     if (c.percent(25) || around.nesting() <= 0) {
       return vectors.isEmpty() || c.percent(30)
-          ? derived(c.among("unnest(ARRAY[1, NULL, 3])", "generate_series(1, 3)"), NAMES.subList(0, 1), 3)
+          ? derived(
+              c.among("unnest(ARRAY[1, NULL, 3])", "generate_series(1, 3)"), NAMES.subList(0, 1), 3)
           : derived("unnest(" + c.among(vectors).sql() + ")", List.of(new Term("w", DOUBLE)), 3);
     }
     return subquery("LATERAL ", inside, c.part());

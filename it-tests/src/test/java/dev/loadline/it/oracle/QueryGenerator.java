@@ -146,7 +146,8 @@ final class QueryGenerator {
     if (qualify.isEmpty() && types.size() > 1 && c.percent(6)) {
       String order = types.size() > 2 ? "c2 DESC, c3" : "c2 DESC";
       return new Select(
-          "SELECT * FROM (SELECT DISTINCT ON (c1) %s%s ORDER BY c1, %s) firsts".formatted(list, body.sql(), order),
+          "SELECT * FROM (SELECT DISTINCT ON (c1) %s%s ORDER BY c1, %s) firsts"
+              .formatted(list, body.sql(), order),
           body.rows(),
           false);
     }

@@ -47,7 +47,8 @@ class SqlLogicIT {
       new SqlQuery.Limits(Duration.ofMinutes(1), 1_000_000);
   private static final Pattern CREATE = Pattern.compile("(?s)CREATE TABLE (\\w+)\\((.*)\\)");
   private static final Pattern INSERT =
-      Pattern.compile("INSERT INTO (\\w+)(?:\\((.*?)\\))? (?:VALUES\\((.*)\\)|SELECT \\* FROM (\\w+))");
+      Pattern.compile(
+          "INSERT INTO (\\w+)(?:\\((.*?)\\))? (?:VALUES\\((.*)\\)|SELECT \\* FROM (\\w+))");
 
   /** The scripts' tables need no key, so each is stored with this one, and read through a WITH. */
   private static final String KEY = "place";
@@ -197,7 +198,8 @@ class SqlLogicIT {
     return switch (value) {
       case null -> "NULL";
       case Number number when type == 'I' -> String.valueOf(number.longValue());
-      case Number number when type == 'R' -> String.format(Locale.ROOT, "%.3f", number.doubleValue());
+      case Number number when type == 'R' ->
+          String.format(Locale.ROOT, "%.3f", number.doubleValue());
       default -> value.toString();
     };
   }

@@ -107,11 +107,17 @@ final class AggregateStep extends DeltaStep {
     return passed.width() == wanted.width() ? rows : wanted.select(rows);
   }
 
-  @Override boolean usesMemory() { return calls != null; }
+  @Override
+  boolean usesMemory() {
+    return calls != null;
+  }
 
-@Override void forget(TriggerMemory memory) { KeptGroups.dropAll(memory, this); }
+  @Override
+  void forget(TriggerMemory memory) {
+    KeptGroups.dropAll(memory, this);
+  }
 
-DeltaStep input() {
+  DeltaStep input() {
     return input;
   }
 

@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.incremental;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.operator.JoinKey;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.plan.Types;

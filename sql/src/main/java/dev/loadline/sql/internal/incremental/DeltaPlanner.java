@@ -5,7 +5,6 @@ import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.operator.SuppliedRows;
 import dev.loadline.sql.internal.plan.Statement;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,17 +18,36 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Turns a statement's plan into {@link DeltaStep}s, if it has no step that cannot be one. */
 final class DeltaPlanner {
   /** The aggregates that rows can leave, though a minimum or a maximum may then need a scan. */
-private static final Set<String> FOLLOW_ROWS = Set.of("COUNT", "SUM", "$SUM0", "AVG", "MIN", "MAX", "STDDEV", "STDDEV_POP", "STDDEV_SAMP", "VARIANCE", "VAR_POP", "VAR_SAMP", "CORR", "COVAR_POP", "COVAR_SAMP", "REGR_SLOPE", "REGR_INTERCEPT", "SINGLE_VALUE");
+  private static final Set<String> FOLLOW_ROWS =
+      Set.of(
+          "COUNT",
+          "SUM",
+          "$SUM0",
+          "AVG",
+          "MIN",
+          "MAX",
+          "STDDEV",
+          "STDDEV_POP",
+          "STDDEV_SAMP",
+          "VARIANCE",
+          "VAR_POP",
+          "VAR_SAMP",
+          "CORR",
+          "COVAR_POP",
+          "COVAR_SAMP",
+          "REGR_SLOPE",
+          "REGR_INTERCEPT",
+          "SINGLE_VALUE");
 
-/** The others whose result does not depend on the order of the rows. */
-private static final Set<String> BLIND_TO_ORDER = Set.of("MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC", "MODE", "LITERAL_AGG");
+  /** The others whose result does not depend on the order of the rows. */
+  private static final Set<String> BLIND_TO_ORDER =
+      Set.of("MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC", "MODE", "LITERAL_AGG");
 
   @SuppressWarnings("serial")
   private static final class NotFollowed extends RuntimeException {}
@@ -61,7 +79,9 @@ private static final Set<String> BLIND_TO_ORDER = Set.of("MEDIAN", "PERCENTILE_C
           new ConstantStep(statement, constant, needed);
       case TableScan scan -> new ScanStep(statement, scan, needed);
       case Filter filter -> RowwiseStep.of(this, filter, needed);
-      case Project project when project.containsOver() -> WindowStep.of(this, project, needed, project.getCluster().getRexBuilder().makeLiteral(true));
+      case Project project when project.containsOver() ->
+          WindowStep.of(
+              this, project, needed, project.getCluster().getRexBuilder().makeLiteral(true));
       case Project project -> RowwiseStep.of(this, project, needed);
       case Join join when !(join instanceof AsofJoin) -> new JoinPlanning(this).plan(join, needed);
       case Correlate correlate -> new JoinPlanning(this).plan(correlate, needed);
@@ -94,9 +114,13 @@ private static final Set<String> BLIND_TO_ORDER = Set.of("MEDIAN", "PERCENTILE_C
     return compile(step.copy(step.getTraitSet(), inputs), needed);
   }
 
-  static boolean followsRows(SqlOperator aggregate) { return FOLLOW_ROWS.contains(aggregate.getName()); }
+  static boolean followsRows(SqlOperator aggregate) {
+    return FOLLOW_ROWS.contains(aggregate.getName());
+  }
 
-static boolean isBlindToOrder(SqlOperator aggregate) { return followsRows(aggregate) || BLIND_TO_ORDER.contains(aggregate.getName()); }
+  static boolean isBlindToOrder(SqlOperator aggregate) {
+    return followsRows(aggregate) || BLIND_TO_ORDER.contains(aggregate.getName());
+  }
 
   /** Whether the order of some rows can show in the step's, or in those of one below it. */
   static boolean dependsOnOrder(RelNode last) {

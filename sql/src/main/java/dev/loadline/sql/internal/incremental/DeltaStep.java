@@ -116,11 +116,13 @@ abstract class DeltaStep {
   }
 
   /** Whether it keeps pages in the segment's memory, and so has to see every change. */
-boolean usesMemory() { return false; }
+  boolean usesMemory() {
+    return false;
+  }
 
-void forget(TriggerMemory memory) {}
+  void forget(TriggerMemory memory) {}
 
-/** Whether a change in one partition is followed to those that it affects. */
+  /** Whether a change in one partition is followed to those that it affects. */
   boolean crossesPartitions() {
     return false;
   }

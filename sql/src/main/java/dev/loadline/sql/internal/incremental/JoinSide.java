@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.incremental;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.sql.internal.scalar.Evaluation;
 import dev.loadline.sql.internal.scalar.RowSelection;

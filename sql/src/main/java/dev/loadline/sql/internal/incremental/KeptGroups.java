@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.incremental;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.store.internal.batch.Batch;

@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.incremental;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.aggregate.GroupTable;
 import dev.loadline.store.internal.batch.Batch;

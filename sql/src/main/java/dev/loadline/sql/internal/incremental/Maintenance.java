@@ -46,7 +46,9 @@ final class Maintenance {
 
   /** The step whose rows come from groups in memory, or put them there, if there is one. */
   Optional<DeltaStep> withGroups() {
-    return withMemory.stream().anyMatch(AggregateStep.class::isInstance) ? Optional.ofNullable(last) : Optional.empty();
+    return withMemory.stream().anyMatch(AggregateStep.class::isInstance)
+        ? Optional.ofNullable(last)
+        : Optional.empty();
   }
 
   String strategy() {

@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * For a ranking of which only each key's first N rows are kept. It remembers a value that N of a
- * key's rows reach, so that a changed row which falls short of it needs no scan. Values are the first
- * {@linkplain SortOrder#word words} of the first column of ORDER BY, turned so that more is better.
+ * key's rows reach, so that a changed row which falls short of it needs no scan. Values are the
+ * first {@linkplain SortOrder#word words} of the first column of ORDER BY, turned so that more is
+ * better.
  */
 final class RankCutOff {
   private static final int MOST_RANKS = 1000;
@@ -63,7 +64,11 @@ final class RankCutOff {
     this.column = column;
     this.descending = descending;
     this.ranks = ranks;
-    pageColumn = Arrays.stream(keys).filter(key -> !input.partitionedLike(key).isEmpty()).findFirst().orElse(-1);
+    pageColumn =
+        Arrays.stream(keys)
+            .filter(key -> !input.partitionedLike(key).isEmpty())
+            .findFirst()
+            .orElse(-1);
   }
 
   /**
@@ -71,18 +76,34 @@ final class RankCutOff {
    *
    * @param filter what the rows must pass, in terms of the window and its input
    */
-  static @Nullable RankCutOff of(RexOver over, ImmutableBitSet keys, RexNode filter, DeltaStep input) {
+  static @Nullable RankCutOff of(
+      RexOver over, ImmutableBitSet keys, RexNode filter, DeltaStep input) {
     RexWindow window = over.getWindow();
-    int ranks = RelOptUtil.conjunctions(filter).stream().mapToInt(conjunct -> ranksKept(conjunct, over)).min().orElse(Integer.MAX_VALUE);
+    int ranks =
+        RelOptUtil.conjunctions(filter).stream()
+            .mapToInt(conjunct -> ranksKept(conjunct, over))
+            .min()
+            .orElse(Integer.MAX_VALUE);
     boolean isLookedUp =
-        input.uniqueKey().filter(key -> key.except(keys).asList().stream().noneMatch(column -> input.partitionedLike(column).isEmpty())).isPresent();
+        input
+            .uniqueKey()
+            .filter(
+                key ->
+                    key.except(keys).asList().stream()
+                        .noneMatch(column -> input.partitionedLike(column).isEmpty()))
+            .isPresent();
     return over.isA(Set.of(SqlKind.ROW_NUMBER, SqlKind.RANK))
             && ranks <= MOST_RANKS
             && !isLookedUp
             && window.partitionKeys.size() == keys.cardinality()
             && !window.orderKeys.isEmpty()
             && window.orderKeys.getFirst().left instanceof RexInputRef first
-        ? new RankCutOff(input, keys.toArray(), first.getIndex(), window.orderKeys.getFirst().getDirection().isDescending(), ranks)
+        ? new RankCutOff(
+            input,
+            keys.toArray(),
+            first.getIndex(),
+            window.orderKeys.getFirst().getDirection().isDescending(),
+            ranks)
         : null;
   }
 
@@ -102,33 +123,49 @@ final class RankCutOff {
 
   /** The changed rows that may be, or may have been, among the first of their keys. */
   Delta narrow(TriggerFiring firing, Delta delta) {
-    List<Batch> removed = delta.region() == null ? firing.atMost(Batch.MOST_ROWS, delta::removed, input.needed()) : null;
-    List<Batch> added = removed == null ? null : firing.atMost(Batch.MOST_ROWS, delta::added, input.needed());
+    List<Batch> removed =
+        delta.region() == null
+            ? firing.atMost(Batch.MOST_ROWS, delta::removed, input.needed())
+            : null;
+    List<Batch> added =
+        removed == null ? null : firing.atMost(Batch.MOST_ROWS, delta::added, input.needed());
     if (removed == null || added == null) {
       forget(firing.tables().memory());
       return delta;
     }
     Map<Name, TriggerMemory.Page> pages = new HashMap<>();
     Set<Name> stale = new HashSet<>();
-    Delta narrowed = Delta.of(reaching(removed, firing, pages, stale::add), reaching(added, firing, pages, name -> {}));
-    stale.stream().filter(name -> pages.get(name) instanceof CutOffs).forEach(firing.tables().memory()::drop);
+    Delta narrowed =
+        Delta.of(
+            reaching(removed, firing, pages, stale::add),
+            reaching(added, firing, pages, name -> {}));
+    stale.stream()
+        .filter(name -> pages.get(name) instanceof CutOffs)
+        .forEach(firing.tables().memory()::drop);
     return narrowed;
   }
 
-  private List<Batch> reaching(List<Batch> changed, TriggerFiring firing, Map<Name, TriggerMemory.Page> pages, Consumer<Name> reached) {
+  private List<Batch> reaching(
+      List<Batch> changed,
+      TriggerFiring firing,
+      Map<Name, TriggerMemory.Page> pages,
+      Consumer<Name> reached) {
     List<Batch> reaching = new ArrayList<>();
     for (Batch batch : changed) {
       Vector values = batch.column(column);
       Batch rows =
           batch.filter(
               row -> {
-                Name name = new Name(this, pageColumn < 0 ? null : batch.column(pageColumn).get(row));
+                Name name =
+                    new Name(this, pageColumn < 0 ? null : batch.column(pageColumn).get(row));
                 long cutOff = 0;
-                if (pages.computeIfAbsent(name, first -> page(first, batch, firing)) instanceof CutOffs known) {
+                if (pages.computeIfAbsent(name, first -> page(first, batch, firing))
+                    instanceof CutOffs known) {
                   int key = known.keys.find(KeySet.cells(batch.slice(row, row + 1), keys), 1)[0];
                   cutOff = key < 0 ? 0 : known.words[key];
                 }
-                boolean reaches = values.isNull(row) || Long.compareUnsigned(word(values, row), cutOff) >= 0;
+                boolean reaches =
+                    values.isNull(row) || Long.compareUnsigned(word(values, row), cutOff) >= 0;
                 if (reaches && cutOff != 0) {
                   reached.accept(name);
                 }
@@ -146,10 +183,19 @@ final class RankCutOff {
     TriggerMemory memory = firing.tables().memory();
     TriggerMemory.Page page = memory.get(name);
     if (page == null) {
-      KeySet wanted = name.partition == null ? KeySet.ALL : KeySet.of(pageColumn, sample.column(pageColumn).type(), List.of(name.partition));
+      KeySet wanted =
+          name.partition == null
+              ? KeySet.ALL
+              : KeySet.of(pageColumn, sample.column(pageColumn).type(), List.of(name.partition));
       GroupTable table = KeySet.tableFor(KeySet.cells(sample, keys), 0);
       int[] read = IntStream.concat(Arrays.stream(keys), IntStream.of(column)).distinct().toArray();
-      page = firing.inScope(() -> cutOffs(table, firing.inOrder(input.rows(firing, Version.BEFORE, wanted), read), memory.mostBytes() / 2));
+      page =
+          firing.inScope(
+              () ->
+                  cutOffs(
+                      table,
+                      firing.inOrder(input.rows(firing, Version.BEFORE, wanted), read),
+                      memory.mostBytes() / 2));
       memory.put(name, page);
     }
     return page;
@@ -163,7 +209,8 @@ final class RankCutOff {
       if (table.heapBytes() + 16L * ranks * table.size() > mostBytes) {
         return TOO_LARGE;
       }
-      best = best.length < ranks * table.size() ? Arrays.copyOf(best, 2 * ranks * table.size()) : best;
+      best =
+          best.length < ranks * table.size() ? Arrays.copyOf(best, 2 * ranks * table.size()) : best;
       Vector values = batch.column(column);
       for (int row = 0; row < batch.size(); row++) {
         long word = values.isNull(row) ? 0 : word(values, row);
@@ -175,7 +222,8 @@ final class RankCutOff {
       }
     }
     long[] all = best;
-    return new CutOffs(table, IntStream.range(0, table.size()).mapToLong(key -> all[key * ranks]).toArray());
+    return new CutOffs(
+        table, IntStream.range(0, table.size()).mapToLong(key -> all[key * ranks]).toArray());
   }
 
   private long word(Vector values, int row) {

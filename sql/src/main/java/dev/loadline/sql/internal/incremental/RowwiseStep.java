@@ -45,12 +45,14 @@ final class RowwiseStep extends DeltaStep {
     RexBuilder rex = filter.getCluster().getRexBuilder();
     RexNode condition = RexUtil.expandSearch(rex, null, filter.getCondition());
     BatchScalar test = new BatchScalar(rex, condition);
-ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
+    ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(condition));
     return new RowwiseStep(
         planner.statement(),
         filter,
         needed,
-        filter.getInput() instanceof Project project && project.containsOver() ? WindowStep.of(planner, project, read, RelOptUtil.pushPastProject(condition, project)) : planner.plan(filter.getInput(), read),
+        filter.getInput() instanceof Project project && project.containsOver()
+            ? WindowStep.of(planner, project, read, RelOptUtil.pushPastProject(condition, project))
+            : planner.plan(filter.getInput(), read),
         new ColumnSources(rex.identityProjects(filter.getRowType()), needed),
         rows -> Selection.of(rows, test));
   }

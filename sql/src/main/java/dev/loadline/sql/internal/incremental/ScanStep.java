@@ -1,8 +1,9 @@
 package dev.loadline.sql.internal.incremental;
 
 import static java.util.Objects.requireNonNull;
-import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
+
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
+import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;

@@ -39,13 +39,15 @@ final class WindowStep extends DeltaStep {
   private final ImmutableBitSet keys;
 
   private final @Nullable LookBack lookBack;
-private final @Nullable RankCutOff cutOff;
+  private final @Nullable RankCutOff cutOff;
 
   private WindowStep(
       DeltaPlanner planner,
       Project project,
       ImmutableBitSet needed,
-      List<RexOver> windows, RexNode filter, DeltaStep input) {
+      List<RexOver> windows,
+      RexNode filter,
+      DeltaStep input) {
     super(planner.statement(), project, needed, List.of(input));
     this.input = input;
     width = project.getInput().getRowType().getFieldCount();
@@ -56,19 +58,22 @@ private final @Nullable RankCutOff cutOff;
             .reduce(ImmutableBitSet::intersect)
             .orElseThrow();
     lookBack = LookBack.of(windows, keys, input, width);
-cutOff = windows.size() == 1 ? RankCutOff.of(windows.getFirst(), keys, filter, input) : null;
+    cutOff = windows.size() == 1 ? RankCutOff.of(windows.getFirst(), keys, filter, input) : null;
     planner.requireThat(input.keepsOrder() || windows.stream().allMatch(this::isBlindToOrder));
     planner.requireThat(
-        lookBack != null || cutOff != null || keys.asList().stream().anyMatch(key -> input.partitionedLike(key).isEmpty())
+        lookBack != null
+            || cutOff != null
+            || keys.asList().stream().anyMatch(key -> input.partitionedLike(key).isEmpty())
             || input.steps().anyMatch(AggregateStep.class::isInstance));
   }
 
   /**
- * The expressions around the windows come in a step of their own, which sees no wrong row.
- *
- * @param filter on the projection's input. Changes to rows that fail it may be left out
- */
-static DeltaStep of(DeltaPlanner planner, Project project, ImmutableBitSet needed, RexNode filter) {
+   * The expressions around the windows come in a step of their own, which sees no wrong row.
+   *
+   * @param filter on the projection's input. Changes to rows that fail it may be left out
+   */
+  static DeltaStep of(
+      DeltaPlanner planner, Project project, ImmutableBitSet needed, RexNode filter) {
     RexBuilder rex = project.getCluster().getRexBuilder();
     int width = project.getInput().getRowType().getFieldCount();
     List<RexOver> windows = new ArrayList<>();
@@ -102,7 +107,9 @@ static DeltaStep of(DeltaPlanner planner, Project project, ImmutableBitSet neede
           return new WindowStep(
               planner,
               appending,
-              used.union(read), windows, filter,
+              used.union(read),
+              windows,
+              filter,
               planner.plan(project.getInput(), below));
         });
   }
@@ -129,8 +136,8 @@ static DeltaStep of(DeltaPlanner planner, Project project, ImmutableBitSet neede
   @Override
   Delta workOutChanges(TriggerFiring firing) {
     Delta all = input.changes(firing);
-Delta below = cutOff == null || all.isNone() ? all : cutOff.narrow(firing, all);
-if (below.isNone()) {
+    Delta below = cutOff == null || all.isNone() ? all : cutOff.narrow(firing, all);
+    if (below.isNone()) {
       return below;
     }
     if (lookBack != null && !below.isEverything()) {
@@ -185,11 +192,20 @@ if (below.isNone()) {
     return input.uniqueKey();
   }
 
-  @Override boolean usesMemory() { return cutOff != null; }
+  @Override
+  boolean usesMemory() {
+    return cutOff != null;
+  }
 
-@Override void forget(TriggerMemory memory) { if (cutOff != null) { cutOff.forget(memory); } }
+  @Override
+  void forget(TriggerMemory memory) {
+    if (cutOff != null) {
+      cutOff.forget(memory);
+    }
+  }
 
-@Override boolean crossesPartitions() {
+  @Override
+  boolean crossesPartitions() {
     return lookBack != null;
   }
 }

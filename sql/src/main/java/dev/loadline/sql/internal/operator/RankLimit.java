@@ -49,7 +49,8 @@ record RankLimit(Operator input, List<SortKey> partition, SortKey order, int ran
       if (computed.size() == 1
           && test instanceof RexCall call
           && call.isA(Set.of(SqlKind.EQUALS, SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL))
-          && isRank(Casts.unwidened(call.getOperands().get(0)), test == conjunct ? project : null)
+          && isRank(
+              Casts.unwidened(call.getOperands().get(0)), test.equals(conjunct) ? project : null)
           && Casts.unwidened(call.getOperands().get(1)) instanceof RexLiteral literal
           && Literals.value(literal) instanceof Number most
           && most.doubleValue() <= MOST_RANKS) {

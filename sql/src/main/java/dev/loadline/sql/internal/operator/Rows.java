@@ -2,7 +2,6 @@ package dev.loadline.sql.internal.operator;
 
 import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.sql.internal.scalar.Evaluation;
-import dev.loadline.sql.internal.scalar.Ordering;
 import dev.loadline.sql.internal.scalar.Scalar;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Vector;
@@ -54,6 +53,4 @@ public final class Rows {
     }
     return values;
   }
-
-  
 }
