@@ -622,6 +622,7 @@ components:
               line: {type: integer, format: int64}
               column: {type: string}
               value: {type: string}
+              row: {type: string, description: The bad row as it was written.}
         omitted: {type: object, properties: {sources: {type: integer}, errors: {type: integer}}}
 
     Columns:

@@ -47,7 +47,7 @@ class FirstStepsIT {
       assertThat(load.err()).isEmpty();
 
       List<String> rejects = program.run("rejects", "third", "--format", "csv").lines();
-      assertThat(rejects).hasSize(BAD_ROWS + 1).startsWith("file,line,column,value,reason");
+      assertThat(rejects).hasSize(BAD_ROWS + 1).startsWith("file,line,column,value,reason,row");
       assertThat(rejects.getLast()).startsWith("in/sales-2026-01-07.csv,20001,Change,'=A1,");
     }
   }

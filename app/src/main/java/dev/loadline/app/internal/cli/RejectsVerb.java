@@ -19,9 +19,7 @@ final class RejectsVerb implements Verb {
       Outcome outcome = connection.client().outcome(id);
       RejectRows.print(outcome, call.format, console.out());
       if (outcome.failed()) {
-        console.say(
-            "The command failed, and read no further than this: "
-                + outcome.errors().getFirst().message());
+        console.say("The command failed: " + outcome.errors().getFirst().message());
       }
       return ExitStatus.DONE;
     }

@@ -3,31 +3,31 @@ package dev.loadline.app.internal.output;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.store.internal.value.Names;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An outcome's bad rows, one to a row. */
 public final class RejectRows {
 
-  private static final List<String> COLUMNS = List.of("file", "line", "column", "value", "reason");
+  private static final List<String> COLUMNS =
+      List.of("file", "line", "column", "value", "reason", "row");
 
   private RejectRows() {}
 
   public static void print(Outcome outcome, Format format, Output output) {
-    List<LoadError> errors = new ArrayList<>(outcome.errors());
-    if (outcome.failed()) {
-      // The cause is listed first, and was met last.
-      Collections.rotate(errors, -1);
-    }
+
     RowWriter rows = format.rows(COLUMNS, output);
-    for (LoadError error : errors) {
+    for (LoadError error : outcome.errors()) {
       if (error.line() != null) {
         rows.write(
             Arrays.<@Nullable Object>asList(
-                error.file(), error.line(), error.column(), error.value(), reason(error)));
+                error.file(),
+                error.line(),
+                error.column(),
+                error.value(),
+                reason(error),
+                error.row()));
       }
     }
     rows.finish();

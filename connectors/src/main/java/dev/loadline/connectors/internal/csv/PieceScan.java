@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.internal.ingest.split.SourceBatch;
 import dev.loadline.store.internal.bytes.ByteSink;
+import java.nio.charset.StandardCharsets;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ final class PieceScan {
   private static final int WAITING_CELLS = 1024;
 
   /** A row that is part of the footer, unless an ordinary row follows. */
-  record Held(CsvCells cells, long line) {}
+  record Held(CsvCells cells, long line, String written) {}
 
   private final RowRules rules;
   private final int[] fieldsRead;
@@ -72,11 +73,11 @@ final class PieceScan {
       return;
     }
     if (rules.mayBeFooter(row)) {
-      footer.add(new Held(row.copyTo(new ByteSink(64)), rows.line()));
+      footer.add(new Held(row.copyTo(new ByteSink(64)), rows.line(), rows.written()));
       release(LONGEST_FOOTER);
     } else {
       release(0);
-      give(row, rows.line());
+      give(row, rows.line(), rows.rowStart(), rows.rowEnd());
     }
   }
 
@@ -84,23 +85,30 @@ final class PieceScan {
     while (footer.size() > kept) {
       Held row = footer.remove();
       if (rules.isRule(row.cells())) {
-        batch.reject(row.line(), "it looks like a drawn line, so remove it, or quote its cells");
+        batch.reject(
+            row.line(),
+            "it looks like a drawn line, so remove it, or quote its cells",
+            row.written());
       } else {
-        give(row.cells().copyTo(rows.text()), row.line());
+        byte[] written = row.written().getBytes(StandardCharsets.UTF_8);
+        int from = rows.text().size();
+        rows.text().put(written, 0, written.length);
+        give(row.cells().copyTo(rows.text()), row.line(), from, from + written.length);
       }
     }
   }
 
-  private void give(CsvCells row, long line) {
+  private void give(CsvCells row, long line, int from, int to) {
     String reason = rules.faultOf(row, line);
     if (reason == null) {
       row.copyTo(waiting, waitingRows++ * rules.fields(), rules.fields());
-      batch.endRecord(line);
+      batch.endRecord(line, from, to);
       if ((waitingRows + 1) * rules.fields() > waiting.length) {
         giveWaiting();
       }
     } else {
-      batch.reject(line, reason);
+      batch.reject(
+          line, reason, new String(rows.text().array(), from, to - from, StandardCharsets.UTF_8));
     }
   }
 

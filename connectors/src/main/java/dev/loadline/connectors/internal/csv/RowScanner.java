@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.connectors.internal.files.Utf8Bytes;
 import dev.loadline.store.internal.bytes.ByteSink;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Splits one piece into rows, with no object for a cell. It changes none of the piece's text, and
@@ -32,6 +33,7 @@ final class RowScanner {
   private final CsvCells cells;
   private int position;
   private int rowStart;
+  private int rowEnd;
   private long line;
   private long nextLine;
   private int innerBreaks;
@@ -63,6 +65,21 @@ final class RowScanner {
   /** What the cells point into: the piece, and after it the cells that have lost their escapes. */
   ByteSink text() {
     return text;
+  }
+
+  /** Where the last row begins in the {@link #text}. */
+  int rowStart() {
+    return rowStart;
+  }
+
+  /** Where it ends, before its line break. */
+  int rowEnd() {
+    return rowEnd;
+  }
+
+  /** The last row as it was written. */
+  String written() {
+    return new String(bytes, rowStart, rowEnd - rowStart, StandardCharsets.UTF_8);
   }
 
   /** Where the last row began, or the one that could not be read. */
@@ -130,6 +147,7 @@ final class RowScanner {
     int after = end == limit ? limit : afterBreak(end);
     checkEnding(end, after);
     rowStart = position;
+    rowEnd = end;
     position = after;
     nextLine += 1 + innerBreaks;
     return true;

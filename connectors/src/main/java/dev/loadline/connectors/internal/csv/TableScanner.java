@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.csv;
 import dev.loadline.connectors.internal.files.FileText;
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.internal.ingest.split.SourceBatch;
 import dev.loadline.processor.internal.ingest.split.SplitReader;
 import dev.loadline.processor.source.Records;
 import java.io.IOException;
@@ -63,17 +64,19 @@ final class TableScanner {
     int[] read = IntStream.range(0, fields.size()).filter(f -> records.use(f).read()).toArray();
     CsvSplits splits = new CsvSplits(file, rows, pieces, syntax, rules, read);
     long count = SplitReader.read(splits, records);
+    SourceBatch totals = new SourceBatch(fields.size(), 0);
     for (PieceScan.Held row : splits.footer()) {
       boolean rule = rules.isRule(row.cells());
       if (rule || options.totalsRow() == TotalsPolicy.SKIP) {
         records.note("Skipped the %s on line %s.".formatted(rule ? "rule" : "totals", row.line()));
       } else {
-        records.reject(
-            row.line(), "it looks like a row of totals, so set totalsRow to skip or load");
-        count++;
+        totals.reject(
+            row.line(),
+            "it looks like a row of totals, so set totalsRow to skip or load",
+            row.written());
       }
     }
-    return count;
+    return count + SplitReader.read(totals, records);
   }
 
   /** Skips blank rows. */

@@ -1,11 +1,14 @@
 package dev.loadline.connectors.internal.files;
 
 import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.ingest.split.DiscardedRecords;
+import dev.loadline.processor.internal.ingest.split.Rereadable;
 import dev.loadline.processor.internal.ingest.split.RestartableFetch;
 import dev.loadline.processor.internal.watch.WatchedFetch;
 import dev.loadline.processor.internal.watch.plan.Watchable;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
+import dev.loadline.processor.source.LookAhead;
 import dev.loadline.processor.source.Records;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
@@ -201,7 +204,7 @@ public final class FileSource implements Source, Watchable {
                 if (watchedFetch != null && requirements.signals().isEmpty()) {
                   CutKeyCheck.run(file, header, watchedFetch);
                 }
-                return fetch.open(header.inFile(file.name(), file.values()));
+                return fetch.open(rereadable(header, file).inFile(file.name(), file.values()));
               });
       checksums.put(file, checksum);
       uncounted.remove(file.path());
@@ -214,6 +217,18 @@ public final class FileSource implements Source, Watchable {
     }
     fetch.beforeCommit(() -> checkUnchanged(files, promised, site));
     return checksums;
+  }
+
+  private static Header rereadable(Header header, FoundFile file) {
+    LookAhead again = header.lookAhead();
+    return again == null
+        ? header
+        : header.withLookAhead(
+            (Rereadable)
+                records -> {
+                  again.readInto(records);
+                  file.checkUnchanged();
+                });
   }
 
   /** The files must all have stood still together, or they may be of two deliveries. */

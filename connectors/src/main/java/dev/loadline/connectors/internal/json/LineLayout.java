@@ -188,7 +188,8 @@ final class LineLayout implements JsonLayout {
       undecodable = !Utf8Bytes.isValid(bytes, start, scanner.at);
       try {
         String text = new String(bytes, start, scanner.at - start, UTF_8);
-        records.reject(line, "it is " + JsonSyntaxErrors.complaint(new StringReader(text), 1));
+        records.reject(
+            line, "it is " + JsonSyntaxErrors.complaint(new StringReader(text), 1), text);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

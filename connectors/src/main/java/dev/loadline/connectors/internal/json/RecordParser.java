@@ -7,6 +7,7 @@ import dev.loadline.processor.internal.ingest.split.Misspelling;
 import dev.loadline.processor.internal.ingest.split.SourceBatch;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,7 @@ final class RecordParser {
   /** Where a record begins in its chunk. */
   record Start(int at, long line) {}
 
+  private final byte[] bytes;
   private final Slot root;
   private final boolean absentAsNull;
   private final int[] read;
@@ -54,12 +56,14 @@ final class RecordParser {
 
   private int number;
   private int start;
+  private int end;
   private boolean isUnforeseen;
   private @Nullable String fault;
 
   /** There is room for so many rows before the batch has to grow. */
   RecordParser(JsonFields fields, FieldSelection taken, JsonLayout.Chunk chunk, int rows) {
     int size = fields.names().size();
+    bytes = chunk.bytes();
     root = fields.root();
     absentAsNull = taken.absentAsNull();
     read = taken.read();
@@ -91,9 +95,11 @@ final class RecordParser {
     emptied.clear();
     if (first == '{') {
       members(scanner, root, 1);
+      end = scanner.at;
       return;
     }
     scanner.skipValue(0);
+    end = scanner.at;
     String kind =
         switch (first) {
           case '[' -> "an array";
@@ -109,7 +115,7 @@ final class RecordParser {
       unforeseen.add(new Start(start, line));
     }
     if (fault != null) {
-      reject(line, fault);
+      reject(line, fault, new String(bytes, start, end - start, StandardCharsets.UTF_8));
       return;
     }
     for (int i = 0; i < misspellings.length; i++) {
@@ -129,14 +135,14 @@ final class RecordParser {
         cellsOf(field).unfit(MISSING);
       }
     }
-    batch.endRecord(line);
+    batch.endRecord(line, start, end);
   }
 
-  void reject(long line, String reason) {
+  void reject(long line, String reason, String written) {
     for (int field : read) {
       cellsOf(field).drop();
     }
-    batch.reject(line, reason);
+    batch.reject(line, reason, written);
   }
 
   List<Start> unforeseen() {

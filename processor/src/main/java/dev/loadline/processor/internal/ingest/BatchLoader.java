@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,18 +121,7 @@ final class BatchLoader implements BatchSink {
       fetch.requireRunning();
       this.batch = batch;
       first = account.nextRecords(batch.count());
-      numbers = new int[batch.size()];
-      int row = 0;
-      int number = first;
-      for (SourceBatch.Reject reject : batch.rejects()) {
-        while (row < reject.beforeRow()) {
-          numbers[row++] = number++;
-        }
-        number++;
-      }
-      while (row < numbers.length) {
-        numbers[row++] = number++;
-      }
+      numbers = batch.numbersFrom(first);
     }
 
     void take(Passed passed) {
@@ -167,7 +157,11 @@ final class BatchLoader implements BatchSink {
           throw fetch.failed(new LoadException(placed));
         }
         if (error instanceof BadRow bad) {
-          reject(numbers[row], batch.line(row), bad.error());
+          reject(
+              numbers[row],
+              batch.line(row),
+              bad.error(),
+              () -> batch.written(row, source.header.fields()));
           numbers[row] = LEFT_OUT;
           return false;
         }
@@ -227,13 +221,14 @@ final class BatchLoader implements BatchSink {
         reject(
             first + reject.beforeRow() + rejectsGiven++,
             batch.line(reject),
-            LoadError.of(ErrorCode.BAD_ROW, sentence.replaceFirst("\\.?$", ".")));
+            LoadError.of(ErrorCode.BAD_ROW, sentence.replaceFirst("\\.?$", ".")),
+            reject::written);
       }
     }
 
-    private void reject(int record, long line, LoadError error) {
+    private void reject(int record, long line, LoadError error, Supplier<@Nullable String> row) {
       try {
-        account.reject(record, line, error);
+        account.reject(record, line, error, row);
       } catch (LoadException tooMany) {
         throw fetch.failed(tooMany);
       }

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.ingest;
 
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.batch.Batch;
@@ -11,6 +12,7 @@ import dev.loadline.store.internal.sort.DuplicateResolver;
 import dev.loadline.store.internal.sort.RowOrigin;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -47,7 +49,20 @@ record DuplicateKeys(
         later.record(),
         later.line(),
         LoadError.of(ErrorCode.DUPLICATE_KEY, message)
-            .inCell(String.join(", ", table.key()), Names.shortened(key)));
+            .inCell(String.join(", ", table.key()), Names.shortened(key)),
+        () -> asJson(row));
+  }
+
+  /** Stands for the record's text, unless its source can be read again. */
+  private static String asJson(Row row) {
+    byte[] object =
+        JsonText.object(
+            json -> {
+              for (String column : row.columns()) {
+                JsonText.field(json, column, row.get(column));
+              }
+            });
+    return new String(object, StandardCharsets.UTF_8);
   }
 
   @Override

@@ -4,15 +4,18 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.source.Header;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,24 +28,26 @@ final class RecordCounts {
   static final class Source {
 
     final SourceName name;
+    final Header header;
+    final int firstRecord;
     final Set<String> notes = new LinkedHashSet<>();
     List<String> extraColumns = List.of();
     @Nullable String checksum;
     long filtered;
-    private final int firstRecord;
+
     private int read;
 
-    private Source(SourceName name, int firstRecord) {
+    private Source(SourceName name, Header header, int firstRecord) {
+      this.header = header;
       this.name = name;
       this.firstRecord = firstRecord;
     }
   }
 
-  private final int maxRejects;
   private final @Nullable PreviewListener listener;
   private final List<Source> sources = new ArrayList<>();
   private final NavigableMap<Integer, Source> byFirstRecord = new TreeMap<>();
-  private final NavigableMap<Integer, LoadError> rejects = new TreeMap<>();
+  private final RejectList rejects;
   private final BitSet rejected = new BitSet();
   private final BitSet loaded = new BitSet();
   private int records;
@@ -51,11 +56,11 @@ final class RecordCounts {
   /** A listener takes all bad rows, and then none is kept or is too many. */
   RecordCounts(int maxRejects, @Nullable PreviewListener listener) {
     this.listener = listener;
-    this.maxRejects = maxRejects;
+    rejects = new RejectList(maxRejects);
   }
 
-  Source open(SourceName name) {
-    Source source = new Source(name, records);
+  Source open(String topic, Header header) {
+    Source source = new Source(new SourceName(topic, header.file()), header, records);
     sources.add(source);
     byFirstRecord.put(records, source);
     return source;
@@ -94,35 +99,36 @@ final class RecordCounts {
     return Objects.requireNonNull(byFirstRecord.floorEntry(record)).getValue().name;
   }
 
-  /** Keeps a bad row, or fails the operation if it is one too many. */
-  void reject(int record, long line, LoadError unplaced) {
+  void reject(int record, long line, LoadError unplaced, Supplier<@Nullable String> row) {
     if (rejected.get(record)) {
       return;
     }
-    LoadError error = sourceOf(record).locate(unplaced, line);
-    if (listener != null) {
-      rejected.set(record);
-      listener.reject(error);
-      return;
-    }
-    if (rejects.size() >= maxRejects) {
-      List<LoadError> errors = new ArrayList<>(rejects.values());
-      errors.addFirst(error.withMessage(error.message() + " Nothing was loaded. " + remedy()));
-      throw new LoadException(errors);
-    }
     rejected.set(record);
-    rejects.put(record, error);
+    LoadError error = sourceOf(record).locate(unplaced, line);
+    if (listener == null) {
+      rejects.add(record, error, row);
+    } else {
+      listener.reject(error);
+    }
   }
 
-  private String remedy() {
-    if (maxRejects == 0) {
-      return "Fix the row, or allow it with --max-rejects 1.";
+  /** Repeated keys show only in the sort, when the text of their records is gone. */
+  void findRowsOfRepeatedKeys() {
+    for (Source source : sources) {
+      NavigableSet<Integer> repeated = new TreeSet<>();
+      rejects
+          .listed()
+          .subMap(source.firstRecord, source.firstRecord + source.read)
+          .forEach(
+              (record, error) -> {
+                if (error.code() == ErrorCode.DUPLICATE_KEY) {
+                  repeated.add(record);
+                }
+              });
+      if (!repeated.isEmpty()) {
+        WrittenRows.fill(source, repeated, rejects);
+      }
     }
-    return "It is bad row number %s, past the %s allowed. Fix the rows%s."
-        .formatted(
-            maxRejects + 1,
-            maxRejects,
-            maxRejects < Definition.MOST_REJECTS ? ", or raise --max-rejects" : "");
   }
 
   boolean hasRejected() {
@@ -141,8 +147,8 @@ final class RecordCounts {
     loaded.clear();
   }
 
-  List<LoadError> rejects() {
-    return List.copyOf(rejects.values());
+  RejectList rejects() {
+    return rejects;
   }
 
   List<Outcome.SourceCounts> counts() {

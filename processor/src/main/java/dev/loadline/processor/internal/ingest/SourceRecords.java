@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Set;
@@ -146,15 +147,22 @@ final class SourceRecords implements Records, BatchSink {
 
   @Override
   public void reject(long line, String reason) {
+    reject(line, reason, batch.written(batch.size(), source.header.fields()));
+  }
+
+  private void reject(long line, String reason, String written) {
     requireOpen();
-    batch.reject(line, reason);
+    batch.reject(line, reason, written);
     afterRecord(line);
   }
 
   @Override
   public void add(@Nullable Object... values) {
     if (values.length != fields) {
-      reject(lastLine + 1, "it has " + values.length + " values for " + fields + " columns");
+      reject(
+          lastLine + 1,
+          "it has " + values.length + " values for " + fields + " columns",
+          Arrays.toString(values));
       return;
     }
     for (int field = 0; field < fields; field++) {

@@ -1,17 +1,16 @@
 package dev.loadline.processor.internal.ingest;
 
+import dev.loadline.processor.internal.ingest.split.DiscardedRecords;
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.LookAhead;
-import dev.loadline.processor.source.Records;
 import dev.loadline.store.internal.text.CellParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Shows each parser the cells of its field, so that it learns their spelling. Keeps nothing. */
-final class SpellingSurvey implements Records {
+final class SpellingSurvey extends DiscardedRecords {
 
   private final CellParser[][] parsersByField;
   private long recordsLeft;
@@ -63,21 +62,6 @@ final class SpellingSurvey implements Records {
       throw new Enough();
     }
   }
-
-  @Override
-  public void value(int field, @Nullable Object value) {}
-
-  @Override
-  public void reject(long line, String reason) {}
-
-  @Override
-  public void add(@Nullable Object... values) {}
-
-  @Override
-  public void note(String text) {}
-
-  @Override
-  public void end(String checksum) {}
 
   private static final class Enough extends RuntimeException {
 

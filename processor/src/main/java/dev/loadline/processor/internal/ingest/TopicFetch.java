@@ -81,11 +81,15 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
   /** The topic's rows, or a {@link LoadException}. */
   public FetchResult run() {
     try {
-      read();
-      List<Change.Write> writes = inputs.sort(account);
+      List<Change.Write> writes = readAndSort();
+      account.rejects().requireAllowed();
       FetchResult delivery =
           new FetchResult(
-              writes, account.counts(), pathValues, account.rejects(), this::runLastChecks);
+              writes,
+              account.counts(),
+              pathValues,
+              List.copyOf(account.rejects().listed().values()),
+              this::runLastChecks);
       boolean isRightlyEmpty =
           delivery.sources().isEmpty() && state().filter(FetchState::mayFindNothing).isPresent();
       if (!isRightlyEmpty) {
@@ -94,6 +98,21 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
       return delivery;
     } finally {
       close();
+    }
+  }
+
+  private List<Change.Write> readAndSort() {
+    try {
+      read();
+      List<Change.Write> writes = inputs.sort(account);
+      try {
+        account.findRowsOfRepeatedKeys();
+      } catch (RuntimeException e) {
+        throw sourceFailure(e);
+      }
+      return writes;
+    } catch (LoadException fault) {
+      throw account.rejects().before(fault);
     }
   }
 
@@ -229,7 +248,7 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
     endRecords();
     file = header.file();
     pathValues.add(header.pathValues());
-    RecordCounts.Source source = account.open(new SourceName(topic.name(), header.file()));
+    RecordCounts.Source source = account.open(topic.name(), header);
     try {
       SourceParsers parsers =
           origin.equals(Source.inline()) ? null : new SourceParsers(header, source.notes::add);

@@ -31,11 +31,11 @@ final class TopicTables {
 
   /** The rows that stay. Duplicates are rejected, and then lose their other rows too. */
   List<Change.Write> sort(RecordCounts account) {
-    int rejectedBefore = account.rejects().size();
+    int rejectedBefore = account.rejects().total();
     List<Change.Write> writes = sortEach(account);
     boolean mayHaveSeveralRowsARecord =
         topic.channels().size() > 1 || topic.channels().getFirst().publisher().isPresent();
-    if (mayHaveSeveralRowsARecord && account.rejects().size() > rejectedBefore) {
+    if (mayHaveSeveralRowsARecord && account.rejects().total() > rejectedBefore) {
       account.forgetLoaded();
       return sortEach(account);
     }

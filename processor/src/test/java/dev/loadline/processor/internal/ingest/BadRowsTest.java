@@ -82,7 +82,8 @@ class BadRowsTest extends OnTestLoader {
                 null,
                 2L,
                 "Pv",
-                "12,5O"));
+                "12,5O",
+                "{\"Day\":\"2026-01-05\",\"Id\":\"bad\",\"Book\":\"EQ\",\"Pv\":\"12,5O\"}"));
     assertThat(rows("Trades")).containsExactly(trade(MON, "a"));
   }
 
@@ -92,7 +93,7 @@ class BadRowsTest extends OnTestLoader {
 
     assertThat(failure(ErrorCode.BAD_VALUE, Command.load("trades").maxRejects(1)))
         .endsWith(
-            "It is bad row number 2, past the 1 allowed. Fix the rows, or raise --max-rejects.");
+            "It is the first of 2 bad rows, past the 1 allowed. Fix them, or allow them with --max-rejects 2.");
     assertThat(run(Command.load("trades")).errors()).hasSize(2);
   }
 

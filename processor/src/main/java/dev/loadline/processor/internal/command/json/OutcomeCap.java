@@ -125,7 +125,8 @@ final class OutcomeCap {
         ifAny(error.file(), OutcomeCap::start),
         error.line(),
         ifAny(error.column(), Names::shortened),
-        ifAny(error.value(), Names::shortened));
+        ifAny(error.value(), Names::shortened),
+        ifAny(error.row(), OutcomeCap::start));
   }
 
   private static List<String> shortened(List<String> remarks) {

@@ -103,6 +103,7 @@ public final class OutcomeJson {
     optional(json, "line", error.line());
     optional(json, "column", error.column());
     optional(json, "value", error.value());
+    optional(json, "row", error.row());
   }
 
   static void request(JsonGenerator json, Outcome.Request request) throws IOException {

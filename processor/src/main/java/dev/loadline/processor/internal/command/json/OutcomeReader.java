@@ -101,7 +101,8 @@ final class OutcomeReader {
         json.textOrNull("file"),
         json.has("line") ? json.whole("line") : null,
         json.textOrNull("column"),
-        json.textOrNull("value"));
+        json.textOrNull("value"),
+        json.textOrNull("row"));
   }
 
   private static Outcome.Omitted omitted(JsonObject json) {

@@ -1,10 +1,14 @@
 package dev.loadline.processor.internal.ingest.split;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive records as their source has them, with a column of cells for each field. Each record
@@ -17,12 +21,18 @@ public final class SourceBatch {
    *
    * @param beforeRow how many rows come before it
    * @param line without the batch's shift
+   * @param written its text, if the source has any
    */
-  public record Reject(int beforeRow, long line, String reason) {}
+  public record Reject(int beforeRow, long line, String reason, @Nullable String written) {}
 
   private final SourceColumn[] columns;
   private final List<Reject> rejects = new ArrayList<>();
+  private ByteSink text;
   private long[] lines;
+
+  /** Where each row lies in the text. Empty for a source that is no text. */
+  private long[] spans = {};
+
   private long shift;
   private int size;
   private boolean absentIsNull;
@@ -39,6 +49,7 @@ public final class SourceBatch {
 
   /** The same, over text to which the source appends too. */
   public SourceBatch(int fields, int rows, ByteSink text) {
+    this.text = text;
     columns = new SourceColumn[fields];
     Arrays.setAll(columns, field -> new SourceColumn(text, rows));
     lines = new long[rows];
@@ -46,6 +57,7 @@ public final class SourceBatch {
 
   /** Empties a batch that nobody looks at any more, to be filled over other text. */
   public SourceBatch cleared(ByteSink text) {
+    this.text = text;
     for (SourceColumn column : columns) {
       column.clear(text);
     }
@@ -91,6 +103,15 @@ public final class SourceBatch {
     lines[size++] = line;
   }
 
+  /** The same, for a record that was written in this part of the batch's text. */
+  public void endRecord(long line, int from, int to) {
+    endRecord(line);
+    if (spans.length < lines.length) {
+      spans = Arrays.copyOf(spans, lines.length);
+    }
+    spans[size - 1] = Vector.span(from, to);
+  }
+
   /** Ends records whose lines follow one another. */
   public void endRecords(int count, long firstLine) {
     for (int i = 0; i < count; i++) {
@@ -99,9 +120,9 @@ public final class SourceBatch {
   }
 
   /** Drops the record that is being built, for a reason such as "it has 3 cells". */
-  public void reject(long line, String reason) {
+  public void reject(long line, String reason, @Nullable String written) {
     dropCells();
-    rejects.add(new Reject(size, line, reason));
+    rejects.add(new Reject(size, line, reason, written));
   }
 
   /** Forgets the cells of the record that is being built. */
@@ -129,6 +150,42 @@ public final class SourceBatch {
 
   public List<Reject> rejects() {
     return rejects;
+  }
+
+  /** The number of each row's record, where rejected records count too. */
+  public int[] numbersFrom(int first) {
+    int[] numbers = new int[size];
+    int row = 0;
+    int number = first;
+    for (Reject reject : rejects) {
+      while (row < reject.beforeRow()) {
+        numbers[row++] = number++;
+      }
+      number++;
+    }
+    while (row < size) {
+      numbers[row++] = number++;
+    }
+    return numbers;
+  }
+
+  /** The row as it was written or, where the source is no text, its cells as a JSON object. */
+  public String written(int row, List<String> fields) {
+    if (row < spans.length) {
+      return new String(
+          text.array(), Vector.start(spans[row]), (int) Vector.length(spans[row]), UTF_8);
+    }
+    byte[] object =
+        JsonText.object(
+            json -> {
+              for (int field = 0; field < columns.length; field++) {
+                byte kind = columns[field].kind(row);
+                if (kind != SourceColumn.ABSENT && kind != SourceColumn.UNFIT) {
+                  JsonText.field(json, fields.get(field), columns[field].get(row));
+                }
+              }
+            });
+    return new String(object, UTF_8);
   }
 
   public long line(int row) {

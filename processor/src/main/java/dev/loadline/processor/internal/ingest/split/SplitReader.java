@@ -14,7 +14,7 @@ public final class SplitReader {
    * split is being read. Records that are no {@link BatchSink} get them cell by cell.
    */
   public static long read(Splits splits, Records into) throws IOException {
-    SplitQueue queue = new SplitQueue(into instanceof BatchSink own ? own : new CellReplay(into));
+    SplitQueue queue = new SplitQueue(sinkOf(into));
     try {
       for (Split split = next(splits, queue); split != null; split = next(splits, queue)) {
         queue.add(split);
@@ -23,6 +23,16 @@ public final class SplitReader {
     } finally {
       queue.cancel();
     }
+  }
+
+  /** The same for records that are read already. */
+  public static long read(SourceBatch batch, Records into) {
+    sinkOf(into).prepare(batch).run();
+    return batch.count();
+  }
+
+  private static BatchSink sinkOf(Records records) {
+    return records instanceof BatchSink own ? own : new CellReplay(records);
   }
 
   private static @Nullable Split next(Splits splits, SplitQueue queue) throws IOException {

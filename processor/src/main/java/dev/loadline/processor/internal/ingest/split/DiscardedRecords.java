@@ -1,4 +1,4 @@
-package dev.loadline.connectors.internal.files;
+package dev.loadline.processor.internal.ingest.split;
 
 import dev.loadline.processor.source.FieldUse;
 import dev.loadline.processor.source.Records;
@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of a file that is read only to count them. */
-final class DiscardedRecords implements Records {
+public class DiscardedRecords implements Records {
 
   @Override
   public FieldUse use(int field) {
