@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ public final class OpenCopies implements AutoCloseable {
   OpenCopies(IntFunction<SegmentCopy> opener, int segments, Duration patience) {
     this.opener = opener;
     this.segments = segments;
-    pausesLeft = patience.dividedBy(PAUSE);
+    pausesLeft = TimeUnit.MILLISECONDS.convert(patience) / PAUSE.toMillis();
   }
 
   /** For what the segment keeps beside its rows. */
