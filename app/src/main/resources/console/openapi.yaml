@@ -136,6 +136,55 @@ paths:
                   next: {type: [string, "null"]}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/failures:
+    get:
+      operationId: listFailures
+      summary: Failed commands that no later one has mended, newest first.
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/readWait"
+      responses:
+        "200":
+          description: Up to 100 of the last 30 days.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [failures, since, complete]
+                properties:
+                  failures: {type: array, items: {$ref: "#/components/schemas/Outcome"}}
+                  since: {type: string, format: date-time, description: Older failures are not known.}
+                  complete: {type: boolean, description: False while newer outcomes have yet to be read. Ask again.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/rejects:
+    get:
+      operationId: getRejects
+      summary: The bad rows of the command with this id or position.
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/readWait"
+      responses:
+        "200":
+          description: A line for each.
+          content: {text/csv: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/sent:
+    get:
+      operationId: getSentCommand
+      summary: A command as it was sent, while the command stream has it.
+      parameters:
+        - {name: position, in: query, required: true, schema: {type: string}, example: "0:41"}
+      responses:
+        "200":
+          description: The record's value.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/dataset:
     get:
       operationId: getDataset
@@ -151,16 +200,15 @@ paths:
                 properties:
                   name: {type: string}
                   segments: {type: integer}
+                  mayWrite: {type: boolean, description: Whether the request's token may send commands.}
                   tables:
                     type: array
                     items:
                       type: object
-                      properties: {name: {type: string}, dateColumn: {type: [string, "null"]}}
-                  topics:
-                    type: array
-                    items:
-                      type: object
-                      properties: {name: {type: string}, tables: {$ref: "#/components/schemas/Names"}}
+                      properties: {name: {type: string}, dateColumn: {type: [string, "null"]}, partitionBy: {type: [string, "null"]}}
+                  topics: {$ref: "#/components/schemas/Feeders"}
+                  watches: {$ref: "#/components/schemas/Feeders"}
+                  aliases: {$ref: "#/components/schemas/Feeders"}
                   triggers:
                     type: array
                     items:
@@ -206,6 +254,7 @@ paths:
         - {name: page, in: query, description: "The `next` of the page before. If the table has changed since, the answer is 409, unless `stale` is set.", schema: {type: string}}
         - {name: count, in: query, description: Gives the number of rows in their place., schema: {type: boolean}}
         - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/spool"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/readWait"
@@ -253,7 +302,9 @@ paths:
       parameters:
         - {name: timeLimit, in: query, schema: {$ref: "#/components/schemas/Duration"}}
         - {name: maxRows, in: query, schema: {type: integer, default: 1000000}}
+        - {name: limit, in: query, description: Ends the result after so many rows., schema: {type: integer}}
         - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/spool"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/readWait"
@@ -467,6 +518,11 @@ components:
       in: query
       description: Gives the rows as a file. `Accept` with the file's media type does the same.
       schema: {type: string, enum: [json, csv, raw-csv, jsonl, parquet, xlsx], default: json}
+    spool:
+      name: spool
+      in: query
+      description: Sends nothing until the result is whole, so that a late failure still gets its status.
+      schema: {type: boolean}
     outcomeWait:
       name: wait
       in: query
@@ -632,6 +688,11 @@ components:
         required: [name, type]
         properties: {name: {type: string}, type: {type: string}, nullable: {type: boolean}}
 
+    Feeders:
+      type: array
+      items:
+        type: object
+        properties: {name: {type: string}, tables: {$ref: "#/components/schemas/Names"}}
     Rows:
       type: object
       required: [columns, rows]
@@ -639,6 +700,7 @@ components:
         columns: {$ref: "#/components/schemas/Columns"}
         rows: {type: array, items: {type: object, additionalProperties: true}}
         next: {type: string, description: Present if the limit left rows out.}
+        more: {type: boolean, description: The same for a query.}
 
     Node:
       type: [object, "null"]
@@ -741,6 +803,7 @@ components:
         title: {type: string}
         status: {type: integer}
         detail: {type: string}
+        hint: {type: string, description: Where to find a token.}
         id: {type: string}
         state: {$ref: "#/components/schemas/CommandState"}
         position: {type: string}

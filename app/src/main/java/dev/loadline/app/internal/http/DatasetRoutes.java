@@ -2,7 +2,9 @@ package dev.loadline.app.internal.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.protocol.AccessRole;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.json.ValueJson;
@@ -38,10 +40,13 @@ final class DatasetRoutes {
         json -> {
           json.writeStringField("name", dataset.name());
           json.writeNumberField("segments", dataset.segments());
+          json.writeBooleanField(
+              "mayWrite", TokenGuard.roleOf(exchange.context()).includes(AccessRole.WRITE));
           json.writeArrayFieldStart("tables");
           for (Table table : dataset.tables().values()) {
             begin(json, table.name());
             json.writeStringField("dateColumn", dateColumn(table).orElse(null));
+            json.writeStringField("partitionBy", table.partitionBy().orElse(null));
             json.writeEndObject();
           }
           json.writeEndArray();
@@ -49,6 +54,20 @@ final class DatasetRoutes {
           for (Topic topic : dataset.topics().values()) {
             begin(json, topic.name());
             writeTables(json, "tables", topic.tables());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+          json.writeArrayFieldStart("watches");
+          for (Watch watch : dataset.watches().values()) {
+            begin(json, watch.name());
+            writeTables(json, "tables", tablesOf(watch.topics()));
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+          json.writeArrayFieldStart("aliases");
+          for (String alias : dataset.aliases().keySet()) {
+            begin(json, alias);
+            writeTables(json, "tables", tablesOf(List.of(alias)));
             json.writeEndObject();
           }
           json.writeEndArray();
@@ -118,6 +137,10 @@ final class DatasetRoutes {
     return Stream.concat(table.partitionBy().stream(), table.key().stream())
         .filter(name -> table.column(name).type().equals(ColumnType.DATE))
         .findFirst();
+  }
+
+  private List<String> tablesOf(List<String> topics) {
+    return dataset.resolve(topics).stream().flatMap(topic -> topic.tables().stream()).toList();
   }
 
   private static void begin(JsonGenerator json, String name) throws IOException {

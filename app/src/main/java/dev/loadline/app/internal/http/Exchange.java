@@ -5,15 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.protocol.Protocol;
+import dev.loadline.store.internal.PrivateFiles;
 import dev.loadline.store.internal.value.Names;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +48,8 @@ final class Exchange {
   private final Caller caller;
   private final Map<String, List<String>> parameters = new HashMap<>();
   private byte @Nullable [] request;
-  private @Nullable ByteArrayOutputStream capture;
+  private @Nullable OutputStream capture;
+  private String capturedType = JSON;
 
   /** An unknown or undecodable parameter is an error: passing over one could widen a query. */
   Exchange(Context context, Caller caller, String... knownParameters) {
@@ -124,10 +129,30 @@ final class Exchange {
   /** Runs a route, and keeps the object that it responds with from the client. */
   byte[] captured(Route route) throws IOException {
     ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    capture(kept, route);
+    return kept.toByteArray();
+  }
+
+  /** Holds a route's response back in a file until it is whole, so a late failure gets a status. */
+  void spooled(Path file, Route route) throws IOException {
+    Files.createDirectories(file.toAbsolutePath().getParent());
+    try {
+      try (OutputStream kept =
+          new BufferedOutputStream(Files.newOutputStream(PrivateFiles.create(file)))) {
+        capture(kept, route);
+      }
+      OutputStream body = stream(capturedType);
+      Files.copy(file, body);
+      body.close();
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  private void capture(OutputStream kept, Route route) throws IOException {
     capture = kept;
     try {
       route.handle(this);
-      return kept.toByteArray();
     } finally {
       capture = null;
     }
@@ -135,7 +160,7 @@ final class Exchange {
 
   void respond(HttpStatus status, byte[] json) throws IOException {
     if (capture != null) {
-      capture.writeBytes(json);
+      capture.write(json);
     } else {
       caller.answered();
       respond(context, status, JSON, json);
@@ -174,6 +199,7 @@ final class Exchange {
   /** Begins a response with status 200. Close the stream only once it is whole. */
   OutputStream stream(String contentType) throws IOException {
     if (capture != null) {
+      capturedType = contentType;
       return capture;
     }
     return new FilterOutputStream(begin(context, HttpStatus.OK, contentType)) {

@@ -5,15 +5,12 @@ import dev.loadline.app.internal.export.ExportException;
 import dev.loadline.app.internal.protocol.FileFrames;
 import dev.loadline.app.internal.protocol.FileType;
 import dev.loadline.store.Column;
-import dev.loadline.store.internal.PrivateFiles;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.internal.value.Names;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -52,10 +49,8 @@ record FileResponse(Exchange exchange, FileType type, boolean isFramed) {
     Export export = new Export(type, columns, rows, resources.workerPool());
     if (isFramed) {
       sendFrames(export);
-    } else if (type == FileType.XLSX) {
-      sendWhole(export, resources.spillFiles().get());
     } else {
-      OutputStream body = begin();
+      OutputStream body = begin(exchange, "rows", type);
       export.writeTo((bytes, length, count) -> body.write(bytes, 0, length));
       body.close();
     }
@@ -76,23 +71,15 @@ record FileResponse(Exchange exchange, FileType type, boolean isFramed) {
     body.close();
   }
 
-  /** A workbook's limits show only at its end, and by way of the disk they still get a status. */
-  private void sendWhole(Export export, Path file) throws IOException {
-    Files.createDirectories(file.toAbsolutePath().getParent());
-    try {
-      try (OutputStream out = Files.newOutputStream(PrivateFiles.create(file))) {
-        export.writeTo((bytes, length, count) -> out.write(bytes, 0, length));
-      }
-      OutputStream body = begin();
-      Files.copy(file, body);
-      body.close();
-    } finally {
-      Files.deleteIfExists(file);
-    }
+  /** A workbook's limits show only at its end. */
+  boolean needsSpool() {
+    return type == FileType.XLSX && !isFramed;
   }
 
-  private OutputStream begin() throws IOException {
-    exchange.context().header("Content-Disposition", "attachment; filename=rows." + type.ending());
+  static OutputStream begin(Exchange exchange, String name, FileType type) throws IOException {
+    exchange
+        .context()
+        .header("Content-Disposition", "attachment; filename=" + name + "." + type.ending());
     return exchange.stream(
         type.mediaType() + (type.mediaType().startsWith("text/") ? "; charset=utf-8" : ""));
   }

@@ -2,12 +2,17 @@ package dev.loadline.app.internal.http;
 
 import dev.loadline.app.internal.http.CommandSearch.Unanswered;
 import dev.loadline.app.internal.node.Node;
+import dev.loadline.app.internal.output.Format;
+import dev.loadline.app.internal.output.Output;
+import dev.loadline.app.internal.output.RejectRows;
 import dev.loadline.app.internal.protocol.CommandState;
+import dev.loadline.app.internal.protocol.FileType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.read.Reading;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Optional;
 
 /** A command's outcome, or else a 404 that says whether it waits, runs or is unknown. */
@@ -43,6 +48,20 @@ record OutcomeRoute(Node node) {
         reading -> {
           Outcome outcome = outcome(exchange, target, reading);
           exchange.respond(HttpStatus.OK, OutcomeJson.write(outcome));
+        });
+  }
+
+  /** The command's bad rows, as {@code loadline rejects} prints them in CSV. */
+  void rejects(Exchange exchange) throws IOException {
+    String target = targetOf(exchange);
+    ReadRequest.serve(
+        exchange,
+        node,
+        reading -> {
+          Outcome outcome = outcome(exchange, target, reading);
+          OutputStream body = FileResponse.begin(exchange, "rejects", FileType.CSV);
+          RejectRows.print(outcome, Format.CSV, new Output(body, Output.Kind.PIPE));
+          body.close();
         });
   }
 

@@ -51,13 +51,16 @@ public final class Routes {
           route(POST, "/v1/cancel", node -> new CancelRoute(node)::cancel).taking("id", "wait"),
           route(GET, "/v1/history", node -> new HistoryRoute(node)::page)
               .reading(HistoryRoute.parameters()),
+          route(GET, "/v1/failures", node -> new FailureRoutes(node)::list).reading(),
+          route(GET, "/v1/rejects", node -> new OutcomeRoute(node)::rejects).reading("id"),
+          route(GET, "/v1/sent", node -> new FailureRoutes(node)::sent).taking("position"),
           route(GET, "/v1/dataset", node -> new DatasetRoutes(node)::describe),
           route(GET, "/v1/tables", node -> new TableRoutes(node)::list),
           route(GET, "/v1/tables/{name}/rows", node -> new TableRoutes(node)::rows)
-              .reading("where", "limit", "page", "count", "format"),
+              .reading("where", "limit", "page", "count", "format", "spool"),
           route(GET, "/v1/tables/{name}/dates", node -> new DatasetRoutes(node)::dates).reading(),
           route(POST, "/v1/sql", node -> new SqlRoute(node)::query)
-              .reading("timeLimit", "maxRows", "format"),
+              .reading("timeLimit", "maxRows", "limit", "format", "spool"),
           route(GET, "/v1/changes", node -> new ChangesRoute(node)::stream)
               .taking("from", "table", "follow"),
           route(GET, "/v1/segments", node -> new StatusRoutes(node)::segments),

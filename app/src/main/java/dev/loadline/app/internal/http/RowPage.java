@@ -13,35 +13,30 @@ import org.jspecify.annotations.Nullable;
 final class RowPage implements Batches {
 
   private final Table table;
-  private final Batches all;
+  private final FirstRows first;
   private final int[] ids;
-  private long room;
   private @Nullable Batch last;
-  private boolean isCut;
 
   RowPage(Table table, StoredRows rows, long limit) {
     this.table = table;
-    all = rows.batches();
+    first = new FirstRows(rows.batches(), limit);
     ids = table.columnNames().stream().mapToInt(rows.layout()::idOf).toArray();
-    room = limit;
   }
 
   @Override
   public @Nullable Batch next() {
-    Batch batch = room == 0 ? null : all.next();
+    Batch batch = first.next();
     if (batch == null) {
       return null;
     }
-    isCut = batch.size() > room;
-    last = batch.slice(0, (int) Math.min(room, batch.size())).pick(ids);
-    room -= last.size();
+    last = batch.pick(ids);
     return last;
   }
 
   /** Once all have been read: the last row's key, if more rows follow it. */
   Optional<List<String>> keyBeforeMore() {
     Batch rows = last;
-    if (rows == null || !(isCut || all.next() != null)) {
+    if (rows == null || !first.hasMore()) {
       return Optional.empty();
     }
     return Optional.of(

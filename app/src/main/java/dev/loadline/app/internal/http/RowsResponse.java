@@ -25,14 +25,20 @@ final class RowsResponse {
       Exchange exchange, Tables from, List<Column> columns, Batches rows, Exchange.Fields rest)
       throws IOException {
     FileResponse file = FileResponse.askedFor(exchange).orElse(null);
-    if (file != null) {
-      file.send(columns, rows, QueryResources.of(from));
+    QueryResources resources = QueryResources.of(from);
+    Route respond =
+        file != null
+            ? to -> file.send(columns, rows, resources)
+            : to ->
+                to.respond(
+                    json -> {
+                      writeJson(to, json, columns, rows);
+                      rest.write(json);
+                    });
+    if (exchange.flag("spool") || (file != null && file.needsSpool())) {
+      exchange.spooled(resources.spillFiles().get(), respond);
     } else {
-      exchange.respond(
-          json -> {
-            writeJson(exchange, json, columns, rows);
-            rest.write(json);
-          });
+      respond.handle(exchange);
     }
   }
 

@@ -37,6 +37,7 @@ final class SqlRoute {
                 .parameter("maxRows")
                 .map(TableRoutes::limit)
                 .orElse(QueryLimits.DEFAULT.rows()));
+    long limit = exchange.parameter("limit").map(TableRoutes::limit).orElse(Long.MAX_VALUE);
     try (var unused = exchange.caller().stay();
         QueryService.Turn turn = node.queries().admit(exchange.caller(), limits)) {
       PreparedQuery query = turn.prepare(request.sql()).bind(request.parameters());
@@ -46,7 +47,17 @@ final class SqlRoute {
           reading -> {
             exchange.caller().limitWrites(limits.time().plus(TIME_TO_READ_WHY));
             try (ResultCursor rows = turn.open(query, reading)) {
-              RowsResponse.send(exchange, reading, query.columns(), () -> next(rows), json -> {});
+              FirstRows first = new FirstRows(() -> next(rows), limit);
+              RowsResponse.send(
+                  exchange,
+                  reading,
+                  query.columns(),
+                  first,
+                  json -> {
+                    if (first.hasMore()) {
+                      json.writeBooleanField("more", true);
+                    }
+                  });
             }
           });
     }

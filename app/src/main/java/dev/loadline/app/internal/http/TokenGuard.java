@@ -59,11 +59,13 @@ final class TokenGuard implements Handler {
     }
     if (role == AccessRole.ANONYMOUS) {
       context.header("WWW-Authenticate", "Bearer");
+      String hint = context.attribute(HINT);
       throw new Problem(
           HttpStatus.UNAUTHORIZED,
           "The request has no bearer token that this node knows. Nothing was done."
               + " Send the header Authorization: Bearer TOKEN. "
-              + context.<String>attribute(HINT));
+              + hint,
+          json -> json.writeStringField("hint", hint));
     }
     throw new Problem(
         HttpStatus.FORBIDDEN,

@@ -74,6 +74,11 @@ public final class CommandIndex {
     return asking(() -> stream.at(position).map(this::describe));
   }
 
+  /** A command as it was sent. */
+  public Optional<byte[]> textAt(StreamPosition position) {
+    return asking(() -> stream.at(position).flatMap(record -> Optional.ofNullable(record.value())));
+  }
+
   private void keep(Queued command) {
     if (kept.size() < MOST_KEPT) {
       kept.add(command);

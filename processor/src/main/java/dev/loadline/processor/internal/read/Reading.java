@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.read;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.history.HistoryExcerpt;
 import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
@@ -77,8 +78,12 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
 
   /** A page of the kept outcomes of all segments. */
   public HistoryPage history(HistoryPage.Selection selection) {
-    return HistoryPage.read(
-        (each, beforeEntry) -> ask(each, new HistoryQuery(beforeEntry)), segments(), selection);
+    return HistoryPage.read(excerpts(), segments(), selection);
+  }
+
+  /** The kept outcomes, a segment at a time. */
+  public HistoryExcerpt.Source excerpts() {
+    return (each, beforeEntry) -> ask(each, new HistoryQuery(beforeEntry));
   }
 
   /** For each segment that this has read so far, the number of its journal's next entry. */
