@@ -38,6 +38,12 @@ class StandardAnswersTest {
         TestLoader.of(
             SqlFixture.of(A, B, C, D)
                 .addTable(ALL)
+                .addTable(table("Filtered", "k int*, q long"))
+                .addTrigger(
+                    "filtered",
+                    Sql.trigger(
+                        "SELECT 0 AS k, sum(6 / (k - 2)) FILTER (WHERE k <> 2) AS q FROM d",
+                        "Filtered"))
                 .addTrigger(
                     "chained",
                     Sql.trigger(
@@ -70,6 +76,10 @@ class StandardAnswersTest {
           SELECT (SELECT max(z) + k FROM (SELECT z FROM c)) FROM a RIGHT JOIN b USING (k) => 32
           SELECT z FROM a RIGHT JOIN b USING (k) JOIN (SELECT z FROM c) ON k * 15 = z => 30
           SELECT 0, * FROM a NATURAL JOIN (SELECT z FROM c) => 0 1 10 30
+          # DISTINCT ON takes the results of windows, and an ordered STRING_AGG takes a FILTER.
+          SELECT DISTINCT ON (r) rank() OVER (ORDER BY k) % 2 AS r, k FROM d ORDER BY r, k DESC => 0 2; 1 3
+          SELECT DISTINCT ON (k % 2) k, sum(count(*)) OVER v AS n FROM d GROUP BY k WINDOW v AS (ORDER BY k) ORDER BY k % 2, n DESC => 2 2; 3 3
+          SELECT string_agg(k::text, '-' ORDER BY -k) FILTER (WHERE k <> 2) FROM d => 3-1
           # A comma binds less tightly than JOIN.
           SELECT x, z FROM a, b JOIN c USING (k) => 10 30
           SELECT * FROM a, b NATURAL JOIN c => 1 10 2 20 30
@@ -133,6 +143,11 @@ class StandardAnswersTest {
   @Test
   void aTriggerStoresOneRowForEachKeyOfAChain() {
     assertThat(text(loader.query("Chained").list())).isEqualTo("1 10 null null; 2 null 20 30");
+  }
+
+  @Test
+  void aTriggerWorksOutNoArgumentForARowThatItsFilterLeavesOut() {
+    assertThat(text(loader.query("Filtered").list())).isEqualTo("0 0");
   }
 
   @Test

@@ -13,10 +13,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Each seed makes a query, which Loadline must answer as PostgreSQL does. */
-@EnabledIfSystemProperty(named = "oracle.seeds", matches = ".+")
 class RandomQueriesIT {
 
   private static final int SEEDS_PER_DATASET = 50;

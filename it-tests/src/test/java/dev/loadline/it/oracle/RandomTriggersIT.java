@@ -23,13 +23,11 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Every tenth seed makes a trigger. Five triggers share a history of random operations, after each
  * of which their tables must hold what PostgreSQL answers to their statements.
  */
-@EnabledIfSystemProperty(named = "oracle.seeds", matches = ".+")
 class RandomTriggersIT {
 
   private static final int SEEDS_PER_TRIGGER = 10;

@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
@@ -134,11 +133,10 @@ final class RankCutOff {
       return delta;
     }
     Map<Name, TriggerMemory.Page> pages = new HashMap<>();
+    // A row that reaches its cut-off may move it, also from 0, when the key gets enough rows.
     Set<Name> stale = new HashSet<>();
     Delta narrowed =
-        Delta.of(
-            reaching(removed, firing, pages, stale::add),
-            reaching(added, firing, pages, name -> {}));
+        Delta.of(reaching(removed, firing, pages, stale), reaching(added, firing, pages, stale));
     stale.stream()
         .filter(name -> pages.get(name) instanceof CutOffs)
         .forEach(firing.tables().memory()::drop);
@@ -149,7 +147,7 @@ final class RankCutOff {
       List<Batch> changed,
       TriggerFiring firing,
       Map<Name, TriggerMemory.Page> pages,
-      Consumer<Name> reached) {
+      Set<Name> reached) {
     List<Batch> reaching = new ArrayList<>();
     for (Batch batch : changed) {
       Vector values = batch.column(column);
@@ -166,8 +164,8 @@ final class RankCutOff {
                 }
                 boolean reaches =
                     values.isNull(row) || Long.compareUnsigned(word(values, row), cutOff) >= 0;
-                if (reaches && cutOff != 0) {
-                  reached.accept(name);
+                if (reaches) {
+                  reached.add(name);
                 }
                 return reaches;
               });

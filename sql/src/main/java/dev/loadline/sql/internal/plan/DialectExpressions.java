@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
@@ -205,7 +206,11 @@ final class DialectExpressions extends SqlShuttle {
           new SqlIdentifier("CURRENT_TIMESTAMP", place);
       case "$UNNEST/1", "CARDINALITY/1", "ARRAY_LENGTH/1", "ARRAY_LENGTH/2", "ARRAY_TO_STRING/2" ->
           ofLists(call);
-      case "ARRAY_AGG/1", "ARRAY_AGG/2" -> collected(call);
+      case "ARRAY_AGG/1", "ARRAY_AGG/2" -> ordered(DeclaredFunctions.named("ARRAY_AGG"), call);
+      case "STRING_AGG/2", "STRING_AGG/3" ->
+          call.getOperandList().getLast() instanceof SqlNodeList
+              ? ordered(SqlStdOperatorTable.LISTAGG, call)
+              : call;
       case "TODAY/0" -> new SqlIdentifier("CURRENT_DATE", place);
       case "DATE/1" -> WrittenTypes.castTo(SqlTypeName.DATE, call.operand(0), place);
       case "IF/3", "IIF/3" -> choice(place, call.operand(0), call.operand(1), call.operand(2));
@@ -244,13 +249,11 @@ final class DialectExpressions extends SqlShuttle {
   }
 
   /** The parser has the ORDER BY as a last operand. */
-  private static SqlNode collected(SqlCall call) {
+  private static SqlNode ordered(SqlOperator aggregate, SqlCall call) {
     SqlParserPos place = call.getParserPosition();
     List<SqlNode> operands = new ArrayList<>(call.getOperandList());
     SqlNode order = operands.getLast() instanceof SqlNodeList ? operands.removeLast() : null;
-    SqlNode all =
-        DeclaredFunctions.named("ARRAY_AGG")
-            .createCall(call.getFunctionQuantifier(), place, operands);
+    SqlNode all = aggregate.createCall(call.getFunctionQuantifier(), place, operands);
     return order == null ? all : SqlStdOperatorTable.WITHIN_GROUP.createCall(place, all, order);
   }
 

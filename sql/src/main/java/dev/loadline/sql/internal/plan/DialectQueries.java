@@ -105,7 +105,7 @@ final class DialectQueries {
     return key.isA(DIRECTIONS) ? withoutDirection(((SqlCall) key).operand(0)) : key;
   }
 
-  private static SqlNode withKey(SqlNode key, UnaryOperator<SqlNode> change) {
+  static SqlNode withKey(SqlNode key, UnaryOperator<SqlNode> change) {
     return key instanceof SqlCall direction && key.isA(DIRECTIONS)
         ? direction
             .getOperator()

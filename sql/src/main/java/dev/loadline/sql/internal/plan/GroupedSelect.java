@@ -72,6 +72,7 @@ final class GroupedSelect {
     }
     if (isGrouped()
         && (select.getQualify() != null
+            || (select.isDistinct() && select.hasOrderBy())
             || groupsByAliasInSubquery()
             || present(select.getOrderList()).anyMatch(order -> !aggregatesIn(order).isEmpty())
             || afterGrouping()

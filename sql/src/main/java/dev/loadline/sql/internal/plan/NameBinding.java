@@ -191,6 +191,9 @@ final class NameBinding {
           item -> namesOutput(item, select) ? item : withAliases(item, select, scope, isInView));
     }
     groups.separateIfNeeded(this::newAlias, validator);
+    if (columns != null) {
+      NestedWindows.separateIfNeeded(select, scope.depth(), this::newAlias);
+    }
     return new Bound(select, columns);
   }
 
