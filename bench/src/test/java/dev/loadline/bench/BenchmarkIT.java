@@ -82,11 +82,12 @@ class BenchmarkIT {
             || System.getenv("LOADLINE_REQUIRE_POSTGRES") != null,
         "PostgreSQL's server is not installed. On Debian: apt-get install postgresql.");
 
-    assertThat(tiny("--jobs=keyed,postgres", "--shape=wide"))
+    assertThat(tiny("--jobs=keyed,postgres,replica", "--shape=wide"))
         .contains("synchronous_commit=on")
         .containsPattern(FIGURE + "times the speed of: PostgreSQL COPY")
         .containsPattern(FIGURE + "times the speed of: DuckDB, primary key, MERGE")
-        .containsPattern(FIGURE + "times the speed of: Reading through JDBC");
+        .containsPattern(FIGURE + "times the speed of: Reading through JDBC")
+        .containsPattern("into a replica\n" + FIGURE + "times the speed of: PostgreSQL COPY");
   }
 
   @Test

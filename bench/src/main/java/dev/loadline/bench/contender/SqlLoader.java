@@ -108,6 +108,12 @@ public final class SqlLoader implements DayLoader {
     return deriveAndCount(file);
   }
 
+  /** Only the file's rows, with nothing derived. */
+  public void copy(DayFile file) throws Exception {
+    database.copy(connection(), file);
+    connection().commit();
+  }
+
   @Override
   public long replace(DayFile file) throws Exception {
     delete(connection(), file.pipeline().availability(), file.day());
@@ -183,18 +189,20 @@ public final class SqlLoader implements DayLoader {
 
   /** Reads every cell of one day of the table. */
   public Digest digest(ShapeTable table, LocalDate day) throws SQLException {
-    DigestBuilder digest = new DigestBuilder(table);
     try (PreparedStatement select = prepared("SELECT * FROM " + table.name() + OF_THE_DAY, day)) {
       select.setFetchSize(10_000);
-      try (ResultSet rows = select.executeQuery()) {
-        while (rows.next()) {
-          List<@Nullable String> cells = new ArrayList<>();
-          for (int column = 1; column <= table.columns().size(); column++) {
-            cells.add(rows.getString(column));
-          }
-          digest.add(cells);
-        }
+      return digest(table, select.executeQuery());
+    }
+  }
+
+  static Digest digest(ShapeTable table, ResultSet rows) throws SQLException {
+    DigestBuilder digest = new DigestBuilder(table);
+    while (rows.next()) {
+      List<@Nullable String> cells = new ArrayList<>();
+      for (int column = 1; column <= table.columns().size(); column++) {
+        cells.add(rows.getString(column));
       }
+      digest.add(cells);
     }
     return digest.build();
   }

@@ -1,10 +1,15 @@
 package dev.loadline.bench.job;
 
 import static dev.loadline.bench.job.Rounds.millis;
+import static dev.loadline.bench.report.Bound.atLeast;
 import static dev.loadline.bench.report.Bound.atMost;
 
+import dev.loadline.bench.contender.Contender;
 import dev.loadline.bench.contender.FeedReader;
 import dev.loadline.bench.contender.LoadlineNode;
+import dev.loadline.bench.contender.PostgresContender;
+import dev.loadline.bench.contender.PostgresReplica;
+import dev.loadline.bench.contender.SqlLoader;
 import dev.loadline.bench.data.DayFile;
 import dev.loadline.bench.data.Digest;
 import dev.loadline.bench.report.Result;
@@ -17,6 +22,8 @@ import java.util.List;
 final class FeedJobs {
 
   private static final int DIFFERING_ROWS = 200;
+  private static final String READ = "changes: true, until all are read";
+  private static final String BASELINE_READ = "Baseline, until all are read";
 
   private interface Step {
     void run(LoadlineNode node) throws Exception;
@@ -38,18 +45,64 @@ final class FeedJobs {
     int rows = lab.share(5);
     Result result = new Result("Load " + Titles.rows(rows) + " with a change feed", "ms");
     List<DayFile> files = new ArrayList<>();
+    LoadlineNode baseline = lab.baseline(lab.dataset().withChanges()).orElse(null);
+    FeedReader baselineFeed = baseline == null ? null : lab.own(new FeedReader(baseline));
     lab.rounds()
         .run(
             round -> {
               DayFile file = lab.day(files.size(), rows);
               files.add(file);
               job.time(round, result, node -> ExpectedAnswers.load(node, file));
+              if (baseline != null && baselineFeed != null) {
+                round.add(
+                    result,
+                    BASELINE_READ,
+                    millis(
+                        () -> {
+                          ExpectedAnswers.load(baseline, file);
+                          baselineFeed.awaitOperation();
+                        }));
+              }
             });
     job.check(files, files.getLast().expected().of(lab.shape().trades()));
     if (lab.own(new FeedReader(job.plain)).exists()) {
       throw new IllegalStateException("A dataset with no feed has a Kafka topic for one.");
     }
     result.cost(job.fed.name(), job.plain.name());
+    result.speed(READ, BASELINE_READ).must(atLeast(3));
+    return List.of(result);
+  }
+
+  /** Copies a stored day into an empty replica each round, beside COPY from the day's file. */
+  static List<Result> replica(JobRunner lab) throws Exception {
+    PostgresContender server = lab.postgres().orElse(null);
+    if (server == null) {
+      return List.of();
+    }
+    DayFile file = lab.day(0, lab.rows());
+    SqlLoader peer = lab.enter(new SqlLoader(server));
+    LoadlineNode node =
+        lab.enter(new LoadlineNode(JobRunner.LOADLINE, lab.dataset().withChanges(), lab.process()));
+    PostgresReplica replica = lab.own(new PostgresReplica(node, server));
+    node.start();
+    ExpectedAnswers.load(node, file);
+    Result result = new Result("Copy " + Titles.rows(file.rows()) + " into a replica", "ms");
+    lab.rounds()
+        .run(
+            round -> {
+              for (Contender contender : round.turns(List.<Contender>of(node, peer))) {
+                if (contender.equals(node)) {
+                  replica.empty();
+                  round.add(result, node.name(), millis(replica::copy));
+                } else {
+                  peer.prepare(file);
+                  round.add(result, peer.name(), millis(() -> peer.copy(file)));
+                }
+              }
+            });
+    ExpectedAnswers.require(
+        "The replica", file.expected().of(file.trades()), replica.digest(file.trades()));
+    result.speed(node.name(), peer.name()).must(atLeast(0.5));
     return List.of(result);
   }
 
@@ -88,7 +141,7 @@ final class FeedJobs {
       // Waiting also keeps the feed's work out of the other's turn.
       if (node.equals(fed)) {
         double published = done + millis(feed::awaitOperation);
-        round.add(result, "changes: true, until all are read", published);
+        round.add(result, READ, published);
       }
     }
   }

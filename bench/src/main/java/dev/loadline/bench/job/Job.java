@@ -24,6 +24,7 @@ public enum Job {
   POSTGRES,
   CHANGES,
   FEED,
+  REPLICA,
   UPDATES,
   UPDATES_IDS,
   UPDATES_1,
@@ -70,6 +71,7 @@ public enum Job {
       case POSTGRES -> PostgresJob.run(lab);
       case CHANGES -> FeedJobs.replace(lab);
       case FEED -> FeedJobs.load(lab);
+      case REPLICA -> FeedJobs.replica(lab);
       case UPDATES -> CommandJobs.updates(lab, CommandMix.PLAIN, 2);
       case UPDATES_IDS -> CommandJobs.updates(lab, CommandMix.PLAIN.withIds(), 1.5);
       case UPDATES_1 -> CommandJobs.updates(lab, CommandMix.PLAIN.withRows(1), 1.5);

@@ -80,6 +80,11 @@ final class ReplicaClaim implements AutoCloseable {
 
   ReplicaClaim put(Table table, Row row) {
     return give(
+        new RowChanged(operation, 0, 0, table, RowChanged.Kind.UPDATE, row, row, null, null));
+  }
+
+  ReplicaClaim create(Table table, Row row) {
+    return give(
         new RowChanged(operation, 0, 0, table, RowChanged.Kind.CREATE, null, row, null, null));
   }
 

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.junit.jupiter.api.Test;
@@ -49,14 +50,42 @@ class ReplicaTablesIT extends OnReplica {
     ColumnType parsed = ColumnType.parse(type);
     Table table = Table.named("t").column("k", ColumnType.INT).column("v", parsed).key("k").build();
 
-    claim(table)
-        .begin(1)
+    ReplicaClaim claim = claim(table).begin(1);
+    claim
         .put(table, Row.of("k", 1, "v", parsed.convert(value)))
         .put(table, Row.of("k", 2, "v", null))
         .commit();
+    claim.begin(2).create(table, Row.of("k", 3, "v", parsed.convert(value)));
+    IntStream.range(4, 200).forEach(k -> claim.create(table, Row.of("k", k, "v", null)));
+    claim.commit();
 
-    assertThat(sql("SELECT k FROM $.t WHERE " + check)).containsExactly("1");
-    assertThat(sql("SELECT k FROM $.t WHERE v IS NULL")).containsExactly("2");
+    assertThat(sql("SELECT k FROM $.t WHERE " + check)).containsExactlyInAnyOrder("1", "3");
+    assertThat(sql("SELECT k FROM $.t WHERE v IS NULL")).hasSize(197).contains("2");
+  }
+
+  @Test
+  void manyNewRowsKeepTheirTextAndOverwriteKeysThatAreTaken() {
+    ReplicaClaim claim = claim(PRICES);
+    for (int round = 1; round <= 2; round++) {
+      claim.begin(round);
+      for (int i = 0; i < 200; i++) {
+        claim.create(PRICES, price("p" + i, round));
+      }
+      for (String odd : List.of("\\N", "\\.", "a\tb\r\nc", "a\0", "a\uFFFF0")) {
+        claim.create(PRICES, price(odd, round));
+      }
+      claim.delete(PRICES, price("p7", round)).commit();
+
+      assertThat(storedPrices())
+          .hasSize(204)
+          .contains(
+              "p199 " + round,
+              "\\N " + round,
+              "\\. " + round,
+              "a\tb\r\nc " + round,
+              "a\uFFFF0 " + round,
+              "a\uFFFF\uFFFF0 " + round);
+    }
   }
 
   @Test
@@ -75,7 +104,7 @@ class ReplicaTablesIT extends OnReplica {
     Table table = Table.named("t").column("at", ColumnType.INSTANT).key("at").build();
     Row row = Row.of("at", Instant.parse("2026-01-05T17:30:00.000000001Z"));
 
-    assertThatThrownBy(() -> claim(table).begin(1).put(table, row))
+    assertThatThrownBy(() -> claim(table).begin(1).create(table, row))
         .hasMessage(
             "t.at holds 2026-01-05T17:30:00.000000001Z, but PostgreSQL keeps only microseconds, from 4713 BC to 294276. The replica stays before that operation. Give it times: text, drop its tables, and restart.");
     settings.timesAsText();

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.store.internal.batch.CellText;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.text.Spaces;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.loadline.app.internal.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.loadline.processor.internal.json.JsonCells;
 import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.internal.batch.CellText;
 import dev.loadline.store.internal.batch.Vector;
 import java.math.BigDecimal;
 import java.util.List;
@@ -19,6 +19,7 @@ public final class JsonEncoder extends RowEncoder {
   /** What comes before each cell. */
   private final byte[][] labels;
 
+  private final JsonCells json = new JsonCells(out);
   private final boolean asLines;
   private boolean hasRows;
 
@@ -36,7 +37,7 @@ public final class JsonEncoder extends RowEncoder {
     for (int i = 0; i < labels.length; i++) {
       out.truncate(0);
       out.put(i == 0 ? '{' : ',');
-      escaped(columns.get(i).name());
+      json.string(columns.get(i).name());
       out.put(':');
       labels[i] = out.toArray();
     }
@@ -50,81 +51,22 @@ public final class JsonEncoder extends RowEncoder {
     hasRows = true;
     for (int i = 0; i < columns.length; i++) {
       out.put(labels[i], 0, labels[i].length);
-      if (columns[i].isNull(row)) {
-        cells.ascii("null");
+      if (asLines && !survivesADouble(columns[i], row)) {
+        json.quoted(columns[i], row);
       } else {
-        value(columns[i], row);
+        json.value(columns[i], row);
       }
     }
     out.put('}');
     cells.ascii(asLines ? "\n" : "");
   }
 
-  private void value(Vector column, int row) {
-    long span = column.values()[row];
-    switch (column.type().kind()) {
-      case STRING -> text(column.bytes(), Vector.start(span), Vector.end(span));
-      case DOUBLE -> real(column.realAt(row));
-      case INT, LONG, BOOLEAN -> cells.write(column, row);
-      case DECIMAL -> {
-        if (asLines && !survivesADouble(column, row)) {
-          quoted(column, row);
-        } else {
-          cells.write(column, row);
-        }
-      }
-      case DATE, TIMESTAMP, INSTANT -> quoted(column, row);
-      case DOUBLE_ARRAY -> {
-        out.put('[');
-        for (int at = Vector.start(span); at < Vector.end(span); at += Long.BYTES) {
-          cells.ascii(at > Vector.start(span) ? "," : "");
-          real(CellText.element(column, at));
-        }
-        out.put(']');
-      }
-    }
-  }
-
   /** Other tools read a file's fractions as doubles. */
-  private static boolean survivesADouble(Vector decimals, int row) {
-    long unscaled = decimals.values()[row];
-    return (decimals.fitsLong(row) && unscaled > -SURELY_EXACT && unscaled < SURELY_EXACT)
-        || (decimals.get(row) instanceof BigDecimal exact
+  private static boolean survivesADouble(Vector column, int row) {
+    long unscaled = column.values()[row];
+    return column.type().kind() != ColumnType.Kind.DECIMAL
+        || (column.fitsLong(row) && unscaled > -SURELY_EXACT && unscaled < SURELY_EXACT)
+        || (column.get(row) instanceof BigDecimal exact
             && exact.stripTrailingZeros().precision() <= CellText.SURE_DIGITS);
-  }
-
-  private void quoted(Vector column, int row) {
-    out.put('"');
-    cells.write(column, row);
-    out.put('"');
-  }
-
-  private void real(double number) {
-    if (Double.isFinite(number)) {
-      cells.real(number);
-    } else {
-      escaped(Double.toString(number));
-    }
-  }
-
-  private void text(byte[] utf8, int from, int to) {
-    for (int at = from; at < to; at++) {
-      if ((utf8[at] & 0xFF) < ' ' || utf8[at] == '"' || utf8[at] == '\\') {
-        escaped(new String(utf8, from, to - from, UTF_8));
-        return;
-      }
-    }
-    quoted(utf8, from, to);
-  }
-
-  private void escaped(String text) {
-    byte[] utf8 = JsonStringEncoder.getInstance().quoteAsUTF8(text);
-    quoted(utf8, 0, utf8.length);
-  }
-
-  private void quoted(byte[] utf8, int from, int to) {
-    out.put('"');
-    out.put(utf8, from, to);
-    out.put('"');
   }
 }

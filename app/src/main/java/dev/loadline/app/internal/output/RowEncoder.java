@@ -2,6 +2,7 @@ package dev.loadline.app.internal.output;
 
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.batch.CellText;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.io.IOException;

@@ -4,11 +4,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
 
 /**
  * A connection that writes in transactions, for one thread at a time. It opens at its first use,
@@ -28,6 +31,9 @@ public final class WriteConnection implements AutoCloseable {
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
+
+  private static final String UNIQUE_VIOLATION = "23505";
+  private static final String NOT_SUPPORTED = "0A000";
 
   private final Database database;
   private @Nullable Connection connection;
@@ -54,6 +60,32 @@ public final class WriteConnection implements AutoCloseable {
         found.add(reader.read(rows));
       }
       return found;
+    } catch (SQLException e) {
+      throw fault("The database failed", e);
+    }
+  }
+
+  /**
+   * Runs PostgreSQL's COPY FROM STDIN. False, with nothing written, if a key is taken or the table
+   * allows no COPY, as under row-level security.
+   */
+  public boolean tryCopy(String sql, byte[] rows, int length) {
+    try {
+      Savepoint before = connection().setSavepoint();
+      boolean copied = true;
+      try {
+        CopyIn copy = connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+        copy.writeToCopy(rows, 0, length);
+        copy.endCopy();
+      } catch (SQLException e) {
+        if (!UNIQUE_VIOLATION.equals(e.getSQLState()) && !NOT_SUPPORTED.equals(e.getSQLState())) {
+          throw e;
+        }
+        connection().rollback(before);
+        copied = false;
+      }
+      connection().releaseSavepoint(before);
+      return copied;
     } catch (SQLException e) {
       throw fault("The database failed", e);
     }

@@ -2,17 +2,17 @@ package dev.loadline.connectors.internal.kafka;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
-import dev.loadline.processor.internal.projection.json.ChangeJson;
+import dev.loadline.processor.internal.port.KeepsNoRows;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.KeepsToken;
 import dev.loadline.processor.projection.OperationEnded;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.axonframework.messaging.core.Message;
 import org.axonframework.messaging.core.MessageStream;
@@ -23,26 +23,22 @@ import org.axonframework.messaging.eventhandling.processing.streaming.segmenting
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 
 /**
- * The projection that publishes the change feed on Kafka. Its position is each partition's last
- * record, which makes it exactly-once. Each segment's thread uses only its own partition.
+ * A handler that publishes its projection's events on Kafka. It keeps its position in the
+ * transactions that hold them, which makes it exactly-once. Each segment's thread uses only its own
+ * partitions.
  */
-public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken, AutoCloseable {
-  private final ChangeJson json;
-  private final String topic;
+public final class KafkaFeed
+    implements EventHandler, Checkpointing, KeepsToken, KeepsNoRows, AutoCloseable {
+  private record Claimed(PartitionWriter writer, SegmentFeed feed) {}
+
   private final IntFunction<PartitionWriter> writers;
-  private final Duration transactionLimit;
-  private final Map<Integer, FeedPartition> partitions = new ConcurrentHashMap<>();
+  private final Function<PartitionWriter, SegmentFeed> feeds;
+  private final Map<Integer, Claimed> partitions = new ConcurrentHashMap<>();
   private final Map<Integer, CheckpointTrigger> triggers = new ConcurrentHashMap<>();
 
-  KafkaFeed(
-      String dataset,
-      String topic,
-      IntFunction<PartitionWriter> writers,
-      Duration transactionLimit) {
-    this.json = new ChangeJson(dataset);
-    this.topic = topic;
+  KafkaFeed(IntFunction<PartitionWriter> writers, Function<PartitionWriter, SegmentFeed> feeds) {
     this.writers = writers;
-    this.transactionLimit = transactionLimit;
+    this.feeds = feeds;
   }
 
   /** Claims the partition already, since its last record is certain only once it is fenced. */
@@ -51,9 +47,9 @@ public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken,
     drop(segment.getSegmentId());
     PartitionWriter writer = writers.apply(segment.getSegmentId());
     try {
-      FeedPartition partition = new FeedPartition(json, topic, writer, transactionLimit);
-      partitions.put(segment.getSegmentId(), partition);
-      return partition.keptToken();
+      SegmentFeed feed = feeds.apply(writer);
+      partitions.put(segment.getSegmentId(), new Claimed(writer, feed));
+      return feed.keptToken();
     } catch (RuntimeException e) {
       writer.close();
       throw e;
@@ -94,11 +90,12 @@ public final class KafkaFeed implements EventHandler, Checkpointing, KeepsToken,
     partitions.keySet().forEach(this::drop);
   }
 
-  private FeedPartition partition(int segment) {
-    return Objects.requireNonNull(partitions.get(segment), "The Kafka feed has been closed.");
+  private SegmentFeed partition(int segment) {
+    return Objects.requireNonNull(partitions.get(segment), "The Kafka feed has been closed.")
+        .feed();
   }
 
   private void drop(int segment) {
-    Optional.ofNullable(partitions.remove(segment)).ifPresent(FeedPartition::close);
+    Optional.ofNullable(partitions.remove(segment)).ifPresent(claimed -> claimed.writer().close());
   }
 }

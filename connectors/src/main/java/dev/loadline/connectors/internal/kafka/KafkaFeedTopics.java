@@ -37,10 +37,8 @@ public final class KafkaFeedTopics implements TokenStore {
     String dataset = layout.names().dataset();
     String topic = dataset + ".changes";
     return new KafkaFeed(
-        dataset,
-        topic,
         segment -> claim(topic, KafkaTopicLayout.KEPT, segment),
-        cluster.transactionLimit());
+        writer -> new FeedPartition(dataset, writer));
   }
 
   @Override

@@ -56,11 +56,38 @@ final class PartitionWriter implements AutoCloseable {
     return Optional.ofNullable(last).map(JournalRecord::bytes);
   }
 
+  String topicName() {
+    return topic.name();
+  }
+
+  /** How long Kafka lets a transaction stay open. */
+  Duration transactionLimit() {
+    return topic.cluster().transactionLimit();
+  }
+
+  /** For a {@link #last} value that is not of the writer's kind. */
+  KafkaFaultException strangersRecord() {
+    return new KafkaFaultException(
+        "The last record of the Kafka topic %s was not written by Loadline, so the feed cannot tell where it stands. Stop that producer and delete the Kafka topic; the feed then starts from the current rows."
+            .formatted(topic.name()));
+  }
+
   /** Sends a record in the open transaction, or else in a new one. */
   void send(byte[] key, byte[] value) {
+    send(topic.name(), key, value);
+  }
+
+  /** The same, to this partition of any Kafka topic. The transaction needs a record in its own. */
+  void send(String to, byte[] key, byte @Nullable [] value) {
     try {
       TransactionUpload open = transaction != null ? transaction : begin();
-      open.append(new ProducerRecord<>(topic.name(), partition, key, value));
+      var record = new ProducerRecord<byte[], byte[]>(to, partition, key, value);
+      if (to.equals(topic.name())) {
+        open.append(record);
+      } else {
+        open.send(record);
+      }
+
       // A producer keeps for good every batch that it has once needed.
       open.flushBeyond(shareBytes);
     } catch (RuntimeException e) {
@@ -68,9 +95,8 @@ final class PartitionWriter implements AutoCloseable {
     }
   }
 
-  /** How long the transaction has been open; zero if none is. */
-  Duration age() {
-    return transaction == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - begunAtNanos);
+  boolean isOpenLongerThan(Duration limit) {
+    return transaction != null && System.nanoTime() - begunAtNanos > limit.toNanos();
   }
 
   void commit() {

@@ -35,7 +35,7 @@ final class TransactionUpload {
   /** Sends one of the journal's records. */
   void append(ProducerRecord<byte[], byte[]> record) {
     empty = false;
-    unflushedBytes += record.value().length;
+
     dispatch(record, this::appended);
   }
 
@@ -44,7 +44,7 @@ final class TransactionUpload {
     dispatch(record, (metadata, error) -> note(error));
   }
 
-  /** Waits for the broker, if more than so many bytes have been appended since the last wait. */
+  /** Waits for the broker, if more than so many bytes have been sent since the last wait. */
   void flushBeyond(long bytes) {
     if (unflushedBytes > bytes) {
       producer.flush();
@@ -74,6 +74,7 @@ final class TransactionUpload {
   }
 
   private void dispatch(ProducerRecord<byte[], byte[]> record, Callback callback) {
+    unflushedBytes += record.value() == null ? 0 : record.value().length;
     try {
       var unused = producer.send(record, callback);
     } catch (RuntimeException e) {

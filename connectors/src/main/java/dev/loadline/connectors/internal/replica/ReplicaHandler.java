@@ -5,6 +5,7 @@ import dev.loadline.checkpoint.Checkpointing;
 import dev.loadline.connectors.internal.jdbc.Database;
 import dev.loadline.connectors.internal.jdbc.WriteConnection;
 import dev.loadline.processor.internal.port.FollowsEdits;
+import dev.loadline.processor.internal.port.KeepsNoRows;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.KeepsToken;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The replica as a projection's handler. Each segment calls it from its own thread. */
 public final class ReplicaHandler
-    implements EventHandler, Checkpointing, KeepsToken, Prepared, FollowsEdits {
+    implements EventHandler, Checkpointing, KeepsToken, Prepared, FollowsEdits, KeepsNoRows {
   private record Target(ReplicaOwner owner, Map<String, ReplicaTable> tables) {}
 
   private final Database database;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadline.connectors.internal.jdbc.WriteConnection;
 import dev.loadline.processor.projection.Segments;
 import dev.loadline.store.Table;
+import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -81,6 +82,14 @@ final class ReplicaTable {
                 quoted,
                 list(declared, c -> c.quoted() + " " + c.type()),
                 list(key, ReplicaColumn::quoted)));
+  }
+
+  /** Takes {@link CopyText}. False, with nothing written, if these rows need an upsert. */
+  boolean copy(WriteConnection link, ByteSink rows) {
+    return link.tryCopy(
+        "COPY %s (%s) FROM STDIN".formatted(quoted, list(columns, ReplicaColumn::quoted)),
+        rows.array(),
+        rows.size());
   }
 
   /** No two rows may have one key. */

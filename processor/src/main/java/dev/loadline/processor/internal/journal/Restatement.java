@@ -1,15 +1,14 @@
 package dev.loadline.processor.internal.journal;
 
+import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.Entries;
-import dev.loadline.store.internal.layer.Layers;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.view.View;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 
 /** Copies whole tables, for a feed that has not seen how their rows came to be. */
 public final class Restatement {
@@ -51,13 +50,17 @@ public final class Restatement {
     return table.table().publishesChanges() && !Catalog.isHidden(table.table().name());
   }
 
-  /** The rows come partition by partition, so only {@link SortedRun#all} can read them. */
+  /** The rows come partition by partition, so they can be read only from start to end. */
   private static SortedRun copy(TableLayout table, View store, Scratch scratch) {
-    Entries rows =
-        Entries.concat(
-            store.partitions(table.id()).stream()
-                .<Supplier<Entries>>map(slice -> () -> store.layers(slice).rows(Layers.START))
-                .iterator());
-    return SortedRun.of(rows, table, scratch);
+    BlockSchema schema = BlockSchema.of(table);
+    return SortedRun.joined(
+        store.partitions(table.id()).stream()
+            .map(
+                partition ->
+                    SortedRun.ofRows(
+                        store.layers(partition).withDeletions(schema, KeyRange.ALL),
+                        schema,
+                        scratch))
+            .toList());
   }
 }

@@ -11,6 +11,11 @@ import dev.loadline.processor.internal.projection.StoredToken.Owed;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
+import dev.loadline.processor.projection.RowChanged;
+import dev.loadline.store.Row;
+import dev.loadline.store.internal.batch.BatchRow;
+import dev.loadline.store.internal.block.RowCodec;
+import dev.loadline.store.internal.bytes.ByteSink;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.view.View;
@@ -21,6 +26,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One claim's change events. Only an operation's last event carries a new token, so a checkpoint
@@ -34,6 +40,7 @@ final class ChangeEventStream implements EventStream {
   private static final int MOST_BOOKMARKS = 10_000;
 
   private final StoredToken from;
+  private final boolean keepsRows;
   private final JournalTail tail;
   private final ChangeReader reader;
 
@@ -42,8 +49,10 @@ final class ChangeEventStream implements EventStream {
 
   private ResumePoint last;
 
-  ChangeEventStream(String name, int segment, StoredToken from, FeedPorts ports) {
+  ChangeEventStream(
+      String name, int segment, StoredToken from, boolean keepsRows, FeedPorts ports) {
     this.from = from;
+    this.keepsRows = keepsRows;
     try (SegmentView view = ports.loader().view(segment, VIEW_PATIENCE)) {
       last = from.owed() == Owed.ROWS ? from.bookmark().readingAt(placeOf(view)) : from.bookmark();
       requireKept(name, segment, last.commit(), ports);
@@ -120,7 +129,33 @@ final class ChangeEventStream implements EventStream {
 
   private TrackedEvent tracked(ChangeEvent event) {
     TrackingToken token = from.show(last.token(), event.operation().token().entries());
-    return new TrackedEvent(ChangeMessages.message(event), token);
+    return new TrackedEvent(
+        ChangeMessages.message(
+            keepsRows && event instanceof RowChanged change ? detached(change) : event),
+        token);
+  }
+
+  /** See {@link KeepsNoRows}. */
+  private static RowChanged detached(RowChanged change) {
+    return new RowChanged(
+        change.operation(),
+        change.sequence(),
+        change.order(),
+        change.table(),
+        change.kind(),
+        detached(change.before()),
+        detached(change.after()),
+        change.topic(),
+        change.trigger());
+  }
+
+  private static @Nullable Row detached(@Nullable Row row) {
+    if (!(row instanceof BatchRow own)) {
+      return row;
+    }
+    ByteSink cells = new ByteSink(16 * own.batch().width());
+    return own.table()
+        .row(RowCodec.toEntry(own.batch(), own.place(), own.table().keySize(), cells));
   }
 
   private static void requireKept(

@@ -4,11 +4,14 @@ import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.projection.PublishedOperation;
 import dev.loadline.processor.projection.RowChanged;
 import dev.loadline.store.Row;
+import dev.loadline.store.internal.batch.Batch;
+import dev.loadline.store.internal.batch.BatchRow;
+import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.block.BlockWriter;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.Entries;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
 import java.util.Objects;
@@ -19,20 +22,33 @@ final class ChangeRun {
   private final TableLayout table;
   private final @Nullable Step step;
   private final long size;
-  private final Entries befores;
-  private final Entries afters;
+  private long given;
+  private final Side befores;
+  private final Side afters;
 
-  /** The two cursors go in step, with a deletion where a side has no row. */
-  private ChangeRun(TableLayout table, @Nullable Step step, Entries befores, SortedRun afters) {
+  /** The two runs go in step, with a deletion where a side has no row. Null has no row at all. */
+  private ChangeRun(
+      TableLayout table,
+      @Nullable Step step,
+      @Nullable SortedRun befores,
+      @Nullable SortedRun afters) {
     this.table = table;
     this.step = step;
-    this.size = afters.entries();
-    this.befores = befores;
-    this.afters = afters.all();
+    this.size = Objects.requireNonNull(afters != null ? afters : befores).entries();
+    this.befores = new Side(table, befores);
+    this.afters = new Side(table, afters);
   }
 
   static ChangeRun restating(TableLayout table, SortedRun rows) {
-    return new ChangeRun(table, null, () -> null, rows);
+    return new ChangeRun(table, null, null, rows);
+  }
+
+  static ChangeRun creating(TableLayout table, Step step, SortedRun rows) {
+    return new ChangeRun(table, step, null, rows);
+  }
+
+  static ChangeRun deleting(TableLayout table, Step step, SortedRun rows) {
+    return new ChangeRun(table, step, rows, null);
   }
 
   TableLayout table() {
@@ -43,14 +59,14 @@ final class ChangeRun {
     return size;
   }
 
-  /** The next change, or null at the end. */
+  /** The next change, whose rows are {@link BatchRow}s, or null at the end. */
   @Nullable RowChanged next(PublishedOperation operation, long sequence, long order) {
-    Entry next = afters.next();
-    if (next == null) {
+    if (given == size) {
       return null;
     }
-    Row before = row(befores.next());
-    Row after = row(next);
+    given++;
+    Row before = befores.next();
+    Row after = afters.next();
     return new RowChanged(
         operation,
         sequence,
@@ -78,9 +94,33 @@ final class ChangeRun {
     return Objects.requireNonNull(step).name();
   }
 
-  /** Handlers may keep a row, which so must not keep its block. */
-  private @Nullable Row row(@Nullable Entry entry) {
-    return entry == null || entry.deleted() ? null : table.row(entry.detached());
+  /** A cursor over the old rows, or the new. It opens nothing before its first row. */
+  private static final class Side {
+    private final TableLayout table;
+    private final @Nullable SortedRun run;
+    private @Nullable Batches batches;
+    private @Nullable Batch batch;
+    private int place;
+
+    Side(TableLayout table, @Nullable SortedRun run) {
+      this.table = table;
+      this.run = run;
+    }
+
+    @Nullable Row next() {
+      if (run == null) {
+        return null;
+      }
+      if (batches == null) {
+        batches = run.batches(BlockSchema.of(table), KeyRange.ALL).batches();
+      }
+      if (batch == null || place == batch.size()) {
+        batch = Objects.requireNonNull(batches.next()).materialized();
+        place = 0;
+      }
+      int row = place++;
+      return batch.isDeleted(row) ? null : new BatchRow(table, batch, row);
+    }
   }
 
   /** Collects one step's changes to a partition, in key order. */
@@ -110,7 +150,7 @@ final class ChangeRun {
     ChangeRun finish() {
       beforeBlocks.flush();
       afterBlocks.flush();
-      return new ChangeRun(table, step, befores.build().all(), afters.build());
+      return new ChangeRun(table, step, befores.build(), afters.build());
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Layer;
@@ -54,6 +55,11 @@ final class NetChanges {
     partitions.forEach(
         (partition, changes) -> {
           var table = catalog.layout(partition.table());
+          ChangeRun whole = changes.size() == 1 ? changes.getFirst().asItIs(table) : null;
+          if (whole != null) {
+            published.put(changes.getFirst().place, whole);
+            return;
+          }
           List<Touch> touches =
               changes.stream()
                   .map(
@@ -128,7 +134,17 @@ final class NetChanges {
   }
 
   /** A change, with its place among the operation's. */
-  private record Placed(int place, Step step, Change change, SortedRun oldRows) {}
+  private record Placed(int place, Step step, Change change, SortedRun oldRows) {
+    /** Null unless it only adds rows or drops them all, which needs no comparison. */
+    @Nullable ChangeRun asItIs(TableLayout table) {
+      if (!(change instanceof Change.Write write)) {
+        return oldRows.deletions() == 0 ? ChangeRun.deleting(table, step, oldRows) : null;
+      }
+      return oldRows.entries() == 0 && write.entries().deletions() == 0
+          ? ChangeRun.creating(table, step, write.entries())
+          : null;
+    }
+  }
 
   /** A deletion for each key of a run. */
   private record Deletions(SortedRun run) implements Layer {

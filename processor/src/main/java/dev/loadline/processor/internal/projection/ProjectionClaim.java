@@ -10,12 +10,15 @@ record ProjectionClaim(
     TokenKeeper keeper, TokenStore.Lease lease, StoredToken start, ChangeEventStream events)
     implements Claim {
 
-  static ProjectionClaim open(TokenKeeper keeper, int segment, FeedPorts ports) {
+  static ProjectionClaim open(TokenKeeper keeper, int segment, boolean keepsRows, FeedPorts ports) {
     TokenStore.Lease lease = keeper.lease();
     try {
       StoredToken start = keeper.start(lease);
       return new ProjectionClaim(
-          keeper, lease, start, new ChangeEventStream(keeper.name(), segment, start, ports));
+          keeper,
+          lease,
+          start,
+          new ChangeEventStream(keeper.name(), segment, start, keepsRows, ports));
     } catch (RuntimeException | Error e) {
       lease.close();
       throw e;

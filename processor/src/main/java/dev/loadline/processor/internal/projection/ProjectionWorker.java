@@ -7,6 +7,7 @@ import dev.loadline.checkpoint.internal.worker.WorkerContext;
 import dev.loadline.checkpoint.internal.worker.WorkerSettings;
 import dev.loadline.checkpoint.internal.worker.WorkerStatus;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.port.KeepsNoRows;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.projection.ChangeEvent;
@@ -176,7 +177,8 @@ public final class ProjectionWorker {
 
   private ProjectionClaim claim() {
     lastCommand = null;
-    return ProjectionClaim.open(keeper, segment(), ports);
+    boolean keepsRows = !projection.handlers().stream().allMatch(KeepsNoRows.class::isInstance);
+    return ProjectionClaim.open(keeper, segment(), keepsRows, ports);
   }
 
   private EventSelector.Selection select(EventMessage event) {

@@ -25,6 +25,22 @@ public final class BatchRow extends Row {
 
   @Override
   public @Nullable Object get(String column) {
-    return batch.column(table.idOf(column)).get(row);
+    return column(column).get(row);
+  }
+
+  public TableLayout table() {
+    return table;
+  }
+
+  public Batch batch() {
+    return batch;
+  }
+
+  public int place() {
+    return row;
+  }
+
+  Vector column(String name) {
+    return batch.column(table.idOf(name));
   }
 }

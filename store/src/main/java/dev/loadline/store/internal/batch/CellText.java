@@ -1,9 +1,8 @@
-package dev.loadline.app.internal.output;
+package dev.loadline.store.internal.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.store.ColumnType;
-import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.bytes.ByteSink;
 import dev.loadline.store.internal.value.Values;
@@ -11,12 +10,12 @@ import java.time.LocalDate;
 import java.util.stream.LongStream;
 
 /** Writes cells other than strings and arrays as ASCII, and makes no object for an everyday one. */
-final class CellText {
+public final class CellText {
 
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
 
   /** Every decimal of so many digits has a double of its own, and so is its shortest text. */
-  static final int SURE_DIGITS = 15;
+  public static final int SURE_DIGITS = 15;
 
   private static final int LONGEST_NUMBER = 48;
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
@@ -28,12 +27,12 @@ final class CellText {
   private final byte[] date = "1970-01-01".getBytes(UTF_8);
   private long dayOfDate;
 
-  CellText(ByteSink out) {
+  public CellText(ByteSink out) {
     this.out = out;
   }
 
   /** As {@link Values#text} has it. The cell is not null. */
-  void write(Vector cells, int row) {
+  public void write(Vector cells, int row) {
     long value = cells.values()[row];
     switch (cells.type().kind()) {
       case BOOLEAN -> ascii(value != 0 ? "true" : "false");
@@ -50,7 +49,7 @@ final class CellText {
   }
 
   /** As {@link Double#toString} has it. */
-  void real(double number) {
+  public void real(double number) {
     if (Math.abs(number) >= 1e7 || !writesPlainly(number)) {
       scratch.setLength(0);
       ascii(scratch.append(number));
@@ -58,7 +57,7 @@ final class CellText {
   }
 
   /** Writes it with no exponent and gives true, if it is of everyday size and has few digits. */
-  boolean writesPlainly(double number) {
+  public boolean writesPlainly(double number) {
     double size = Math.abs(number);
     if (!(size >= 1e-3 && size < TENS[SURE_DIGITS - 1])) {
       return false;
@@ -74,13 +73,21 @@ final class CellText {
   }
 
   /** The element of an array that starts at this byte. */
-  static double element(Vector arrays, int at) {
+  public static double element(Vector arrays, int at) {
     return Double.longBitsToDouble(BigEndian.longAt(arrays.bytes(), at));
   }
 
-  void ascii(CharSequence text) {
+  public void ascii(CharSequence text) {
     for (int i = 0; i < text.length(); i++) {
       out.put(text.charAt(i));
+    }
+  }
+
+  public void integer(long number) {
+    if (number == Long.MIN_VALUE) {
+      ascii(Long.toString(number));
+    } else {
+      decimal(number, 0);
     }
   }
 
