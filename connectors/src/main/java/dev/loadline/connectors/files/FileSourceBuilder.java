@@ -4,13 +4,15 @@ import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.PathPattern;
 import dev.loadline.connectors.internal.files.Requirements;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.file.Path;
 
 /**
  * What the builders of file sources have in common. A bad pattern or option is an {@link
- * IllegalArgumentException}, from {@link #build} at the latest.
+ * IllegalArgumentException}, from {@link #build} at the latest. The base folder may be one of
+ * {@link S3}. With a local one, a pattern that starts with {@code s3://} is in {@link S3#DEFAULT}.
  *
  * @param <B> the builder itself
  */
@@ -23,8 +25,11 @@ public abstract sealed class FileSourceBuilder<B extends FileSourceBuilder<B>>
   private Requirements requirements = Requirements.NONE;
 
   FileSourceBuilder(Path baseFolder, String pathPattern) {
-    this.baseFolder = baseFolder;
     this.path = PathPattern.parse(pathPattern);
+    this.baseFolder =
+        path.isUrl() && Storage.isLocal(baseFolder)
+            ? S3.DEFAULT.folder(pathPattern).resolve("/")
+            : baseFolder;
   }
 
   /** How text is read into columns of other types. */

@@ -64,8 +64,10 @@ class ModulesIT {
         "..processor.internal.json",
         "..processor.internal.port",
         "..processor.internal.projection.json",
+        "..processor.internal.storage",
         "..processor.internal.watch..",
-        // Only StoreException, which a source must let pass, and never blame on its command.
+        // Only PrivateFiles, and StoreException, which a source must let pass, and never blame on
+        // its command.
         "..store.internal",
         "..store.internal.batch",
         "..store.internal.bytes",
@@ -106,6 +108,11 @@ class ModulesIT {
         resideInAnyPackage("org.apache.kafka..", "kafka.."),
         "dev.loadline.connectors.internal.kafka",
         "dev.loadline.app.internal.broker");
+  }
+
+  @Test
+  void theAwsSdkStaysInItsConnector() {
+    confine(resideInAPackage("software.amazon.."), "dev.loadline.connectors.internal.s3");
   }
 
   @Test

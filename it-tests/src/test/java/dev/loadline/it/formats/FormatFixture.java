@@ -11,7 +11,7 @@ import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Watch;
-import dev.loadline.processor.internal.history.snapshot.DurableFiles;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.sql.Sql;

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.history.snapshot.DurableFiles;
 import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.processor.internal.read.SegmentView;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.rocks.StoreExport;
 import java.io.IOException;

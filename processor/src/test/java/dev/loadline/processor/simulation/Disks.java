@@ -1,6 +1,6 @@
 package dev.loadline.processor.simulation;
 
-import dev.loadline.processor.internal.history.snapshot.DurableFiles;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

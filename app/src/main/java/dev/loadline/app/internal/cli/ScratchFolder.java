@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.connectors.internal.files.CodecLibraries;
-import dev.loadline.processor.internal.history.snapshot.DurableFiles;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.config;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
 import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.HttpSettings;
+import dev.loadline.connectors.files.S3;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.store.internal.value.Names;
@@ -27,6 +28,7 @@ final class DatasetReader {
           "http",
           "rememberIds",
           "snapshots",
+          "s3",
           "renamed",
           "dropped",
           "tables",
@@ -89,35 +91,30 @@ final class DatasetReader {
 
   private void readSections(Section top, DatasetDraft draft, Plugins plugins) {
     DatasetBuilder dataset = draft.builder();
+    DatasetPaths paths =
+        new DatasetPaths(folder, top.optional("s3", DatasetPaths::readS3).orElse(S3.DEFAULT));
     top.ifPresent("segments", count -> dataset.segments(count.whole()));
     top.ifPresent("standbys", count -> dataset.standbys((int) count.whole(0, MOST_STANDBYS)));
     top.ifPresent("rememberIds", time -> dataset.rememberIdsFor(time.duration()));
     top.ifPresent(
-        "snapshots", policy -> dataset.snapshots(SnapshotsReader.read(policy, this::inFolder)));
+        "snapshots", policy -> dataset.snapshots(SnapshotsReader.read(policy, paths::folder)));
     top.ifPresent(
         "renamed", all -> all.entries().forEach(one -> dataset.renamed(one.key(), one.text())));
     top.ifPresent("dropped", names -> dataset.dropped(names.names()));
     draft.readParts("tables", new TableReader(draft)::read);
     draft.readParts("channels", channels::readNamed);
-    draft.readParts("topics", new TopicReader(draft, channels, folder, plugins)::read);
+    draft.readParts("topics", new TopicReader(draft, channels, paths, plugins)::read);
     draft.readParts("aliases", alias -> dataset.addAlias(alias.key(), alias.names()));
     draft.readParts("triggers", new TriggerReader(draft, plugins)::read);
-    draft.readParts("watches", new WatchReader(dataset)::read);
+    draft.readParts("watches", new WatchReader(dataset, paths)::read);
     draft.readParts("retention", new RetentionReader(dataset)::read);
     draft.readParts("projections", new ProjectionReader(draft, plugins)::read);
   }
 
   private Path dataDir() {
     return root.find("dataDir")
-        .flatMap(setting -> setting.read(this::inFolder))
+        .flatMap(setting -> setting.read(new DatasetPaths(folder, S3.DEFAULT)::localFolder))
         .orElse(folder.resolve(DEFAULT_DATA_DIR));
-  }
-
-  private Path inFolder(Setting path) {
-    if (path.text().isBlank()) {
-      throw path.wrongText("a folder");
-    }
-    return folder.resolve(path.text()).normalize();
   }
 
   private List<String> warnings(DatasetDraft draft, Dataset dataset) {

@@ -36,13 +36,13 @@ final class TopicReader {
 
   private final DatasetDraft draft;
   private final ChannelReader channels;
-  private final Path folder;
+  private final DatasetPaths paths;
   private final Plugins plugins;
 
-  TopicReader(DatasetDraft draft, ChannelReader channels, Path folder, Plugins plugins) {
+  TopicReader(DatasetDraft draft, ChannelReader channels, DatasetPaths paths, Plugins plugins) {
     this.draft = draft;
     this.channels = channels;
-    this.folder = folder;
+    this.paths = paths;
     this.plugins = plugins;
   }
 
@@ -65,6 +65,7 @@ final class TopicReader {
   }
 
   private Source source(Setting source, Section topic) {
+    Path folder = paths.baseOf(source);
     return switch (source.key()) {
       case "csv" -> CsvReader.read(source, topic, folder);
       case "jsonl" -> JsonReader.read(source, topic, folder);
@@ -127,7 +128,7 @@ final class TopicReader {
     section.ifTrue("optional", topic::optional);
     section.ifPresent("optionalColumns", columns -> topic.optionalColumns(columns.names()));
     section.ifPresent("maxRejects", most -> topic.maxRejects(most.whole()));
-    section.ifPresent("due", due -> topic.due(new DueReader(folder).read(due)));
+    section.ifPresent("due", due -> topic.due(new DueReader(paths.local()).read(due)));
     section.ifPresent("expect", expect -> topic.expect(expect(expect)));
     section
         .optional("duplicates", duplicates -> duplicates.oneOf("fail", "last"))

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** Reads one entry of {@code watches}. */
-record WatchReader(DatasetBuilder dataset) {
+record WatchReader(DatasetBuilder dataset, DatasetPaths paths) {
 
   void read(Setting setting) {
     Section section =
@@ -55,6 +55,6 @@ record WatchReader(DatasetBuilder dataset) {
     if (!setting.text().matches("[^{}*?]*[^{}*?\\s][^{}*?]*")) {
       throw setting.wrongText("a folder, without placeholders or wildcards");
     }
-    return dataset.folder().resolve(setting.text());
+    return paths.folder(setting);
   }
 }

@@ -1,6 +1,7 @@
 package dev.loadline.connectors.internal.files;
 
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
+import dev.loadline.processor.internal.storage.FileStamp;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,12 +60,15 @@ public final class Archive {
 
   /**
    * Brings an archived file back if its writer has gone on, and removes an original that has been
-   * quiet for long enough.
+   * quiet for long enough. An object has neither.
    *
    * @return where the file is, if it was brought back
    */
   public Optional<Path> followUp(Ledger.File loaded, Instant now) {
     Path path = RootFolder.resolve(site.base(), loaded.name());
+    if (!Storage.isLocal(path)) {
+      return Optional.empty();
+    }
     try {
       Optional<FoundFile> moved =
           sameFileAt(site.archived(path), loaded)
@@ -87,7 +91,7 @@ public final class Archive {
   }
 
   private Optional<FoundFile> sameFileAt(Path place, Ledger.File loaded) {
-    return Files.exists(place)
+    return Storage.isLocal(place) && Files.exists(place)
         ? folder
             .file(place, Map.of())
             .filter(file -> file.stamp().inode() == loaded.entry().stamp().inode())

@@ -1,10 +1,12 @@
 package dev.loadline.connectors.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
+import dev.loadline.processor.internal.storage.FileStamp;
+import dev.loadline.processor.internal.storage.FileStatus;
+import dev.loadline.processor.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A node may stand still between any two steps, while the segment's next owner archives this
  * file and later ones. So a copy is staged under a name of its own, and each run first removes the
  * copies of other runs, which then cannot be published.
+ *
+ * <p>An object appears whole, and is copied and deleted at one version, so it needs no stage.
  */
 final class ArchiveMove implements Closeable {
   private static final Pattern OLDER_VERSION = Pattern.compile(".*\\.~[0-9]+~", Pattern.DOTALL);
@@ -132,11 +137,20 @@ final class ArchiveMove implements Closeable {
   }
 
   private boolean open() throws IOException {
-    loadedBytes = Files.newInputStream(file.path());
+    if (mayRename()) {
+      loadedBytes = file.open(0);
+    }
     return file.isUnchanged();
   }
 
+  private boolean mayRename() {
+    return file.isLocal() && Storage.isLocal(target);
+  }
+
   private boolean removeOtherCopies() throws IOException {
+    if (!Storage.isLocal(target)) {
+      return true;
+    }
     Files.createDirectories(Objects.requireNonNull(target.getParent()));
     if (Files.exists(stage)) {
       staged = true;
@@ -150,12 +164,12 @@ final class ArchiveMove implements Closeable {
   }
 
   private boolean chooseOlderVersion() throws IOException {
-    if (Files.exists(target) && Files.mismatch(file.path(), target) >= 0) {
+    if (exists(target) && !haveSameBytes(file.path(), target)) {
       int next = 1;
-      while (Files.exists(version(next), NOFOLLOW_LINKS)) {
+      while (exists(version(next))) {
         next++;
       }
-      boolean isKept = next > 1 && Files.mismatch(version(next - 1), target) < 0;
+      boolean isKept = next > 1 && haveSameBytes(version(next - 1), target);
       olderVersion = isKept ? null : version(next);
     }
     return true;
@@ -163,7 +177,9 @@ final class ArchiveMove implements Closeable {
 
   private boolean keepOlderVersion() throws IOException {
     try {
-      if (olderVersion != null && !link(olderVersion, target)) {
+      if (olderVersion != null && !Storage.isLocal(target)) {
+        Storage.of(target).copy(target, stampOf(target), olderVersion);
+      } else if (olderVersion != null && !link(olderVersion, target)) {
         copyToStage(target);
         Files.move(copy, olderVersion);
       }
@@ -177,7 +193,7 @@ final class ArchiveMove implements Closeable {
 
   /** Goes on if the file has to be copied, as to another file system. */
   private boolean rename() throws IOException {
-    if (Files.isSymbolicLink(file.path())) {
+    if (!mayRename() || Files.isSymbolicLink(file.path())) {
       return true;
     }
     try {
@@ -197,11 +213,19 @@ final class ArchiveMove implements Closeable {
   }
 
   private boolean stageCopy() throws IOException {
-    copyToStage(file.path());
+    if (mayRename()) {
+      copyToStage(file.path());
+    } else if (Storage.isLocal(target)) {
+      Storage.of(copy).copy(file.path(), file.stamp(), freeCopy());
+    }
     return true;
   }
 
   private boolean publishCopy() throws IOException {
+    if (!Storage.isLocal(target)) {
+      Storage.of(target).copy(file.path(), file.stamp(), target);
+      return true;
+    }
     Files.move(copy, target, ATOMIC_MOVE);
     if (FileStatus.UNIX) {
       force(Objects.requireNonNull(target.getParent()));
@@ -210,6 +234,10 @@ final class ArchiveMove implements Closeable {
   }
 
   private boolean hideOriginal() throws IOException {
+    if (!file.isLocal()) {
+      Storage.of(file.path()).delete(file.path(), file.stamp());
+      return false;
+    }
     Path original = originalOf(file.path());
     Files.move(file.path(), original, ATOMIC_MOVE);
     if (FileStatus.of(original).stamp().inode() != file.stamp().inode()) {
@@ -228,6 +256,26 @@ final class ArchiveMove implements Closeable {
     Files.createDirectories(stage);
     Files.deleteIfExists(copy);
     return copy;
+  }
+
+  private static boolean exists(Path path) throws IOException {
+    return Storage.isLink(path) || Storage.of(path).stat(path).isPresent();
+  }
+
+  private static FileStamp stampOf(Path path) throws IOException {
+    return Storage.of(path)
+        .stat(path)
+        .orElseThrow(() -> new NoSuchFileException(path.toString()))
+        .stamp();
+  }
+
+  private static boolean haveSameBytes(Path one, Path other) throws IOException {
+    FileStamp first = stampOf(one);
+    FileStamp second = stampOf(other);
+    try (InputStream these = Storage.of(one).read(one, first, 0);
+        InputStream those = Storage.of(other).read(other, second, 0)) {
+      return first.size() == second.size() && IOUtils.contentEquals(these, those);
+    }
   }
 
   private Path version(int number) {

@@ -8,7 +8,6 @@ import dev.loadline.processor.source.Header;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.regex.Pattern;
 
 /**
@@ -26,7 +25,8 @@ final class CutKeyCheck {
 
   static void run(FoundFile file, Header header, WatchedFetch watchedFetch) {
     String last = header.fields().isEmpty() ? "" : header.fields().getLast();
-    if (watchedFetch.keepsWrongKeysFrom(last) && endsInsideACell(file)) {
+    // An object appears whole.
+    if (file.isLocal() && watchedFetch.keepsWrongKeysFrom(last) && endsInsideACell(file)) {
       throw FileErrors.of(
           ErrorCode.SOURCE_FAILED,
           file.name(),
@@ -37,10 +37,9 @@ final class CutKeyCheck {
 
   /** Compressed and binary files show by themselves that they are cut. */
   private static boolean endsInsideACell(FoundFile file) {
-    try (InputStream first = Files.newInputStream(file.location());
-        InputStream last = Files.newInputStream(file.location())) {
+    try (InputStream first = file.open(0);
+        InputStream last = file.open(Math.max(0, file.stamp().size() - LAST_BYTES))) {
       byte[] start = first.readNBytes(BinaryKind.TELLING_BYTES);
-      last.skipNBytes(Math.max(0, file.stamp().size() - LAST_BYTES));
       String end = new String(last.readNBytes(LAST_BYTES), ISO_8859_1);
       return Compression.of(start).isEmpty()
           && BinaryKind.of(start).isEmpty()

@@ -9,11 +9,11 @@ import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.hash.Sha256;
 import dev.loadline.store.internal.value.Names;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
@@ -58,10 +58,10 @@ final class DeliveryManifest {
 
     private String sha256() {
       MessageDigest digest = Sha256.digest();
-      try (InputStream bytes =
-          new DigestInputStream(Files.newInputStream(file.location()), digest)) {
+      try (InputStream bytes = new DigestInputStream(file.open(0), digest)) {
         bytes.transferTo(OutputStream.nullOutputStream());
       } catch (IOException e) {
+        file.checkUnchanged();
         throw FileErrors.unreadable(file.name(), e);
       }
       return HexFormat.of().formatHex(digest.digest());
@@ -183,14 +183,14 @@ final class DeliveryManifest {
       throw FileErrors.of(
           ErrorCode.INCOMPLETE, source.name(), "passes the limit of 16 MB for a manifest.");
     }
-    try (InputStream bytes = Files.newInputStream(source.location());
+    try (InputStream stored = source.open(0);
         CsvReader<CsvRecord> csv =
             CsvReader.builder()
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
                 .detectBomHeader(true)
-                .ofCsvRecord(bytes)) {
+                .ofCsvRecord(new ByteArrayInputStream(stored.readAllBytes()))) {
       List<CsvRecord> rows = new ArrayList<>();
       csv.forEach(rows::add);
       return rows;
@@ -200,6 +200,7 @@ final class DeliveryManifest {
           source.name(),
           "is no manifest. Write it as UTF-8 CSV of file,rows.");
     } catch (IOException e) {
+      source.checkUnchanged();
       throw FileErrors.unreadable(source.name(), e);
     }
   }

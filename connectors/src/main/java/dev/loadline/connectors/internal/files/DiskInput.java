@@ -1,22 +1,32 @@
 package dev.loadline.connectors.internal.files;
 
+import dev.loadline.connectors.internal.s3.RequestThreads;
+import dev.loadline.processor.internal.ingest.split.ScratchFetch;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.source.Fetch;
+import dev.loadline.store.internal.PrivateFiles;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** A file on disk. Its checksum and its progress are of the bytes as they are stored. */
-final class DiskInput implements FileInput {
+/** A file or an object. Its checksum and its progress are of the bytes as they are stored. */
+final class DiskInput implements FileInput, Closeable {
 
   private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -25,9 +35,13 @@ final class DiskInput implements FileInput {
   private final Fetch fetch;
   private final boolean mayGuessHeader;
   private final CRC32C checksum = new CRC32C();
+  private Future<byte[]> start;
   private long summed;
+  private @Nullable Path download;
+  private volatile @Nullable IOException failure;
 
-  DiskInput(FoundFile file, ByteCount count, Fetch fetch, boolean mayGuessHeader) {
+  DiskInput(FoundFile file, Prefetch ahead, ByteCount count, Fetch fetch, boolean mayGuessHeader) {
+    start = ahead.startOf(file);
     this.mayGuessHeader = mayGuessHeader;
     this.fetch = fetch;
     this.file = file;
@@ -45,7 +59,7 @@ final class DiskInput implements FileInput {
     AtomicBoolean cancelled = new AtomicBoolean();
     fetch.onCancel(() -> cancelled.set(true));
     return text(
-        new FilterInputStream(Files.newInputStream(file.location())) {
+        new FilterInputStream(stored(0)) {
           @Override
           public int read(byte[] into, int offset, int length) throws IOException {
             if (cancelled.get()) {
@@ -67,8 +81,24 @@ final class DiskInput implements FileInput {
   }
 
   @Override
-  public Path path() {
-    return file.location();
+  public Path path() throws IOException {
+    if (file.isLocal()) {
+      return file.location();
+    }
+    if (download == null) {
+      InputStream bytes = stored(0);
+      download = PrivateFiles.create(((ScratchFetch) fetch).newScratchFile());
+      try (bytes;
+          OutputStream copy = Files.newOutputStream(download)) {
+        byte[] buffer = new byte[4 * BUFFER_BYTES];
+        for (int read = bytes.read(buffer); read >= 0; read = bytes.read(buffer)) {
+          copy.write(buffer, 0, read);
+          // It throws once the operation has given up.
+          count.reach(0);
+        }
+      }
+    }
+    return download;
   }
 
   @Override
@@ -95,9 +125,46 @@ final class DiskInput implements FileInput {
     return file;
   }
 
+  /** Why an object could not be read, which a decoder may have taken for damage. */
+  Optional<IOException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** It may be read again afterwards, and until then holds none of the object. */
+  @Override
+  public void close() throws IOException {
+    start.cancel(true);
+    start = Prefetch.NOTHING;
+    Path copy = download;
+    download = null;
+    if (copy != null) {
+      Files.deleteIfExists(copy);
+    }
+  }
+
+  private InputStream stored(long from) throws IOException {
+    if (file.isLocal()) {
+      return file.open(from);
+    }
+    if (download != null) {
+      return Storage.of(download).read(download, file.stamp(), from);
+    }
+    byte[] first = RequestThreads.await(start);
+    int known = (int) Math.min(from, first.length);
+    return new ProxyInputStream(
+        new SequenceInputStream(
+            new ByteArrayInputStream(first, known, first.length - known),
+            file.open(Math.max(from, first.length)))) {
+      @Override
+      protected void handleIOException(IOException e) throws IOException {
+        failure = e;
+        throw e;
+      }
+    };
+  }
+
   private InputStream summing() throws IOException {
-    InputStream stored = Files.newInputStream(file.location());
-    long unused = stored.skip(summed);
+    InputStream stored = stored(summed);
     // The buffer hides every method but the one that counts.
     return new BufferedInputStream(
         new CheckedInputStream(stored, checksum) {

@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.files;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
+import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -29,6 +30,7 @@ final class FileErrors {
         "changed during the load. Send the command again once the file is complete.");
   }
 
+  /** An object store's failure is not the file's, so a watch tries again without a change to it. */
   static LoadException unreadable(String name, IOException cause) {
     return causedBy(
         cause,
@@ -43,7 +45,10 @@ final class FileErrors {
   }
 
   private static LoadException causedBy(IOException cause, String name, String rest) {
-    LoadException error = of(ErrorCode.SOURCE_FAILED, name, rest);
+    LoadException error =
+        cause instanceof StorageException
+            ? new LoadException(ErrorCode.SOURCE_FAILED, Names.quote(name) + " " + rest)
+            : of(ErrorCode.SOURCE_FAILED, name, rest);
     error.initCause(cause);
     return error;
   }

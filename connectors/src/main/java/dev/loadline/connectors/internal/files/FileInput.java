@@ -31,8 +31,8 @@ public interface FileInput {
     return false;
   }
 
-  /** For a format that reads the file's own bytes, out of order. */
-  Path path();
+  /** For a format that reads the file's own bytes, out of order. An object is downloaded first. */
+  Path path() throws IOException;
 
   /** How such a format tells the share of the file, from 0 to 1, that it has read. */
   void progress(double share);

@@ -1,6 +1,8 @@
 package dev.loadline.connectors.internal.files;
 
 import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.Storage.Entry;
 import dev.loadline.store.internal.value.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,40 +40,41 @@ final class FileSearch {
   private void walk(Path parent, int level) {
     if (scoped.pattern().isAnyFolders(level)) {
       walk(parent, level + 1);
-      folder.list(parent).forEach(entry -> descend(entry, level));
+      folder.list(parent, "").forEach(entry -> descend(entry, level));
       return;
     }
-    for (Path entry : candidates(parent, level)) {
+    for (Entry entry : candidates(parent, level)) {
       if (level == scoped.pattern().names().size() - 1) {
         take(entry);
-      } else if (mayBeInScope(entry) && folder.isFolder(entry)) {
-        folder.checkInside(entry, ErrorCode.SOURCE_FAILED);
-        walk(entry, level + 1);
+      } else if (mayBeInScope(entry.path()) && folder.isFolder(entry)) {
+        folder.checkInside(entry.path(), ErrorCode.SOURCE_FAILED);
+        walk(entry.path(), level + 1);
       }
     }
   }
 
   /** {@code **} follows no link, so that it meets no folder twice. */
-  private void descend(Path entry, int level) {
-    if (TemporaryNames.hides(entry.getFileName().toString())) {
+  private void descend(Entry entry, int level) {
+    Path path = entry.path();
+    if (TemporaryNames.hides(path.getFileName().toString())) {
       return;
     }
-    if (!Files.isSymbolicLink(entry)) {
+    if (!Storage.isLink(path)) {
       if (folder.isFolder(entry)) {
-        walk(entry, level);
+        walk(path, level);
       }
-    } else if (Files.isDirectory(entry)) {
-      folder.checkInside(entry, ErrorCode.SOURCE_FAILED);
+    } else if (Files.isDirectory(path)) {
+      folder.checkInside(path, ErrorCode.SOURCE_FAILED);
     }
   }
 
-  private List<Path> candidates(Path parent, int level) {
+  private List<Entry> candidates(Path parent, int level) {
     Optional<String> name = scoped.exactName(level);
     if (name.isPresent()) {
-      return List.of(RootFolder.resolve(parent, name.get()));
+      return List.of(Entry.at(RootFolder.resolve(parent, name.get())));
     }
-    return folder.list(parent).stream()
-        .filter(entry -> scoped.takes(level, entry.getFileName().toString()))
+    return folder.list(parent, scoped.fixedStart(level)).stream()
+        .filter(entry -> scoped.takes(level, entry.path().getFileName().toString()))
         .toList();
   }
 
@@ -79,19 +82,23 @@ final class FileSearch {
     return PathValues.outside(scoped.scope(), values.ofFolders(folder.namesOf(entry))).isEmpty();
   }
 
-  private void take(Path entry) {
-    if (ignored.test(entry) || Files.isDirectory(entry)) {
+  private void take(Entry entry) {
+    Path path = entry.path();
+    if (ignored.test(path)
+        || (entry.listed() != null
+            ? entry.listed().isFolder()
+            : Storage.isLocal(path) && Files.isDirectory(path))) {
       return;
     }
     values
-        .ofFile(folder.namesOf(entry), folder.nameOf(entry))
+        .ofFile(folder.namesOf(path), folder.nameOf(path))
         .flatMap(pathValues -> folder.file(entry, pathValues))
         .ifPresent(this::add);
   }
 
   private void add(FoundFile file) {
     // A path without open parts is the operator's own choice, wherever its link leads.
-    if (!scoped.pattern().namesOneFile() && Files.isSymbolicLink(file.path())) {
+    if (!scoped.pattern().namesOneFile() && Storage.isLink(file.path())) {
       folder.checkInside(file.path(), ErrorCode.SOURCE_FAILED);
     }
     FoundFile other = found.put(file.name(), file);

@@ -4,6 +4,8 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.ingest.split.DiscardedRecords;
 import dev.loadline.processor.internal.ingest.split.Rereadable;
 import dev.loadline.processor.internal.ingest.split.RestartableFetch;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.processor.internal.watch.WatchedFetch;
 import dev.loadline.processor.internal.watch.plan.Watchable;
 import dev.loadline.processor.source.Fetch;
@@ -16,6 +18,7 @@ import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,6 +53,7 @@ public final class FileSource implements Source, Watchable {
     this.format = format;
     path.placeholders().forEach((name, own) -> placeholders.put(name, own.ownType()));
     requirements.all().forEach(this::addTypes);
+    requirements.all().forEach(this::checkStorage);
   }
 
   @Override
@@ -113,7 +117,7 @@ public final class FileSource implements Source, Watchable {
   public boolean liesIn(Path folder) {
     return new RootFolder(baseFolder, path)
         .root()
-        .startsWith(baseFolder.toAbsolutePath().resolve(folder).normalize());
+        .startsWith(Storage.resolve(baseFolder.toAbsolutePath(), folder).normalize());
   }
 
   @Override
@@ -195,25 +199,34 @@ public final class FileSource implements Source, Watchable {
     files.forEach(file -> all.put(file.path(), file));
     ByteCount count = new ByteCount(fetch, all.values());
     Map<FoundFile, String> checksums = new HashMap<>();
-    for (FoundFile file : files) {
-      String checksum =
-          read(
-              new DiskInput(file, count, fetch, mayGuessHeaders),
-              uncounted.getOrDefault(file.path(), List.of()),
-              header -> {
-                if (watchedFetch != null && requirements.signals().isEmpty()) {
-                  CutKeyCheck.run(file, header, watchedFetch);
-                }
-                return fetch.open(rereadable(header, file).inFile(file.name(), file.values()));
-              });
-      checksums.put(file, checksum);
-      uncounted.remove(file.path());
-    }
-    for (List<DeliveryManifest.Entry> entries : uncounted.values()) {
-      read(
-          new DiskInput(entries.getFirst().file(), count, fetch, false),
-          entries,
-          header -> new DiscardedRecords());
+    List<FoundFile> inOrder = new ArrayList<>(files);
+    Set<Path> loaded = files.stream().map(FoundFile::path).collect(Collectors.toSet());
+    uncounted.forEach(
+        (listed, entries) -> {
+          if (!loaded.contains(listed)) {
+            inOrder.add(entries.getFirst().file());
+          }
+        });
+    try (Prefetch ahead = new Prefetch(inOrder)) {
+      for (FoundFile file : files) {
+        String checksum =
+            read(
+                new DiskInput(file, ahead, count, fetch, mayGuessHeaders),
+                uncounted.getOrDefault(file.path(), List.of()),
+                header -> {
+                  if (watchedFetch != null && requirements.signals().isEmpty()) {
+                    CutKeyCheck.run(file, header, watchedFetch);
+                  }
+                  return fetch.open(rereadable(header, file).inFile(file.name(), file.values()));
+                });
+        checksums.put(file, checksum);
+      }
+      for (FoundFile file : inOrder.subList(files.size(), inOrder.size())) {
+        read(
+            new DiskInput(file, ahead, count, fetch, false),
+            uncounted.getOrDefault(file.path(), List.of()),
+            header -> new DiscardedRecords());
+      }
     }
     fetch.beforeCommit(() -> checkUnchanged(files, promised, site));
     return checksums;
@@ -234,7 +247,7 @@ public final class FileSource implements Source, Watchable {
   /** The files must all have stood still together, or they may be of two deliveries. */
   private static void checkUnchanged(
       List<FoundFile> files, List<DeliveryManifest.Entry> promised, TopicLocation site) {
-    files.forEach(site::checkUnchangedOrArchived);
+    site.checkUnchangedOrArchived(files);
     promised.stream()
         .map(DeliveryManifest.Entry::manifest)
         .distinct()
@@ -246,7 +259,7 @@ public final class FileSource implements Source, Watchable {
     FoundFile file = input.file();
     FileFormat.Content content;
     String checksum;
-    try {
+    try (input) {
       content = format.read(input, open);
       checksum = input.checksum();
     } catch (WrongHeaderException e) {
@@ -256,10 +269,16 @@ public final class FileSource implements Source, Watchable {
       file.checkUnchanged();
       throw e.inFile(file.name());
     } catch (IOException e) {
-      file.checkUnchanged();
-      throw FileErrors.unreadable(file.name(), e);
+      IOException cause = input.failure().orElse(e);
+      if (!(cause instanceof StorageException)) {
+        file.checkUnchanged();
+      }
+      throw FileErrors.unreadable(file.name(), cause);
     }
-    file.checkUnchanged();
+    // An object was read at one version, and is looked at again before the commit.
+    if (file.isLocal()) {
+      file.checkUnchanged();
+    }
     promised.forEach(entry -> entry.checkContent(content.count()));
     if (file.isArchived()) {
       content.records().note("It was read from the archive.");
@@ -267,6 +286,14 @@ public final class FileSource implements Source, Watchable {
     content.records().end(checksum);
     input.finish();
     return checksum;
+  }
+
+  private void checkStorage(PathPattern required) {
+    if (required.isUrl() && Storage.isLocal(baseFolder)) {
+      throw new IllegalArgumentException(
+          "The required %s is in S3, but the topic's files are not. Keep them in one place."
+              .formatted(Names.quote(required.toString())));
+    }
   }
 
   /** A format in a required pattern makes a date of a placeholder that has none in the path. */

@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.files;
 import dev.loadline.connectors.internal.files.PatternPart.Literal;
 import dev.loadline.connectors.internal.files.PatternPart.Slot;
 import dev.loadline.connectors.internal.files.PatternPart.Wildcard;
+import dev.loadline.processor.internal.storage.ObjectPath;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
@@ -32,8 +33,17 @@ public final class PathPattern {
 
   private PathPattern(String text) {
     this.text = text;
-    List<List<PatternPart>> all = split(text);
-    StringBuilder fixed = new StringBuilder(text.startsWith("/") ? "/" : "");
+    String scheme = ObjectPath.isUrl(text) ? ObjectPath.SCHEME : "";
+    if (scheme.isEmpty() && hasScheme(text)) {
+      throw new IllegalArgumentException(
+          "Files are read from local folders, or from s3://bucket/.");
+    }
+    List<List<PatternPart>> all = split(text.substring(scheme.length()));
+    if (!scheme.isEmpty() && all.size() == 1) {
+      throw new IllegalArgumentException(
+          "After the bucket, give a file's name, or one like *.csv.");
+    }
+    StringBuilder fixed = new StringBuilder(text.startsWith("/") ? "/" : scheme);
     while (all.size() > 1
         && all.getFirst().size() == 1
         && all.getFirst().getFirst() instanceof Literal(String folder)) {
@@ -54,12 +64,24 @@ public final class PathPattern {
 
   /** Throws an {@link IllegalArgumentException} that says what is wrong with a bad pattern. */
   public static PathPattern parse(String text) {
+    if (ObjectPath.isUrl(text)) {
+      ObjectPath.bucketOf(text);
+    }
     try {
       return new PathPattern(text);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "The path " + Names.quote(text) + " is not valid. " + e.getMessage(), e);
     }
+  }
+
+  /** Whether the text starts as a URL of any kind does. */
+  public static boolean hasScheme(String text) {
+    return text.matches("(?s)[A-Za-z][A-Za-z0-9+]+://.*");
+  }
+
+  public boolean isUrl() {
+    return ObjectPath.isUrl(text);
   }
 
   /** The fixed folders, each with its slash. */

@@ -1,10 +1,12 @@
 package dev.loadline.connectors.internal.files;
 
 import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.internal.storage.FileStatus;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.Storage.Entry;
 import dev.loadline.store.internal.value.Names;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -13,9 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A pattern's fixed folder, which no path may lead out of. A failure to look is always an error,
@@ -30,7 +30,7 @@ final class RootFolder {
   RootFolder(Path baseFolder, PathPattern pattern) {
     this.base = baseFolder.toAbsolutePath().normalize();
     this.root = base.resolve(pattern.prefix()).normalize();
-    this.absolute = Path.of(pattern.prefix()).isAbsolute();
+    this.absolute = !Storage.isLocal(root) || Path.of(pattern.prefix()).isAbsolute();
   }
 
   /** The same folder at another place. */
@@ -48,8 +48,14 @@ final class RootFolder {
     return root;
   }
 
-  /** Relative to the base folder, unless an absolute pattern has led away from that. */
+  /**
+   * Relative to the base folder, unless an absolute pattern has led away from that. An object has
+   * its URL.
+   */
   String nameOf(Path path) {
+    if (!Storage.isLocal(path)) {
+      return path.toString();
+    }
     Path shown = absolute && !path.startsWith(base) ? path : base.relativize(path);
     return path.equals(base) ? "." : shown.toString().replace(File.separatorChar, '/');
   }
@@ -73,16 +79,24 @@ final class RootFolder {
   }
 
   boolean exists() {
-    return isFolder(root);
+    return isFolder(Entry.at(root));
   }
 
-  boolean isFolder(Path path) {
-    return stat(path).filter(FileStatus::isFolder).isPresent();
+  /** In a bucket any name will do for a folder, which may be empty. */
+  boolean isFolder(Entry entry) {
+    return (entry.listed() == null && !Storage.isLocal(entry.path()))
+        || stat(entry).filter(FileStatus::isFolder).isPresent();
   }
 
   /** Empty if there is nothing at the path, or a folder. */
   Optional<FoundFile> file(Path path, Map<String, Object> values) {
-    return stat(path).filter(found -> !found.isFolder()).map(found -> file(path, values, found));
+    return file(Entry.at(path), values);
+  }
+
+  Optional<FoundFile> file(Entry entry, Map<String, Object> values) {
+    return stat(entry)
+        .filter(found -> !found.isFolder())
+        .map(found -> file(entry.path(), values, found));
   }
 
   FoundFile file(Path path, Map<String, Object> values, FileStatus found) {
@@ -93,13 +107,16 @@ final class RootFolder {
     return new FoundFile(path, nameOf(path), values, found.stamp(), path);
   }
 
-  List<Path> list(Path folder) {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.sorted().toList();
+  /** The entries whose names start so. It fails if the folder has gone since it was seen. */
+  List<Entry> list(Path folder, String start) {
+    try {
+      List<Entry> entries = Storage.entriesOf(folder, start);
+      if (entries.isEmpty() && !isFolder(Entry.at(folder))) {
+        throw new NoSuchFileException(folder.toString());
+      }
+      return entries;
     } catch (IOException e) {
       throw FileErrors.unreadable(nameOf(folder), e);
-    } catch (UncheckedIOException e) {
-      throw FileErrors.unreadable(nameOf(folder), Objects.requireNonNull(e.getCause()));
     }
   }
 
@@ -121,7 +138,9 @@ final class RootFolder {
   private Path realPath(Path path) {
     try {
       Path parent = path.getParent();
-      return parent == null || Files.exists(path, LinkOption.NOFOLLOW_LINKS)
+      return parent == null
+              || !Storage.isLocal(path)
+              || Files.exists(path, LinkOption.NOFOLLOW_LINKS)
           ? path.toRealPath()
           : realPath(parent);
     } catch (IOException e) {
@@ -129,14 +148,11 @@ final class RootFolder {
     }
   }
 
-  Optional<FileStatus> stat(Path path) {
+  Optional<FileStatus> stat(Entry entry) {
     try {
-      return Optional.of(FileStatus.of(path));
+      return entry.stat();
     } catch (IOException e) {
-      if (e instanceof NoSuchFileException && !Files.isSymbolicLink(path)) {
-        return Optional.empty();
-      }
-      throw FileErrors.unreadable(nameOf(path), e);
+      throw FileErrors.unreadable(nameOf(entry.path()), e);
     }
   }
 }

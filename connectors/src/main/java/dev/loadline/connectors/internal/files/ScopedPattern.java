@@ -83,6 +83,14 @@ final class ScopedPattern {
         : Optional.empty();
   }
 
+  /** What all names of the level start with. */
+  String fixedStart(int level) {
+    return pattern.names().get(level).stream()
+        .takeWhile(part -> texts(part).size() == 1)
+        .map(this::shown)
+        .collect(Collectors.joining());
+  }
+
   /** Whether the level takes the name. Wildcards and open slots take no temporary name. */
   boolean takes(int level, String name) {
     List<PatternPart> parts = pattern.names().get(level);

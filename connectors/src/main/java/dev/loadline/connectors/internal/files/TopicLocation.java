@@ -1,12 +1,11 @@
 package dev.loadline.connectors.internal.files;
 
 import dev.loadline.processor.command.ErrorCode;
+import dev.loadline.processor.internal.storage.ObjectPath;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.store.internal.value.Values;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +36,7 @@ final class TopicLocation {
 
   private TopicLocation(Path baseFolder, Optional<Path> archive, boolean searchesArchive) {
     base = baseFolder.toAbsolutePath().normalize();
-    this.archive = archive.map(folder -> base.resolve(folder).normalize()).orElse(null);
+    this.archive = archive.map(folder -> Storage.resolve(base, folder).normalize()).orElse(null);
     this.searchesArchive = searchesArchive && archive.isPresent();
   }
 
@@ -59,17 +58,27 @@ final class TopicLocation {
     return archive != null && path.startsWith(archive);
   }
 
-  /** The archive repeats a path from the base folder on, or else from the file system's root. */
+  /**
+   * The archive repeats a path from the base folder on, or else from the file system's root. An
+   * object from another bucket has that bucket's name in front.
+   */
   Path archived(Path path) {
+    Path folder = archive().orElseThrow();
+    if (path instanceof ObjectPath object) {
+      boolean inSameBucket =
+          folder instanceof ObjectPath other && other.bucket().equals(object.bucket());
+      return RootFolder.resolve(
+          folder, (inSameBucket ? "./" : object.bucket() + "/") + object.key());
+    }
     Path start = path.startsWith(base) ? base : Objects.requireNonNull(path.getRoot());
-    return archive().orElseThrow().resolve(start.relativize(path));
+    return Storage.resolve(folder, start.relativize(path));
   }
 
   /** It gets a hidden file, since an empty folder is what an unmount leaves. */
   void createArchive() throws IOException {
     Path folder = archive().orElseThrow();
     if (!hasEntries(folder)) {
-      Files.writeString(Files.createDirectories(folder).resolve(".loadline-archive"), "");
+      Storage.of(folder).put(folder.resolve(".loadline-archive"), new byte[0]);
     }
   }
 
@@ -92,7 +101,7 @@ final class TopicLocation {
     RootFolder kept = new RootFolder(folder, archived(folder.root()));
     SortedMap<String, FoundFile> all = new TreeMap<>(Values::compare);
     for (FoundFile file : FileSearch.find(kept, scoped, path -> false)) {
-      Path path = folder.root().resolve(kept.root().relativize(file.path()));
+      Path path = Storage.resolve(folder.root(), kept.root().relativize(file.path()));
       if (!ignored.test(path) && !ArchiveMove.isOlderVersion(path)) {
         all.put(folder.nameOf(path), asArrived(file, folder, path));
       }
@@ -109,36 +118,49 @@ final class TopicLocation {
   }
 
   boolean has(Path path) {
-    return Files.exists(path) || (searchesArchive && Files.exists(archived(path)));
+    return exists(path) || (searchesArchive && exists(archived(path)));
+  }
+
+  private static boolean exists(Path path) {
+    try {
+      return Storage.isLocal(path) ? Files.exists(path) : Storage.of(path).stat(path).isPresent();
+    } catch (IOException e) {
+      throw FileErrors.unreadable(path.toString(), e);
+    }
   }
 
   /** A file that an earlier operation loaded may leave for the archive while this one runs. */
-  void checkUnchangedOrArchived(FoundFile file) {
-    if (!file.isUnchanged() && !hasLeftForArchive(file)) {
-      throw FileErrors.changed(file.name());
+  void checkUnchangedOrArchived(List<FoundFile> files) {
+    for (FoundFile file : FoundFile.changedAmong(files)) {
+      if (!hasLeftForArchive(file)) {
+        throw FileErrors.changed(file.name());
+      }
     }
   }
 
   private boolean hasLeftForArchive(FoundFile file) {
+    if (archive == null || file.isArchived()) {
+      return false;
+    }
+    Path place = archived(file.path());
     try {
-      return archive != null
-          && !file.isArchived()
-          && Files.notExists(file.path())
-          && file.mayHaveBecome(FileStatus.of(archived(file.path())).stamp());
+      return Storage.of(file.path()).stat(file.path()).isEmpty()
+          && Storage.of(place)
+              .stat(place)
+              .filter(kept -> file.mayHaveBecome(kept.stamp(), place))
+              .isPresent();
     } catch (IOException notThere) {
       return false;
     }
   }
 
   static boolean hasEntries(Path folder) {
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      return entries.iterator().hasNext();
-    } catch (NoSuchFileException | NotDirectoryException absent) {
+    try {
+      return Storage.hasEntries(folder);
+    } catch (NotDirectoryException absent) {
       return false;
     } catch (IOException e) {
       throw FileErrors.unreadable(folder.toString(), e);
-    } catch (DirectoryIteratorException e) {
-      throw FileErrors.unreadable(folder.toString(), Objects.requireNonNull(e.getCause()));
     }
   }
 

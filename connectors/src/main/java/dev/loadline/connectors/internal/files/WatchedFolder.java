@@ -4,7 +4,10 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
+import dev.loadline.processor.internal.storage.FileStamp;
+import dev.loadline.processor.internal.storage.FileStatus;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.Storage.Entry;
 import dev.loadline.processor.internal.watch.ledger.FolderStamp;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.internal.watch.plan.WatchedFiles;
@@ -66,8 +69,13 @@ public final class WatchedFolder implements WatchedFiles {
     }
   }
 
-  public Optional<FileStatus> stat(Path path) {
-    return folder.stat(path);
+  public Optional<FileStatus> stat(Entry entry) {
+    return folder.stat(entry);
+  }
+
+  /** Whether its files give events, and can be looked at without a request. */
+  public boolean isLocal() {
+    return Storage.isLocal(root());
   }
 
   public LoadException unreadable(Path path, IOException cause) {
@@ -77,8 +85,11 @@ public final class WatchedFolder implements WatchedFiles {
   /** It fails if there is no such folder. */
   @Override
   public FolderStamp folderStamp() {
+    if (!isLocal()) {
+      return new FolderStamp(String.valueOf(root().getRoot()), 0);
+    }
     FileStatus found =
-        stat(root())
+        stat(Entry.at(root()))
             .filter(FileStatus::isFolder)
             .orElseThrow(
                 () ->
@@ -139,7 +150,7 @@ public final class WatchedFolder implements WatchedFiles {
     if (site.isInArchive(path) || !fits(names, 0, true)) {
       return false;
     }
-    if (!Files.isSymbolicLink(path)) {
+    if (!Storage.isLink(path)) {
       return true;
     }
     if (Files.isDirectory(path)) {
@@ -235,7 +246,8 @@ public final class WatchedFolder implements WatchedFiles {
     List<Existing> existing = new ArrayList<>();
     for (FoundFile file : topic.matching()) {
       if (!file.changed().isAfter(time) && wanted.test(file.values())) {
-        Ledger.Entry entry = new Ledger.Entry(file.stamp(), file.checksum().orElse(""), false);
+        String checksum = file.isLocal() ? file.checksum().orElse("") : "";
+        Ledger.Entry entry = new Ledger.Entry(file.stamp(), checksum, false);
         existing.add(new Existing(file.name(), file.values(), entry));
       }
     }
@@ -244,7 +256,9 @@ public final class WatchedFolder implements WatchedFiles {
 
   private boolean isUnclear(Path path) {
     try {
-      return stat(path).flatMap(found -> file(path, found)).isEmpty();
+      return isLocal()
+          ? stat(Entry.at(path)).flatMap(found -> file(path, found)).isEmpty()
+          : valuesOf(folder.nameOf(path)).isEmpty();
     } catch (LoadException unclear) {
       return true;
     }

@@ -18,8 +18,14 @@ final class Archiver {
 
   private final Deque<Loaded> ahead = new ArrayDeque<>();
   private final Deque<Loaded> stuck = new ArrayDeque<>();
+  private final int mostFiles;
   private Instant nextRetry = Instant.MIN;
   private Optional<String> trouble = Optional.empty();
+
+  /** A move to or from a bucket takes some requests, so a step has few of those. */
+  Archiver(boolean local) {
+    mostFiles = local ? FILES_A_STEP : 5;
+  }
 
   void add(PendingFile arrival) {
     ahead.add(new Loaded(arrival, arrival.file));
@@ -32,7 +38,7 @@ final class Archiver {
       ahead.addAll(stuck);
       stuck.clear();
     }
-    for (int i = 0; i < FILES_A_STEP && !ahead.isEmpty(); i++) {
+    for (int i = 0; i < mostFiles && !ahead.isEmpty(); i++) {
       Loaded next = ahead.removeFirst();
       try {
         if (!owns.test(next.arrival.backlog.scope.segment())) {

@@ -78,6 +78,10 @@ final class Backlogs {
     }
   }
 
+  void endOutage() {
+    open.forEach(backlogs -> backlogs.values().forEach(backlog -> backlog.scheduler.endOutage()));
+  }
+
   void reconsiderAll() {
     open.forEach(backlogs -> backlogs.values().forEach(Backlog::reconsider));
   }

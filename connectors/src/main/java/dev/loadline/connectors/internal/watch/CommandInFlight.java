@@ -48,7 +48,7 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
   /** Marks the files that must not be sent again as they are. The outcome must have come. */
   Optional<Failure> assess(WatchContext around, Instant now) {
     Outcome answer = outcome.resultNow();
-    dispatch.files().keySet().forEach(PendingFile::lookAgain);
+    PendingFile.lookAgain(dispatch.files().keySet());
     if (!answer.failed()) {
       // The ledger is about to clear them. One that it lacks would be sent in a loop.
       setAside(null, "Command %s did not take it. Touch it to try again.".formatted(id()));

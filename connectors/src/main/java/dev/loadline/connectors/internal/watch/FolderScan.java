@@ -1,11 +1,14 @@
 package dev.loadline.connectors.internal.watch;
 
 import dev.loadline.connectors.internal.files.FileSource;
-import dev.loadline.connectors.internal.files.FileStatus;
 import dev.loadline.connectors.internal.files.FoundFile;
 import dev.loadline.connectors.internal.files.WatchedFolder;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.storage.FileStatus;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.Storage.Entry;
+import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps up with one topic's files. A sweep looks at all of them, and then rests for a time that
  * grows with their number, so that its share of a core stays the same. Hints are followed at once.
+ *
+ * <p>In a bucket a sweep is one listing of all keys. One request that fails for good counts as the
+ * absence of the whole folder, so that the others do not each wait to fail.
  */
 final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   private static final int WORK_A_STEP = 2000;
@@ -76,7 +82,7 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
     }
     if (!sweeping.isDone()) {
       sweepWork += sweeping.advance(WORK_A_STEP);
-      if (sweeping.isDone()) {
+      if (sweeping.isDone() && absence.isEmpty()) {
         endSweep(now);
       }
     }
@@ -105,6 +111,12 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
 
   /** A file that cannot be looked at has not gone. */
   boolean mayHave(String name) {
+    if (!watchedFolder.isLocal()
+        && (!swept
+            || absence.isPresent()
+            || watchedFolder.pathOf(name).filter(known::containsKey).isPresent())) {
+      return true;
+    }
     try {
       return watchedFolder.has(name);
     } catch (LoadException unreadable) {
@@ -113,25 +125,42 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   }
 
   void look(Path path) {
-    if (path.startsWith(watchedFolder.root())) {
-      visit(path, hinted);
+    look(List.of(path));
+  }
+
+  void look(List<Path> paths) {
+    Path root = watchedFolder.root();
+    try {
+      List<Path> own = paths.stream().filter(path -> path.startsWith(root) && !isCutOff()).toList();
+      Storage.of(root).entriesAt(own).stream()
+          .takeWhile(entry -> !isCutOff())
+          .forEach(entry -> visit(entry, hinted));
+    } catch (IOException e) {
+      failed(root, e);
     }
+  }
+
+  private boolean isCutOff() {
+    return !watchedFolder.isLocal() && absence.isPresent();
   }
 
   @Override
   public void entering(Path folder) {
     unreadable.remove(folder);
-    hints.follow(folder);
+    if (watchedFolder.isLocal()) {
+      hints.follow(folder);
+    }
   }
 
   @Override
-  public void visit(Path path, FolderWalk walk) {
+  public void visit(Entry entry, FolderWalk walk) {
+    Path path = entry.path();
     PendingFile arrival = known.get(path);
     boolean mayBeFile = arrival != null || watchedFolder.matches(path);
     try {
       FileStatus found =
           mayBeFile || watchedFolder.mayHoldFiles(path)
-              ? watchedFolder.stat(path).orElse(null)
+              ? watchedFolder.stat(entry).orElse(null)
               : null;
       if (found != null && found.isFolder() && (!mayBeFile || watchedFolder.mayHoldFiles(path))) {
         walk.add(path);
@@ -145,7 +174,12 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
         watchedFolder.file(path, found).ifPresent(file -> note(file, arrival));
       }
     } catch (LoadException e) {
-      boolean isStray = mayBeFile && Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+      if (e.getCause() instanceof StorageException cause) {
+        failed(watchedFolder.root(), cause);
+        return;
+      }
+      boolean isStray =
+          mayBeFile && (!watchedFolder.isLocal() || Files.exists(path, LinkOption.NOFOLLOW_LINKS));
       (isStray ? strays : unreadable).put(path, new Remark(String.valueOf(e.getMessage()), sweep));
     }
   }
@@ -153,7 +187,11 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   @Override
   public void failed(Path folder, IOException cause) {
     String text = String.valueOf(watchedFolder.unreadable(folder, cause).getMessage());
-    unreadable.put(folder, new Remark(text, sweep));
+    if (watchedFolder.isLocal()) {
+      unreadable.put(folder, new Remark(text, sweep));
+    } else {
+      absence = Optional.of(text);
+    }
   }
 
   @Override
@@ -165,6 +203,11 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   private Optional<String> findAbsence() {
     try {
       watchedFolder.folderStamp();
+      if (isCutOff()) {
+        // It fails while the bucket is out of reach.
+        boolean unused = watchedFolder.isEmpty();
+        backlogs.endOutage();
+      }
       return Optional.empty();
     } catch (LoadException e) {
       return Optional.ofNullable(e.getMessage());
@@ -200,10 +243,8 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   }
 
   private void endSweep(Instant now) {
-    known.values().stream()
-        .filter(arrival -> arrival.sweep != sweep)
-        .toList()
-        .forEach(PendingFile::lookAgain);
+    PendingFile.lookAgain(
+        known.values().stream().filter(arrival -> arrival.sweep != sweep).toList());
     unreadable.values().removeIf(remark -> remark.sweep != sweep);
     strays.values().removeIf(remark -> remark.sweep != sweep);
     swept = true;

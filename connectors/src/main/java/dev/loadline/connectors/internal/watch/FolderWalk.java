@@ -1,16 +1,16 @@
 package dev.loadline.connectors.internal.watch;
 
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.Storage.Entry;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.SequencedSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists folders a few entries at a time, so that a large one holds nothing else up. */
@@ -20,7 +20,7 @@ final class FolderWalk implements AutoCloseable {
     /** Called before the folder is listed. */
     void entering(Path folder);
 
-    void visit(Path entry, FolderWalk walk);
+    void visit(Entry entry, FolderWalk walk);
 
     void failed(Path folder, IOException cause);
   }
@@ -28,11 +28,11 @@ final class FolderWalk implements AutoCloseable {
   /** Opening a folder is about as much work as looking at so many entries. */
   private static final int FOLDER_WORK = 8;
 
-  private record Open(Path folder, DirectoryStream<Path> stream) {}
+  private record Open(Path folder, Stream<Entry> stream) {}
 
   private final Visitor visitor;
   private final SequencedSet<Path> ahead = new LinkedHashSet<>();
-  private Iterator<Path> entries = Collections.emptyIterator();
+  private Iterator<Entry> entries = Collections.emptyIterator();
   private @Nullable Open open;
 
   FolderWalk(Visitor visitor) {
@@ -70,20 +70,18 @@ final class FolderWalk implements AutoCloseable {
     if (last != null) {
       try {
         last.stream.close();
-      } catch (IOException e) {
-        visitor.failed(last.folder, e);
+      } catch (UncheckedIOException e) {
+        visitor.failed(last.folder, Objects.requireNonNull(e.getCause()));
       }
     }
   }
 
-  @SuppressWarnings("StreamResourceLeak") // It stays open between steps, until close.
+  /** The listing stays open between steps, until {@link #close}. */
   private void enter(Path folder) {
     visitor.entering(folder);
     try {
-      open = new Open(folder, Files.newDirectoryStream(folder));
+      open = new Open(folder, Storage.of(folder).scan(folder));
       entries = open.stream.iterator();
-    } catch (NoSuchFileException gone) {
-      // Its files are missed at the end of the sweep.
     } catch (IOException e) {
       visitor.failed(folder, e);
     }
@@ -95,7 +93,7 @@ final class FolderWalk implements AutoCloseable {
         visitor.visit(entries.next(), this);
         return;
       }
-    } catch (DirectoryIteratorException e) {
+    } catch (UncheckedIOException e) {
       visitor.failed(folder, Objects.requireNonNull(e.getCause()));
     }
     close();

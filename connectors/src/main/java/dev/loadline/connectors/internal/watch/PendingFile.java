@@ -3,6 +3,10 @@ package dev.loadline.connectors.internal.watch;
 import dev.loadline.connectors.internal.files.FoundFile;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +44,22 @@ final class PendingFile {
   }
 
   void lookAgain() {
-    scan.look(file.path());
-    if (backlog.isDeletion(this) && scan.mayHave(file.name())) {
-      backlog.dropDeletion(this);
+    lookAgain(List.of(this));
+  }
+
+  /** A bucket tells of many files in one request. */
+  static void lookAgain(Collection<PendingFile> files) {
+    files.stream()
+        .collect(
+            Collectors.groupingBy(
+                one -> one.scan,
+                LinkedHashMap::new,
+                Collectors.mapping(one -> one.file.path(), Collectors.toList())))
+        .forEach(FolderScan::look);
+    for (PendingFile one : files) {
+      if (one.backlog.isDeletion(one) && one.scan.mayHave(one.file.name())) {
+        one.backlog.dropDeletion(one);
+      }
     }
   }
 }

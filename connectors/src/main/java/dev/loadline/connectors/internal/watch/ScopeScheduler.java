@@ -72,6 +72,14 @@ final class ScopeScheduler {
     reconsider();
   }
 
+  /** A failure that no file was blamed for need not wait for its retry. */
+  void endOutage() {
+    if (failure != null && failure.retry() != null) {
+      failure = null;
+      reconsider();
+    }
+  }
+
   /** For when the segment has left this node. */
   void abandon() {
     if (flight != null) {
@@ -169,7 +177,7 @@ final class ScopeScheduler {
       WatchContext around, WatchedFolder.Readiness readiness, Instant now, Instant poll) {
     if (!due().isEmpty() && !timing(around, now).firesAt().isAfter(now)) {
       // Hints may be missing, so a file can be quiet only in appearance.
-      due().forEach(PendingFile::lookAgain);
+      PendingFile.lookAgain(due());
     }
     List<PendingFile> due = due();
     if (due.isEmpty()) {

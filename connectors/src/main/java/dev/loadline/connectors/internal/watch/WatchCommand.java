@@ -7,7 +7,7 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.json.CommandJson;
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
+import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
 import dev.loadline.store.internal.value.Values;
 import java.util.Collection;

@@ -5,9 +5,11 @@ import dev.loadline.connectors.internal.watch.WatchStatus.State;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.port.NodeClock;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
 /** One watch on one node. One thread steps it, and any may ask how it stands. */
 public final class Watcher implements AutoCloseable {
   private static final int MOST_STRAYS_SHOWN = 5;
+  private static final Duration BETWEEN_ARCHIVE_REQUESTS = Duration.ofSeconds(30);
 
   private final Watch watch;
   private final ChangeHints hints;
@@ -27,9 +30,10 @@ public final class Watcher implements AutoCloseable {
   private final Instant since;
   private final Backlogs backlogs;
   private final WatchContext around;
-  private final Archiver archiver = new Archiver();
+  private final Archiver archiver;
   private final NavigableMap<Integer, SegmentWatch> owned = new TreeMap<>();
   private boolean sawArchive;
+  private Instant nextArchiveCheck = Instant.MIN;
   private Optional<String> missingArchive = Optional.empty();
   private volatile List<WatchStatus> statuses = List.of();
   private volatile List<String> troubles = List.of();
@@ -43,6 +47,10 @@ public final class Watcher implements AutoCloseable {
     List<FolderScan> scans =
         plan.watched().stream().map(topic -> new FolderScan(plan, topic, backlogs, hints)).toList();
     around = WatchContext.of(plan, scans, host, clock);
+    archiver =
+        new Archiver(
+            watch.archive().filter(Storage::isLocal).isPresent()
+                && scans.stream().allMatch(scan -> scan.watchedFolder.isLocal()));
   }
 
   /** How the watch stands, from one look that sends nothing and moves nothing. */
@@ -126,6 +134,9 @@ public final class Watcher implements AutoCloseable {
   }
 
   private void prepareArchive() {
+    if (clock.instant().isBefore(nextArchiveCheck)) {
+      return;
+    }
     List<Ledger.State> states =
         owned.values().stream().flatMap(segment -> segment.state().stream()).toList();
     try {
@@ -134,6 +145,9 @@ public final class Watcher implements AutoCloseable {
         boolean hasHadFiles = sawArchive || states.stream().anyMatch(Ledger.State::archiving);
         around.scans().getFirst().watchedFolder.archive().prepare(hasHadFiles);
         sawArchive = true;
+        if (watch.archive().filter(Storage::isLocal).isEmpty()) {
+          nextArchiveCheck = clock.instant().plus(BETWEEN_ARCHIVE_REQUESTS);
+        }
       }
       missingArchive = Optional.empty();
     } catch (LoadException e) {

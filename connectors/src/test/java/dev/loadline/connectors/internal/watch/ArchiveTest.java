@@ -10,6 +10,7 @@ import dev.loadline.connectors.internal.files.WatchedFolder;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Watch;
+import dev.loadline.processor.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -235,7 +236,11 @@ class ArchiveTest extends OnWatchedFolder {
       WatchedFolder own = ((FileSource) csv().build()).watchedFolder(key -> DATE, Optional.of(far));
       own.archive().prepare(false);
       moves.add(
-          () -> own.archive().add(own.file(path, own.stat(path).orElseThrow()).orElseThrow()));
+          () ->
+              own.archive()
+                  .add(
+                      own.file(path, own.stat(Storage.Entry.at(path)).orElseThrow())
+                          .orElseThrow()));
     }
     try (ExecutorService nodes = Executors.newFixedThreadPool(2)) {
       for (Future<Boolean> moved : nodes.invokeAll(moves)) {

@@ -11,6 +11,7 @@ import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.command.request.UserCode;
 import dev.loadline.processor.internal.dataset.builtin.InlineFetch;
 import dev.loadline.processor.internal.ingest.split.RestartableFetch;
+import dev.loadline.processor.internal.ingest.split.ScratchFetch;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -19,6 +20,7 @@ import dev.loadline.store.ColumnType;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.view.Change;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +32,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches one topic for one operation. It reads the transaction, and writes nothing to it. */
-public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier, RestartableFetch {
+public final class TopicFetch
+    implements Fetch, InlineFetch, FetchState.Carrier, RestartableFetch, ScratchFetch {
 
   private record Context(OperationContext operation, Tables tables, Optional<String> file)
       implements ChannelContext {}
@@ -146,6 +149,11 @@ public final class TopicFetch implements Fetch, InlineFetch, FetchState.Carrier,
 
     pathValues.clear();
     account = newAccount();
+  }
+
+  @Override
+  public Path newScratchFile() {
+    return fetchContext.transaction().scratch().newSibling();
   }
 
   private RecordCounts newAccount() {

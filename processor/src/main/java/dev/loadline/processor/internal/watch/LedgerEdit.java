@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.watch;
 
 import dev.loadline.processor.internal.journal.Step;
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
+import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.processor.internal.watch.ledger.FolderStamp;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.internal.watch.ledger.WatchScope;

@@ -1,8 +1,8 @@
 package dev.loadline.processor.internal.history.recovery;
 
-import dev.loadline.processor.internal.history.snapshot.DurableFiles;
 import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.rocks.StoreImport;
 import dev.loadline.store.internal.rocks.Stores;

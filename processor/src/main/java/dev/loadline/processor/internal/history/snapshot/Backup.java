@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.history.snapshot;
 
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.hash.Sha256;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.file.Files;

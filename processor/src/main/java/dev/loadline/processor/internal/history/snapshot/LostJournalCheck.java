@@ -7,6 +7,7 @@ import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

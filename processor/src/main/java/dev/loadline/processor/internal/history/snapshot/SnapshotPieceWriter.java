@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.history.snapshot;
 
+import dev.loadline.processor.internal.storage.DurableFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.storage.DurableFiles;
 import dev.loadline.store.internal.PrivateFiles;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StoreExport;

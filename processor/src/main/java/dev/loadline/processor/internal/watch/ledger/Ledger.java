@@ -6,6 +6,7 @@ import static dev.loadline.store.ColumnType.LONG;
 import static dev.loadline.store.ColumnType.STRING;
 
 import dev.loadline.processor.command.Scope;
+import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;

@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.watch.plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -23,7 +24,11 @@ final class PathOverlap {
   /** The two, and the paths that take each name from either. */
   private static List<Path> candidates(Path first, Path second) {
     List<Path> paths = new ArrayList<>(List.of(first, second));
-    int depth = first.getNameCount() == second.getNameCount() ? first.getNameCount() : 0;
+    int depth =
+        first.getNameCount() == second.getNameCount()
+                && Objects.equals(first.getRoot(), second.getRoot())
+            ? first.getNameCount()
+            : 0;
     for (int level = 0; level < depth - 1 && paths.size() < MOST_TRIED; level++) {
       if (!first.getName(level).equals(second.getName(level))) {
         for (Path path : List.copyOf(paths)) {

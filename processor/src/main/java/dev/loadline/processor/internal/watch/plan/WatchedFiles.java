@@ -1,6 +1,6 @@
 package dev.loadline.processor.internal.watch.plan;
 
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
+import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.processor.internal.watch.ledger.FolderStamp;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.loadline.processor.internal.history.snapshot;
+package dev.loadline.processor.internal.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

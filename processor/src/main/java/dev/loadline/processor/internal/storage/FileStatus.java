@@ -1,8 +1,7 @@
-package dev.loadline.connectors.internal.files;
+package dev.loadline.processor.internal.storage;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.loadline.processor.internal.watch.ledger.FileStamp;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -14,14 +13,15 @@ import java.util.Objects;
 
 /** What is at a path, or where its link leads. */
 public record FileStatus(boolean isFolder, boolean isFile, FileStamp stamp) {
-  static final boolean UNIX =
+  public static final boolean UNIX =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
   private static final int KIND_BITS = 0xF000;
   private static final int FOLDER = 0x4000;
   private static final int FILE = 0x8000;
 
-  static FileStatus of(Path path) throws IOException {
+  /** Of a local path. */
+  public static FileStatus of(Path path) throws IOException {
     if (!UNIX) {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
       long modified = file.lastModifiedTime().to(NANOSECONDS);
@@ -44,7 +44,7 @@ public record FileStatus(boolean isFolder, boolean isFile, FileStamp stamp) {
             number(file, "ino")));
   }
 
-  static Path mountPointOf(Path path) throws IOException {
+  public static Path mountPointOf(Path path) throws IOException {
     Path top = path.toRealPath();
     while (top.getParent() != null && deviceOf(top).equals(deviceOf(top.getParent()))) {
       top = top.getParent();
