@@ -1,9 +1,6 @@
 package dev.loadline.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadline.sql.internal.plan.StatementException;
-import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.sql.internal.query.PreparedQuery;
 import dev.loadline.sql.internal.query.ResultCursor;
 import dev.loadline.store.Column;
@@ -61,13 +58,7 @@ public final class SqlQuery {
   /** Each has the type that its place in the text asks for, or else it is text. */
   public List<Parameter> parameters() {
     return query.parameters().stream()
-        .map(
-            type ->
-                new Parameter(
-                    Types.columnType(
-                            Types.isList(type) ? requireNonNull(type.getComponentType()) : type)
-                        .orElseThrow(),
-                    Types.isList(type)))
+        .map(each -> new Parameter(each.type(), each.isList()))
         .toList();
   }
 

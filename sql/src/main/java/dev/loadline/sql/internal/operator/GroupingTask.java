@@ -11,8 +11,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -25,9 +27,15 @@ import org.jspecify.annotations.Nullable;
  * aggregating step that reads the same as the asker's.
  *
  * @param step as {@link #describe} gives it
+ * @param declared as in {@link Statement}
  * @param parameters one row, with a column for each
  */
-public record GroupingTask(String statement, String step, Instant now, Batch parameters) {
+public record GroupingTask(
+    String statement,
+    String step,
+    Instant now,
+    Map<Integer, ColumnType> declared,
+    Batch parameters) {
   /** Goes up whenever an accumulator's state, or what an expression gives, changes. */
   private static final int VERSION = 1;
 
@@ -36,7 +44,10 @@ public record GroupingTask(String statement, String step, Instant now, Batch par
         + Statement.steps(step).map(each -> each.getRowType().getFullTypeString()).toList();
   }
 
-  /** As a batch of one row: the version, the statement, the step, the time and the parameters. */
+  /**
+   * As a batch of one row: the version, the statement, the step, the time, the declared types and
+   * the parameters.
+   */
   byte[] encode() {
     List<Vector> cells =
         new ArrayList<>(
@@ -44,7 +55,13 @@ public record GroupingTask(String statement, String step, Instant now, Batch par
                 Vector.constant(ColumnType.INT, VERSION, 1),
                 Vector.constant(ColumnType.STRING, statement, 1),
                 Vector.constant(ColumnType.STRING, step, 1),
-                Vector.constant(ColumnType.INSTANT, now, 1)));
+                Vector.constant(ColumnType.INSTANT, now, 1),
+                Vector.constant(
+                    ColumnType.STRING,
+                    declared.entrySet().stream()
+                        .map(each -> each + "\n")
+                        .collect(Collectors.joining()),
+                    1)));
     Collections.addAll(cells, parameters.columns(0, parameters.width()));
     return BatchCodec.encode(Batch.of(cells.toArray(Vector[]::new), null));
   }
@@ -56,9 +73,19 @@ public record GroupingTask(String statement, String step, Instant now, Batch par
             && row.column(1).get(0) instanceof String statement
             && row.column(2).get(0) instanceof String step
             && row.column(3).get(0) instanceof Instant now
+            && row.column(4).get(0) instanceof String declared
         ? Optional.of(
             new GroupingTask(
-                statement, step, now, row.pick(IntStream.range(4, row.width()).toArray())))
+                statement,
+                step,
+                now,
+                declared
+                    .lines()
+                    .map(line -> line.split("=", 2))
+                    .collect(
+                        Collectors.toMap(
+                            each -> Integer.valueOf(each[0]), each -> ColumnType.parse(each[1]))),
+                row.pick(IntStream.range(5, row.width()).toArray())))
         : Optional.empty();
   }
 
@@ -70,7 +97,7 @@ public record GroupingTask(String statement, String step, Instant now, Batch par
 
   /** For all tasks with this statement and step. It is empty if the plan here has no such step. */
   public Optional<Work> plan(List<Table> tables) {
-    Statement planned = Statement.planQuery(statement, tables);
+    Statement planned = Statement.planQuery(statement, tables, declared);
     List<Encoding> encodings = planned.parameters().stream().map(Encoding::of).toList();
     return Statement.steps(planned.plan())
         .filter(each -> each instanceof Aggregate && describe(each).equals(step))

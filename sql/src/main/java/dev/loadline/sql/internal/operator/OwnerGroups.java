@@ -139,7 +139,11 @@ final class OwnerGroups {
     // Calcite's nodes keep caches that are for one thread at a time.
     synchronized (statement.plan().getCluster()) {
       return new GroupingTask(
-          statement.text(), GroupingTask.describe(step), evaluation.now(), parameters);
+          statement.text(),
+          GroupingTask.describe(step),
+          evaluation.now(),
+          statement.declared(),
+          parameters);
     }
   }
 }

@@ -1,6 +1,11 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.CatalogFunction;
+import dev.loadline.sql.internal.catalog.CatalogTable;
+import dev.loadline.sql.internal.catalog.SystemCatalog;
+import dev.loadline.store.ColumnType;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -17,6 +22,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -37,18 +43,24 @@ public final class Analysis {
   private final RelDataTypeFactory types = Types.newFactory();
   private final CalciteCatalogReader catalog;
   private final Validator validator;
+  private final QueryScope scope;
 
-  private Analysis(List<Relation> tables) {
+  private Analysis(
+      List<Relation> tables, List<CatalogTable> system, List<CatalogFunction> functions) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    tables.forEach(table -> schema.add(table.name(), declaration(table)));
-    InformationSchema.addTo(schema, tables);
+    CalciteSchema own = schema.add(SystemCatalog.PUBLIC, new AbstractSchema());
+    for (Relation table : tables) {
+      own.add(table.name(), schema.add(table.name(), declaration(table)).getTable());
+    }
+    CatalogSchemas.addTo(schema, system);
+    scope = QueryScope.of(tables, system);
     catalog =
         new CalciteCatalogReader(
             schema,
             List.of(),
             types,
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
-    validator = new Validator(catalog, types);
+    validator = new Validator(catalog, types, functions);
   }
 
   /**
@@ -62,11 +74,27 @@ public final class Analysis {
    * Checks names and types, or throws a {@link StatementException}. It uses the query's nodes up.
    */
   public static Checked of(SqlNode query, List<Relation> tables) {
-    return Errors.translating(tables, () -> new Analysis(tables).convert(query, tables));
+    return Errors.translating(
+        tables, () -> new Analysis(tables, List.of(), List.of()).convert(query));
   }
 
-  private Checked convert(SqlNode query, List<Relation> tables) {
-    SqlNode valid = validator.validate(query, tables);
+  /** The same, with the catalog in view, and with the types of some parameters. */
+  static Checked of(
+      SqlNode query,
+      List<Relation> tables,
+      SystemCatalog system,
+      Map<Integer, ColumnType> declared) {
+    return Errors.translating(
+        tables,
+        () -> {
+          Analysis analysis = new Analysis(tables, system.tables(), system.functions());
+          declared.forEach(analysis.validator::declare);
+          return analysis.convert(query);
+        });
+  }
+
+  private Checked convert(SqlNode query) {
+    SqlNode valid = validator.validate(query, scope);
     SqlToRelConverter.Config config =
         SqlToRelConverter.config()
             .withInSubQueryThreshold(Integer.MAX_VALUE)

@@ -48,6 +48,7 @@ final class DeclaredFunctions {
       $VECTOR(string) double[]
       $TRY_VECTOR(any) double[]?
       $TEXT(array) string
+      $OR_EMPTY(array) $1
       LOG(number) double
       LOG(number, number) double
       LOG2(number) double

@@ -17,6 +17,8 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
@@ -70,6 +72,7 @@ final class DialectExpressions extends SqlShuttle {
       case CAST, SAFE_CAST -> isMarkedCast(call) ? call : WrittenTypes.cast(call);
       case ITEM -> postfix(call);
       case ARRAY_VALUE_CONSTRUCTOR -> array(call);
+      case ARRAY_QUERY_CONSTRUCTOR -> collected(call);
       case PLUS, MINUS -> shifted(call);
       case RLIKE -> matches(call);
       case SOME, ALL -> quantified(call);
@@ -108,6 +111,35 @@ final class DialectExpressions extends SqlShuttle {
     boolean hasNull = array.getOperandList().stream().anyMatch(e -> SqlUtil.isNullLiteral(e, true));
     return (hasNull ? DeclaredFunctions.LIST : DeclaredFunctions.ARRAY)
         .createCall(array.getParserPosition(), array.getOperandList());
+  }
+
+  /** ARRAY(SELECT x ... ORDER BY k) as an aggregate, where the query does no more than that. */
+  private static SqlNode collected(SqlCall array) {
+    SqlParserPos place = array.getParserPosition();
+    SqlOrderBy sorted = array.operand(0) instanceof SqlOrderBy order ? order : null;
+    if (!((sorted == null ? array.operand(0) : sorted.query) instanceof SqlSelect select)
+        || (sorted != null && (sorted.fetch != null || sorted.offset != null))
+        || select.isDistinct()
+        || select.getGroup() != null
+        || select.getQualify() != null
+        || select.getSelectList().size() != 1
+        || DialectQueries.isStar(select.getSelectList().getFirst())
+        || DialectQueries.has(select.getSelectList(), FunctionTable::isAggregate)) {
+      return array;
+    }
+    SqlNode all =
+        DeclaredFunctions.call(
+            "ARRAY_AGG", place, SqlUtil.stripAs(select.getSelectList().getFirst()));
+    if (sorted != null) {
+      List<SqlNode> keys =
+          sorted.orderList.stream()
+              .map(
+                  key -> DialectQueries.withKey(key, name -> DialectQueries.selected(select, name)))
+              .toList();
+      all = SqlStdOperatorTable.WITHIN_GROUP.createCall(place, all, new SqlNodeList(keys, place));
+    }
+    select.setSelectList(SqlNodeList.of(DeclaredFunctions.call("$OR_EMPTY", place, all)));
+    return select;
   }
 
   /** An array that is taken apart at once need not be a double[], with no nulls and 53 bits. */

@@ -175,7 +175,7 @@ final class DialectQueries {
   }
 
   /** A copy of the expression that a key means, which may be a result's number or its alias. */
-  private static SqlNode selected(SqlSelect select, SqlNode key) {
+  static SqlNode selected(SqlSelect select, SqlNode key) {
     SqlNodeList items = select.getSelectList();
     SqlNode meant = key;
     if (key instanceof SqlNumericLiteral number) {

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.SystemCatalog;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -358,7 +359,7 @@ final class DialectTokens extends TokenRewriter {
               : new int[] {IS, NOT, NULL});
     } else if (word(0).equals("CURRENT_SCHEMA")) {
       at += kind(1) == LPAREN && kind(2) == RPAREN ? 3 : 1;
-      out.add(made(QUOTED_STRING, "'" + InformationSchema.PUBLIC + "'", token));
+      out.add(made(QUOTED_STRING, "'" + SystemCatalog.PUBLIC + "'", token));
     } else if (word(0).equals("TIMESTAMPTZ") && kind(1) == QUOTED_STRING) {
       at++;
       add(TIMESTAMP, WITH, TIME, ZONE);

@@ -32,7 +32,8 @@ public final class Errors {
   }
 
   public static StatementException unsupported(SqlParserPos place, String what) {
-    return at(place, Names.printable(what) + " is not part of Loadline's SQL.");
+    return at(place, Names.printable(what) + " is not part of Loadline's SQL.")
+        .as(SqlState.FEATURE_NOT_SUPPORTED);
   }
 
   /** The part of the text at this place, or nothing if that spans lines. */
@@ -46,7 +47,8 @@ public final class Errors {
   }
 
   static StatementException tooComplex() {
-    return new StatementException("The statement is too long or too deeply nested. Split it up.");
+    return new StatementException("The statement is too long or too deeply nested. Split it up.")
+        .as(SqlState.STATEMENT_TOO_COMPLEX);
   }
 
   /** Does the work. The tables' names serve as hints in its errors. */
@@ -67,9 +69,11 @@ public final class Errors {
         return tooComplex();
       }
       if (cause instanceof CalciteContextException placed && placed.getCause() != null) {
+        String message = String.valueOf(placed.getCause().getMessage());
         return at(
-            new SqlParserPos(placed.getPosLine(), placed.getPosColumn()),
-            explain(String.valueOf(placed.getCause().getMessage()), tables));
+                new SqlParserPos(placed.getPosLine(), placed.getPosColumn()),
+                explain(message, tables))
+            .as(stateOf(message));
       }
     }
     LOG.debug("A statement could not be planned.", thrown);
@@ -77,6 +81,18 @@ public final class Errors {
         thrown instanceof CalciteException
             ? explain(String.valueOf(thrown.getMessage()), tables)
             : "The statement uses SQL in a way that Loadline cannot plan. Write it more simply.");
+  }
+
+  private static SqlState stateOf(String message) {
+    Matcher unknown = UNKNOWN_NAME.matcher(message);
+    if (unknown.matches()) {
+      return unknown.group(1).equals("Object")
+          ? SqlState.UNDEFINED_TABLE
+          : SqlState.UNDEFINED_COLUMN;
+    }
+    return message.matches("(?s)(No match found for function|Cannot apply).*")
+        ? SqlState.UNDEFINED_FUNCTION
+        : SqlState.SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION;
   }
 
   private static String explain(String message, List<Relation> tables) {

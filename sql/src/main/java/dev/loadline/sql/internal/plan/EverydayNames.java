@@ -97,7 +97,7 @@ final class EverydayNames extends SqlParserImplTokenManager {
   @Override
   public Token getNextToken() {
     if (upcoming.isEmpty()) {
-      upcoming.addAll(dialect.translate(readAll()));
+      upcoming.addAll(dialect.translate(new CatalogTokens().translate(readAll())));
     }
     Token token = upcoming.size() > 1 ? upcoming.removeFirst() : upcoming.getFirst();
     Token next = upcoming.getFirst();

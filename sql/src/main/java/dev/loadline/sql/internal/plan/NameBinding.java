@@ -41,8 +41,8 @@ final class NameBinding {
   }
 
   /** Changes the query's nodes in place. */
-  static SqlNode apply(SqlNode query, List<Relation> tables, Validator validator) {
-    return new NameBinding(validator).query(query, QueryScope.of(tables)).syntax();
+  static SqlNode apply(SqlNode query, QueryScope tables, Validator validator) {
+    return new NameBinding(validator).query(query, tables).syntax();
   }
 
   String newAlias() {

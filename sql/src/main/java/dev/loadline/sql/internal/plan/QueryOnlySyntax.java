@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.SystemCatalog;
 import java.util.List;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -29,8 +30,10 @@ final class QueryOnlySyntax extends SqlBasicVisitor<@Nullable Void> {
 
   @Override
   public @Nullable Void visit(SqlIdentifier name) {
-    if (!name.isSimple() && name.names.getFirst().equalsIgnoreCase(InformationSchema.NAME)) {
-      throw Errors.at(name.getParserPosition(), "Only a query can read information_schema.");
+    for (String schema : List.of(SystemCatalog.INFORMATION_SCHEMA, SystemCatalog.PG_CATALOG)) {
+      if (!name.isSimple() && name.names.getFirst().equalsIgnoreCase(schema)) {
+        throw Errors.at(name.getParserPosition(), "Only a query can read " + schema + ".");
+      }
     }
     return null;
   }

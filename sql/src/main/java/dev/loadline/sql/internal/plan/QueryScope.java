@@ -1,5 +1,7 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.CatalogTable;
+import dev.loadline.sql.internal.catalog.SystemCatalog;
 import dev.loadline.sql.internal.plan.FromColumns.Entry;
 import dev.loadline.sql.internal.plan.FromColumns.Item;
 import java.util.HashMap;
@@ -22,8 +24,19 @@ record QueryScope(
     Map<String, Optional<List<Entry>>> tables,
     int depth) {
 
-  static QueryScope of(List<Relation> relations) {
+  static QueryScope of(List<Relation> relations, List<CatalogTable> catalog) {
     Map<String, Optional<List<Entry>>> tables = new HashMap<>();
+    for (CatalogTable table : catalog) {
+      Optional<List<Entry>> columns =
+          Optional.of(
+              table.attributes().stream()
+                  .map(each -> new Entry(each.name(), null, List.of()))
+                  .toList());
+      tables.put(table.schema() + "." + table.name(), columns);
+      if (table.schema().equals(SystemCatalog.PG_CATALOG)) {
+        tables.put(table.name(), columns);
+      }
+    }
     for (Relation relation : relations) {
       String name = relation.name().toLowerCase(Locale.ROOT);
       Optional<List<Entry>> columns =
@@ -32,7 +45,7 @@ record QueryScope(
                   .map(column -> new Entry(column.name(), column.type(), List.of()))
                   .toList());
       tables.put(name, columns);
-      tables.put(InformationSchema.PUBLIC + "." + name, columns);
+      tables.put(SystemCatalog.PUBLIC + "." + name, columns);
     }
     return new QueryScope(null, FromColumns.NONE, tables, 0);
   }

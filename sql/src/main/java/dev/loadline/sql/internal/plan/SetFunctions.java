@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** UNNEST and GENERATE_SERIES, wherever PostgreSQL has them, as the UNNEST of a FROM. */
@@ -38,13 +39,16 @@ final class SetFunctions {
   static void moveToFrom(SqlSelect select) {
     SqlNodeList items = select.getSelectList();
     List<SqlCall> found = new ArrayList<>();
+    boolean bySubscript = DialectQueries.has(items, SetFunctions::givesSubscripts);
     SqlShuttle toColumn =
         new SqlShuttle() {
           @Override
           public @Nullable SqlNode visit(SqlCall call) {
             if (isSetFunction(call)) {
               found.add(call);
-              return new SqlIdentifier(COLUMN, call.getParserPosition());
+              return bySubscript
+                  ? atSubscript(call)
+                  : new SqlIdentifier(COLUMN, call.getParserPosition());
             }
             return call.isA(SqlKind.QUERY) ? call : super.visit(call);
           }
@@ -70,7 +74,7 @@ final class SetFunctions {
       return;
     }
     SqlParserPos place = found.getLast().getParserPosition();
-    if (found.size() > 1
+    if ((bySubscript ? !areOfOneArray(found) : found.size() > 1)
         || select.getGroup() != null
         || items.stream()
             .anyMatch(
@@ -84,7 +88,8 @@ final class SetFunctions {
     SqlNode rows =
         SqlStdOperatorTable.AS.createCall(
             place,
-            SqlStdOperatorTable.UNNEST.createCall(place, array(found.getFirst())),
+            SqlStdOperatorTable.UNNEST.createCall(
+                place, bySubscript ? subscripts(found.getFirst()) : array(found.getFirst())),
             new SqlIdentifier(COLUMN + "s", place),
             new SqlIdentifier(COLUMN, place));
     SqlNode from = select.getFrom();
@@ -93,7 +98,46 @@ final class SetFunctions {
 
   private static boolean isSetFunction(SqlCall call) {
     return isCallOf("GENERATE_SERIES", call)
+        || givesSubscripts(call)
         || (isCallOf("$UNNEST", call) && call.operandCount() == 1);
+  }
+
+  private static boolean givesSubscripts(SqlCall call) {
+    return (isCallOf("GENERATE_SUBSCRIPTS", call)
+            && call.operandCount() == 2
+            && call.operand(1).toString().equals("1"))
+        || (isCallOf(CatalogTokens.EXPAND_ARRAY, call) && call.operandCount() == 1);
+  }
+
+  /** Such calls go through the array in step. */
+  private static boolean areOfOneArray(List<SqlCall> calls) {
+    return calls.stream()
+        .allMatch(
+            call ->
+                !isCallOf("GENERATE_SERIES", call)
+                    && call.operand(0).equalsDeep(calls.getFirst().operand(0), Litmus.IGNORE));
+  }
+
+  private static SqlNode subscripts(SqlCall function) {
+    SqlParserPos place = function.getParserPosition();
+    return DeclaredFunctions.call(
+        "$GENERATE_SERIES",
+        place,
+        SqlLiteral.createExactNumeric("1", place),
+        DeclaredFunctions.call("ARRAY_LENGTH", place, function.operand(0)));
+  }
+
+  /** The subscript, the element, or for _pg_expandarray a list of the two. */
+  private static SqlNode atSubscript(SqlCall function) {
+    SqlParserPos place = function.getParserPosition();
+    SqlNode subscript = new SqlIdentifier(COLUMN, place);
+    if (function.operandCount() != 1) {
+      return subscript;
+    }
+    SqlNode element = SqlStdOperatorTable.ITEM.createCall(place, function.operand(0), subscript);
+    return isCallOf("$UNNEST", function)
+        ? element
+        : DeclaredFunctions.LIST.createCall(place, element, subscript);
   }
 
   private static SqlNode crossJoin(SqlNode left, SqlNode right, SqlParserPos place) {

@@ -1,5 +1,7 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.SystemCatalog;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query that is checked and planned.
@@ -34,13 +37,15 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * @param plan has its subqueries as joins and correlations, and its filters as near to its tables
  *     as they go
  * @param tables those that it reads, by name, in the order in which the plan has them
+ * @param declared the types that the caller gave to parameters, which count from 0
  */
 public record Statement(
     String text,
     RelNode plan,
     List<Output> outputs,
     Map<String, Table> tables,
-    List<RelDataType> parameters) {
+    List<RelDataType> parameters,
+    Map<Integer, ColumnType> declared) {
 
   private static final Pattern UNNAMED = Pattern.compile("EXPR\\$\\d+");
 
@@ -51,18 +56,31 @@ public record Statement(
   public static Statement plan(String text, Collection<Table> tables) {
     SqlNode syntax = StatementParser.query(text);
     QueryOnlySyntax.refuseIn(syntax);
-    return plan(text, syntax, tables);
+    return plan(text, syntax, tables, null);
   }
 
-  /** The same of a query, which may also have parameters and read information_schema. */
+  /** The same of a query, which may also have parameters and read the catalog. */
   public static Statement planQuery(String text, Collection<Table> tables) {
-    return plan(text, StatementParser.query(text), tables);
+    return planQuery(text, tables, Map.of());
   }
 
-  private static Statement plan(String text, SqlNode syntax, Collection<Table> tables) {
+  public static Statement planQuery(
+      String text, Collection<Table> tables, Map<Integer, ColumnType> declared) {
+    return plan(text, StatementParser.query(text), tables, declared);
+  }
+
+  /** Only a query has {@code declared}. */
+  private static Statement plan(
+      String text,
+      SqlNode syntax,
+      Collection<Table> tables,
+      @Nullable Map<Integer, ColumnType> declared) {
     List<Relation> relations = tables.stream().map(Relation::of).toList();
     int parameters = Errors.translating(relations, () -> ParameterTypes.count(syntax));
-    Analysis.Checked checked = Analysis.of(syntax, relations);
+    Analysis.Checked checked =
+        declared == null
+            ? Analysis.of(syntax, relations)
+            : Analysis.of(syntax, relations, new SystemCatalog(tables), declared);
     return Errors.translating(
         relations,
         () -> {
@@ -74,7 +92,12 @@ public record Statement(
                 .forEach(table -> read.put(table.name(), table));
           }
           return new Statement(
-              text, plan, outputs(text, checked, plan), read, ParameterTypes.of(parameters, plan));
+              text,
+              plan,
+              outputs(text, checked, plan),
+              read,
+              ParameterTypes.of(parameters, plan),
+              declared == null ? Map.of() : declared);
         });
   }
 

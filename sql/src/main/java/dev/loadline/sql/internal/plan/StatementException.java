@@ -11,6 +11,7 @@ public final class StatementException extends IllegalArgumentException {
 
   private final String reason;
   private final transient @Nullable Position position;
+  private @Nullable SqlState state;
 
   /** A place in the SQL text. Both numbers count from 1. */
   public record Position(int line, int column) {
@@ -27,6 +28,17 @@ public final class StatementException extends IllegalArgumentException {
     super(position == null ? reason : position.before(reason));
     this.reason = reason;
     this.position = position;
+  }
+
+  /** Says what kind of fault it is, before it is thrown. */
+  public StatementException as(SqlState kind) {
+    state = kind;
+    return this;
+  }
+
+  /** Empty where no more is known than whether the query was being planned or run. */
+  public Optional<SqlState> state() {
+    return Optional.ofNullable(state);
   }
 
   public String reason() {

@@ -104,8 +104,9 @@ public final class StatementParser {
     SqlNode statement = statements.getFirst();
     if (!statement.isA(SqlKind.QUERY)) {
       throw Errors.at(
-          statement.getParserPosition(),
-          "Only a query, such as a SELECT, is allowed. Rows change through commands.");
+              statement.getParserPosition(),
+              "Only a query, such as a SELECT, is allowed. Rows change through commands.")
+          .as(SqlState.READ_ONLY_SQL_TRANSACTION);
     }
     return statement;
   }
@@ -130,7 +131,8 @@ public final class StatementParser {
       node.accept(new UnsupportedSyntax());
       return node;
     } catch (SqlParseException e) {
-      throw mistake(e, text);
+      StatementException mistake = mistake(e, text);
+      throw mistake.as(mistake.state().orElse(SqlState.SYNTAX_ERROR));
     } catch (RuntimeException | StackOverflowError e) {
       throw Errors.translate(e, List.of());
     }

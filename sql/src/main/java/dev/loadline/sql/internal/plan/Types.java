@@ -2,6 +2,7 @@ package dev.loadline.sql.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadline.sql.internal.catalog.ValueType;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import java.nio.charset.Charset;
@@ -99,6 +100,13 @@ public final class Types {
     RelDataType element = type.getComponentType();
     return SqlTypeUtil.isArray(type)
         && (requireNonNull(element).isNullable() || !SqlTypeUtil.isNumeric(element));
+  }
+
+  /** Of a type that has a {@link #columnType}. */
+  public static ValueType valueType(RelDataType type) {
+    return new ValueType(
+        columnType(isList(type) ? requireNonNull(type.getComponentType()) : type).orElseThrow(),
+        isList(type));
   }
 
   static RelDataType listOf(RelDataType element, RelDataTypeFactory types) {

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.store.ColumnType;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +72,11 @@ class TypingValidator extends SqlValidatorImpl {
           ? factory.createTypeWithNullability(time, one.isNullable() || other.isNullable())
           : super.getWiderTypeForTwo(one, other, stringPromotion);
     }
+  }
+
+  /** Gives a parameter, counted from 0, its type whatever its places ask for. */
+  void declare(int parameter, ColumnType type) {
+    parameters.put(parameter, Types.of(type, typeFactory));
   }
 
   @Override

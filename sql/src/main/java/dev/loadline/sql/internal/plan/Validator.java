@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.plan;
 
+import dev.loadline.sql.internal.catalog.CatalogFunction;
 import java.util.List;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -7,6 +8,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -20,9 +22,10 @@ final class Validator extends TypingValidator {
 
   private int looks;
 
-  Validator(CalciteCatalogReader catalog, RelDataTypeFactory types) {
+  Validator(
+      CalciteCatalogReader catalog, RelDataTypeFactory types, List<CatalogFunction> functions) {
     super(
-        new FunctionTable(),
+        SqlOperatorTables.chain(new FunctionTable(), CatalogOperator.tableOf(functions)),
         catalog,
         types,
         SqlValidator.Config.DEFAULT
@@ -31,7 +34,7 @@ final class Validator extends TypingValidator {
   }
 
   /** Binds the query's names, and validates it. It uses the query's nodes up. */
-  SqlNode validate(SqlNode query, List<Relation> tables) {
+  SqlNode validate(SqlNode query, QueryScope tables) {
     SqlNode bound = NameBinding.apply(SharedNodes.copied(query), tables, this);
     return validate(SharedNodes.copied(performUnconditionalRewrites(bound, false)));
   }

@@ -8,12 +8,14 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -26,6 +28,8 @@ final class WrittenTypes {
       Map.ofEntries(
           Map.entry("TEXT", SqlTypeName.VARCHAR),
           Map.entry("STRING", SqlTypeName.VARCHAR),
+          Map.entry("NAME", SqlTypeName.VARCHAR),
+          Map.entry("OID", SqlTypeName.BIGINT),
           Map.entry("BOOL", SqlTypeName.BOOLEAN),
           Map.entry("INT2", SqlTypeName.INTEGER),
           Map.entry("SMALLINT", SqlTypeName.INTEGER),
@@ -69,6 +73,16 @@ final class WrittenTypes {
       throw Errors.at(
           place,
           "Only text in quotes converts to an interval. Multiply one: n * INTERVAL '1 day'.");
+    }
+    if (nameOf(written.getTypeNameSpec()).matches("REG(CLASS|NAMESPACE|PROC|TYPE)")) {
+      return new SqlUnresolvedFunction(
+              written.getTypeName(),
+              null,
+              null,
+              null,
+              null,
+              SqlFunctionCategory.USER_DEFINED_FUNCTION)
+          .createCall(place, value);
     }
     SqlTypeNameSpec type = standard(written.getTypeNameSpec());
     boolean mayFail = cast.getKind() == SqlKind.CAST;

@@ -1,11 +1,13 @@
 package dev.loadline.sql.internal.query;
 
+import dev.loadline.sql.internal.catalog.ValueType;
 import dev.loadline.sql.internal.operator.Execution;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.operator.QueryMemory;
 import dev.loadline.sql.internal.operator.ResultRows;
 import dev.loadline.sql.internal.plan.Statement;
+import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
@@ -16,7 +18,9 @@ import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.parallel.QueryResources;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
@@ -40,6 +44,11 @@ public final class PreparedQuery {
 
   /** Throws a {@link StatementException} for a wrong statement, and for any that is not a query. */
   public PreparedQuery(String sql, List<Table> tables) {
+    this(sql, tables, Map.of());
+  }
+
+  /** The same, with the types of some parameters, which count from 0. */
+  public PreparedQuery(String sql, List<Table> tables, Map<Integer, ColumnType> declared) {
     Matcher explain = EXPLAIN.matcher(sql);
     explains = explain.lookingAt();
     StringBuilder query = new StringBuilder(sql);
@@ -47,7 +56,7 @@ public final class PreparedQuery {
       // Spaces keep the places that errors name.
       query.replace(explain.start(1), explain.end(1), " ".repeat(explain.group(1).length()));
     }
-    statement = Statement.planQuery(query.toString(), tables);
+    statement = Statement.planQuery(query.toString(), tables, declared);
     results = new ResultRows(statement);
     plan = OperatorCompiler.compileQuery(statement);
     values = List.of();
@@ -62,18 +71,29 @@ public final class PreparedQuery {
   }
 
   /** The types of $1, $2 and so on. */
-  public List<RelDataType> parameters() {
-    return statement.parameters();
+  public List<ValueType> parameters() {
+    return statement.parameters().stream().map(Types::valueType).toList();
   }
 
   /** The same plan, with a value for each parameter. A misfit is a {@link StatementException}. */
   public PreparedQuery bind(List<? extends @Nullable Object> given) {
-    return new PreparedQuery(this, ParameterValues.of(given, parameters()));
+    return new PreparedQuery(this, ParameterValues.of(given, statement.parameters()));
   }
 
   /** No two have the same name. */
   public List<Column> columns() {
     return explains ? List.of(PLAN) : results.columns();
+  }
+
+  /** The {@link #columns}' types, with lists told apart from other text. */
+  public List<ValueType> columnTypes() {
+    List<ValueType> types = new ArrayList<>();
+    for (Column column : columns()) {
+      RelDataType type = statement.outputs().get(types.size()).type();
+      types.add(
+          !explains && Types.isList(type) ? Types.valueType(type) : ValueType.of(column.type()));
+    }
+    return types;
   }
 
   /**
@@ -82,7 +102,7 @@ public final class PreparedQuery {
    * @param now what CURRENT_TIMESTAMP and its like give
    */
   public ResultCursor open(Tables tables, Instant now, Duration timeLimit, long mostRows) {
-    ParameterValues.requireAll(values, parameters());
+    ParameterValues.requireAll(values, statement.parameters());
     return new ResultCursor(
         timeLimit,
         mostRows,

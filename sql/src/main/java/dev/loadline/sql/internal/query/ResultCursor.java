@@ -1,6 +1,7 @@
 package dev.loadline.sql.internal.query;
 
 import dev.loadline.sql.internal.operator.Execution;
+import dev.loadline.sql.internal.plan.SqlState;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
@@ -21,11 +22,12 @@ public final class ResultCursor implements Batches, AutoCloseable {
     private static final long serialVersionUID = 1;
   }
 
-  private final long start = System.nanoTime();
+  private volatile long start = System.nanoTime();
   private final Duration timeLimit;
   private final long mostRows;
   private final Execution run;
   private final Batches batches;
+  private volatile boolean isResting;
   private long rows;
   private boolean isExhausted;
 
@@ -48,8 +50,9 @@ public final class ResultCursor implements Batches, AutoCloseable {
     rows += batch == null ? 0 : batch.size();
     if (rows > mostRows && room <= 0) {
       throw new StatementException(
-          "The query returns more than %s rows. Add a LIMIT or a WHERE, or raise the limit."
-              .formatted(mostRows));
+              "The query returns more than %s rows. Add a LIMIT or a WHERE, or raise the limit."
+                  .formatted(mostRows))
+          .as(SqlState.PROGRAM_LIMIT_EXCEEDED);
     }
     isExhausted = batch == null;
     return batch == null ? null : batch.slice(0, (int) Math.min(room, batch.size()));
@@ -58,6 +61,17 @@ public final class ResultCursor implements Batches, AutoCloseable {
   /** For a reader that is slow over one batch: throws if {@link #next} would for the time. */
   public void checkLimit() {
     limited(() -> null);
+  }
+
+  /** Stops the clock, for a reader who fetches the rows in parts. */
+  public void rest() {
+    isResting = true;
+  }
+
+  /** Gives the next part the whole time limit. */
+  public void resume() {
+    start = System.nanoTime();
+    isResting = false;
   }
 
   /** Whether it has given its last row, and said so. */
@@ -81,13 +95,14 @@ public final class ResultCursor implements Batches, AutoCloseable {
       return work.next();
     } catch (TimeLimitPassed e) {
       throw new StatementException(
-          "The query passed its time limit of %s ms. Narrow it, or raise the limit."
-              .formatted(timeLimit.toMillis()));
+              "The query passed its time limit of %s ms. Narrow it, or raise the limit."
+                  .formatted(timeLimit.toMillis()))
+          .as(SqlState.QUERY_CANCELED);
     }
   }
 
   private void checkTime() {
-    if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeLimit) > 0) {
+    if (!isResting && Duration.ofNanos(System.nanoTime() - start).compareTo(timeLimit) > 0) {
       throw new TimeLimitPassed();
     }
   }

@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.scalar;
 
+import dev.loadline.sql.internal.plan.SqlState;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.internal.value.Values;
 import java.math.BigDecimal;
@@ -63,6 +64,7 @@ final class Numbers {
           case "CBRT" -> real(StrictMath::cbrt);
           case "PI" -> x -> Math.PI;
           case "DIV" -> dividing(x -> Math.divideExact(x.whole(0), x.whole(1)));
+          case "&" -> x -> x.whole(0) & x.whole(1);
           case "ISNAN" -> x -> Double.isNaN(x.real(0));
           case "WIDTH_BUCKET" -> Numbers::bucket;
           case "$REAL" -> x -> finite(single(x.real(0)), x);
@@ -110,7 +112,8 @@ final class Numbers {
   static Builtin dividing(Builtin division) {
     return x -> {
       if (x.real(1) == 0) {
-        throw new StatementException("Division by zero. NULLIF(divisor, 0) gives null instead.");
+        throw new StatementException("Division by zero. NULLIF(divisor, 0) gives null instead.")
+            .as(SqlState.DIVISION_BY_ZERO);
       }
       return division.apply(x);
     };

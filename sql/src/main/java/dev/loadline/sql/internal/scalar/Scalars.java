@@ -1,6 +1,9 @@
 package dev.loadline.sql.internal.scalar;
 
+import dev.loadline.sql.internal.catalog.CatalogFunction;
+import dev.loadline.sql.internal.plan.CatalogOperator;
 import dev.loadline.sql.internal.plan.Errors;
+import dev.loadline.sql.internal.plan.SqlState;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.plan.Types;
 import dev.loadline.store.internal.type.BadValueException;
@@ -8,6 +11,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -78,6 +82,11 @@ public final class Scalars {
     if (logic.isPresent()) {
       return logic.get();
     }
+    if (call.getOperator() instanceof CatalogOperator function) {
+      CatalogFunction.Body body = function.bodyFor(call, rex.getTypeFactory());
+      return strict(
+          call, withNullsMarked(operands, Math.min(1, operands.size())), x -> lookUp(body, x));
+    }
     if (call.getKind() == SqlKind.CAST && call.getOperands().getFirst() instanceof RexLiteral) {
       // Text that is no date or number is then found with the statement, not on its first row.
       Scalar cast = strict(call, operands, Casts::added);
@@ -94,6 +103,11 @@ public final class Scalars {
       case "$LIST" ->
           strict(
               call, withNullsMarked(operands, 0), x -> SqlArrays.of(x.withNulls(), call.getType()));
+      case "$OR_EMPTY" ->
+          strict(
+              call,
+              withNullsMarked(operands, 0),
+              x -> Objects.requireNonNullElse(x.withNulls().getFirst(), "{}"));
       case "$ANY" ->
           new AnyElement(
               operands.get(0),
@@ -102,6 +116,14 @@ public final class Scalars {
               SqlKind.valueOf(RexLiteral.stringValue(call.getOperands().get(2))));
       default -> strict(call, operands, builtin(call));
     };
+  }
+
+  private static @Nullable Object lookUp(CatalogFunction.Body function, Arguments arguments) {
+    try {
+      return function.apply(arguments.withNulls());
+    } catch (NoSuchElementException e) {
+      throw new StatementException(String.valueOf(e.getMessage())).as(SqlState.UNDEFINED_OBJECT);
+    }
   }
 
   private static Builtin builtin(RexCall call) {
@@ -132,11 +154,12 @@ public final class Scalars {
         Object result = function.apply(new Arguments(values, type, evaluation));
         return result == null ? null : toType.apply(result);
       } catch (StatementException e) {
-        throw Errors.at(place, e.reason());
+        throw Errors.at(place, e.reason()).as(e.state().orElse(SqlState.DATA_EXCEPTION));
       } catch (BadValueException e) {
-        throw Errors.at(place, e.getMessage() + ".");
+        throw Errors.at(place, e.getMessage() + ".").as(SqlState.INVALID_TEXT_REPRESENTATION);
       } catch (ArithmeticException | DateTimeException e) {
-        throw Errors.at(place, "The result is out of the range of " + Types.describe(type) + ".");
+        throw Errors.at(place, "The result is out of the range of " + Types.describe(type) + ".")
+            .as(SqlState.NUMERIC_VALUE_OUT_OF_RANGE);
       }
     };
   }

@@ -70,7 +70,7 @@ public final class SqlArrays {
   }
 
   /** The elements as doubles or as text. */
-  static List<@Nullable Object> untyped(Object array) {
+  public static List<@Nullable Object> untyped(Object array) {
     return array instanceof double[] vector
         ? new ArrayList<>(Arrays.stream(vector).boxed().toList())
         : split(((String) array).strip());
