@@ -57,6 +57,7 @@ SELECT Booked - timestamp '2026-01-01' FROM Trades
 SELECT sum(Qty) OVER (ORDER BY Day RANGE BETWEEN interval '7 days' PRECEDING AND CURRENT ROW) FROM Trades
 SELECT date_bin('15 minutes', Booked, '2026-01-01') FROM Trades
 SELECT time_bucket(interval '5 minutes', Booked) FROM Trades <=> SELECT date_bin('5 minutes', Booked, '2000-01-03') FROM Trades
+SELECT date_bin('7 hours', Booked, '2031-01-01 00:00:00.000500'), date_bin('1 second', timestamp '1999-12-31 23:59:59.9999', '2000-01-01') FROM Trades
 SELECT date_diff('day', Day, '2026-03-01'), datediff('month', '2025-12-31', Day) FROM Trades <=> SELECT '2026-03-01' - Day, extract(month FROM Day) FROM Trades
 SELECT strftime(Booked, '%Y-%m-%d %H:%M') FROM Trades <=> SELECT to_char(Booked, 'YYYY-MM-DD HH24:MI') FROM Trades
 SELECT age(Day, date '2020-01-01') FROM Trades => No match found for function signature

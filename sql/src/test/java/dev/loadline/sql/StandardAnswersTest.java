@@ -111,7 +111,19 @@ class StandardAnswersTest {
           SELECT x, y FROM a LEFT JOIN b ON a.k = ALL (SELECT k FROM c WHERE z > b.y) => 10 null
           SELECT x, y FROM a FULL JOIN b ON a.k = ALL (SELECT k FROM c WHERE z > b.y) => 10 null; null 20
           SELECT (k, x) IN (SELECT 1, NULL + y FROM b), (k, x) IN (SELECT 2, NULL + y FROM b) FROM a => null false
+          # An aggregate may give null, though its argument has none.
+          SELECT string_agg('x', ',') IS NULL, listagg('x') IS NULL, min(k) IS NULL FROM d WHERE k = 0 => true true true
+          SELECT string_agg('x', ',') FILTER (WHERE k = 0) IS NULL FROM a GROUP BY k => true
+          SELECT arg_max(k, nullif(k, 1)) IS NULL, var_samp(k) IS NULL, stddev(k) IS NULL, variance(k) IS NULL FROM a GROUP BY k => true true true true
+          SELECT string_agg('x', ',') OVER (ORDER BY k ROWS BETWEEN 1 PRECEDING AND 1 PRECEDING) IS NULL FROM a => true
+          SELECT k FROM a WHERE (SELECT string_agg('x', ',') FROM b WHERE false) IS NULL => 1
+          # DISTINCT takes windows and an order.
+          SELECT DISTINCT sum(k) OVER (PARTITION BY k % 2) FROM d ORDER BY 1 DESC => 4; 2
+          SELECT DISTINCT count(*) OVER () AS n, k % 2 FROM d QUALIFY rank() OVER (ORDER BY k) <> 2 ORDER BY count(*) OVER (), k % 2 => 3 1
           # Others.
+          SELECT (SELECT sum(6 / (k - 2)) FILTER (WHERE k <> 2) FROM d WHERE d.k = b.k) FROM b => null
+          SELECT x, y FROM a LEFT JOIN b ON a.k < b.k AND b.k = ANY(ARRAY[1, 2]) => 10 20
+          SELECT k FROM a WHERE (x, k) IN (WITH w AS (SELECT min(10::bigint), 1 FROM b GROUP BY k) SELECT * FROM w) => 1
           SELECT sum(10 / x) FILTER (WHERE x <> 0) FROM (VALUES (0),(2)) v(x) => 5
           SELECT sum(x), count(*) FROM unnest(ARRAY[1,NULL,3]) u(x) => 4 3
           SELECT 9 * 1_000 => 9000

@@ -14,6 +14,7 @@ import dev.loadline.sql.SqlQuery;
 import dev.loadline.sql.internal.operator.Execution;
 import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.operator.QueryMemory;
+import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.parallel.QueryResources;
@@ -119,6 +120,12 @@ final class Engines implements AutoCloseable {
           OperatorCompiler.compileQuery(
               dev.loadline.sql.internal.plan.Statement.planQuery(sql, TABLES)),
           row -> rows.add(Arrays.asList(row.clone())));
+    } catch (StatementException e) {
+      // One group's values, as a percentile's, have to fit.
+      if (sql.matches("(?s).*(percentile_|_agg).*") && e.reason().contains("cannot spill")) {
+        return askLoadline(sql);
+      }
+      throw e;
     }
     return ResultTable.ofValues(rows);
   }

@@ -86,7 +86,7 @@ final class DeltaPlanner {
       case Join join when !(join instanceof AsofJoin) -> new JoinPlanning(this).plan(join, needed);
       case Correlate correlate -> new JoinPlanning(this).plan(correlate, needed);
       case Aggregate aggregate when Aggregate.isSimple(aggregate) ->
-          AggregateStep.of(this, FilteredArguments.guarded(aggregate));
+          AggregateStep.of(this, aggregate);
       case SetOp operation -> SetStep.of(this, operation);
       default -> throw new NotFollowed();
     };

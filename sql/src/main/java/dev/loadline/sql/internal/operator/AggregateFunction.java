@@ -63,7 +63,7 @@ public final class AggregateFunction {
               () -> new ExtremeAccumulator(ExtremeAccumulator.GREATEST, argumentTypes());
           case ANY_VALUE -> () -> new ExtremeAccumulator(ExtremeAccumulator.FIRST, argumentTypes());
           case SINGLE_VALUE -> () -> new SingleValueAccumulator(argumentTypes().getFirst());
-          case LISTAGG, STRING_AGG -> () -> new ListAccumulator(this.arguments);
+          case LISTAGG -> () -> new ListAccumulator(this.arguments);
           case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP -> this::variance;
           default -> named(function.getName());
         };

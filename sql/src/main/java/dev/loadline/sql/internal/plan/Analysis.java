@@ -25,6 +25,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -111,6 +112,14 @@ public final class Analysis {
               throw Errors.tooComplex();
             }
             return super.convertQueryRecursive(inner, top, rowType);
+          }
+
+          // Calcite would check the body's type, which the query around it may have widened.
+          @Override
+          public RelRoot convertWith(SqlWith with, boolean top) {
+            return top
+                ? super.convertWith(with, true)
+                : convertQueryRecursive(with.body, false, null);
           }
         };
     return new Checked(valid, converter.convertQuery(valid, false, true));

@@ -121,6 +121,12 @@ final class DeclaredFunctions {
       """
       ARRAY_AGG(double) double[]?
       ARRAY_AGG(any) $1[]?
+      LISTAGG(string) string?
+      LISTAGG(string, string) string?
+      STRING_AGG(string) string?
+      STRING_AGG(string, string) string?
+      ARG_MIN(any, any) $1?
+      ARG_MAX(any, any) $1?
       MEDIAN(number) double?
       PERCENTILE_CONT(number, number) double?
       PERCENTILE_CONT(number, number, boolean) double?
@@ -219,14 +225,18 @@ final class DeclaredFunctions {
       super(
           name,
           null,
-          SqlKind.OTHER_FUNCTION,
+          switch (name) {
+            case "LISTAGG", "STRING_AGG" -> SqlKind.LISTAGG;
+            case "ARG_MIN", "ARG_MAX" -> SqlKind.valueOf(name);
+            default -> SqlKind.OTHER_FUNCTION;
+          },
           types,
           types,
           types,
           SqlFunctionCategory.NUMERIC,
           false,
           false,
-          name.equals("ARRAY_AGG") ? Optionality.OPTIONAL : Optionality.FORBIDDEN);
+          name.endsWith("AGG") ? Optionality.OPTIONAL : Optionality.FORBIDDEN);
     }
   }
 

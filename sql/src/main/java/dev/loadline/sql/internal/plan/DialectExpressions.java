@@ -239,10 +239,8 @@ final class DialectExpressions extends SqlShuttle {
       case "$UNNEST/1", "CARDINALITY/1", "ARRAY_LENGTH/1", "ARRAY_LENGTH/2", "ARRAY_TO_STRING/2" ->
           ofLists(call);
       case "ARRAY_AGG/1", "ARRAY_AGG/2" -> ordered(DeclaredFunctions.named("ARRAY_AGG"), call);
-      case "STRING_AGG/2", "STRING_AGG/3" ->
-          call.getOperandList().getLast() instanceof SqlNodeList
-              ? ordered(SqlStdOperatorTable.LISTAGG, call)
-              : call;
+      case "STRING_AGG/1", "STRING_AGG/2", "STRING_AGG/3" ->
+          ordered(DeclaredFunctions.named("STRING_AGG"), call);
       case "TODAY/0" -> new SqlIdentifier("CURRENT_DATE", place);
       case "DATE/1" -> WrittenTypes.castTo(SqlTypeName.DATE, call.operand(0), place);
       case "IF/3", "IIF/3" -> choice(place, call.operand(0), call.operand(1), call.operand(2));

@@ -393,7 +393,13 @@ final class DialectTokens extends TokenRewriter {
     } else if (!name.equals(word(0))
         || name.equals("POSITION")
         || (DeclaredFunctions.has(name) && token.kind != ARRAY)) {
-      token.kind = name.equals("ARRAY_AGG") ? ARRAY_AGG : IDENTIFIER;
+      // The grammar takes an ORDER BY only within these two.
+      token.kind =
+          switch (name) {
+            case "ARRAY_AGG" -> ARRAY_AGG;
+            case "STRING_AGG" -> STRING_AGG;
+            default -> IDENTIFIER;
+          };
       token.image = name;
     }
     copy();

@@ -53,7 +53,7 @@ public final class FunctionTable implements SqlOperatorTable {
           CURRENT_DATE DAYOFMONTH DAYOFWEEK DAYOFYEAR EXTRACT HOUR LAST_DAY MINUTE MONTH QUARTER
           SECOND TIMESTAMPADD TIMESTAMPDIFF WEEK YEAR
           CARDINALITY CAST COALESCE NULLIF
-          ANY_VALUE ARG_MAX ARG_MIN AVG COUNT EVERY GROUPING LISTAGG MAX MIN STDDEV STDDEV_POP
+          ANY_VALUE AVG COUNT EVERY GROUPING MAX MIN STDDEV STDDEV_POP
           STDDEV_SAMP VAR_POP VAR_SAMP VARIANCE
           CUME_DIST DENSE_RANK FIRST_VALUE LAG LAST_VALUE LEAD NTH_VALUE NTILE PERCENT_RANK RANK
           ROW_NUMBER"""
@@ -82,7 +82,6 @@ public final class FunctionTable implements SqlOperatorTable {
               SqlLibraryOperators.RPAD,
               SqlLibraryOperators.SPLIT_PART,
               SqlLibraryOperators.STARTS_WITH,
-              SqlLibraryOperators.STRING_AGG,
               SqlLibraryOperators.TRY_CAST));
 
   FunctionTable() {}

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Separates a SELECT's grouping from what it does with the groups, as in {@code SELECT ... FROM
  * (SELECT keys, aggregates FROM ... GROUP BY keys) WHERE having}. In one SELECT, Calcite mistakes
- * outer columns, subqueries and windows after a grouping.
+ * outer columns, subqueries and windows after a grouping, and simplifies HAVING by its own rules.
  *
  * <p>An aggregate belongs to the innermost query whose columns it uses, even from a subquery.
  */
@@ -72,6 +72,7 @@ final class GroupedSelect {
     }
     if (isGrouped()
         && (select.getQualify() != null
+            || select.getHaving() != null
             || (select.isDistinct() && select.hasOrderBy())
             || groupsByAliasInSubquery()
             || present(select.getOrderList()).anyMatch(order -> !aggregatesIn(order).isEmpty())
@@ -138,15 +139,21 @@ final class GroupedSelect {
     if (values.isEmpty()) {
       values.add(SqlStdOperatorTable.COUNT.createCall(place, SqlIdentifier.star(place)));
     }
-    SqlNodeList computed = new SqlNodeList(place);
-    values.forEach(value -> computed.add(SyntaxNodes.named(value, column(alias, computed.size()))));
-    SqlSelect groups = SyntaxNodes.select(computed, select.getFrom());
-    groups.setWhere(select.getWhere());
+    SqlSelect groups = subquery(select, alias, values);
     groups.setGroupBy(group);
     select.setFrom(SyntaxNodes.named(groups, alias));
     select.setWhere(having);
     select.setGroupBy(null);
     select.setHaving(null);
+  }
+
+  /** These values of the rows that pass the SELECT's FROM and WHERE. */
+  static SqlSelect subquery(SqlSelect select, String alias, List<SqlNode> values) {
+    SqlNodeList computed = new SqlNodeList(select.getParserPosition());
+    values.forEach(value -> computed.add(SyntaxNodes.named(value, column(alias, computed.size()))));
+    SqlSelect below = SyntaxNodes.select(computed, select.getFrom());
+    below.setWhere(select.getWhere());
+    return below;
   }
 
   private interface Replacement {
@@ -250,7 +257,7 @@ final class GroupedSelect {
     };
   }
 
-  private static int add(List<SqlNode> values, SqlNode value) {
+  static int add(List<SqlNode> values, SqlNode value) {
     if (indexOf(values, value) < 0) {
       values.add(value);
       return values.size() - 1;
@@ -267,7 +274,7 @@ final class GroupedSelect {
     return -1;
   }
 
-  private static String column(String alias, int index) {
+  static String column(String alias, int index) {
     return alias + "$" + index;
   }
 

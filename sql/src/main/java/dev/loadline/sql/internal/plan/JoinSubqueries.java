@@ -177,7 +177,8 @@ final class JoinSubqueries {
   }
 
   private RelNode joined(RelNode first, RelNode second, RexNode on) {
-    return LogicalJoin.create(first, second, List.of(), on, Set.of(), join.getJoinType());
+    RexNode bare = SubqueryRemoval.condition(first, RelOptUtil.conjunctions(on));
+    return LogicalJoin.create(first, second, List.of(), bare, Set.of(), join.getJoinType());
   }
 
   private static int width(RelNode step) {

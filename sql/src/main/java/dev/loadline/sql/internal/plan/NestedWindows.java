@@ -1,35 +1,39 @@
 package dev.loadline.sql.internal.plan;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a SELECT's windows into a subquery where its QUALIFY has a window of their results, as a
- * DISTINCT ON of a rank does. Calcite takes no window within another.
+ * Moves a SELECT's windows into a subquery where Calcite cannot take them: where its QUALIFY has a
+ * window of their results, as a DISTINCT ON of a rank does, and under a DISTINCT with ORDER BY.
  */
 final class NestedWindows {
 
   private final SqlSelect select;
   private final int depth;
   private final String alias;
-  private final SqlNodeList computed;
+  private final List<SqlNode> computed = new ArrayList<>();
 
   private NestedWindows(SqlSelect select, int depth, String alias) {
     this.select = select;
     this.depth = depth;
     this.alias = alias;
-    computed = new SqlNodeList(select.getParserPosition());
   }
 
   /** Its names must be bound, its stars written out, and any grouping separated from it. */
   static void separateIfNeeded(SqlSelect select, int depth, Supplier<String> aliases) {
     SqlNode qualify = select.getQualify();
-    if (qualify != null && DialectQueries.has(qualify, NestedWindows::isWindowOfWindow)) {
+    if (DialectQueries.has(qualify, NestedWindows::isWindowOfWindow)
+        || (select.isDistinct()
+            && select.hasOrderBy()
+            && DialectQueries.has(select.getSelectList(), NestedWindows::isWindow))) {
       new NestedWindows(select, depth, aliases.get()).separate(qualify);
     }
   }
@@ -43,18 +47,19 @@ final class NestedWindows {
         && SyntaxNodes.all(call.operand(1)).stream().anyMatch(NestedWindows::isWindow);
   }
 
-  private void separate(SqlNode qualify) {
+  private void separate(@Nullable SqlNode qualify) {
     SyntaxNodes.replaceChildren(select.getSelectList(), item -> above(item, false));
-    select.setQualify(above(qualify, false));
+    SqlNode test = qualify == null ? null : above(qualify, false);
     if (select.getOrderList() != null) {
       SyntaxNodes.replaceChildren(select.getOrderList(), key -> above(key, false));
     }
-    SqlSelect below = SyntaxNodes.select(computed, select.getFrom());
-    below.setWhere(select.getWhere());
+    SqlSelect below = GroupedSelect.subquery(select, alias, computed);
     below.getWindowList().addAll(select.getWindowList());
     select.getWindowList().clear();
     select.setFrom(SyntaxNodes.named(below, alias));
-    select.setWhere(null);
+    boolean hasWindow = DialectQueries.has(test, NestedWindows::isWindow);
+    select.setWhere(hasWindow ? null : test);
+    select.setQualify(hasWindow ? test : null);
   }
 
   /** The expression in terms of the subquery's columns. */
@@ -79,8 +84,7 @@ final class NestedWindows {
   }
 
   private SqlNode moved(SqlNode node) {
-    String column = alias + "$" + computed.size();
-    computed.add(SyntaxNodes.named(node, column));
+    String column = GroupedSelect.column(alias, GroupedSelect.add(computed, node));
     return new BoundName(alias, column, select, depth, node.getParserPosition());
   }
 }

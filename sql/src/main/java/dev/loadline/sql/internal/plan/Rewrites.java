@@ -50,7 +50,7 @@ final class Rewrites {
   private Rewrites() {}
 
   static RelNode apply(RelNode plan) {
-    RelNode filtered = withFiltersDown(SubqueryRemoval.apply(plan));
+    RelNode filtered = withFiltersDown(FilteredArguments.guard(SubqueryRemoval.apply(plan)));
     RelNode narrowed = ImpliedFilters.add(filtered);
     return narrowed.equals(filtered) ? filtered : withFiltersDown(narrowed);
   }

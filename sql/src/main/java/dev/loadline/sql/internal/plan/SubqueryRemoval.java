@@ -41,6 +41,14 @@ final class SubqueryRemoval {
       }
       case LogicalJoin join when hasSubquery(join.getCondition()) ->
           new JoinSubqueries(join).removed();
+      case LogicalJoin join ->
+          join.copy(
+              join.getTraitSet(),
+              condition(join, RelOptUtil.conjunctions(join.getCondition())),
+              join.getLeft(),
+              join.getRight(),
+              join.getJoinType(),
+              false);
       default -> step;
     };
   }
@@ -66,21 +74,28 @@ final class SubqueryRemoval {
   }
 
   static RelNode where(RelNode input, List<RexNode> conjuncts) {
-    RexBuilder rex = input.getCluster().getRexBuilder();
-    RexNode condition =
-        RexUtil.removeNullabilityCast(
-                rex.getTypeFactory(), RexUtil.composeConjunction(rex, conjuncts))
-            .accept(
-                new RexShuttle() {
-                  @Override
-                  public RexNode visitCall(RexCall call) {
-                    RexNode visited = super.visitCall(call);
-                    return call.isA(SqlKind.AND) || call.isA(SqlKind.OR)
-                        ? RexUtil.flatten(rex, visited)
-                        : visited;
-                  }
-                });
+    RexNode condition = condition(input, conjuncts);
     return condition.isAlwaysTrue() ? input : LogicalFilter.create(input, condition);
+  }
+
+  /** Flat, and with no conjunct cast only to allow nulls, as Calcite asks of any filter. */
+  static RexNode condition(RelNode step, List<RexNode> conjuncts) {
+    RexBuilder rex = step.getCluster().getRexBuilder();
+    List<RexNode> bare =
+        conjuncts.stream()
+            .map(each -> RexUtil.removeNullabilityCast(rex.getTypeFactory(), each))
+            .toList();
+    return RexUtil.composeConjunction(rex, bare)
+        .accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitCall(RexCall call) {
+                RexNode visited = super.visitCall(call);
+                return call.isA(SqlKind.AND) || call.isA(SqlKind.OR)
+                    ? RexUtil.flatten(rex, visited)
+                    : visited;
+              }
+            });
   }
 
   static RelNode project(RelNode input, List<RexNode> values) {

@@ -14,6 +14,7 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -155,8 +156,11 @@ final class Dates {
     if (!(interval instanceof Duration width) || !width.isPositive()) {
       throw new StatementException("A bin's width is an interval of days or less, above zero.");
     }
-    LocalDateTime start =
-        origin.plus(width.multipliedBy(Duration.between(origin, at).dividedBy(width)));
+    if (width.toNanosPart() % 1_000_000 != 0) {
+      throw new StatementException("A bin's width is a whole number of milliseconds.");
+    }
+    long millis = ChronoUnit.MILLIS.between(origin, at);
+    LocalDateTime start = origin.plus(millis - millis % width.toMillis(), ChronoUnit.MILLIS);
     return start.isAfter(at) ? start.minus(width) : start;
   }
 

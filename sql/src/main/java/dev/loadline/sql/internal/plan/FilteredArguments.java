@@ -1,9 +1,10 @@
-package dev.loadline.sql.internal.incremental;
+package dev.loadline.sql.internal.plan;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
@@ -14,15 +15,20 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * A trigger runs the projection below an aggregate as a step of its own, on all rows. This keeps it
- * from working out an argument, which may fail, for a row that the call's FILTER leaves out.
+ * Keeps an aggregate's argument, which may fail, from being worked out for a row that the call's
+ * FILTER leaves out, also where the projection below the aggregate becomes a step of its own.
  */
 final class FilteredArguments {
 
   private FilteredArguments() {}
 
+  static RelNode guard(RelNode written) {
+    RelNode step = SubqueryRemoval.withInputs(written, FilteredArguments::guard);
+    return step instanceof Aggregate aggregate ? guarded(aggregate) : step;
+  }
+
   /** The same step, with each such argument in a further column that tests the FILTER first. */
-  static Aggregate guarded(Aggregate aggregate) {
+  private static Aggregate guarded(Aggregate aggregate) {
     if (!(aggregate.getInput() instanceof Project project) || project.containsOver()) {
       return aggregate;
     }
