@@ -20,4 +20,4 @@ watches:
     archive: archive/
 
 retention:
-  oldTrades: {topics: [trades], column: AsOfDate, days: 35, keep: "AsOfDate = LAST_DAY(AsOfDate)"}
+  oldTrades: {topics: [trades], column: AsOfDate, days: 35, keep: monthEnd}

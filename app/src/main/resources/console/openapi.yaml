@@ -363,6 +363,37 @@ paths:
                     items: {type: object, required: [detail], properties: {detail: {type: string}}}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/seals:
+    get:
+      operationId: listSeals
+      summary: What has been signed off.
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/readWait"
+      responses:
+        "200":
+          description: One seal for each value, in the order of their texts.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [seals]
+                properties:
+                  seals:
+                    type: array
+                    items:
+                      type: object
+                      required: [scope, actor, reason, time, token, id]
+                      properties:
+                        scope: {$ref: "#/components/schemas/Scope"}
+                        actor: {type: [string, "null"]}
+                        reason: {type: [string, "null"]}
+                        time: {type: string, format: date-time}
+                        token: {type: string, description: Just after the command that sealed it.}
+                        id: {type: string, description: That command's.}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/watches:
     get:
       operationId: listWatches
@@ -583,7 +614,7 @@ components:
     Names: {type: array, items: {type: string}}
     Duration: {type: string, examples: [500ms, 30s, 10m]}
     Status: {type: string, enum: [OK, OK_WITH_REJECTS, FAILED]}
-    Operation: {type: string, enum: [LOAD, REPLACE, UNLOAD, REBUILD, REPLAY, RESTORE, PAUSE, RESUME]}
+    Operation: {type: string, enum: [LOAD, REPLACE, UNLOAD, REBUILD, REPLAY, RESTORE, PAUSE, RESUME, SEAL, UNSEAL]}
     Scope:
       type: object
       description: For each key, one value, a list, or a range of gt, gte, lt and lte.
@@ -606,6 +637,7 @@ components:
         expect: {type: object, properties: {minRows: {type: integer}, maxShrink: {type: string, examples: [20%]}}}
         actor: {type: string}
         reason: {type: string}
+        ifUnchangedSince: {type: string, description: A token. The command fails with CONFLICT if its scope has changed since.}
         from: {type: string, description: Where a REPLAY starts.}
         to: {type: string, description: What a RESTORE goes back to.}
         watch: {type: string, description: The watch to PAUSE or RESUME.}
@@ -635,7 +667,10 @@ components:
           type: object
           additionalProperties:
             type: object
-            properties: {written: {type: integer, format: int64}, deleted: {type: integer, format: int64}}
+            properties:
+              written: {type: integer, format: int64}
+              deleted: {type: integer, format: int64}
+              notFound: {type: integer, format: int64, description: Deletes by key that met no row. Absent for none.}
         diff:
           type: object
           description: For a dry run.

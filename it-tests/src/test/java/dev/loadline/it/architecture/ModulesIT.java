@@ -64,6 +64,7 @@ class ModulesIT {
         "..processor.internal.json",
         "..processor.internal.port",
         "..processor.internal.projection.json",
+        "..processor.internal.seal",
         "..processor.internal.storage",
         "..processor.internal.watch..",
         // Only PrivateFiles, and StoreException, which a source must let pass, and never blame on

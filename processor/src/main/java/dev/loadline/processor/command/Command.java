@@ -45,6 +45,16 @@ public final class Command {
     return of(OperationType.RESTORE, List.of()).point(point);
   }
 
+  /** It needs a scope, whose one key is a partition column. */
+  public static Builder seal() {
+    return of(OperationType.SEAL, List.of());
+  }
+
+  /** It needs a scope, as {@link #seal} does. */
+  public static Builder unseal() {
+    return of(OperationType.UNSEAL, List.of());
+  }
+
   /** What makes resending safe. Without one, the command's position on the stream is its id. */
   public Optional<String> id() {
     return Optional.ofNullable(fields.id);
@@ -112,6 +122,11 @@ public final class Command {
     return Optional.ofNullable(fields.point);
   }
 
+  /** A token, such as a dry run's. The command fails if its scope has changed since then. */
+  public Optional<String> ifUnchangedSince() {
+    return Optional.ofNullable(fields.ifUnchangedSince);
+  }
+
   /** The watch that sent the command, or that it pauses or resumes. */
   public Optional<String> watch() {
     return Optional.ofNullable(fields.watch);
@@ -134,6 +149,7 @@ public final class Command {
     private @Nullable String actor;
     private @Nullable String reason;
     private @Nullable String point;
+    private @Nullable String ifUnchangedSince;
     private @Nullable String watch;
 
     private Builder(OperationType operation, List<String> topics) {
@@ -210,6 +226,11 @@ public final class Command {
       return this;
     }
 
+    public Builder ifUnchangedSince(String token) {
+      ifUnchangedSince = token;
+      return this;
+    }
+
     public Builder watch(String watch) {
       this.watch = watch;
       return this;
@@ -229,6 +250,7 @@ public final class Command {
       copy.actor = actor;
       copy.reason = reason;
       copy.point = point;
+      copy.ifUnchangedSince = ifUnchangedSince;
       copy.watch = watch;
       return new Command(copy);
     }

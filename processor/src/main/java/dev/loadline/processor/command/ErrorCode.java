@@ -47,6 +47,10 @@ public enum ErrorCode {
   ASSERTION_FAILED,
   /** A replay or a restore names a point that is unknown, in the future, or out of reach. */
   BAD_POINT,
+  /** The command would change rows that are sealed. */
+  SEALED,
+  /** The command's scope has changed since its {@code ifUnchangedSince}. */
+  CONFLICT,
   UNKNOWN_WATCH,
   /** The command's watch was paused before the command ran. */
   WATCH_PAUSED,

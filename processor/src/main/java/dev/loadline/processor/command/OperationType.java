@@ -17,7 +17,11 @@ public enum OperationType {
   /** Stops a watch from sending commands. */
   PAUSE,
   /** Lets a paused watch go on. */
-  RESUME;
+  RESUME,
+  /** Freezes the rows that have the scope's values, in all tables. */
+  SEAL,
+  /** Lifts those seals, and derives their rows again. */
+  UNSEAL;
 
   /** Whether it reads sources. */
   public boolean fetches() {

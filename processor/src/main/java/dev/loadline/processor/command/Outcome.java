@@ -54,8 +54,21 @@ public record Outcome(
       @Nullable String point,
       @Nullable String watch) {}
 
-  /** Rows that the steps upserted and removed. */
-  public record TableCounts(long written, long deleted) {}
+  /**
+   * Rows that the steps upserted and removed.
+   *
+   * @param notFound deletes by key that met no row
+   */
+  public record TableCounts(long written, long deleted, long notFound) {
+    public TableCounts(long written, long deleted) {
+      this(written, deleted, 0);
+    }
+
+    public TableCounts plus(TableCounts other) {
+      return new TableCounts(
+          written + other.written, deleted + other.deleted, notFound + other.notFound);
+    }
+  }
 
   /** Rows by how they ended the operation. Unchanged ones were written again as they were. */
   public record TableDiff(long inserted, long updated, long removed, long unchanged) {}
@@ -79,7 +92,10 @@ public record Outcome(
       List<String> extraColumns,
       List<String> notes) {}
 
-  /** One step of the operation. {@code kind} is {@code topic} or {@code trigger}. */
+  /**
+   * One step of the operation. {@code kind} is {@code topic}, {@code trigger}, {@code seal} or
+   * {@code unseal}.
+   */
   public record Step(String kind, String name, long millis) {}
 
   /** How many sources and errors are left out. */

@@ -13,6 +13,7 @@ public final class Retention {
   private final String column;
   private final int days;
   private final Predicate<LocalDate> kept;
+  private final boolean keepsMonthEnds;
   private final ZoneId timeZone;
 
   private Retention(
@@ -21,28 +22,36 @@ public final class Retention {
       String column,
       int days,
       Predicate<LocalDate> kept,
+      boolean keepsMonthEnds,
       ZoneId timeZone) {
     this.name = name;
     this.topics = topics;
     this.column = column;
     this.days = days;
     this.kept = kept;
+    this.keepsMonthEnds = keepsMonthEnds;
     this.timeZone = timeZone;
   }
 
   /** Unloads from the topics, or aliases, each date of the column that is over so many days ago. */
   public static Retention of(String name, List<String> topics, String column, int days) {
-    return new Retention(name, List.copyOf(topics), column, days, date -> false, ZoneOffset.UTC);
+    return new Retention(
+        name, List.copyOf(topics), column, days, date -> false, false, ZoneOffset.UTC);
   }
 
   /** A copy that spares these dates, however old they are. */
   public Retention keeping(Predicate<LocalDate> dates) {
-    return new Retention(name, topics, column, days, dates, timeZone);
+    return new Retention(name, topics, column, days, dates, keepsMonthEnds, timeZone);
+  }
+
+  /** A copy that spares each month's last date that holds rows. */
+  public Retention keepingMonthEnds() {
+    return new Retention(name, topics, column, days, kept, true, timeZone);
   }
 
   /** A copy whose days begin in this zone, and not in UTC. */
   public Retention inZone(ZoneId zone) {
-    return new Retention(name, topics, column, days, kept, zone);
+    return new Retention(name, topics, column, days, kept, keepsMonthEnds, zone);
   }
 
   public String name() {
@@ -63,6 +72,10 @@ public final class Retention {
 
   public boolean keeps(LocalDate date) {
     return kept.test(date);
+  }
+
+  public boolean keepsMonthEnds() {
+    return keepsMonthEnds;
   }
 
   public ZoneId timeZone() {

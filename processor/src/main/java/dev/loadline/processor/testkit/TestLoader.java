@@ -17,6 +17,7 @@ import dev.loadline.processor.internal.port.PublishedOutcome;
 import dev.loadline.processor.internal.port.memory.MemoryCommands;
 import dev.loadline.processor.internal.port.memory.MemoryJournal;
 import dev.loadline.processor.internal.read.Reading;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.processor.internal.segment.Loader;
 import dev.loadline.processor.internal.segment.LoaderPorts;
 import dev.loadline.processor.source.Source;
@@ -155,6 +156,11 @@ public final class TestLoader implements Tables, AutoCloseable {
   @Override
   public Optional<Row> find(String table, Object... key) {
     return reading().find(table, key);
+  }
+
+  /** What is sealed, each in the form {@code AsOfDate=2026-01-05}. */
+  public List<String> seals() {
+    return reading().seals().stream().map(Seal::name).toList();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.loadline.processor.internal.dataset.builtin.Described;
 import dev.loadline.processor.internal.dataset.builtin.DistinctUpdate;
 import dev.loadline.processor.internal.dataset.builtin.SelfChecking;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
+import dev.loadline.processor.internal.dataset.builtin.Unsealing;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
@@ -14,6 +15,7 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.query.StoredRows;
 import dev.loadline.store.internal.transaction.TableChange;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +49,12 @@ record DistinctTrigger(String from, String into)
     TriggerTables tables = ((TriggerTables.Source) transaction).batches();
     List<String> columns = transaction.table(into).columnNames();
     Optional<String> partitionBy = transaction.table(from).partitionBy().filter(columns::contains);
-    if (context.operationType() == OperationType.REBUILD) {
+    if (context instanceof Unsealing lifted && partitionBy.equals(Optional.of(lifted.column()))) {
+      Set<Object> partitions = new LinkedHashSet<>(tables.changedPartitions(from));
+      partitions.addAll(lifted.values());
+      partitions.forEach(partition -> tables.memory().drop(new Slice(tables.trigger(), partition)));
+      derive(transaction, columns, Condition.in(lifted.column(), partitions));
+    } else if (context.operationType() == OperationType.REBUILD) {
       tables
           .memory()
           .dropAll(name -> name instanceof Slice slice && slice.trigger.equals(tables.trigger()));

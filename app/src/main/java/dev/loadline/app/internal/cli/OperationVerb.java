@@ -33,17 +33,11 @@ final class OperationVerb implements Verb {
       description = "A repeated key makes a list; 'K<V', 'K>=V' and so on make a range.")
   List<String> scope = new ArrayList<>();
 
-  @Option(names = "--id", paramLabel = "ID", description = "Makes the command safe to send again.")
-  @Nullable String id;
-
   @Option(
       names = "--file",
       paramLabel = "FILE",
       description = "Reads this file in place of all that the topic's path matches. Repeatable.")
   List<Path> files = new ArrayList<>();
-
-  @Option(names = "--dry-run", description = "Reports what would change, and commits nothing.")
-  boolean dryRun;
 
   @Option(names = "--max-rejects", paramLabel = "N", description = "Allows this many bad rows.")
   @Nullable Integer maxRejects;
@@ -56,7 +50,7 @@ final class OperationVerb implements Verb {
       description = "Allows a replace to remove rows for which its sources have few or none.")
   boolean allowEmpty;
 
-  @Mixin SenderOptions sender = new SenderOptions();
+  @Mixin CommandOptions options = new CommandOptions();
 
   @Mixin CallOptions call = new CallOptions();
 
@@ -66,7 +60,10 @@ final class OperationVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    byte[] command = command();
+    return send(command(), call, console);
+  }
+
+  static ExitStatus send(byte[] command, CallOptions call, Console console) {
     try (Connection connection = call.connect(console)) {
       Replies replies = new Replies(call.format, console);
       try (ProgressBar bar = ProgressBar.following(connection.client(), console)) {
@@ -81,13 +78,11 @@ final class OperationVerb implements Verb {
     Command.Builder command =
         Command.of(operation, topics)
             .files(files.stream().map(this::nameInDataset).toList())
-            .dryRun(dryRun)
             .all(all)
             .allowEmpty(allowEmpty);
     command.scope(scopeOf(scope));
-    Optional.ofNullable(id).ifPresent(command::id);
     Optional.ofNullable(maxRejects).ifPresent(command::maxRejects);
-    sender.addTo(command);
+    options.addTo(command);
     return checked(command);
   }
 

@@ -11,8 +11,6 @@ import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -24,13 +22,7 @@ abstract sealed class RewindVerb implements Verb {
 
   private static final String RECENT_OUTCOMES = "200";
 
-  @Option(names = "--id", paramLabel = "ID", description = "Makes the command safe to send again.")
-  @Nullable String id;
-
-  @Option(names = "--dry-run", description = "Reports what would change, and commits nothing.")
-  boolean dryRun;
-
-  @Mixin SenderOptions sender = new SenderOptions();
+  @Mixin CommandOptions options = new CommandOptions();
 
   @Mixin CallOptions call = new CallOptions();
 
@@ -73,9 +65,8 @@ abstract sealed class RewindVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    Command.Builder command = command().dryRun(dryRun);
-    Optional.ofNullable(id).ifPresent(command::id);
-    sender.addTo(command);
+    Command.Builder command = command();
+    options.addTo(command);
     String point = command.build().point().orElseThrow();
     byte[] json = OperationVerb.checked(command);
     try (Connection connection = call.connect(console)) {

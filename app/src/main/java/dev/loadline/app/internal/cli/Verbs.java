@@ -35,6 +35,14 @@ final class Verbs {
               () -> new RewindVerb.Replay()),
           new Entry(
               "restore", "Puts rows back as they were at a point.", () -> new RewindVerb.Restore()),
+          new Entry(
+              "seal",
+              "Signs partitions off, so that nothing changes them.",
+              () -> new SealVerb(OperationType.SEAL)),
+          new Entry(
+              "unseal",
+              "Lifts seals, and derives their rows again.",
+              () -> new SealVerb(OperationType.UNSEAL)),
           new Entry("history", "Lists past outcomes, newest first.", () -> new HistoryVerb()),
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 /** Reads one entry of {@code retention}. */
 record RetentionReader(DatasetBuilder dataset) {
   private static final int MOST_DAYS = 36_500;
+  private static final String MONTH_END = "monthEnd";
 
   void read(Setting setting) {
     Section section = setting.section("topics", "column", "days", "keep", "timeZone");
@@ -22,7 +23,14 @@ record RetentionReader(DatasetBuilder dataset) {
             (int) section.required("days").whole(0, MOST_DAYS));
     Retention zoned = section.optional("timeZone", zone -> rule.inZone(zone.zone())).orElse(rule);
     dataset.addRetention(
-        section.optional("keep", keep -> zoned.keeping(dates(keep, column))).orElse(zoned));
+        section
+            .optional(
+                "keep",
+                keep ->
+                    keep.text().equals(MONTH_END)
+                        ? zoned.keepingMonthEnds()
+                        : zoned.keeping(dates(keep, column)))
+            .orElse(zoned));
   }
 
   private static Predicate<LocalDate> dates(Setting condition, String column) {

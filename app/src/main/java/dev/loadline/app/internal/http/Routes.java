@@ -54,6 +54,7 @@ public final class Routes {
           route(GET, "/v1/failures", node -> new FailureRoutes(node)::list).reading(),
           route(GET, "/v1/rejects", node -> new OutcomeRoute(node)::rejects).reading("id"),
           route(GET, "/v1/sent", node -> new FailureRoutes(node)::sent).taking("position"),
+          route(GET, "/v1/seals", node -> new SealsRoute(node)::list).reading(),
           route(GET, "/v1/dataset", node -> new DatasetRoutes(node)::describe),
           route(GET, "/v1/tables", node -> new TableRoutes(node)::list),
           route(GET, "/v1/tables/{name}/rows", node -> new TableRoutes(node)::rows)

@@ -105,7 +105,7 @@ public final class Node implements AutoCloseable {
     reads = parts.add("reads", new Reads(serviceContext, segments::standbyView));
     queries = new QueryService(dataset.tables(), meters.registry());
     projections = start("projections", new ProjectionService(serviceContext));
-    watches = start("watches", new Watches(serviceContext));
+    watches = start("watches", new Watches(serviceContext, reads));
     snapshots = start("snapshots", new SnapshotService(serviceContext, projections::oldestNeeded));
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** An outcome for people: a headline, a line for each source and table, and then the errors. */
 public final class OutcomeReport {
@@ -26,6 +27,7 @@ public final class OutcomeReport {
   static List<String> lines(Outcome outcome) {
     OutcomeReport report = new OutcomeReport(outcome);
     report.addHeadline();
+    report.addSeals();
     report.addCounts();
     remarks(outcome.sources()).forEach(remark -> report.lines.add(INDENT + remark));
     report.addErrors();
@@ -93,6 +95,31 @@ public final class OutcomeReport {
     }
   }
 
+  private void addSeals() {
+    Outcome.Request command = outcome.command();
+    OperationType operation = command == null || outcome.failed() ? null : command.operation();
+    String kind = operation == OperationType.UNSEAL ? "unseal" : "seal";
+    List<String> names =
+        outcome.steps().stream()
+            .filter(step -> step.kind().equals(kind))
+            .map(Outcome.Step::name)
+            .sorted()
+            .toList();
+    if (!names.isEmpty()) {
+      lines.add(
+          INDENT
+              + (operation == OperationType.UNSEAL ? "Unsealed " : "Sealed ")
+              + (names.size() > 3
+                  ? "%s values, from %s to %s"
+                      .formatted(names.size(), names.getFirst(), names.getLast())
+                  : String.join(", ", names)));
+    } else if (operation == OperationType.SEAL) {
+      lines.add(INDENT + "No new seal: the scope is sealed already, or is a range without rows.");
+    } else if (operation == OperationType.UNSEAL) {
+      lines.add(INDENT + "Nothing in the scope was sealed.");
+    }
+  }
+
   private void addCounts() {
     List<Map.Entry<String, String>> counts = new ArrayList<>();
     outcome.sources().stream()
@@ -104,7 +131,9 @@ public final class OutcomeReport {
     }
     Map<String, Outcome.TableDiff> diff = outcome.diff();
     if (diff != null) {
-      diff.forEach((table, rows) -> counts.add(Map.entry(table, counts(rows))));
+      diff.forEach(
+          (table, rows) ->
+              counts.add(Map.entry(table, counts(rows) + notFound(outcome.tables().get(table)))));
     } else {
       outcome.tables().forEach((table, rows) -> counts.add(Map.entry(table, counts(rows))));
     }
@@ -155,7 +184,11 @@ public final class OutcomeReport {
   }
 
   private static String counts(Outcome.TableCounts rows) {
-    return "%s written, %s deleted".formatted(rows.written(), rows.deleted());
+    return "%s written, %s deleted".formatted(rows.written(), rows.deleted()) + notFound(rows);
+  }
+
+  private static String notFound(Outcome.@Nullable TableCounts rows) {
+    return rows == null ? "" : ifAny(rows.notFound(), "to delete but not found");
   }
 
   private static String counts(Outcome.TableDiff rows) {

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.watch;
 import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.Service;
 import dev.loadline.app.internal.node.runtime.ServiceContext;
+import dev.loadline.app.internal.reads.Reads;
 import dev.loadline.connectors.internal.watch.DueRunner;
 import dev.loadline.connectors.internal.watch.RetentionRunner;
 import dev.loadline.connectors.internal.watch.WatchHost;
@@ -35,9 +36,9 @@ public final class Watches implements Service {
   private final List<WatchThread> threads = new ArrayList<>();
   private final List<LoopThread> loops = new ArrayList<>();
 
-  public Watches(ServiceContext serviceContext) {
+  public Watches(ServiceContext serviceContext, Reads reads) {
     Definition dataset = Definition.of(serviceContext.settings().dataset());
-    host = new NodeHost(serviceContext);
+    host = new NodeHost(serviceContext, reads);
     clock = serviceContext.ports().clock();
     plans = dataset.watches().values().stream().map(one -> new WatchPlan(dataset, one)).toList();
     dues = DuePlan.of(dataset).stream().map(plan -> new DueRunner(plan, host, clock)).toList();

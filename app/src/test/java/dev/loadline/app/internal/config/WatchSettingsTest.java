@@ -85,6 +85,14 @@ class WatchSettingsTest extends InFolder {
   }
 
   @Test
+  void retentionKeepsMonthEndsByName() {
+    String file =
+        TOPICS + "retention: {old: {topics: trades, column: Day, days: 35, keep: monthEnd}}";
+    assertThat(Definition.of(read(file).dataset()).retentions().get("old").keepsMonthEnds())
+        .isTrue();
+  }
+
+  @Test
   void aTopicWhoseFilesFireNothingIsWarnedOf() {
     assertThat(read(TOPICS + "watches: {w: {topics: [days, trades], operation: LOAD}}").warnings())
         .singleElement()

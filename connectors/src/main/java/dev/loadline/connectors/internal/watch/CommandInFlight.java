@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.files.FoundFile;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.seal.Seal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,6 +31,13 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
   record Failure(Sight sight, LoadError error, String text, @Nullable Instant retry) {
     boolean holds(Sight current, Instant now) {
       return sight.equals(current) && (retry == null || now.isBefore(retry));
+    }
+
+    /** The name of the seal that was in the way. */
+    Optional<String> seal() {
+      return error.code() == ErrorCode.SEALED && error.column() != null && error.value() != null
+          ? Optional.of(Seal.nameOf(error.column(), error.value()))
+          : Optional.empty();
     }
 
     boolean isAboutAStoredRow() {

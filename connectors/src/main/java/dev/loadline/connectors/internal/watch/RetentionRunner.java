@@ -3,6 +3,7 @@ package dev.loadline.connectors.internal.watch;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.port.NodeClock;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.processor.internal.watch.plan.RetentionPlan;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,8 +11,13 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 
 /**
  * One retention rule on one node. It goes through a segment when the node gains it, and when a day
@@ -59,13 +65,32 @@ public final class RetentionRunner {
   }
 
   private void begin(int segment, LocalDate horizon, Instant now) {
-    host.read(segment, tables -> plan.datesBefore(horizon, segment, tables))
-        .map(
-            old ->
-                old.stream()
-                    .filter(date -> !plan.keeps(date))
-                    .map(date -> host.send(plan.unload(date, horizon), WatchParameters.CONFINED))
-                    .toList())
-        .ifPresent(unloads -> rounds.put(segment, new Round(horizon, now, unloads)));
+    NavigableSet<LocalDate> own =
+        host.read(segment, tables -> plan.datesIn(tables, segment)).orElse(null);
+    if (own == null) {
+      return;
+    }
+    if (own.headSet(horizon).isEmpty()) {
+      rounds.put(segment, new Round(horizon, now, List.of()));
+      return;
+    }
+    Optional<NavigableSet<LocalDate>> held =
+        plan.rule().keepsMonthEnds() ? host.readAll(plan::datesIn) : Optional.of(own);
+    Optional<List<String>> seals = host.seals();
+    if (held.isEmpty() || seals.isEmpty()) {
+      return;
+    }
+    Set<String> sealed = Set.copyOf(seals.get());
+    Map<Boolean, List<LocalDate>> byKeeping =
+        own.headSet(plan.firstUnsettled(horizon)).stream()
+            .filter(date -> !sealed.contains(Seal.nameOf(plan.rule().column(), date)))
+            .collect(Collectors.partitioningBy(date -> plan.keeps(date, held.get())));
+    WatchParameters keeping = WatchParameters.keeping(Objects.requireNonNull(byKeeping.get(true)));
+    List<CompletableFuture<Outcome>> unloads =
+        Objects.requireNonNull(byKeeping.get(false)).stream()
+            .filter(horizon::isAfter)
+            .map(date -> host.send(plan.unload(date, horizon), keeping))
+            .toList();
+    rounds.put(segment, new Round(horizon, now, unloads));
   }
 }

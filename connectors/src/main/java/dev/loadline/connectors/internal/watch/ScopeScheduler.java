@@ -140,7 +140,7 @@ final class ScopeScheduler {
       return;
     }
     WatchedFolder.Readiness readiness = around.readiness(backlog);
-    if (failure != null && !failure.holds(sight(readiness), now)) {
+    if (failure != null && (!failure.holds(sight(readiness), now) || isUnsealed(around, failure))) {
       failure = null;
     }
     if (!readiness.missing().isEmpty()) {
@@ -149,10 +149,21 @@ final class ScopeScheduler {
       lack(around, List.of(WatchedFolder.withoutAdvice(failure.error())), now, poll);
     } else if (failure != null) {
       waitingSince = null;
-      stand(State.FAILED, failure.text(), failure.retry(), poll);
+      stand(
+          failure.seal().isPresent() ? State.SEALED : State.FAILED,
+          failure.text(),
+          failure.retry(),
+          poll);
     } else {
       await(around, readiness, now, poll);
     }
+  }
+
+  private static boolean isUnsealed(WatchContext around, CommandInFlight.Failure failure) {
+    return failure
+        .seal()
+        .flatMap(seal -> around.host().seals().map(all -> !all.contains(seal)))
+        .orElse(false);
   }
 
   private void lack(WatchContext around, List<String> missing, Instant now, Instant poll) {

@@ -121,7 +121,7 @@ final class SegmentWatch implements AutoCloseable {
             halt.map(Halt::why).orElse(remarks));
     Comparator<WatchStatus> byUrgency =
         Comparator.comparing((WatchStatus scope) -> scope.state() != State.OVERDUE)
-            .thenComparing(scope -> scope.state() != State.FAILED);
+            .thenComparing(scope -> scope.state() != State.FAILED && scope.state() != State.SEALED);
     return Stream.concat(Stream.of(whole), scopes.stream().sorted(byUrgency).limit(MOST_SHOWN))
         .toList();
   }

@@ -32,6 +32,8 @@ public record WatchStatus(
     INCOMPLETE,
     OVERDUE,
     LOADING,
+    /** Its files would change sealed rows. They load once the seal is lifted. */
+    SEALED,
     FAILED
   }
 }

@@ -91,6 +91,16 @@ abstract class OnWatchedFolder implements WatchHost {
   }
 
   @Override
+  public <T> Optional<T> readAll(Function<Tables, T> reader) {
+    return Optional.of(reader.apply(loader));
+  }
+
+  @Override
+  public Optional<List<String>> seals() {
+    return Optional.of(loader.seals());
+  }
+
+  @Override
   public Optional<Boolean> hasAnswered(int segment, String id) {
     return Optional.of(outcomes.stream().anyMatch(outcome -> outcome.id().equals(id)));
   }

@@ -1,9 +1,13 @@
 package dev.loadline.connectors.internal.watch;
 
+import static dev.loadline.store.ColumnType.DATE;
+import static dev.loadline.store.ColumnType.INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.connectors.files.CsvSource;
 import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.OperationContext;
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Retention;
 import dev.loadline.processor.dataset.Topic;
@@ -12,14 +16,22 @@ import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.maintenance.GuardedClock;
 import dev.loadline.processor.internal.watch.plan.RetentionPlan;
 import dev.loadline.processor.testkit.TestLoader;
+import dev.loadline.processor.trigger.DataOperationTrigger;
+import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.store.Condition;
+import dev.loadline.store.Row;
+import dev.loadline.store.Table;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RetentionTest extends OnWatchedFolder {
@@ -55,6 +67,80 @@ class RetentionTest extends OnWatchedFolder {
     stepAt("2026-01-07T00:00:00Z");
     assertThat(rows()).containsExactly("2 a=1", "4 a=1", "5 a=1");
     assertThat(outcomes).hasSize(2).allMatch(o -> o.command().actor().equals("retention old"));
+  }
+
+  @Test
+  void aMonthsLastDateWithRowsIsKeptWithWhatWasDerivedForIt() throws IOException {
+    Retention rule = Retention.of("old", List.of("trades"), "Day", 35).keepingMonthEnds();
+    write("data/2026-09-01/a.csv", "a,100");
+    write("data/2026-09-30/a.csv", "a,1");
+    write("data/2026-10-29/a.csv", "a,20");
+    write("data/2026-10-30/a.csv", "a,2");
+    dataset =
+        tables()
+            .addTopic(topic("trades", csv()).build())
+            .addRetention(rule)
+            .addTable(
+                Table.named("ToDate")
+                    .column("Day", DATE)
+                    .column("Qty", INT)
+                    .key("Day")
+                    .partitionBy("Day")
+                    .build())
+            .addTrigger("toDate", new MonthToDate())
+            .build();
+    loader = TestLoader.of(dataset);
+    loader.run(Command.load("trades").all(true).build());
+    retentionRunner =
+        new RetentionRunner(new RetentionPlan(Definition.of(dataset), rule), this, loader::time);
+
+    stepAt("2026-10-31T00:00:00Z");
+    assertThat(loader.seals()).containsExactly("Day=2026-09-30");
+
+    stepAt("2027-01-01T00:00:00Z");
+    assertThat(rows()).containsExactly("30 a=1", "30 a=2");
+    assertThat(loader.query("ToDate").stream().map(row -> row.get("Qty"))).containsExactly(101, 22);
+    assertThat(outcomes).hasSize(2).noneMatch(Outcome::failed);
+  }
+
+  private record MonthToDate() implements DataOperationTrigger {
+    @Override
+    public Set<String> inputs() {
+      return Set.of("Trades");
+    }
+
+    @Override
+    public Set<String> outputs() {
+      return Set.of("ToDate");
+    }
+
+    @Override
+    public void run(Transaction transaction, OperationContext context) {
+      Map<Integer, Integer> sums = new HashMap<>();
+      List<Row> totals = new ArrayList<>();
+      for (Row trade : transaction.query("Trades")) {
+        LocalDate day = trade.getDate("Day");
+        totals.add(
+            Row.of(
+                "Day",
+                day,
+                "Qty",
+                sums.merge(day.getMonthValue(), trade.getInt("Qty"), Integer::sum)));
+      }
+      transaction.replace("ToDate", Condition.all(), totals);
+    }
+  }
+
+  @Test
+  void aKeptDateThatDependsOnNoOtherIsNotSealedAndASealedOneStays() throws IOException {
+    loadFiveDays(THREE_DAYS.keepingMonthEnds());
+    loader.run(Command.seal().scope("Day", "2026-01-02").build());
+
+    stepAt("2026-03-01T00:00:00Z");
+
+    assertThat(rows()).containsExactly("2 a=1", "5 a=1");
+    assertThat(loader.seals()).containsExactly("Day=2026-01-02");
+    assertThat(outcomes).noneMatch(Outcome::failed);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.command;
 
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,22 +12,32 @@ import org.jspecify.annotations.Nullable;
  * @param partial whether such a file is left for a later command, where no row depends on it
  * @param missing what a watch lacks at its deadline. The command only reports that
  * @param confined whether even a channel's own {@code unload} must spare rows outside the scope
+ * @param kept the dates that a rule keeps. Each is sealed if the command would change its derived
+ *     rows
  */
 public record WatchParameters(
-    @Nullable Instant asOf, boolean partial, List<String> missing, boolean confined) {
+    @Nullable Instant asOf,
+    boolean partial,
+    List<String> missing,
+    boolean confined,
+    List<LocalDate> kept) {
 
-  public static final WatchParameters NONE = new WatchParameters(null, false, List.of(), false);
-  public static final WatchParameters CONFINED = new WatchParameters(null, false, List.of(), true);
+  public static final WatchParameters NONE =
+      new WatchParameters(null, false, List.of(), false, List.of());
+
+  public static WatchParameters keeping(List<LocalDate> kept) {
+    return new WatchParameters(null, false, List.of(), true, List.copyOf(kept));
+  }
 
   public static WatchParameters seenAt(Instant asOf) {
-    return new WatchParameters(asOf, false, List.of(), false);
+    return new WatchParameters(asOf, false, List.of(), false, List.of());
   }
 
   public static WatchParameters upTo(Instant asOf) {
-    return new WatchParameters(asOf, true, List.of(), false);
+    return new WatchParameters(asOf, true, List.of(), false, List.of());
   }
 
   public static WatchParameters lacking(List<String> missing) {
-    return new WatchParameters(null, false, List.copyOf(missing), false);
+    return new WatchParameters(null, false, List.copyOf(missing), false, List.of());
   }
 }

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.journal;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.store.Column;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.Catalog;
@@ -88,6 +89,7 @@ public record Schema(
     tables.addAll(
         dataset.stateTables(
             catalog.layouts().stream().map(layout -> layout.table().name()).toList()));
+    tables.add(Seal.TABLE);
     try {
       return new Schema(
           dataset.segments(), renamed.evolve(tables, version), fingerprints, staleness, adopted);

@@ -22,6 +22,8 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
     REPLAY('P'),
     /** What a watch has loaded, or that it is paused. Neither replay nor restore takes it back. */
     LEDGER('W'),
+    /** Seals that were set or lifted. A replay follows them, and a restore leaves them. */
+    SEAL('S'),
     /** It changes nothing, and says that the operation commits in all segments. */
     JOINT('J'),
     /** The rows of tables that a schema has given new ids. To a replay and a feed it is nothing. */

@@ -21,11 +21,13 @@ import dev.loadline.processor.internal.journal.ConditionJson;
 import dev.loadline.processor.internal.journal.Staleness;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.trigger.RowTriggerRun;
+import dev.loadline.processor.internal.seal.Seal;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
-import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,8 +47,8 @@ public final class Operation {
   private final SegmentContext segmentContext;
   private final Request request;
   private final List<String> topicNames;
-  private final String id;
-  private final Instant time;
+  private final Seal.Origin origin;
+  private final Seals seals;
   private final StoreTransaction transaction;
   private final StepLog log;
   private final Deliveries deliverer;
@@ -63,8 +65,7 @@ public final class Operation {
   public Operation(
       SegmentContext segmentContext,
       Request request,
-      String id,
-      Instant time,
+      Seal.Origin origin,
       StoreTransaction base,
       Staleness staleness,
       Deliveries deliverer) {
@@ -73,8 +74,9 @@ public final class Operation {
     this.segmentContext = segmentContext;
     this.request = request;
     topicNames = request.topicNames();
-    this.id = id;
-    this.time = time;
+    this.origin = origin;
+    seals =
+        new Seals(segmentContext.dataset(), base).sparingFirstRunsOf(staleness.failed().keySet());
     transaction = base.nested();
     log = new StepLog(transaction);
   }
@@ -90,12 +92,17 @@ public final class Operation {
     if (type.unloads()) {
       topics.forEach(this::unload);
     }
+    if (type == OperationType.UNLOAD) {
+      seals.requireUnchangedBy(transaction);
+      assumeKeptDatesSealed();
+    }
     for (Plan.Stage stage : plan.stages()) {
       switch (stage) {
         case Plan.Fire(NamedTrigger trigger) -> fire(trigger);
         case Plan.Batch(List<Topic> batch) when type.fetches() -> {
           load(batch, state);
           if (batch.contains(topics.getLast())) {
+            seals.requireUnchangedBy(transaction);
             checkWhatIsLeft();
           }
         }
@@ -103,9 +110,32 @@ public final class Operation {
       }
     }
     state.steps(sources).forEach(log::add);
-    OperationResult effect = effect();
+    OperationResult effect = effect(sealWhatWasHeld());
     lastChecks.forEach(Runnable::run);
     return effect;
+  }
+
+  /**
+   * A rule of retention unloads one date, and must not change what is derived for those it keeps.
+   */
+  private void assumeKeptDatesSealed() {
+    for (LocalDate date : request.watchParameters().kept()) {
+      for (String column : request.scope().keys()) {
+        seals.assume(
+            column, date, origin.because("It is kept, and was derived from dates that are not."));
+      }
+    }
+  }
+
+  private List<Outcome.Step> sealWhatWasHeld() {
+    List<Seal> needed = seals.needed();
+    if (needed.isEmpty()) {
+      return List.of();
+    }
+    SealEdit edit = new SealEdit(transaction);
+    needed.forEach(edit::add);
+    log.add(edit.step());
+    return edit.listed();
   }
 
   private void unload(Topic topic) {
@@ -174,7 +204,7 @@ public final class Operation {
       deliveries.put(fetched.topic(), fetched.delivery());
       for (Change.Write write : fetched.delivery().writes()) {
         checking(() -> overwrites.check(fetched.topic(), write));
-        log.apply(rowTriggers.edited(write));
+        log.applyDelivered(rowTriggers.edited(write));
       }
       checking(() -> state.loaded(fetched.topic(), removals, log::apply));
       log.endStep(Step.Kind.LOAD, fetched.topic().name(), List.of());
@@ -211,7 +241,7 @@ public final class Operation {
     segmentContext.activity().enter(SegmentActivity.Phase.TRIGGERS, trigger.name());
     long start = segmentContext.clock().millis();
     log.touch(new TreeSet<>(trigger.outputs()));
-    new TriggerStep(segmentContext, transaction, trigger)
+    new TriggerStep(segmentContext, transaction, trigger, seals)
         .changes(context(), segmentContext.dataset().rowTriggers())
         .forEach(log::apply);
     log.endStep(Step.Kind.TRIGGER, trigger.name(), List.of());
@@ -235,12 +265,18 @@ public final class Operation {
 
   private OperationContext context(Scope scope) {
     return new RunContext(
-        id, request.command().operation(), topicNames, scope, time, List.copyOf(files), log);
+        origin.id(),
+        request.command().operation(),
+        topicNames,
+        scope,
+        origin.time(),
+        List.copyOf(files),
+        log);
   }
 
-  private OperationResult effect() {
+  private OperationResult effect(List<Outcome.Step> sealed) {
     boolean dryRun = request.command().dryRun();
-    List<Outcome.Step> timings = new ArrayList<>();
+    List<Outcome.Step> timings = new ArrayList<>(sealed);
     millis.forEach(
         (step, took) -> timings.add(new Outcome.Step(step.kind, step.name, Math.max(0, took))));
     return new OperationResult(

@@ -37,15 +37,28 @@ public final class StepLog implements ChangeSize {
   }
 
   public void apply(Change change) {
+    apply(change, false);
+  }
+
+  /** For a topic's rows, whose deletes may meet no row. */
+  void applyDelivered(Change change) {
+    apply(change, true);
+  }
+
+  private void apply(Change change, boolean isDelivered) {
     TableLayout table = transaction.catalog().layout(change.partition().table());
     long written = change instanceof Change.Write write ? write.entries().rows() : 0;
     if (!Catalog.isHidden(table.table().name())) {
       long deleted = transaction.rowsRemovedBy(change);
       touched.merge(change.partition(), written + deleted, Long::sum);
+      long notFound =
+          isDelivered && change instanceof Change.Write write
+              ? write.entries().deletions() - deleted
+              : 0;
       tables.merge(
           table.table().name(),
-          new Outcome.TableCounts(written, deleted),
-          (a, b) -> new Outcome.TableCounts(a.written() + b.written(), a.deleted() + b.deleted()));
+          new Outcome.TableCounts(written, deleted, notFound),
+          Outcome.TableCounts::plus);
     }
     applied.add(
         new Step.Applied(

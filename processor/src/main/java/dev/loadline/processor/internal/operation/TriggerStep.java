@@ -6,6 +6,7 @@ import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.operation.trigger.RowTriggerRun;
 import dev.loadline.processor.internal.operation.trigger.TriggerRun;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
@@ -18,7 +19,10 @@ import java.util.Map;
 
 /** One trigger's turn in an operation's transaction. */
 public record TriggerStep(
-    SegmentContext segmentContext, StoreTransaction transaction, NamedTrigger trigger) {
+    SegmentContext segmentContext,
+    StoreTransaction transaction,
+    NamedTrigger trigger,
+    Seals seals) {
 
   /** Its net changes as the row triggers leave them. They are not applied yet. */
   public List<Change> changes(OperationContext context, Map<String, RowTrigger> rowTriggers) {
@@ -29,7 +33,8 @@ public record TriggerStep(
             context,
             segmentContext.alarms(),
             segmentContext.workerPool(),
-            segmentContext.triggerMemory());
+            segmentContext.triggerMemory(),
+            seals);
     if (trigger.outputs().stream().anyMatch(rowTriggers::containsKey)) {
       // A row that keeps its old stamp is no change after all.
       StoreTransaction stamped = transaction.nested();

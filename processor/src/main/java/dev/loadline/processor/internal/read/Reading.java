@@ -5,6 +5,7 @@ import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.HistoryExcerpt;
 import dev.loadline.processor.internal.history.HistoryPage;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
@@ -13,6 +14,7 @@ import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.internal.query.ViewTables;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -74,6 +76,15 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
   /** Asks one segment, in the state in which this reading has it. */
   public <A> A ask(int segment, SegmentQuery<A> question) {
     return copies.any(segment).ask(question);
+  }
+
+  /** Each seal once, by column and by the value's text. */
+  public List<Seal> seals() {
+    Map<String, Seal> byName = new TreeMap<>();
+    for (int segment = 0; segment < segments(); segment++) {
+      ask(segment, new SealsQuery()).forEach(seal -> byName.putIfAbsent(seal.name(), seal));
+    }
+    return List.copyOf(byName.values());
   }
 
   /** A page of the kept outcomes of all segments. */

@@ -55,6 +55,7 @@ public interface SegmentQuery<A> {
       case AnswerQuery.KIND -> AnswerQuery::read;
       case ExportQuery.KIND -> ExportQuery::read;
       case JointCommitsQuery.KIND -> in -> new JointCommitsQuery();
+      case SealsQuery.KIND -> in -> new SealsQuery();
       case UnchangedQuery.KIND -> UnchangedQuery::read;
       default ->
           throw new IllegalArgumentException(

@@ -1,7 +1,7 @@
 package dev.loadline.processor.internal.read;
 
-import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
+import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.journal.BinaryFields;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
@@ -47,7 +47,10 @@ public record UnchangedQuery(String table, long entry) implements SegmentQuery<O
     for (long each = entry; each < next; each++) {
       if (history
           .at(each)
-          .filter(kept -> changesTheTable(OutcomeJson.read(kept.outcome()), catalog))
+          .filter(
+              kept ->
+                  Outcomes.mayHaveChanged(
+                      OutcomeJson.read(kept.outcome()), catalog.layout(table).table()))
           .isPresent()) {
         return OptionalLong.empty();
       }
@@ -71,15 +74,5 @@ public record UnchangedQuery(String table, long entry) implements SegmentQuery<O
   public OptionalLong readAnswer(DataInputStream in) throws IOException {
     long next = in.readLong();
     return next < 0 ? OptionalLong.empty() : OptionalLong.of(next);
-  }
-
-  private boolean changesTheTable(Outcome outcome, Catalog catalog) {
-    Outcome.TableCounts counts = outcome.tables().get(table);
-    // Only its coordinator counts what a joint command does to a reference table.
-    boolean uncounted = outcome.parts() > 1 && catalog.layout(table).partitionId() < 0;
-    return (counts == null ? uncounted : counts.written() + counts.deleted() > 0)
-        && !outcome.failed()
-        && !outcome.duplicate()
-        && outcome.diff() == null;
   }
 }

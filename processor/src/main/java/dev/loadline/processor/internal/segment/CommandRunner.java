@@ -7,6 +7,7 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.command.json.ParsedCommand;
@@ -14,7 +15,9 @@ import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.dataset.plan.Plans;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.replay.AnswerHistory;
+import dev.loadline.processor.internal.history.replay.Precondition;
 import dev.loadline.processor.internal.history.replay.RewindCommand;
+import dev.loadline.processor.internal.history.replay.SealCommand;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalEntry.IdUse;
 import dev.loadline.processor.internal.journal.Step;
@@ -26,6 +29,8 @@ import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.operation.joint.JointPart;
 import dev.loadline.processor.internal.port.PublishedOutcome;
+import dev.loadline.processor.internal.seal.Seal;
+import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,6 +38,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
 record CommandRunner(
@@ -66,8 +72,13 @@ record CommandRunner(
     List<Step> steps = List.of();
     Outcome outcome;
     boolean cancelled = false;
-    if (earlier.isPresent() && earlier.get().fingerprint().equals(fingerprint)) {
-      outcome = maker.repeated(OutcomeJson.read(earlier.get().outcome()));
+    Outcome first = earlier.map(kept -> OutcomeJson.read(kept.outcome())).orElse(null);
+    if (first != null
+        && arrival.parsed() instanceof ParsedCommand.Valid valid
+        && valid.repeats(earlier.orElseThrow().fingerprint(), first)) {
+      // The other segments of a joint command go by this, and do not parse its rows.
+      fingerprint = earlier.orElseThrow().fingerprint();
+      outcome = maker.repeated(first);
     } else {
       Optional<OperationResult> finished =
           cancellation.run(
@@ -109,7 +120,7 @@ record CommandRunner(
   private boolean isRunnable(IncomingCommand arrival) {
     return arrival.parsed() instanceof ParsedCommand.Valid valid
         && arrival.refusal().isEmpty()
-        && (valid.command().point().isPresent()
+        && (!Request.takesTopics(valid.command().operation())
             || Request.fitsTopicsAndScope(valid.command(), segmentContext.dataset()));
   }
 
@@ -139,36 +150,51 @@ record CommandRunner(
       StreamToken token,
       Instant time,
       PendingCommit pendingCommit) {
-    Command command = valid.command();
-    String id = arrival.id();
+    RewindCommand order =
+        new RewindCommand(valid.command(), arrival.id(), arrival.parts(), token, time);
     try {
-      if (command.point().isPresent()) {
-        return new RewindCommand(command, id, arrival.parts(), token, time)
-            .run(
-                segmentContext,
-                new AnswerHistory(past, pendingCommit.store(), pendingCommit.entries()),
-                pendingCommit.transaction());
-      }
-      Optional<OperationResult> ofState =
-          segmentContext
-              .state()
-              .run(segmentContext, command, valid.watchParameters(), pendingCommit.transaction());
-      if (ofState.isPresent()) {
-        return ofState.get();
-      }
-      Request request = Request.check(command, valid.watchParameters(), segmentContext.dataset());
-      return new Operation(
-              segmentContext,
-              request,
-              id,
-              time,
-              pendingCommit.transaction(),
-              pendingCommit.schema().staleness(),
-              arrival.joint() == null ? Deliveries.OWN : arrival.joint().deliveries())
-          .run(plans.of(request.topics()));
+      return valid.command().ifUnchangedSince().isEmpty()
+          ? run(order, valid.watchParameters(), arrival.joint(), pendingCommit)
+          : new Precondition(
+                  order, segmentContext, history(pendingCommit), pendingCommit.transaction())
+              .around(() -> run(order, valid.watchParameters(), arrival.joint(), pendingCommit));
     } catch (LoadException e) {
       return OperationResult.failure(e.errors());
     }
+  }
+
+  private OperationResult run(
+      RewindCommand order,
+      WatchParameters watchParameters,
+      @Nullable JointPart joint,
+      PendingCommit pendingCommit) {
+    Command command = order.command();
+    StoreTransaction present = pendingCommit.transaction();
+    if (command.point().isPresent()) {
+      return order.run(segmentContext, history(pendingCommit), present);
+    }
+    Seal.Origin origin = Seal.Origin.of(command, order.id(), order.token(), order.time());
+    if (SealCommand.isOne(command.operation())) {
+      return new SealCommand(command, origin).run(segmentContext, present);
+    }
+    Optional<OperationResult> ofState =
+        segmentContext.state().run(segmentContext, command, watchParameters, present);
+    if (ofState.isPresent()) {
+      return ofState.get();
+    }
+    Request request = Request.check(command, watchParameters, segmentContext.dataset());
+    return new Operation(
+            segmentContext,
+            request,
+            origin,
+            present,
+            pendingCommit.schema().staleness(),
+            joint == null ? Deliveries.OWN : joint.deliveries())
+        .run(plans.of(request.topics()));
+  }
+
+  private AnswerHistory history(PendingCommit pendingCommit) {
+    return new AnswerHistory(past, pendingCommit.store(), pendingCommit.entries());
   }
 
   static OperationResult cancelled(IncomingCommand arrival) {

@@ -43,7 +43,8 @@ record IncomingCommand(
   IncomingCommand withFingerprint(String fingerprint) {
     ParsedCommand marked =
         parsed instanceof ParsedCommand.Valid valid
-            ? new ParsedCommand.Valid(valid.command(), valid.watchParameters(), fingerprint)
+            ? new ParsedCommand.Valid(
+                valid.command(), valid.watchParameters(), fingerprint, valid.fields())
             : parsed;
     return new IncomingCommand(position, marked, parts, refusal, joint);
   }

@@ -139,7 +139,8 @@ final class LoaderClaim implements Claim {
   /** Answers a command on top of those that await their commit. */
   CommandRunner.Given answer(IncomingCommand arrival, StreamToken token) {
     if (arrival.parsed() instanceof ParsedCommand.Valid valid
-        && valid.command().point().isPresent()) {
+        && (valid.command().point().isPresent()
+            || valid.command().ifUnchangedSince().isPresent())) {
       // It reads the journal up to the store's place.
       awaitCommit();
     }

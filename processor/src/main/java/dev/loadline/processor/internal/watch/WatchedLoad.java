@@ -20,7 +20,7 @@ import dev.loadline.processor.internal.watch.ledger.WatchScope;
 import dev.loadline.processor.internal.watch.plan.RetentionPlan;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
 import dev.loadline.store.Condition;
-import dev.loadline.store.Query;
+import dev.loadline.store.Tables;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.view.Change;
@@ -31,9 +31,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** What is added to an operation whose command a watch has sent. */
@@ -103,13 +103,13 @@ final class WatchedLoad implements CommittedState.Update {
       return List.of();
     }
     LocalDate horizon = retention.horizon(clock.trusted());
-    Query present = transaction.tables(() -> {}).query(table).where(unloaded);
-    Set<LocalDate> dates = new TreeSet<>(retention.datesBefore(horizon, present));
+    Tables present = transaction.tables(() -> {});
+    Set<LocalDate> dates = retention.datesIn(present.query(table).where(unloaded)).headSet(horizon);
     if (!dates.isEmpty()) {
-      retention
-          .datesBefore(horizon, transaction.before().query(table).where(unloaded))
-          .forEach(dates::remove);
-      dates.removeIf(retention::keeps);
+      dates.removeAll(retention.datesIn(transaction.before().query(table).where(unloaded)));
+      // What only this segment takes for a month-end, the rule unloads on its next day.
+      NavigableSet<LocalDate> held = retention.datesIn(present);
+      dates.removeIf(date -> retention.keeps(date, held));
     }
     if (dates.isEmpty()) {
       return List.of();

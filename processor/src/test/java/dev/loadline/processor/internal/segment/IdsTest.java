@@ -40,6 +40,17 @@ class IdsTest extends OnTestLoader {
   }
 
   @Test
+  void aResendByAnotherActorOrForAnotherReasonIsADuplicate() {
+    run(eod(1).actor("ana").reason("first try"));
+
+    Outcome again = run(eod(1).actor("scheduler"));
+
+    assertThat(again.duplicate()).isTrue();
+    assertThat(again.command().actor()).isEqualTo("ana");
+    failure(ErrorCode.ID_REUSED, eod(2).actor("ana").reason("first try"));
+  }
+
+  @Test
   void anotherBodyIsRefusedAndTheStoredOutcomeStays() {
     run(eod(1));
 

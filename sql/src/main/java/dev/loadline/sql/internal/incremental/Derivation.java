@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.dataset.builtin.Described;
 import dev.loadline.processor.internal.dataset.builtin.SelfChecking;
 import dev.loadline.processor.internal.dataset.builtin.Stateful;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
+import dev.loadline.processor.internal.dataset.builtin.Unsealing;
 import dev.loadline.processor.trigger.DataOperationTrigger;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.processor.trigger.Transaction;
@@ -118,12 +119,29 @@ public final class Derivation implements DataOperationTrigger, Stateful, SelfChe
   }
 
   private void update(TriggerFiring firing) {
-    boolean afresh = state.startsAfresh(firing);
+    Unsealing lifted =
+        firing
+            .unsealing()
+            .filter(seals -> target.table().key().contains(seals.column()))
+            .orElse(null);
+    boolean afresh = state.startsAfresh(firing) || (lifted != null && !isSlicedBy(lifted));
+    if (lifted != null && !afresh) {
+      replace(firing, maintenance.staleWith(firing, lifted.values()), false);
+      return;
+    }
     maintenance.follow(
         firing,
         afresh,
         delta -> target.apply(firing, delta),
         slices -> replace(firing, slices, afresh));
+  }
+
+  private boolean isSlicedBy(Unsealing lifted) {
+    return slicing.column.equals(lifted.column())
+        && !slicing.locality.sliced().isEmpty()
+        && lifted.values().stream()
+            .allMatch(
+                value -> value.equals(target.table().column(slicing.column).type().convert(value)));
   }
 
   private void replace(TriggerFiring firing, List<WorkSlice> slices, boolean afresh) {

@@ -83,12 +83,13 @@ record Locality(Map<String, Table> sliced, Set<String> whole, Optional<String> o
    * What the operation has made stale. Where it reads nothing twice, each partition is a slice of
    * its own, so that only one is held at a time.
    */
-  List<WorkSlice> stale(TriggerFiring firing, boolean afresh) {
+  List<WorkSlice> stale(TriggerFiring firing, boolean afresh, List<Object> further) {
     boolean everything = afresh || whole.stream().anyMatch(firing::hasChanged);
     if (everything && !whole.isEmpty()) {
       return List.of(WorkSlice.WHOLE);
     }
     Set<Object> values = new TreeSet<>(Values::compare);
+    values.addAll(further);
     for (Table table : sliced.values()) {
       values.addAll(
           everything

@@ -41,7 +41,16 @@ final class Maintenance {
         return;
       }
     }
-    bySlices.accept(locality.stale(firing, afresh));
+    bySlices.accept(locality.stale(firing, afresh, List.of()));
+  }
+
+  /**
+   * The slices to work out afresh, given some partitions that are stale although no row of theirs
+   * has changed.
+   */
+  List<WorkSlice> staleWith(TriggerFiring firing, List<Object> partitions) {
+    withMemory.forEach(step -> step.changes(firing));
+    return locality.stale(firing, false, partitions);
   }
 
   /** The step whose rows come from groups in memory, or put them there, if there is one. */

@@ -7,6 +7,7 @@ import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
+import dev.loadline.processor.internal.dataset.builtin.Unsealing;
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.sql.internal.operator.Execution;
 import dev.loadline.sql.internal.operator.Operator;
@@ -106,7 +107,11 @@ final class TriggerFiring {
   }
 
   boolean isRebuild() {
-    return context.operationType() == OperationType.REBUILD;
+    return context.operationType() == OperationType.REBUILD && unsealing().isEmpty();
+  }
+
+  Optional<Unsealing> unsealing() {
+    return context instanceof Unsealing lifted ? Optional.of(lifted) : Optional.empty();
   }
 
   /** From here on no step has a change to follow, as nothing is remembered of the tables. */

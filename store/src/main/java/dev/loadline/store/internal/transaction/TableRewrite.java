@@ -25,6 +25,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +35,15 @@ import org.jspecify.annotations.Nullable;
  * DuplicateKeyException} if two rows would have one key.
  *
  * @param guard runs before each batch, and throws to stop
+ * @param frozen tells the keys whose stored rows have not followed earlier changes, and so prove no
+ *     duplicate. Any thread may ask
  */
 public record TableRewrite(
-    StoreTransaction transaction, TableLayout table, WorkerPool workerPool, Runnable guard) {
+    StoreTransaction transaction,
+    TableLayout table,
+    WorkerPool workerPool,
+    Runnable guard,
+    Predicate<Entry> frozen) {
   /** Up to so many rows are sorted as entries. */
   private static final int FEW_ROWS = 256;
 
@@ -153,7 +160,8 @@ public record TableRewrite(
   /** The pair's change, unless it brings a key that a row which stays has. */
   private Entry checked(Partition partition, Difference.Pair pair) {
     if (pair.before() == null
-        && transaction.view().findRow(partition, pair.either().key()) != null) {
+        && transaction.view().findRow(partition, pair.either().key()) != null
+        && !frozen.test(pair.either())) {
       throw new DuplicateKeyException(table.row(pair.either()));
     }
     return rowOrDeletion(pair);

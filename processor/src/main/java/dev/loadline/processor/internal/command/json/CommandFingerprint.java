@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells a resent command from another under the same id. Fingerprints are stored for good, so this
  * never changes: SHA-256, in lower-case hex, of the UTF-16BE code units of the canonical text of
- * the command's object without its {@code id}.
+ * the command's object without its {@code id}, {@code actor} and {@code reason}. Format 1 left out
+ * only the first.
  *
  * <pre>
  * null, true, false   n, t, f
@@ -42,9 +44,19 @@ final class CommandFingerprint {
 
   private CommandFingerprint() {}
 
-  static String of(JsonObject command) {
+  static String of(Map<String, @Nullable Object> command) {
+    return withSender(command, null, null);
+  }
+
+  /** As format 1 had it, if the command had come with this actor and this reason. */
+  static String withSender(
+      Map<String, @Nullable Object> command, @Nullable String actor, @Nullable String reason) {
+    Map<String, @Nullable Object> body = new HashMap<>(command);
+    body.remove("id");
+    body.compute("actor", (field, sent) -> actor);
+    body.compute("reason", (field, sent) -> reason);
     CommandFingerprint fingerprint = new CommandFingerprint();
-    fingerprint.object(command.fields(), "id");
+    fingerprint.object(body);
     fingerprint.flush();
     return HexFormat.of().formatHex(fingerprint.digest.digest());
   }
@@ -63,7 +75,7 @@ final class CommandFingerprint {
         canonical.append(']');
       }
       case Row row -> row(row);
-      default -> object((Map<?, ?>) value, null);
+      default -> object((Map<?, ?>) value);
     }
     if (canonical.length() > MOST_PENDING) {
       flush();
@@ -87,15 +99,13 @@ final class CommandFingerprint {
     canonical.append('}');
   }
 
-  private void object(Map<?, ?> fields, @Nullable String leftOut) {
+  private void object(Map<?, ?> fields) {
     Object[] names = fields.keySet().toArray();
     Arrays.sort(names);
     canonical.append('{');
     for (Object name : names) {
-      if (!name.equals(leftOut)) {
-        value(name);
-        value(fields.get(name));
-      }
+      value(name);
+      value(fields.get(name));
     }
     canonical.append('}');
   }

@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.type.ArrayRow;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,10 @@ public final class CommandJson {
       return invalid(reader.usableId(), ErrorCode.BAD_SCOPE, e.getMessage());
     }
     return new ParsedCommand.Valid(
-        command.build(), watchParameters, json.has("id") ? CommandFingerprint.of(json) : "");
+        command.build(),
+        watchParameters,
+        json.has("id") ? CommandFingerprint.of(json.fields()) : "",
+        json.fields());
   }
 
   private static ParsedCommand invalid(@Nullable String id, ErrorCode code, @Nullable String why) {
@@ -92,11 +96,13 @@ public final class CommandJson {
             field(json, "topics", command.topics());
           }
           optional(json, pointField(command.operation()), command.point().orElse(null));
+          optional(json, "ifUnchangedSince", command.ifUnchangedSince().orElse(null));
           optional(json, "watch", command.watch().orElse(null));
           optional(json, "asOf", Objects.toString(watchParameters.asOf(), null));
           optional(json, "partial", watchParameters.partial());
           optional(json, "missing", watchParameters.missing());
           optional(json, "confined", watchParameters.confined());
+          optional(json, "kept", watchParameters.kept().stream().map(LocalDate::toString).toList());
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.command.json;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.command.OperationType;
@@ -8,6 +9,7 @@ import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
@@ -34,15 +36,20 @@ final class CommandReader {
           "expect",
           "actor",
           "reason",
+          "ifUnchangedSince",
           "watch",
           "asOf",
           "partial",
           "missing",
-          "confined");
+          "confined",
+          "kept");
   private static final List<String> REPLAY_FIELDS =
-      List.of("id", "operation", "from", "dryRun", "actor", "reason");
+      List.of("id", "operation", "from", "dryRun", "ifUnchangedSince", "actor", "reason");
   private static final List<String> RESTORE_FIELDS =
-      List.of("id", "operation", "to", "scope", "all", "dryRun", "actor", "reason");
+      List.of(
+          "id", "operation", "to", "scope", "all", "dryRun", "ifUnchangedSince", "actor", "reason");
+  private static final List<String> SEAL_FIELDS =
+      List.of("id", "operation", "scope", "dryRun", "ifUnchangedSince", "actor", "reason");
   private static final List<String> WATCH_FIELDS =
       List.of("id", "operation", "watch", "asOf", "actor", "reason");
   private static final int LONGEST_ID = 256;
@@ -81,6 +88,7 @@ final class CommandReader {
         case "expect" -> command.expect(expect(json.object(field)));
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
         case "reason" -> command.reason(shortText(field, LONGEST_REASON));
+        case "ifUnchangedSince" -> command.ifUnchangedSince(token(field));
         case "watch" -> command.watch(shortText(field, LONGEST_ID));
         default -> {}
       }
@@ -93,7 +101,25 @@ final class CommandReader {
         json.has("asOf") ? instant("asOf") : null,
         json.flag("partial"),
         json.has("missing") ? json.texts("missing") : List.of(),
-        json.flag("confined"));
+        json.flag("confined"),
+        json.has("kept") ? dates("kept") : List.of());
+  }
+
+  private List<LocalDate> dates(String field) {
+    try {
+      return json.texts(field).stream().map(LocalDate::parse).toList();
+    } catch (DateTimeParseException e) {
+      throw json.wrong(field, "a list of dates", e.getParsedString());
+    }
+  }
+
+  private String token(String field) {
+    String text = json.text(field);
+    try {
+      return StreamToken.parse(text).toString();
+    } catch (IllegalArgumentException noToken) {
+      throw json.wrong(field, "an outcome's token, such as \"0:42\"", text);
+    }
   }
 
   private Command.Builder operationAndSubject() {
@@ -113,6 +139,10 @@ final class CommandReader {
       case RESTORE -> {
         json.allowOnly(RESTORE_FIELDS);
         yield Command.restoreTo(shortText("to", LONGEST_ID));
+      }
+      case SEAL, UNSEAL -> {
+        json.allowOnly(SEAL_FIELDS);
+        yield Command.of(operation, List.of());
       }
       case PAUSE, RESUME -> {
         json.allowOnly(WATCH_FIELDS);

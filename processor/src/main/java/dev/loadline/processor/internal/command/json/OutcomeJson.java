@@ -68,6 +68,9 @@ public final class OutcomeJson {
   private static void counts(JsonGenerator json, Outcome.TableCounts counts) throws IOException {
     json.writeNumberField("written", counts.written());
     json.writeNumberField("deleted", counts.deleted());
+    if (counts.notFound() > 0) {
+      json.writeNumberField("notFound", counts.notFound());
+    }
   }
 
   private static void diff(JsonGenerator json, Outcome.TableDiff diff) throws IOException {

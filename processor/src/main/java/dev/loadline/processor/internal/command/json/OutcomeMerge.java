@@ -47,7 +47,7 @@ final class OutcomeMerge {
         position().toString(),
         Collections.min(each(Outcome::time)),
         each(Outcome::command).stream().findFirst().orElse(null),
-        byTable(each(Outcome::tables), OutcomeMerge::sum),
+        byTable(each(Outcome::tables), TableCounts::plus),
         diffs.isEmpty() ? null : byTable(diffs, OutcomeMerge::sum),
         // Each part of a joint command has them all.
         each(Outcome::sources).stream().distinct().flatMap(List::stream).toList(),
@@ -125,10 +125,6 @@ final class OutcomeMerge {
     Map<String, T> totals = new LinkedHashMap<>();
     parts.forEach(part -> part.forEach((table, counts) -> totals.merge(table, counts, sum)));
     return Collections.unmodifiableMap(totals);
-  }
-
-  private static TableCounts sum(TableCounts a, TableCounts b) {
-    return new TableCounts(a.written() + b.written(), a.deleted() + b.deleted());
   }
 
   private static TableDiff sum(TableDiff a, TableDiff b) {

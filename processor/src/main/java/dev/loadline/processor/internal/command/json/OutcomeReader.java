@@ -65,7 +65,10 @@ final class OutcomeReader {
   }
 
   private static Outcome.TableCounts counts(JsonObject json) {
-    return new Outcome.TableCounts(json.whole("written"), json.whole("deleted"));
+    return new Outcome.TableCounts(
+        json.whole("written"),
+        json.whole("deleted"),
+        json.has("notFound") ? json.whole("notFound") : 0);
   }
 
   private static Outcome.TableDiff diff(JsonObject json) {

@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.command.json;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.json.JsonText;
+import dev.loadline.store.Table;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,6 +28,17 @@ public final class Outcomes {
   /** What an outcome says was asked, in the fields that its command had. */
   public static byte[] commandOf(Outcome.Request asked) {
     return JsonText.object(json -> OutcomeJson.request(json, asked));
+  }
+
+  /** Whether one segment's part of an outcome may stand for a change to its rows of the table. */
+  public static boolean mayHaveChanged(Outcome outcome, Table table) {
+    Outcome.TableCounts counts = outcome.tables().get(table.name());
+    // Only its coordinator counts what a joint command does to a reference table.
+    boolean uncounted = outcome.parts() > 1 && table.partitionBy().isEmpty();
+    return (counts == null ? uncounted : counts.written() + counts.deleted() > 0)
+        && !outcome.failed()
+        && !outcome.duplicate()
+        && outcome.diff() == null;
   }
 
   public static Outcome withError(Outcome outcome, LoadError further) {

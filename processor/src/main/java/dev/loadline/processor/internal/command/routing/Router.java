@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Routes by what is fixed for a dataset's life: the segment count, and the partition column's name
- * and type. It reads only a command's operation, its topics and its scope, and judges nothing, so
- * that nodes of different versions agree on who answers or coordinates. They may differ in whether
- * a topic feeds a reference table, which the votes then settle. What it cannot route is segment
- * 0's.
+ * and type. It reads only a command's operation, its topics, its scope and whether it has a
+ * condition, and judges nothing, so that nodes of different versions agree on who answers or
+ * coordinates. They may differ in whether a topic feeds a reference table, which the votes then
+ * settle. What it cannot route is segment 0's.
  */
 public final class Router {
 
@@ -94,6 +94,7 @@ public final class Router {
     try (JsonParser json = JsonText.parser(command)) {
       String operation = "";
       boolean feedsReference = false;
+      boolean conditional = false;
       List<String> scopeKeys = new ArrayList<>();
       CommandRoute scoped = everywhere;
       require(json.nextToken() == JsonToken.START_OBJECT);
@@ -103,6 +104,8 @@ public final class Router {
           operation = json.getText().toUpperCase(Locale.ROOT);
         } else if (field.equals("topics")) {
           feedsReference = namesAReferenceTopic(json);
+        } else if (field.equals("ifUnchangedSince")) {
+          conditional = true;
         } else if (field.equals("scope") && value == JsonToken.START_OBJECT) {
           scoped = routeOfScope(json, scopeKeys);
         }
@@ -111,11 +114,14 @@ public final class Router {
       boolean inOne = scoped.segments().size() == 1;
       CommandRoute joint =
           everywhere.coordinatedBy(inOne ? scoped.segments().iterator().next() : 0);
+      // A conflict in one segment must hold back the others.
+      CommandRoute own = conditional && !inOne ? joint : scoped;
       return switch (operation) {
         case "LOAD", "REPLACE" -> feedsReference || !inOne ? joint : scoped;
-        case "UNLOAD", "REBUILD" -> feedsReference ? joint : scoped;
-        case "RESTORE" -> selectsReferenceRows(scopeKeys) ? joint : scoped;
-        case "REPLAY" -> referenceTables.isEmpty() ? scoped : joint;
+        case "UNLOAD", "REBUILD" -> feedsReference ? joint : own;
+        case "RESTORE" -> selectsReferenceRows(scopeKeys) ? joint : own;
+        case "REPLAY" -> referenceTables.isEmpty() ? own : joint;
+        case "SEAL", "UNSEAL" -> own;
         case "PAUSE", "RESUME" -> scoped;
         default -> inOne ? scoped : FIRST;
       };

@@ -20,6 +20,7 @@ import dev.loadline.processor.internal.journal.SchemaJson;
 import dev.loadline.processor.internal.operation.CommittedState;
 import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.port.JournalTail;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.processor.internal.segment.LoaderPorts;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.TableLayout;
@@ -195,9 +196,17 @@ public final class DatasetImport implements AutoCloseable {
     }
     for (Table hidden : dataset.stateTables(List.of())) {
       TableLayout table = schema.catalog().layout(hidden.name());
-      StateMove.of(old.sharesOf(hidden.name()), table, state.placement(dataset), scratch)
+      StateMove.of(old.sharesOf(hidden.name()), table, List::of, state.placement(dataset), scratch)
           .forEach((segment, rows) -> entries.addRows(segments.get(segment), table, List.of(rows)));
     }
+    TableLayout seals = schema.catalog().layout(Seal.TABLE.name());
+    StateMove.of(
+            old.sharesOf(Seal.TABLE.name()),
+            seals,
+            row -> Seal.of(row).imported().under(dataset).stream().map(Seal::row).toList(),
+            row -> Seal.of(row).segments(dataset),
+            scratch)
+        .forEach((segment, rows) -> entries.addRows(segments.get(segment), seals, List.of(rows)));
   }
 
   private SortedMap<Integer, List<TableMove.Piece>> bySegment(

@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.history.backup;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.Entry;
 import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.codec.RowBuilder;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Scratch;
@@ -15,30 +16,39 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Shares the {@link CommittedState} out among the new segments. */
+/** Shares the {@link CommittedState} and the seals out among the new segments. */
 final class StateMove {
 
   private StateMove() {}
 
-  /** What one of its tables is to hold in each segment that gets any of its rows. */
+  /**
+   * What one of their tables is to hold in each segment that gets any of its rows.
+   *
+   * @param adapted gives the rows that stand for an old one
+   */
   static SortedMap<Integer, TableMove.Piece> of(
       List<OldSegments.Share> shares,
       TableLayout table,
+      Function<Row, List<Row>> adapted,
       Function<Row, IntStream> segmentsOf,
       Scratch scratch) {
     SortedMap<Integer, SortedMap<byte[], Entry>> bySegment = new TreeMap<>();
+    RowBuilder builder = new RowBuilder(table);
     for (OldSegments.Share share : shares) {
-      Entries.of(share.batches(Partition.firstOf(share.layout().id()), table), table.keySize())
-          .forEach(
-              entry ->
-                  segmentsOf
-                      .apply(table.row(entry))
-                      .forEach(
-                          segment ->
-                              bySegment
-                                  .computeIfAbsent(
-                                      segment, first -> new TreeMap<>(Arrays::compareUnsigned))
-                                  .putIfAbsent(entry.key(), entry)));
+      Entries old =
+          Entries.of(share.batches(Partition.firstOf(share.layout().id()), table), table.keySize());
+      for (Entry next = old.next(); next != null; next = old.next()) {
+        for (Row row : adapted.apply(table.row(next))) {
+          Entry entry = builder.encode(row);
+          segmentsOf
+              .apply(row)
+              .forEach(
+                  segment ->
+                      bySegment
+                          .computeIfAbsent(segment, first -> new TreeMap<>(Arrays::compareUnsigned))
+                          .putIfAbsent(entry.key(), entry));
+        }
+      }
     }
     SortedMap<Integer, TableMove.Piece> pieces = new TreeMap<>();
     bySegment.forEach(

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.history.replay;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.journal.JournalEntry;
@@ -26,6 +27,17 @@ public record AnswerHistory(
     return unconfirmedAnswerTo(id)
         .or(() -> keptAnswerTo(id))
         .map(outcome -> StreamPosition.parse(OutcomeJson.read(outcome).position()));
+  }
+
+  /** Empty if the entry is no answer, or is not kept. */
+  Optional<Outcome> outcomeAt(long entry, Snapshot stored) {
+    long pending = entry - store.place().entry();
+    if (pending < 0) {
+      return new StoredAnswers(stored).at(entry).map(kept -> OutcomeJson.read(kept.outcome()));
+    }
+    return unconfirmed.get((int) pending) instanceof JournalEntry.Answer answer
+        ? Optional.of(OutcomeJson.read(answer.outcome()))
+        : Optional.empty();
   }
 
   private Optional<byte[]> unconfirmedAnswerTo(String id) {

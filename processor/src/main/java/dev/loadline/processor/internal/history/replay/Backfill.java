@@ -21,6 +21,7 @@ import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.RunContext;
+import dev.loadline.processor.internal.operation.SealEdit;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
@@ -32,8 +33,10 @@ import dev.loadline.store.internal.view.View;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -54,6 +57,7 @@ public final class Backfill {
   private final StoreTransaction present;
   private final StreamToken token;
   private final long firstSequence;
+  private final Set<String> newTriggers = new HashSet<>();
   private final List<JournalEntry> answers = new ArrayList<>();
 
   /** The cause, by trigger. */
@@ -85,6 +89,8 @@ public final class Backfill {
             new StoreTransaction(schema.catalog(), now, scratch),
             store.folded().map(FoldPosition::token).orElse(StreamToken.START),
             first + 1);
+    backfill.newTriggers.addAll(schema.triggers().keySet());
+    backfill.newTriggers.removeAll(store.schema().triggers().keySet());
     SchemaDifference difference = new SchemaDifference(store.schema().catalog(), schema.catalog());
     SortedMap<Integer, SortedRun> restated =
         segmentContext.activity().cancellation().run(() -> backfill.migrate(difference, now));
@@ -120,6 +126,7 @@ public final class Backfill {
       List<Step> steps =
           new ArrayList<>(List.of(new Step(Step.Kind.MIGRATE, ID, List.of(), writes)));
       steps.addAll(segmentContext.state().followRenames(segmentContext.dataset(), present));
+      steps.add(SealEdit.followingEdits(segmentContext.dataset(), present));
       record(
           "A schema that "
               + difference.items().stream()
@@ -180,6 +187,7 @@ public final class Backfill {
     OperationContext context =
         new RunContext(
             ID, OperationType.REBUILD, List.of(), Scope.EMPTY, time, List.of(), work.log());
+    work.spareFirstRunsOf(newTriggers);
     segmentContext.activity().begin(ID);
     try {
       plan.get().forEach(trigger -> work.fire(trigger, context));

@@ -9,12 +9,14 @@ import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.operation.StepLog;
 import dev.loadline.processor.internal.operation.TriggerStep;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +29,7 @@ final class FetchlessOperation {
   private final StoreTransaction transaction;
   private final StepLog log;
   private final List<Outcome.Step> timings = new ArrayList<>();
+  private final List<String> firstRuns = new ArrayList<>();
 
   FetchlessOperation(SegmentContext segmentContext, StoreTransaction base) {
     this.segmentContext = segmentContext;
@@ -40,6 +43,21 @@ final class FetchlessOperation {
 
   StepLog log() {
     return log;
+  }
+
+  /** As the steps so far have left them. */
+  Seals seals() {
+    return new Seals(segmentContext.dataset(), transaction).sparingFirstRunsOf(firstRuns);
+  }
+
+  /** See {@link Seals#sparingFirstRunsOf}. */
+  void spareFirstRunsOf(Collection<String> triggers) {
+    firstRuns.addAll(triggers);
+  }
+
+  /** Adds to what the outcome says of its steps. */
+  void list(List<Outcome.Step> steps) {
+    timings.addAll(steps);
   }
 
   /** The trigger's outputs, and its hidden table if it has one. */
@@ -59,7 +77,7 @@ final class FetchlessOperation {
     long start = segmentContext.clock().millis();
     log.touch(new TreeSet<>(trigger.outputs()));
     List<Change> changes =
-        new TriggerStep(segmentContext, transaction, trigger)
+        new TriggerStep(segmentContext, transaction, trigger, seals())
             .changes(context, rowTriggers).stream()
                 .filter(change -> !fixedTables.contains(change.partition().table()))
                 .toList();

@@ -17,6 +17,7 @@ import dev.loadline.processor.internal.journal.ConditionJson;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.RunContext;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.transaction.StoreTransaction;
@@ -90,6 +91,7 @@ final class OperationReplay {
     Outcome.Request asked = recorded.committed().orElse(null);
     if (asked == null
         || !(Request.takesTopics(asked.operation())
+            || SealCommand.isOne(asked.operation())
             || asked.operation() == OperationType.RESTORE)) {
       return List.of();
     }
@@ -111,8 +113,15 @@ final class OperationReplay {
 
   private void run() {
     derivingSteps().forEach(this::repeatOnFrozenTables);
+    recorded
+        .steps(Step.Kind.SEAL)
+        .forEach(step -> work.step(step.kind(), step.name(), RecordedAnswer.changes(step)));
     if (asked.operation() == OperationType.RESTORE) {
       restore();
+    } else if (SealCommand.isOne(asked.operation())) {
+      List<Seal> lifted = Seal.allIn(work.transaction().removed(() -> {}));
+      SealCommand.deriveAgain(
+          lifted, recorded.outcome().id(), recorded.outcome().time(), dataset, work, this::fire);
     } else if (Backfill.isOne(asked)) {
       Planner.triggers(dataset, frozen, Set.copyOf(derived.keySet())).forEach(this::fire);
     } else {
@@ -239,6 +248,10 @@ final class OperationReplay {
   }
 
   private void fire(NamedTrigger trigger) {
+    fire(trigger, context());
+  }
+
+  private void fire(NamedTrigger trigger, OperationContext context) {
     if (trigger.outputs().isEmpty()) {
       return;
     }
@@ -249,7 +262,7 @@ final class OperationReplay {
     then.forEach(known::apply);
     divergence.note(
         then,
-        work.fire(trigger, context(), KnownStamps.of(dataset, known.tables(() -> {})), restored));
+        work.fire(trigger, context, KnownStamps.of(dataset, known.tables(() -> {})), restored));
   }
 
   private OperationContext context() {

@@ -5,10 +5,12 @@ import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.plan.Planner;
+import dev.loadline.processor.internal.journal.Staleness;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.RunContext;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.rocks.Snapshot;
@@ -35,6 +37,11 @@ final class Replay {
     Definition dataset = segmentContext.dataset();
     FetchlessOperation work = new FetchlessOperation(segmentContext, present);
     work.log().touch(dataset.tables().keySet());
+    Staleness staleness = timeline.store().schema().staleness();
+    Seals seals =
+        new Seals(dataset, present)
+            .sparingFirstRunsOf(staleness.changed())
+            .sparingFirstRunsOf(staleness.failed().keySet());
     try (RewoundStore rewind =
         new RewoundStore(order, timeline, present.catalog(), segmentContext.activity())) {
       Divergence divergence = new Divergence();
@@ -45,12 +52,28 @@ final class Replay {
         TransactionDiff comparison = new TransactionDiff(present, replayed);
         for (TableLayout table : replayedTables(dataset, work)) {
           segmentContext.activity().compare(table.table().name());
-          comparison.changes(table, Condition.all()).forEach(work.log()::apply);
+          seals
+              .hold(comparison.changes(table, Condition.all()), present.scratch())
+              .forEach(work.log()::apply);
         }
       }
     }
     work.log().endStep(Step.Kind.REPLAY, STEP, List.of());
-    check(dataset, order, work);
+    OperationContext context =
+        new RunContext(
+            order.id(),
+            OperationType.REBUILD,
+            List.of(),
+            Scope.EMPTY,
+            order.time(),
+            List.of(),
+            work.log());
+    // What reads sealed rows must follow them as they stand, and not as the replay had them.
+    segmentContext.triggerMemory().forget();
+    Planner.triggers(dataset, seals.tablesHeld(), List.of()).stream()
+        .filter(trigger -> !trigger.outputs().isEmpty())
+        .forEach(trigger -> work.fire(trigger, context));
+    check(dataset, context, work);
     return work.effect(order.command().dryRun());
   }
 
@@ -66,20 +89,11 @@ final class Replay {
     return tables;
   }
 
-  private static void check(Definition dataset, RewindCommand order, FetchlessOperation work) {
+  private static void check(Definition dataset, OperationContext context, FetchlessOperation work) {
     List<String> changed =
         dataset.tables().keySet().stream()
             .filter(name -> work.log().rowsTouched(name) > 0)
             .toList();
-    OperationContext context =
-        new RunContext(
-            order.id(),
-            OperationType.REBUILD,
-            List.of(),
-            Scope.EMPTY,
-            order.time(),
-            List.of(),
-            work.log());
     Planner.triggers(dataset, changed, List.of()).stream()
         .filter(trigger -> trigger.outputs().isEmpty())
         .forEach(trigger -> work.fire(trigger, context));

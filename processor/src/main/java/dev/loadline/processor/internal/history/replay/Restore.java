@@ -11,6 +11,8 @@ import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.RunContext;
 import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.seal.Seal;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.Catalog;
@@ -101,6 +103,7 @@ final class Restore {
       putBack(table, rows);
     }
     work.log().endStep(Step.Kind.RESTORE, STEP, conditions);
+    work.seals().requireUnchangedBy(work.transaction());
   }
 
   private void derivedTables(Predicate<NamedTrigger> hadRun, OperationContext context) {
@@ -126,10 +129,12 @@ final class Restore {
   private Set<NamedTrigger> mustRun(List<NamedTrigger> triggers, Predicate<NamedTrigger> hadRun) {
     Set<NamedTrigger> running = new HashSet<>();
     Set<String> rederived = new HashSet<>();
+    Set<String> sealed = sealedOtherwiseThanThen();
     for (int before = -1; before < running.size(); ) {
       before = running.size();
       for (NamedTrigger trigger : triggers) {
         if (!hadRun.test(trigger)
+            || trigger.outputs().stream().anyMatch(sealed::contains)
             || Stream.concat(trigger.inputs().stream(), trigger.outputs().stream())
                 .anyMatch(
                     table -> rederived.contains(table) || !canComeOutAsThen(table, triggers))) {
@@ -141,6 +146,31 @@ final class Restore {
       }
     }
     return running;
+  }
+
+  /**
+   * The tables with sealed rows that would change, or with rows that a seal held back then and does
+   * not now.
+   */
+  private Set<String> sealedOtherwiseThanThen() {
+    Seals seals = work.seals();
+    Set<Seal> lifted = new HashSet<>(Seal.allIn(new ViewTables(catalog, then)));
+    Seal.allIn(work.transaction().before()).forEach(lifted::remove);
+    return dataset.tables().values().stream()
+        .map(table -> catalog.layout(table.name()))
+        .filter(
+            table ->
+                !scope.tables().contains(table.table().name())
+                    && !dataset.isReference(table.table().name()))
+        .filter(
+            table ->
+                lifted.stream()
+                        .anyMatch(
+                            seal ->
+                                table.table().key().contains(catalog.presentNameOf(seal.column())))
+                    || !comparison.agreeOn(table, seals.frozenRows(table)))
+        .map(table -> table.table().name())
+        .collect(Collectors.toSet());
   }
 
   /** Whether it differs only in rows that this restore may put back. */

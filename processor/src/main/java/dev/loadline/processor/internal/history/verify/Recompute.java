@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.operation.trigger.TriggerRun;
 import dev.loadline.processor.internal.read.SegmentView;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.processor.internal.segment.LoaderPorts;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.internal.codec.Catalog;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * Runs a trigger as a {@code REBUILD} would, on the stored inputs, and keeps nothing. So a wrong
- * table is laid at its own trigger's door, and not at those downstream.
+ * table is laid at its own trigger's door, and not at those downstream. Sealed rows stand as they
+ * are.
  */
 record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
 
@@ -57,7 +59,13 @@ record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
     Overlay result = new Overlay(store.snapshot(), catalog, scratch);
     StoreTransaction inputs = new StoreTransaction(catalog, store.snapshot(), scratch);
     TriggerRun.changesOf(
-            trigger, inputs, context(), ports.alarms(), WorkerPool.ALONE, new TriggerMemory(0))
+            trigger,
+            inputs,
+            context(),
+            ports.alarms(),
+            WorkerPool.ALONE,
+            new TriggerMemory(0),
+            new Seals(dataset, inputs))
         .forEach(result::apply);
     store.snapshot().requireSound();
     var standard =

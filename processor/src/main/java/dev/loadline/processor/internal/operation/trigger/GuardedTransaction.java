@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.operation.trigger;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.processor.trigger.Transaction;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
@@ -37,14 +38,16 @@ final class GuardedTransaction implements Transaction, TriggerTables.Source {
       StoreTransaction own,
       TimeLimit limit,
       WorkerPool workerPool,
-      TriggerMemory memory) {
+      TriggerMemory memory,
+      Seals seals) {
     this.trigger = trigger;
     this.operation = operation;
     this.own = own;
     this.limit = limit;
     tables = own.tables(this::requireRunning);
     batches =
-        new OperationTables(trigger.name(), operation, this::requireRunning, workerPool, memory);
+        new OperationTables(
+            trigger.name(), operation, this::requireRunning, workerPool, memory, seals);
     state = trigger.state().map(Table::name).orElse(null);
   }
 

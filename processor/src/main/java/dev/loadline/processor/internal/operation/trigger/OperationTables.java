@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.operation.trigger;
 
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.internal.batch.Batches;
@@ -29,6 +30,7 @@ final class OperationTables implements TriggerTables {
   private final Runnable guard;
   private final WorkerPool workerPool;
   private final TriggerMemory memory;
+  private final Seals seals;
   private final Map<String, TableChange> changes = new HashMap<>();
   private final List<Change> written = new ArrayList<>();
 
@@ -37,7 +39,9 @@ final class OperationTables implements TriggerTables {
       StoreTransaction operation,
       Runnable guard,
       WorkerPool workerPool,
-      TriggerMemory memory) {
+      TriggerMemory memory,
+      Seals seals) {
+    this.seals = seals;
     this.trigger = trigger;
     this.operation = operation;
     this.guard = guard;
@@ -135,7 +139,9 @@ final class OperationTables implements TriggerTables {
   }
 
   private TableRewrite rewrite(String table) {
-    return new TableRewrite(operation, layout(table), workerPool, guard);
+    TableLayout layout = layout(table);
+    return new TableRewrite(
+        operation, layout, workerPool, guard, row -> seals.freezes(layout, row));
   }
 
   private View view(Version version) {

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.internal.command.request.UserCode;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
+import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
@@ -18,19 +19,23 @@ public final class TriggerRun {
 
   private TriggerRun() {}
 
-  /** The trigger's net changes, which are not applied yet, or a {@link LoadException}. */
+  /**
+   * The trigger's net changes to rows that are not sealed, which are not applied yet, or a {@link
+   * LoadException}.
+   */
   public static List<Change> changesOf(
       NamedTrigger trigger,
       StoreTransaction operation,
       OperationContext context,
       ScheduledExecutorService alarms,
       WorkerPool workerPool,
-      TriggerMemory memory) {
+      TriggerMemory memory,
+      Seals seals) {
     operation.scratch().checkGuard();
     StoreTransaction own = operation.nested();
     TimeLimit limit = new TimeLimit(trigger.options().timeLimit(), alarms);
     GuardedTransaction guarded =
-        new GuardedTransaction(trigger, operation, own, limit, workerPool, memory);
+        new GuardedTransaction(trigger, operation, own, limit, workerPool, memory, seals);
     try (limit) {
       trigger.logic().run(guarded, context);
     } catch (Throwable thrown) {
@@ -45,7 +50,7 @@ public final class TriggerRun {
     }
     List<Change> changes = new ArrayList<>(guarded.batches().written());
     changes.addAll(own.netChanges());
-    return changes;
+    return seals.hold(changes, operation.scratch());
   }
 
   private static LoadException timedOut(NamedTrigger trigger) {

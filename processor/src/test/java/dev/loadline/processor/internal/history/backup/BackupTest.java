@@ -113,6 +113,19 @@ class BackupTest extends OnSteppedNode {
   }
 
   @Test
+  void sealsComeAlongIntoTheSegmentsOfTheirDates() {
+    fill(desks(1));
+    node.run(Command.seal().scope("Day", TUE).actor("ana"));
+
+    importInto(desks(4), backUp());
+    heir.start(desks(4));
+
+    assertThat(heir.run(Command.unload("trades").scope("Day", TUE)).errors().getFirst().message())
+        .startsWith("Day=2026-01-06 was sealed at 2026-01-01T00:04:00Z by ana");
+    assertThat(heir.run(Command.unload("trades").scope("Day", MON)).errors()).isEmpty();
+  }
+
+  @Test
   void segmentsThatMoveOnWhileTheyAreCopiedAllEndAtOnePlace() {
     fill(desks(4));
     AtomicInteger reads = new AtomicInteger();
