@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadline.connectors.internal.kafka.KafkaDataset;
 import dev.loadline.connectors.internal.kafka.KafkaFeed;
 import dev.loadline.connectors.internal.kafka.KafkaFeedTopics;
 import dev.loadline.processor.internal.port.TokenStore;
@@ -18,11 +19,13 @@ import dev.loadline.processor.projection.RowChanged;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.axonframework.messaging.core.MessageType;
 import org.axonframework.messaging.eventhandling.GenericEventMessage;
@@ -111,7 +114,7 @@ class FeedTopicsIT extends DatasetOnBroker {
   @Test
   void aKafkaTopicThatIsTooNarrowOrEndsInAStrangersRecordIsRefused() {
     kafka.create(name + ".changes", 1, Map.of());
-    KafkaFeed feed = closeLater(connect(2).feedTopics().newFeed());
+    KafkaFeed feed = closeLater(changes(connect(2)));
     assertThatThrownBy(() -> feed.keptToken(SEGMENT))
         .hasMessageContaining("has 1 partition(s), but needs one for each of the 2 segments");
 
@@ -124,33 +127,54 @@ class FeedTopicsIT extends DatasetOnBroker {
   }
 
   private KafkaFeed claim(Map<String, String> properties) {
-    KafkaFeed feed = connect(1, properties).feedTopics().newFeed();
+    KafkaFeed feed = changes(connect(1, properties));
     Optional<ChangeToken> unused = feed.keptToken(SEGMENT);
     feed.onSegmentClaimed(SEGMENT, ChangeToken.START, token -> {});
     return feed;
   }
 
-  private static void give(KafkaFeed feed, List<ChangeEvent> events) {
+  private static KafkaFeed changes(KafkaDataset dataset) {
+    return KafkaFeed.ofChanges()
+        .connect(
+            new KafkaFeed.Context(
+                dataset.feedTopics(), "changes", List.of(NOTES), Path.of("unused")));
+  }
+
+  static void give(KafkaFeed feed, List<ChangeEvent> events) {
     events.forEach(
         event ->
             feed.handle(new GenericEventMessage(new MessageType(event.getClass()), event), null));
   }
 
-  private static void checkpoint(KafkaFeed feed) {
+  static void checkpoint(KafkaFeed feed) {
     feed.onCheckpointAdvanced(SEGMENT, ChangeToken.START).join();
   }
 
   private static List<ChangeEvent> operation(long entries, int rows, int rowBytes) {
+    return operation(
+        entries,
+        NOTES,
+        false,
+        IntStream.rangeClosed(1, rows)
+            .mapToObj(id -> Row.of("Id", id, "Text", "x".repeat(rowBytes)))
+            .toList());
+  }
+
+  static List<ChangeEvent> operation(long entries, Table table, boolean restates, List<Row> rows) {
     var operation =
-        new PublishedOperation(0, new ChangeToken(0, entries), Instant.EPOCH, null, List.of());
+        new PublishedOperation(
+            0,
+            new ChangeToken(0, entries),
+            Instant.EPOCH,
+            null,
+            restates ? List.of(table) : List.of());
+    RowChanged.Kind kind = restates ? RowChanged.Kind.READ : RowChanged.Kind.CREATE;
     List<ChangeEvent> events = new ArrayList<>(List.of(new OperationBegan(operation, 1)));
-    for (int i = 1; i <= rows; i++) {
-      Row row = Row.of("Id", i, "Text", "x".repeat(rowBytes));
+    for (int i = 1; i <= rows.size(); i++) {
       events.add(
-          new RowChanged(
-              operation, 1 + i, i, NOTES, RowChanged.Kind.CREATE, null, row, null, null));
+          new RowChanged(operation, 1 + i, i, table, kind, null, rows.get(i - 1), null, null));
     }
-    events.add(new OperationEnded(operation, 2 + rows, rows));
+    events.add(new OperationEnded(operation, 2 + rows.size(), rows.size()));
     return events;
   }
 

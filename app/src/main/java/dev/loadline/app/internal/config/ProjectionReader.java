@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.config;
 
+import dev.loadline.connectors.debezium.DebeziumFeed;
 import dev.loadline.processor.projection.Projection;
 import java.util.List;
 
@@ -14,16 +15,31 @@ final class ProjectionReader {
   }
 
   void read(Setting setting) {
-    Section section = setting.section("class", "jdbc", "start");
+    Section section = setting.section("class", "jdbc", "debezium", "start");
     boolean fromRows =
         section
             .optional("start", start -> start.oneOf("journal", "rows").equals("rows"))
             .orElse(false);
-    Setting kind = section.exactlyOneOf(List.of("class", "jdbc"));
-    Projection projection = kind.key().equals("jdbc") ? ReplicaReader.read(kind) : ofClasses(kind);
+    Setting kind = section.exactlyOneOf(List.of("class", "jdbc", "debezium"));
+    Projection projection =
+        switch (kind.key()) {
+          case "jdbc" -> ReplicaReader.read(kind);
+          case "debezium" -> debezium(kind);
+          default -> ofClasses(kind);
+        };
     draft
         .builder()
         .addProjection(setting.key(), fromRows ? projection.startingFromRows() : projection);
+  }
+
+  private static Projection debezium(Setting setting) {
+    Section section = setting.section("schemas", "tombstones", "times");
+    DebeziumFeed feed = DebeziumFeed.create();
+    section.ifPresent("schemas", schemas -> feed.schemas(schemas.flag()));
+    section.ifPresent("tombstones", tombstones -> feed.tombstones(tombstones.flag()));
+    section.ifPresent(
+        "times", times -> feed.timesAsText(times.oneOf("typed", "text").equals("text")));
+    return feed.build();
   }
 
   private Projection ofClasses(Setting classes) {

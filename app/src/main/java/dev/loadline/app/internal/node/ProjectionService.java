@@ -25,6 +25,7 @@ import dev.loadline.processor.projection.Prepared;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.value.Names;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,24 +50,26 @@ public final class ProjectionService implements Service {
   private static final long MOST_SCRATCH_BYTES = 128L << 20;
 
   private final List<ProjectionThread> threads = new ArrayList<>();
-  private final @Nullable KafkaFeed feed;
+  private final List<KafkaFeed> feeds = new ArrayList<>();
   private final @Nullable FeedPorts ports;
 
   ProjectionService(ServiceContext serviceContext) {
     Dataset dataset = serviceContext.settings().dataset();
     List<Table> published = ProjectionRules.published(dataset.tables());
     if (published.isEmpty()) {
-      feed = null;
       ports = null;
       return;
     }
     KafkaFeedTopics topics = serviceContext.kafka().feedTopics();
-    feed = topics.newFeed();
     Map<String, Projection> all = new LinkedHashMap<>();
-    all.put(ProjectionRules.KAFKA_FEED, Projection.of(feed));
+    all.put(ProjectionRules.KAFKA_FEED, Projection.of(KafkaFeed.ofChanges()));
     all.putAll(Definition.of(dataset).projections());
     all.forEach((name, projection) -> prepare(dataset, name, projection, published));
-    FeedPorts shared = ports(serviceContext, topics);
+    Path scratch = serviceContext.settings().dataDir().resolve("projections");
+    all.forEach(
+        (name, projection) ->
+            connect(projection, new KafkaFeed.Context(topics, name, published, scratch)));
+    FeedPorts shared = ports(serviceContext, topics, scratch);
     ports = shared;
     for (var segment : new Router(Definition.of(dataset)).segments()) {
       all.forEach(
@@ -154,8 +157,14 @@ public final class ProjectionService implements Service {
   public void close() {
     Deadline deadline = Deadline.after(STOP_LIMIT);
     threads.stream().map(ProjectionThread::stop).toList().forEach(deadline::await);
-    if (feed != null) {
-      feed.close();
+    feeds.forEach(KafkaFeed::close);
+  }
+
+  private void connect(Projection projection, KafkaFeed.Context context) {
+    for (Object handler : projection.handlers()) {
+      if (handler instanceof KafkaFeed feed) {
+        feeds.add(feed.connect(context));
+      }
     }
   }
 
@@ -208,11 +217,11 @@ public final class ProjectionService implements Service {
     }
   }
 
-  private static FeedPorts ports(ServiceContext serviceContext, KafkaFeedTopics topics) {
+  private static FeedPorts ports(
+      ServiceContext serviceContext, KafkaFeedTopics topics, Path scratch) {
     ScratchPool scratches =
         new ScratchPool(
-            serviceContext.settings().dataDir().resolve("projections"),
-            Math.min(MOST_SCRATCH_BYTES, Runtime.getRuntime().maxMemory() / 16));
+            scratch, Math.min(MOST_SCRATCH_BYTES, Runtime.getRuntime().maxMemory() / 16));
     return new FeedPorts(
         serviceContext.loader(),
         serviceContext.ports().commands(),

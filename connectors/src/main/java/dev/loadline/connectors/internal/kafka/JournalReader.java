@@ -21,7 +21,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
   private final KafkaTopic topic;
   private final int segment;
   private final KafkaTopicReader reader;
-  private @Nullable JournalRecord upcoming;
+  private @Nullable ConsumerRecord<byte[], byte[]> upcoming;
 
   JournalReader(KafkaTopic topic, int segment, long fromOffset) {
     List<KafkaTopic.Extent> extents = topic.extents();
@@ -34,7 +34,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
   @Override
   public boolean isReady() {
     if (upcoming == null) {
-      upcoming = reader.next().map(JournalReader::journalRecord).orElse(null);
+      upcoming = reader.next().orElse(null);
     }
     return upcoming != null;
   }
@@ -47,7 +47,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
       long before = offset();
       Optional<ConsumerRecord<byte[], byte[]>> record = reader.next();
       if (record.isPresent()) {
-        upcoming = journalRecord(record.get());
+        upcoming = record.get();
       } else if (offset() > before) {
         movedAtNanos = System.nanoTime();
       } else if (System.nanoTime() - movedAtNanos > deadline.toNanos()) {
@@ -61,7 +61,11 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
 
   @Override
   public JournalRecord next() {
-    JournalRecord record = hasNext() ? upcoming : null;
+    return journalRecord(nextWithKey());
+  }
+
+  ConsumerRecord<byte[], byte[]> nextWithKey() {
+    ConsumerRecord<byte[], byte[]> record = hasNext() ? upcoming : null;
     if (record == null) {
       throw new NoSuchElementException("The journal ends at offset " + offset() + ".");
     }

@@ -3,17 +3,19 @@ package dev.loadline.connectors.internal.kafka;
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.Checkpointing;
 import dev.loadline.processor.internal.port.KeepsNoRows;
+import dev.loadline.processor.internal.projection.json.DebeziumFormat;
 import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.KeepsToken;
 import dev.loadline.processor.projection.OperationEnded;
+import dev.loadline.store.Table;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.axonframework.messaging.core.Message;
 import org.axonframework.messaging.core.MessageStream;
 import org.axonframework.messaging.core.unitofwork.ProcessingContext;
@@ -21,6 +23,7 @@ import org.axonframework.messaging.eventhandling.EventHandler;
 import org.axonframework.messaging.eventhandling.EventMessage;
 import org.axonframework.messaging.eventhandling.processing.streaming.segmenting.Segment;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A handler that publishes its projection's events on Kafka. It keeps its position in the
@@ -29,26 +32,71 @@ import org.axonframework.messaging.eventhandling.processing.streaming.token.Trac
  */
 public final class KafkaFeed
     implements EventHandler, Checkpointing, KeepsToken, KeepsNoRows, AutoCloseable {
-  private record Claimed(PartitionWriter writer, SegmentFeed feed) {}
+  /**
+   * What a node gives to a feed.
+   *
+   * @param tables those that publish their changes
+   * @param scratch a folder that each start clears
+   */
+  public record Context(
+      KafkaFeedTopics topics, String projection, List<Table> tables, Path scratch) {}
 
-  private final IntFunction<PartitionWriter> writers;
-  private final Function<PartitionWriter, SegmentFeed> feeds;
+  private record Claimed(PartitionWriter writer, SegmentFeed feed) {
+    void close() {
+      try (writer) {
+        feed.close();
+      }
+    }
+  }
+
+  /** Null for the feed that has all tables in one Kafka topic. */
+  private final @Nullable DebeziumFormat debezium;
+
   private final Map<Integer, Claimed> partitions = new ConcurrentHashMap<>();
   private final Map<Integer, CheckpointTrigger> triggers = new ConcurrentHashMap<>();
 
-  KafkaFeed(IntFunction<PartitionWriter> writers, Function<PartitionWriter, SegmentFeed> feeds) {
-    this.writers = writers;
-    this.feeds = feeds;
+  private volatile @Nullable Context context;
+
+  private KafkaFeed(@Nullable DebeziumFormat debezium) {
+    this.debezium = debezium;
+  }
+
+  /** Writes {@code <name>.changes}. */
+  public static KafkaFeed ofChanges() {
+    return new KafkaFeed(null);
+  }
+
+  /** Writes a Kafka topic for each table. */
+  public static KafkaFeed ofDebezium(DebeziumFormat format) {
+    return new KafkaFeed(format);
+  }
+
+  /** Comes before any claim. */
+  public KafkaFeed connect(Context given) {
+    if (debezium != null && given.projection().equals("tokens")) {
+      throw new KafkaSetupException(
+          "A debezium projection that is named tokens would write into the Kafka topics of projections' tokens. Choose another name.");
+    }
+    context = given;
+    return this;
   }
 
   /** Claims the partition already, since its last record is certain only once it is fenced. */
   @Override
   public Optional<ChangeToken> keptToken(Segment segment) {
-    drop(segment.getSegmentId());
-    PartitionWriter writer = writers.apply(segment.getSegmentId());
+    int id = segment.getSegmentId();
+    drop(id);
+    Context node = Objects.requireNonNull(context, "The Kafka feed has not been connected.");
+    PartitionWriter writer =
+        debezium == null
+            ? node.topics().claimChanges(id)
+            : node.topics().claimPlace(node.projection(), id);
     try {
-      SegmentFeed feed = feeds.apply(writer);
-      partitions.put(segment.getSegmentId(), new Claimed(writer, feed));
+      SegmentFeed feed =
+          debezium == null
+              ? new FeedPartition(node.topics().dataset(), writer)
+              : new DebeziumPartitions(node, debezium, id, writer);
+      partitions.put(id, new Claimed(writer, feed));
       return feed.keptToken();
     } catch (RuntimeException e) {
       writer.close();
@@ -96,6 +144,6 @@ public final class KafkaFeed
   }
 
   private void drop(int segment) {
-    Optional.ofNullable(partitions.remove(segment)).ifPresent(claimed -> claimed.writer().close());
+    Optional.ofNullable(partitions.remove(segment)).ifPresent(Claimed::close);
   }
 }

@@ -32,18 +32,22 @@ public final class KafkaFeedTopics implements TokenStore {
     this.layout = layout;
   }
 
-  /** A handler that publishes its projection's events on {@code <name>.changes}. */
-  public KafkaFeed newFeed() {
-    String dataset = layout.names().dataset();
-    String topic = dataset + ".changes";
-    return new KafkaFeed(
-        segment -> claim(topic, KafkaTopicLayout.KEPT, segment),
-        writer -> new FeedPartition(dataset, writer));
+  String dataset() {
+    return layout.names().dataset();
+  }
+
+  PartitionWriter claimChanges(int segment) {
+    return claim(dataset() + ".changes", KafkaTopicLayout.KEPT, segment);
+  }
+
+  /** Where a feed with several Kafka topics stands. */
+  PartitionWriter claimPlace(String projection, int segment) {
+    return claim(tokensOf(projection) + ".sent", TOKENS, segment);
   }
 
   @Override
   public Lease claim(String projection, int segment) {
-    String topic = layout.names().dataset() + ".tokens." + projection;
+    String topic = tokensOf(projection);
     PartitionWriter writer = claim(topic, TOKENS, segment);
     try {
       Optional<byte[]> stored = writer.last();
@@ -59,12 +63,21 @@ public final class KafkaFeedTopics implements TokenStore {
     }
   }
 
+  private String tokensOf(String projection) {
+    return dataset() + ".tokens." + projection;
+  }
+
   private PartitionWriter claim(String name, Map<String, String> settings, int segment) {
+    return new PartitionWriter(setUp(name, settings), segment, layout.segments());
+  }
+
+  /** Creates the Kafka topic if it is missing. */
+  KafkaTopic setUp(String name, Map<String, String> settings) {
     var wanted = new KafkaTopicLayout.Wanted(name, layout.segments(), settings);
     new KafkaTopicSetup(cluster, layout).run(List.of(wanted), this::objectionsTo);
     KafkaTopic topic = KafkaTopic.find(cluster, name, "The projection now starts anew.");
     replication.include(name);
-    return new PartitionWriter(topic, segment, layout.segments());
+    return topic;
   }
 
   private List<String> objectionsTo(KafkaTopicLayout.Existing topic) {

@@ -5,7 +5,7 @@ import dev.loadline.processor.projection.ChangeToken;
 import java.util.Optional;
 
 /** One claim's writing of a segment's events to Kafka, each exactly once. One thread uses it. */
-interface SegmentFeed {
+interface SegmentFeed extends AutoCloseable {
   /** That of the last operation which earlier claims began to commit. */
   Optional<ChangeToken> keptToken();
 
@@ -14,4 +14,8 @@ interface SegmentFeed {
 
   /** Commits every operation that has ended. */
   void commitEnded();
+
+  /** Leaves the writer open. */
+  @Override
+  default void close() {}
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.loadline.store.internal.batch.CellText;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
+import java.util.function.DoubleConsumer;
 
 /** Writes batches' cells as {@link ValueJson} writes values, with no object for an everyday one. */
 public final class JsonCells {
@@ -50,15 +51,19 @@ public final class JsonCells {
       case DOUBLE -> real(column.realAt(row));
       case INT, LONG, DECIMAL, BOOLEAN -> cells.write(column, row);
       case DATE, TIMESTAMP, INSTANT -> quoted(column, row);
-      case DOUBLE_ARRAY -> {
-        out.put('[');
-        for (int at = Vector.start(span); at < Vector.end(span); at += Long.BYTES) {
-          cells.ascii(at > Vector.start(span) ? "," : "");
-          real(CellText.element(column, at));
-        }
-        out.put(']');
-      }
+      case DOUBLE_ARRAY -> array(column, row, this::real);
     }
+  }
+
+  /** The elements are the caller's to write. */
+  public void array(Vector column, int row, DoubleConsumer element) {
+    long span = column.values()[row];
+    out.put('[');
+    for (int at = Vector.start(span); at < Vector.end(span); at += Long.BYTES) {
+      cells.ascii(at > Vector.start(span) ? "," : "");
+      element.accept(CellText.element(column, at));
+    }
+    out.put(']');
   }
 
   public void quoted(Vector column, int row) {
@@ -67,7 +72,7 @@ public final class JsonCells {
     out.put('"');
   }
 
-  private void real(double number) {
+  public void real(double number) {
     if (Double.isFinite(number)) {
       cells.real(number);
     } else {

@@ -4,11 +4,11 @@ import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Scratches that share one budget and one folder. Thread-safe. */
 public final class ScratchPool implements Supplier<Scratch> {
@@ -20,9 +20,8 @@ public final class ScratchPool implements Supplier<Scratch> {
   public ScratchPool(Path folder, long memoryBytes) {
     this.folder = folder;
     this.memory = new MemoryBudget(memoryBytes);
-    try (DirectoryStream<Path> leftovers =
-        Files.newDirectoryStream(Files.createDirectories(folder))) {
-      for (Path leftover : leftovers) {
+    try (Stream<Path> leftovers = Files.walk(Files.createDirectories(folder))) {
+      for (Path leftover : leftovers.skip(1).toList().reversed()) {
         Files.delete(leftover);
       }
     } catch (IOException e) {

@@ -8,6 +8,7 @@ import dev.loadline.processor.projection.ChangeEvent;
 import dev.loadline.processor.projection.ChangeToken;
 import dev.loadline.processor.projection.OperationBegan;
 import dev.loadline.processor.projection.OperationEnded;
+import dev.loadline.processor.projection.PublishedOperation;
 import dev.loadline.processor.projection.RowChanged;
 import java.io.IOException;
 import java.util.Optional;
@@ -37,6 +38,25 @@ public record FeedMark(ChangeToken token, long order, long sequence) {
     } catch (IOException | IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  /** The value of a record that holds only the event's place, for {@link #of}. */
+  public static byte[] valueAt(ChangeEvent event) {
+    return JsonText.object(
+        json -> {
+          json.writeObjectFieldStart("transaction");
+          json.writeStringField("id", SourceJson.id(event.operation()));
+          json.writeNumberField("total_order", orderOf(event));
+          json.writeEndObject();
+          json.writeObjectFieldStart("source");
+          json.writeNumberField("sequence", event.sequence());
+          json.writeEndObject();
+        });
+  }
+
+  /** Whether the whole operation is this record's, or an earlier one. */
+  public boolean coversAll(PublishedOperation operation) {
+    return token.equals(operation.token()) ? order == END : token.covers(operation.token());
   }
 
   /** Whether the event is this record's, or an earlier one. */
