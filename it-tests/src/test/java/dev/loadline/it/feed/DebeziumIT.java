@@ -57,7 +57,9 @@ class DebeziumIT {
     kafka = broker.plain();
     name = broker.newDatasetName();
     Program program = Program.in(folder);
-    program.write("loadline.yaml", """
+    program.write(
+        "loadline.yaml",
+        """
       name: %s
       kafka: {bootstrap.servers: "%s"}
       segments: 2
@@ -77,7 +79,8 @@ class DebeziumIT {
         cdc: {debezium: {}}
         flink: {debezium: {schemas: false, tombstones: false}}
         both: {debezium: {times: text}}
-      """.formatted(name, broker.bootstrapServers()));
+      """
+            .formatted(name, broker.bootstrapServers()));
     try (NodeProcess started = program.startNode();
         DebeziumSink sink = new DebeziumSink(postgres, "sunk_")) {
       node = started;
