@@ -134,6 +134,7 @@ paths:
                 properties:
                   history: {type: array, items: {$ref: "#/components/schemas/Outcome"}}
                   next: {type: [string, "null"]}
+                  trimmedBefore: {type: string, format: date-time, description: "On the last page, if older outcomes have gone."}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/failures:
@@ -253,6 +254,7 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 0}}
         - {name: page, in: query, description: "The `next` of the page before. If the table has changed since, the answer is 409, unless `stale` is set.", schema: {type: string}}
         - {name: count, in: query, description: Gives the number of rows in their place., schema: {type: boolean}}
+        - $ref: "#/components/parameters/asOf"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/spool"
         - $ref: "#/components/parameters/after"
@@ -269,11 +271,52 @@ paths:
                   - {type: object, required: [count], properties: {count: {type: integer, format: int64}}}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/tables/{name}/diff:
+    get:
+      operationId: getDiff
+      summary: The rows that differ between two points, or that a dry run would have changed.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - {name: from, in: query, description: The point of the old rows., schema: {type: string}}
+        - {name: to, in: query, description: That of the new rows; the present by default., schema: {type: string}}
+        - {name: dryRun, in: query, description: "In place of points: the id or position of a dry run with `showDiff`.", schema: {type: string}}
+        - {name: where, in: query, description: Keeps the rows that match before or after., schema: {$ref: "#/components/schemas/Names"}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0}}
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/spool"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/readWait"
+      responses:
+        "200":
+          description: "The columns are `change`, the key, and `old_X` and `new_X` for each other column."
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/tables/{name}/trace:
+    get:
+      operationId: getTrace
+      summary: Each version of some rows, oldest first.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - {name: where, in: query, required: true, description: Terms on columns of the key., schema: {$ref: "#/components/schemas/Names"}}
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/spool"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/readWait"
+      responses:
+        "200":
+          description: "The columns are `time`, `change`, `command`, `operation`, `actor`, `reason`, `source`, and the table's."
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/tables/{name}/dates:
     get:
       operationId: getDates
       summary: The dates that hold rows, for a table with a date in its key.
       parameters:
+        - $ref: "#/components/parameters/asOf"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/stale"
@@ -301,6 +344,7 @@ paths:
       summary: Runs a read-only query on one snapshot of each segment.
       parameters:
         - {name: timeLimit, in: query, schema: {$ref: "#/components/schemas/Duration"}}
+        - $ref: "#/components/parameters/asOf"
         - {name: maxRows, in: query, schema: {type: integer, default: 1000000}}
         - {name: limit, in: query, description: Ends the result after so many rows., schema: {type: integer}}
         - $ref: "#/components/parameters/format"
@@ -554,6 +598,11 @@ components:
       in: query
       description: Sends nothing until the result is whole, so that a late failure still gets its status.
       schema: {type: boolean}
+    asOf:
+      name: asOf
+      in: query
+      description: "Reads the rows just before a point: `start`, a token, a time, or a command's id or position."
+      schema: {type: string}
     outcomeWait:
       name: wait
       in: query
@@ -631,6 +680,8 @@ components:
         rows: {type: array, items: {type: object, additionalProperties: true}}
         files: {$ref: "#/components/schemas/Names"}
         dryRun: {type: boolean}
+        showDiff: {type: boolean, description: Keeps the rows that a dry run would change.}
+        tables: {$ref: "#/components/schemas/Names"}
         all: {type: boolean}
         allowEmpty: {type: boolean}
         maxRejects: {type: integer}

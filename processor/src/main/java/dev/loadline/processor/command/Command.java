@@ -87,6 +87,16 @@ public final class Command {
     return fields.dryRun;
   }
 
+  /** Whether a dry run keeps the rows that it would change, for {@code loadline diff} to show. */
+  public boolean showDiff() {
+    return fields.showDiff;
+  }
+
+  /** The tables that a restore is limited to; empty for all that have the scope's columns. */
+  public List<String> tables() {
+    return fields.tables;
+  }
+
   /** Whether the sender means to leave a table or the partition column unrestricted. */
   public boolean all() {
     return fields.all;
@@ -142,6 +152,8 @@ public final class Command {
     private List<String> files = List.of();
     private @Nullable List<Row> rows;
     private boolean dryRun;
+    private boolean showDiff;
+    private List<String> tables = List.of();
     private boolean all;
     private boolean allowEmpty;
     private @Nullable Integer maxRejects;
@@ -188,6 +200,16 @@ public final class Command {
 
     public Builder dryRun(boolean dryRun) {
       this.dryRun = dryRun;
+      return this;
+    }
+
+    public Builder showDiff(boolean showDiff) {
+      this.showDiff = showDiff;
+      return this;
+    }
+
+    public Builder tables(List<String> tables) {
+      this.tables = List.copyOf(tables);
       return this;
     }
 
@@ -243,6 +265,8 @@ public final class Command {
       copy.files = files;
       copy.rows = rows;
       copy.dryRun = dryRun;
+      copy.showDiff = showDiff;
+      copy.tables = tables;
       copy.all = all;
       copy.allowEmpty = allowEmpty;
       copy.maxRejects = maxRejects;

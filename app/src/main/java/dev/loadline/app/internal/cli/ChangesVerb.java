@@ -39,6 +39,13 @@ final class ChangesVerb implements Verb {
       }
       NodeClient client = connection.client();
       try (ChangeLineStream changes = client.changes(from, tables, follow)) {
+        changes
+            .trimmedBefore()
+            .ifPresent(
+                time ->
+                    console.say(
+                        "The journal has been trimmed, so changes before %s are missing."
+                            .formatted(time)));
         ChangePrinter printer = new ChangePrinter(call.format, () -> columns(client), out);
         try {
           for (var line = changes.next(); line.isPresent(); line = changes.next()) {

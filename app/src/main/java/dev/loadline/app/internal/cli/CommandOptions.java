@@ -11,8 +11,7 @@ final class CommandOptions {
   @Option(names = "--id", paramLabel = "ID", description = "Makes the command safe to send again.")
   @Nullable String id;
 
-  @Option(names = "--dry-run", description = "Reports what would change, and commits nothing.")
-  boolean dryRun;
+  @Mixin DryRunOptions trial = new DryRunOptions();
 
   @Option(
       names = "--if-unchanged-since",
@@ -26,6 +25,7 @@ final class CommandOptions {
     Optional.ofNullable(id).ifPresent(command::id);
     Optional.ofNullable(ifUnchangedSince).ifPresent(command::ifUnchangedSince);
     sender.addTo(command);
-    return command.dryRun(dryRun);
+    trial.addTo(command);
+    return command;
   }
 }

@@ -67,7 +67,8 @@ final class HistoryVerb implements Verb {
     }
     try (Connection connection = call.connect(console)) {
       long left = limit == 0 ? Long.MAX_VALUE : limit;
-      HistoryPage page = connection.client().history(parameters(left, null));
+      List<String> trimmed = new ArrayList<>();
+      HistoryPage page = connection.client().history(parameters(left, null), trimmed::add);
       HistoryRows rows = new HistoryRows(call.format, console.out());
       while (true) {
         page.outcomes().forEach(rows::write);
@@ -75,9 +76,15 @@ final class HistoryVerb implements Verb {
         if (page.next() == null || left == 0 || console.out().readerLeft()) {
           break;
         }
-        page = connection.client().history(parameters(left, page.next()));
+        page = connection.client().history(parameters(left, page.next()), trimmed::add);
       }
       rows.finish();
+      console.out().flush();
+      trimmed.forEach(
+          time ->
+              console.say(
+                  "The past has been trimmed. Before %s, only operations whose rows may still be there are listed."
+                      .formatted(time)));
       if (page.next() != null && left == 0) {
         console.say("These are the newest %s. For all, add --limit 0.".formatted(limit));
       }

@@ -60,14 +60,22 @@ final class OperationVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    return send(command(), call, console);
+    return send(command(), options, call, console);
   }
 
-  static ExitStatus send(byte[] command, CallOptions call, Console console) {
+  static ExitStatus send(
+      byte[] command, CommandOptions options, CallOptions call, Console console) {
     try (Connection connection = call.connect(console)) {
       Replies replies = new Replies(call.format, console);
       try (ProgressBar bar = ProgressBar.following(connection.client(), console)) {
-        connection.client().send(List.of(command), bar.clearingFor(replies));
+        connection
+            .client()
+            .send(
+                List.of(command),
+                bar.clearingFor(
+                    replies.andThen(
+                        reply ->
+                            options.trial.show(reply, connection.client(), call.format, console))));
       }
       return replies.finish();
     }

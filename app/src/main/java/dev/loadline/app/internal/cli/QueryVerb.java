@@ -2,10 +2,6 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.RowAnswer;
-import dev.loadline.app.internal.protocol.ScopeSyntax;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,11 +13,8 @@ final class QueryVerb implements Verb {
   @Parameters(paramLabel = "TABLE", description = "The table to read.")
   String table = "";
 
-  @Option(
-      names = "--where",
-      paramLabel = "K=V",
-      description = "A repeated column makes a list; 'K<V', 'K>=V' and so on make a range.")
-  List<String> where = new ArrayList<>();
+  @Option(names = "--as-of", paramLabel = "T", description = "Reads the rows " + ReadOptions.POINT)
+  @Nullable String asOf;
 
   @Option(names = "--limit", paramLabel = "N", description = "At most N rows. Default: all")
   @Nullable Long limit;
@@ -29,6 +22,7 @@ final class QueryVerb implements Verb {
   @Option(names = "--count", description = "Prints only the number of rows.")
   boolean count;
 
+  @Mixin WhereOption where = new WhereOption();
   @Mixin RowOutput output = new RowOutput();
 
   @Mixin ReadOptions read = new ReadOptions();
@@ -37,41 +31,22 @@ final class QueryVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    NodeClient.Selection selection = selection();
+    NodeClient.Selection selection = where.selection(table, limit, read);
+    if (count && output.file != null) {
+      throw new UsageException("--count prints a number, and --output takes rows. Leave one out.");
+    }
     String accepted = output.accepted(call, console);
     try (Connection connection = call.connect(console)) {
+      NodeClient node = connection.client().asOf(asOf);
       if (count) {
-        console.out().line(String.valueOf(connection.client().count(selection)));
+        console.out().line(String.valueOf(node.count(selection)));
       } else {
-        try (RowAnswer rows = connection.client().rows(selection, accepted)) {
+        try (RowAnswer rows = node.rows(selection, accepted)) {
           output.write(rows, call.format, console);
         }
       }
       console.out().flush();
     }
     return ExitStatus.DONE;
-  }
-
-  /** Finds what it can before a node has to start. */
-  private NodeClient.Selection selection() {
-    try {
-      var unused = ScopeSyntax.parse(where);
-    } catch (IllegalArgumentException e) {
-      throw new UsageException("--where: " + e.getMessage());
-    }
-    if (count && output.file != null) {
-      throw new UsageException("--count prints a number, and --output takes rows. Leave one out.");
-    }
-    if (table.isEmpty()) {
-      throw new UsageException("The table's name is empty.");
-    }
-    if (limit != null && limit < 0) {
-      throw new UsageException("--limit is a number of rows, 0 or more, and not " + limit + ".");
-    }
-    return new NodeClient.Selection(
-        table,
-        where,
-        limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
-        read.freshness());
   }
 }

@@ -8,6 +8,8 @@ import picocli.CommandLine.Option;
 
 /** How new the rows of a verb that reads must be. */
 final class ReadOptions {
+  static final String POINT =
+      "just before this: a command's id or position, a token, a time such as 2026-01-05T18:00:00Z, or start.";
 
   @Option(
       names = "--after",

@@ -3,9 +3,11 @@ package dev.loadline.app.internal.cli;
 import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.RefusedException;
+import dev.loadline.app.internal.client.Reply;
 import dev.loadline.app.internal.output.HistoryRows;
 import dev.loadline.app.internal.output.OutcomeReport;
 import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.history.replay.JournalPoint;
 import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
@@ -16,10 +18,6 @@ import picocli.CommandLine.Option;
 
 /** {@code replay} and {@code restore}: one command that goes back to a point. */
 abstract sealed class RewindVerb implements Verb {
-  private static final String POINT =
-      "just before this: a command's id or position, a token, a time such as"
-          + " 2026-01-05T18:00:00Z, or start.";
-
   private static final String RECENT_OUTCOMES = "200";
 
   @Mixin CommandOptions options = new CommandOptions();
@@ -28,7 +26,11 @@ abstract sealed class RewindVerb implements Verb {
 
   /** {@code replay --from T}. */
   static final class Replay extends RewindVerb {
-    @Option(names = "--from", paramLabel = "T", required = true, description = "Starts " + POINT)
+    @Option(
+        names = "--from",
+        paramLabel = "T",
+        required = true,
+        description = "Starts " + ReadOptions.POINT)
     String from = "";
 
     @Override
@@ -43,7 +45,7 @@ abstract sealed class RewindVerb implements Verb {
         names = "--to",
         paramLabel = "T",
         required = true,
-        description = "Goes back to " + POINT)
+        description = "Goes back to " + ReadOptions.POINT)
     String to = "";
 
     @Option(
@@ -52,12 +54,18 @@ abstract sealed class RewindVerb implements Verb {
         description = "A repeated key makes a list; 'K<V', 'K>=V' and so on make a range.")
     List<String> scope = new ArrayList<>();
 
+    @Option(
+        names = "--table",
+        paramLabel = "TABLE",
+        description = "Only this table, and what is derived from it. It can be repeated.")
+    List<String> tables = new ArrayList<>();
+
     @Option(names = "--all", description = "Puts back every row of every table.")
     boolean all;
 
     @Override
     Command.Builder command() {
-      return Command.restoreTo(to).scope(OperationVerb.scopeOf(scope)).all(all);
+      return Command.restoreTo(to).scope(OperationVerb.scopeOf(scope)).tables(tables).all(all);
     }
   }
 
@@ -75,16 +83,32 @@ abstract sealed class RewindVerb implements Verb {
         json = OperationVerb.checked(command.point(knownToAllSegments(point, node)));
       }
       Replies replies = new Replies(call.format, console);
+      List<Reply> received = new ArrayList<>();
       try (ProgressBar bar = ProgressBar.following(node, console)) {
-        node.send(List.of(json), bar.clearingFor(replies));
+        node.send(List.of(json), bar.clearingFor(received::add));
       }
-      ExitStatus status = replies.finish();
-      if (status == ExitStatus.DONE
-          && JournalPoint.parse(point).orElse(null) instanceof JournalPoint.Before) {
+      Reply reply = received.getFirst();
+      Outcome done =
+          reply instanceof Reply.Answered(Outcome outcome) && !outcome.failed() ? outcome : null;
+      boolean undoesNothing = done != null && this instanceof Restore && changesNothing(done);
+      if (undoesNothing) {
+        console.say(
+            Names.printable(
+                "There is nothing to undo: these rows are as they were at " + point + "."));
         nameTheCommandBefore(point, node, console);
       }
-      return status;
+      replies.accept(reply);
+      options.trial.show(reply, node, call.format, console);
+      if (done != null && !undoesNothing) {
+        nameTheCommandBefore(point, node, console);
+      }
+      return replies.finish();
     }
+  }
+
+  private static boolean changesNothing(Outcome outcome) {
+    return outcome.tables().values().stream()
+        .allMatch(rows -> rows.written() + rows.deleted() == 0);
   }
 
   /** Only some segments know an id, but all know a position. */
@@ -106,6 +130,9 @@ abstract sealed class RewindVerb implements Verb {
 
   /** The likely mistake is a bad command's own token, with which this succeeds and keeps it. */
   private static void nameTheCommandBefore(String token, NodeClient node, Console console) {
+    if (!(JournalPoint.parse(token).orElse(null) instanceof JournalPoint.Before)) {
+      return;
+    }
     try {
       node.history(Map.of("limit", List.of(RECENT_OUTCOMES))).outcomes().stream()
           .filter(outcome -> outcome.token().equals(token) && HistoryRows.canBeUndone(outcome))

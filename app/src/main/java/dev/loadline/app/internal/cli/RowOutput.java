@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -52,8 +54,13 @@ final class RowOutput {
   }
 
   void write(RowAnswer answer, Format format, Console console) {
+    write(answer, columns -> format.rows(columns, console.out()), console);
+  }
+
+  /** {@code writers} makes what prints rows with these columns. */
+  void write(RowAnswer answer, Function<List<String>, RowWriter> writers, Console console) {
     if (file == null) {
-      print(answer, format, console.out());
+      print(answer, writers, console.out());
     } else if (answer instanceof FrameStream frames) {
       save(frames, file);
     } else {
@@ -61,11 +68,12 @@ final class RowOutput {
     }
   }
 
-  private static void print(RowAnswer answer, Format format, Output output) {
+  private static void print(
+      RowAnswer answer, Function<List<String>, RowWriter> writers, Output output) {
     try {
       switch (answer) {
         case RowStream rows -> {
-          RowWriter writer = format.rows(rows.columns(), output);
+          RowWriter writer = writers.apply(rows.columns());
           for (var row = rows.next(); row.isPresent() && !output.readerLeft(); row = rows.next()) {
             writer.write(row.get());
           }

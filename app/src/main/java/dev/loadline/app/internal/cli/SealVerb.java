@@ -29,6 +29,7 @@ final class SealVerb implements Verb {
   @Override
   public ExitStatus run(Console console) {
     Command.Builder command = Command.of(operation, List.of()).scope(OperationVerb.scopeOf(scope));
-    return OperationVerb.send(OperationVerb.checked(options.addTo(command)), call, console);
+    return OperationVerb.send(
+        OperationVerb.checked(options.addTo(command)), options, call, console);
   }
 }

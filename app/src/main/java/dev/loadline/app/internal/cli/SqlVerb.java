@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,6 +40,9 @@ final class SqlVerb implements Verb {
       description = "A query with more rows fails. Default: 1000000")
   long maxRows = QueryLimits.DEFAULT.rows();
 
+  @Option(names = "--as-of", paramLabel = "T", description = "Reads the rows " + ReadOptions.POINT)
+  @Nullable String asOf;
+
   @Mixin RowOutput output = new RowOutput();
 
   @Mixin ReadOptions read = new ReadOptions();
@@ -52,7 +56,8 @@ final class SqlVerb implements Verb {
     String accepted = output.accepted(call, console);
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
-        RowAnswer rows = connection.client().sql(sql, parameters, limits, freshness, accepted)) {
+        RowAnswer rows =
+            connection.client().asOf(asOf).sql(sql, parameters, limits, freshness, accepted)) {
       output.write(rows, call.format, console);
       return ExitStatus.DONE;
     } catch (RefusedException wrong) {

@@ -46,6 +46,10 @@ final class Verbs {
           new Entry("history", "Lists past outcomes, newest first.", () -> new HistoryVerb()),
           new Entry("send", "Sends JSON commands, one a line, in order.", () -> new SendVerb()),
           new Entry("query", "Prints a table's rows, in key order.", () -> new QueryVerb()),
+          new Entry(
+              "diff", "Prints the rows that differ between two points.", () -> new DiffVerb()),
+          new Entry(
+              "trace", "Lists a row's versions, and where each came from.", () -> new TraceVerb()),
           new Entry("rejects", "Prints all the bad rows of one command.", () -> new RejectsVerb()),
           new Entry("changes", "Prints the change feed.", () -> new ChangesVerb()),
           new Entry("sql", "Runs a SQL query on the tables.", () -> new SqlVerb()),

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.app.internal.protocol.Protocol;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,6 +23,11 @@ public final class ChangeLineStream implements AutoCloseable {
   ChangeLineStream(HttpURLConnection connection) throws IOException {
     this.connection = connection;
     lines = new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8));
+  }
+
+  /** If it starts where the journal has been trimmed, the time before which changes are missing. */
+  public Optional<String> trimmedBefore() {
+    return Optional.ofNullable(connection.getHeaderField(Protocol.TRIMMED_HEADER));
   }
 
   /** A JSON object, or the empty text when the node has nothing more for now; empty at the end. */

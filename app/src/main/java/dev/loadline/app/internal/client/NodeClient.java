@@ -52,25 +52,32 @@ public final class NodeClient {
 
   private final Endpoint endpoint;
   private final Duration timeout;
+  private final @Nullable String asOf;
 
-  private NodeClient(Endpoint endpoint, Duration timeout) {
+  private NodeClient(Endpoint endpoint, Duration timeout, @Nullable String asOf) {
+    this.asOf = asOf;
     this.endpoint = endpoint;
     this.timeout = timeout;
   }
 
   /** For whichever node has the address. The timeout holds for each answer. */
   public static NodeClient at(URI url, Credentials credentials, Duration timeout) {
-    return new NodeClient(new Endpoint(url, null, credentials), timeout);
+    return new NodeClient(new Endpoint(url, null, credentials), timeout, null);
   }
 
   /** For the node that the file names, and no other. */
   public static NodeClient of(NodeFile node, Credentials credentials, Duration timeout) {
     var shown = new Credentials(node.token().or(credentials::token), credentials.trust());
-    return new NodeClient(new Endpoint(node.url(), node.id(), shown), timeout);
+    return new NodeClient(new Endpoint(node.url(), node.id(), shown), timeout, null);
   }
 
   public static boolean answers(NodeFile node, Credentials credentials) {
     return new Endpoint(node.url(), node.id(), credentials).isThere();
+  }
+
+  /** One whose queries read the rows just before the point, if there is one. */
+  public NodeClient asOf(@Nullable String point) {
+    return new NodeClient(endpoint, timeout, point);
   }
 
   public URI url() {
@@ -154,10 +161,17 @@ public final class NodeClient {
   }
 
   public HistoryPage history(Map<String, List<String>> parameters) {
+    return history(parameters, time -> {});
+  }
+
+  /**
+   * On the last page, {@code trimmed} hears the time before which outcomes have gone, if any have.
+   */
+  public HistoryPage history(Map<String, List<String>> parameters, Consumer<String> trimmed) {
     StringJoiner target = new StringJoiner("&", "/v1/history?", "");
     parameters.forEach((name, values) -> values.forEach(v -> target.add(name + "=" + encode(v))));
-    try {
-      return HistoryPages.parse(get(target.toString()));
+    try (InputStream body = open(target.toString(), RowAnswer.JSON, trimmed).getInputStream()) {
+      return HistoryPages.parse(body.readAllBytes());
     } catch (IOException e) {
       throw lost(e, "Ask again.");
     }
@@ -165,8 +179,16 @@ public final class NodeClient {
 
   /** {@code accepted} is the media type that the node is asked for. */
   public RowAnswer rows(Selection selection, String accepted) {
+    return rows(selection, "rows?count=false", accepted, time -> {});
+  }
+
+  /**
+   * {@code route} is the end of a table's route, with a question mark and any parameters of its
+   * own.
+   */
+  RowAnswer rows(Selection selection, String route, String accepted, Consumer<String> trimmed) {
     try {
-      return RowAnswer.of(endpoint.get(target(selection, false), readLimit(), accepted));
+      return RowAnswer.of(open(target(selection, route), accepted, trimmed));
     } catch (IOException e) {
       throw lost(e, "Query again.");
     }
@@ -234,7 +256,7 @@ public final class NodeClient {
 
   public long count(Selection selection) {
     try {
-      return ReplyFields.parse(get(target(selection, true))).number("count");
+      return ReplyFields.parse(get(target(selection, "rows?count=true"))).number("count");
     } catch (IOException e) {
       throw lost(e, "Query again.");
     }
@@ -298,6 +320,13 @@ public final class NodeClient {
     }
   }
 
+  private HttpURLConnection open(String target, String accepted, Consumer<String> trimmed)
+      throws IOException {
+    HttpURLConnection connection = endpoint.get(target, readLimit(), accepted);
+    Optional.ofNullable(connection.getHeaderField(Protocol.TRIMMED_HEADER)).ifPresent(trimmed);
+    return connection;
+  }
+
   private byte[] get(String target) throws IOException {
     try (InputStream body = endpoint.get(target, readLimit()).getInputStream()) {
       return body.readAllBytes();
@@ -315,9 +344,9 @@ public final class NodeClient {
         cause);
   }
 
-  private String target(Selection selection, boolean count) {
+  private String target(Selection selection, String route) {
     StringJoiner target = new StringJoiner("&");
-    target.add("/v1/tables/" + encode(selection.table()) + "/rows?count=" + count);
+    target.add("/v1/tables/" + encode(selection.table()) + "/" + route);
     selection.where().forEach(term -> target.add("where=" + encode(term)));
     selection.limit().ifPresent(limit -> target.add("limit=" + limit));
     return target.add(terms(selection.freshness())).toString();
@@ -328,6 +357,7 @@ public final class NodeClient {
     Duration wait = Collections.min(List.of(timeout.dividedBy(2), Protocol.READ_PATIENCE));
     return "wait="
         + WaitSyntax.format(wait)
+        + (asOf == null ? "" : "&asOf=" + encode(asOf))
         + switch (freshness) {
           case Freshness.Current ignored -> "";
           case Freshness.After after -> "&after=" + after.token();

@@ -42,13 +42,14 @@ final class ChangesRoute {
   void stream(Exchange exchange) throws IOException {
     TableFilter filter = new TableFilter(published(exchange.parameters("table")));
     boolean follow = exchange.flag("follow");
-    var from = exchange.parameter("from").map(text -> PointParameter.read(text, node));
+    var from = PointParameter.read(exchange, "from", node);
     listeners.run(
         exchange,
         1,
         Duration.ZERO,
         admitted -> {
           try (MergedChanges changes = node.projections().changes(from, follow)) {
+            PastRoutes.sayTrimmed(admitted, changes.trimmedBefore());
             respond(admitted, changes, filter, follow);
           }
         });

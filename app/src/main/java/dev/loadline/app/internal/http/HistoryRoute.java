@@ -11,6 +11,7 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.HistoryPage;
+import dev.loadline.processor.internal.json.JsonText;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.io.IOException;
@@ -41,10 +42,23 @@ record HistoryRoute(Node node) {
             exchange.parameter("limit").map(HistoryRoute::limit).orElse(DEFAULT_LIMIT),
             exchange.parameter("since").map(HistoryRoute::time).orElse(Instant.MIN),
             filter(exchange));
-    ReadRequest.serve(exchange, node, reading -> respond(exchange, reading.history(selection)));
+    ReadRequest.serve(
+        exchange,
+        node,
+        reading -> {
+          HistoryPage page = reading.history(selection);
+          respond(
+              exchange,
+              page,
+              page.next() != null
+                  ? Optional.empty()
+                  : reading.historyTrimmedBefore().filter(selection.since()::isBefore));
+        });
   }
 
-  private static void respond(Exchange exchange, HistoryPage page) throws IOException {
+  private static void respond(Exchange exchange, HistoryPage page, Optional<Instant> trimmed)
+      throws IOException {
+    PastRoutes.sayTrimmed(exchange, trimmed);
     exchange.respond(
         json -> {
           json.writeArrayFieldStart("history");
@@ -53,6 +67,7 @@ record HistoryRoute(Node node) {
           }
           json.writeEndArray();
           json.writeStringField("next", page.next());
+          JsonText.optional(json, "trimmedBefore", trimmed.map(Instant::toString).orElse(null));
         });
   }
 

@@ -33,6 +33,11 @@ final class PointParameter {
         : new StartPointSearch.Wanted(point, null);
   }
 
+  /** The same for a parameter that may be absent. */
+  static Optional<StartPointSearch.Wanted> read(Exchange exchange, String parameter, Node node) {
+    return exchange.parameter(parameter).map(text -> read(text, node));
+  }
+
   private static Optional<Outcome> outcomeOf(String id, Node node) {
     try (Reading reading = node.reads().read(new Freshness.Current(), Protocol.READ_PATIENCE)) {
       return reading.outcome(id);

@@ -6,6 +6,8 @@ import dev.loadline.app.internal.node.NodeUnavailableException;
 import dev.loadline.app.internal.protocol.CommandLines;
 import dev.loadline.app.internal.query.QueryService;
 import dev.loadline.app.internal.reads.SegmentMiss;
+import dev.loadline.connectors.internal.kafka.KafkaFaultException;
+import dev.loadline.processor.internal.history.snapshot.SnapshotException;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.StaleTableException;
 import dev.loadline.sql.internal.plan.StatementException;
@@ -15,6 +17,8 @@ import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.eclipse.jetty.http.HttpHeader;
@@ -75,11 +79,15 @@ final class Problem extends RuntimeException {
       case NodeUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case SegmentUnavailableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case StaleTableException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
+      case SnapshotException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
+      case KafkaFaultException e -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
       case SegmentMiss e ->
           new Problem(
               e.isLasting() ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.MISDIRECTED_REQUEST,
               message);
       case HttpResponseException e -> new Problem(HttpStatus.forStatus(e.getStatus()), message);
+      case UncheckedIOException e when e.getCause() instanceof InterruptedIOException ->
+          of(e.getCause());
       case IOException e -> new Problem(HttpStatus.BAD_REQUEST, "The request broke off.");
       default -> {
         LOG.error("An HTTP request failed.", failure);

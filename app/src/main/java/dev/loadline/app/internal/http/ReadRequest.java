@@ -6,6 +6,7 @@ import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.Protocol;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
+import dev.loadline.processor.internal.past.Past;
 import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.store.internal.StoreException;
@@ -40,10 +41,12 @@ final class ReadRequest {
     Freshness freshness = freshness(exchange);
     Duration patience = patience(exchange);
     Deadline deadline = Deadline.after(patience);
+    var asOf = PointParameter.read(exchange, "asOf", node);
     while (true) {
       try (var unused = exchange.caller().stay();
-          Reading reading = node.reads().read(freshness, patience)) {
-        body.answer(reading);
+          Reading reading = node.reads().read(freshness, patience);
+          Past past = asOf.isEmpty() ? null : node.reads().past().before(reading)) {
+        body.answer(past == null ? reading : past.asOf(asOf.get()));
         return;
       } catch (SegmentUnavailableException e) {
         if (!e.wasLostDuringRead() || exchange.hasBegun() || !deadline.pause()) {

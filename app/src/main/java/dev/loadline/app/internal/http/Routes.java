@@ -58,10 +58,15 @@ public final class Routes {
           route(GET, "/v1/dataset", node -> new DatasetRoutes(node)::describe),
           route(GET, "/v1/tables", node -> new TableRoutes(node)::list),
           route(GET, "/v1/tables/{name}/rows", node -> new TableRoutes(node)::rows)
-              .reading("where", "limit", "page", "count", "format", "spool"),
-          route(GET, "/v1/tables/{name}/dates", node -> new DatasetRoutes(node)::dates).reading(),
+              .reading("where", "limit", "page", "count", "format", "spool", "asOf"),
+          route(GET, "/v1/tables/{name}/diff", node -> new PastRoutes(node)::diff)
+              .reading("from", "to", "dryRun", "where", "limit", "format", "spool"),
+          route(GET, "/v1/tables/{name}/trace", node -> new PastRoutes(node)::trace)
+              .reading("where", "format", "spool"),
+          route(GET, "/v1/tables/{name}/dates", node -> new DatasetRoutes(node)::dates)
+              .reading("asOf"),
           route(POST, "/v1/sql", node -> new SqlRoute(node)::query)
-              .reading("timeLimit", "maxRows", "limit", "format", "spool"),
+              .reading("timeLimit", "maxRows", "limit", "format", "spool", "asOf"),
           route(GET, "/v1/changes", node -> new ChangesRoute(node)::stream)
               .taking("from", "table", "follow"),
           route(GET, "/v1/segments", node -> new StatusRoutes(node)::segments),

@@ -31,6 +31,9 @@ public final class Protocol {
    */
   public static final String FOLDER_HEADER = "Loadline-Folder";
 
+  /** On a trace, the changes or the history: the time before which the past has been trimmed. */
+  public static final String TRIMMED_HEADER = "Loadline-Trimmed-Before";
+
   /** The status of a command that is on the stream and has no outcome yet. */
   public static final String PENDING = "PENDING";
 

@@ -3,6 +3,8 @@ package dev.loadline.app.internal.reads;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
 import dev.loadline.app.internal.node.runtime.ServiceContext;
 import dev.loadline.app.internal.protocol.Freshness;
+import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.past.PastReads;
 import dev.loadline.processor.internal.read.Reading;
 import dev.loadline.processor.internal.read.SegmentCopy;
 import dev.loadline.processor.internal.read.SegmentView;
@@ -21,6 +23,7 @@ public final class Reads implements AutoCloseable {
   private final boolean embeddedBroker;
   private final CopySearch.Places places;
   private final HeldSnapshots held;
+  private final PastReads past;
   private final Future<?> sweep;
 
   public Reads(ServiceContext serviceContext, IntFunction<Optional<SegmentView>> standbys) {
@@ -35,6 +38,7 @@ public final class Reads implements AutoCloseable {
     held =
         new HeldSnapshots(
             serviceContext.ports().clock(), new SqlSummarizer(loader.queryResources()));
+    past = new PastReads(Definition.of(serviceContext.settings().dataset()), loader.stores());
     sweep =
         serviceContext
             .ports()
@@ -48,6 +52,10 @@ public final class Reads implements AutoCloseable {
       return loader.read(segment -> alone(segment, freshness, patience), patience);
     }
     return loader.read(new CopySearch(places, freshness, patience)::open, patience);
+  }
+
+  public PastReads past() {
+    return past;
   }
 
   public Peers peers() {
@@ -67,6 +75,7 @@ public final class Reads implements AutoCloseable {
   public void close() {
     sweep.cancel(false);
     places.peers().close();
+    past.close();
   }
 
   /** Nobody else writes the journal, so a store that is not committing is at its end. */

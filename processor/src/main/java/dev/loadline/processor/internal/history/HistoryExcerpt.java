@@ -36,13 +36,13 @@ public record HistoryExcerpt(StreamToken token, List<HistoryExcerpt.Item> items)
     }
     StoredAnswers history = new StoredAnswers(segment);
     List<Item> items = new ArrayList<>();
-    for (long entry = Math.clamp(beforeEntry, 0L, folded.place().entry()) - 1;
-        entry >= folded.oldestKept() && items.size() < SIZE;
-        entry--) {
-      StoredAnswers.Kept kept = history.at(entry).orElse(null);
-      if (kept != null) {
-        items.add(new Item(entry, Outcomes.capped(OutcomeJson.read(kept.outcome()))));
-      }
+    for (var answer = history.before(beforeEntry);
+        answer.isPresent() && items.size() < SIZE;
+        answer = history.before(answer.get().entry())) {
+      items.add(
+          new Item(
+              answer.get().entry(),
+              Outcomes.capped(OutcomeJson.read(answer.get().kept().outcome()))));
     }
     return new HistoryExcerpt(folded.token(), items);
   }

@@ -31,9 +31,10 @@ public record Commit(
   public List<Change> changes() {
     return entries.stream()
         .flatMap(
-            e -> e instanceof JournalEntry.Answer a ? a.steps().stream() : Stream.<Step>empty())
-        .flatMap(step -> step.changes().stream())
-        .map(Step.Applied::change)
+            entry ->
+                entry instanceof JournalEntry.Answer answer
+                    ? answer.changes()
+                    : Stream.<Change>empty())
         .toList();
   }
 }

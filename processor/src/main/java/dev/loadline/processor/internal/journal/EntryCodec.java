@@ -21,6 +21,7 @@ import java.util.function.ToIntFunction;
  * <pre>
  * schema:  S [sequence:8][schema JSON:text][list of [table:4][run]]
  * answer:  A [sequence:8][id:text][id use:1][fingerprint:text][time][outcome:bytes][steps:list]
+ * dry run: V, an answer's fields, and then [uncommitted steps:list]
  * step:    [kind:1][name:text][list of [table:4][condition:text]][changes:list]
  * change:  [D or W][table:4][partition:bytes][run, if W][has old rows:1][run, if so]
  * run:     list of [last key:bytes][packed block:bytes]
@@ -30,13 +31,17 @@ final class EntryCodec {
 
   private static final char SCHEMA = 'S';
   private static final char ANSWER = 'A';
+  private static final char DRY_RUN = 'V';
   private static final char DROP = 'D';
   private static final char WRITE = 'W';
 
   private EntryCodec() {}
 
   static void write(DataOutputStream out, JournalEntry entry) throws IOException {
-    out.writeByte(entry instanceof JournalEntry.Answer ? ANSWER : SCHEMA);
+    out.writeByte(
+        entry instanceof JournalEntry.Answer answer
+            ? answer.uncommitted().isEmpty() ? ANSWER : DRY_RUN
+            : SCHEMA);
     out.writeLong(entry.sequence());
     switch (entry) {
       case JournalEntry.SchemaChange change -> {
@@ -53,11 +58,18 @@ final class EntryCodec {
         BinaryFields.writeText(out, answer.fingerprint());
         BinaryFields.writeTime(out, answer.time());
         BinaryFields.writeBytes(out, answer.outcome());
-        out.writeInt(answer.steps().size());
-        for (Step step : answer.steps()) {
-          write(out, step);
+        write(out, answer.steps());
+        if (!answer.uncommitted().isEmpty()) {
+          write(out, answer.uncommitted());
         }
       }
+    }
+  }
+
+  private static void write(DataOutputStream out, List<Step> steps) throws IOException {
+    out.writeInt(steps.size());
+    for (Step step : steps) {
+      write(out, step);
     }
   }
 
@@ -105,7 +117,7 @@ final class EntryCodec {
       case SCHEMA ->
           new JournalEntry.SchemaChange(
               sequence, SchemaJson.read(BinaryFields.readText(in)), readRestated(in, scratch));
-      case ANSWER ->
+      case ANSWER, DRY_RUN ->
           new JournalEntry.Answer(
               sequence,
               BinaryFields.readText(in),
@@ -113,7 +125,8 @@ final class EntryCodec {
               BinaryFields.readText(in),
               BinaryFields.readTime(in),
               BinaryFields.readBytes(in),
-              list(in, steps -> readStep(steps, scratch)));
+              list(in, steps -> readStep(steps, scratch)),
+              type == ANSWER ? List.of() : list(in, steps -> readStep(steps, scratch)));
       default -> throw unknown(type);
     };
   }

@@ -1,9 +1,11 @@
 package dev.loadline.processor.internal.journal;
 
 import dev.loadline.store.internal.layer.SortedRun;
+import dev.loadline.store.internal.view.Change;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /** One thing that happened to a segment. Entries are numbered from 0, with no gap. */
 public sealed interface JournalEntry {
@@ -24,6 +26,7 @@ public sealed interface JournalEntry {
    * @param fingerprint of the command's body, if it has used up its id
    * @param outcome whole, as JSON; it holds the operation's type, topics, scope and token
    * @param steps none, unless the operation committed
+   * @param uncommitted for a dry run with {@code showDiff}, one step with its net changes
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Answer(
@@ -33,8 +36,25 @@ public sealed interface JournalEntry {
       String fingerprint,
       Instant time,
       byte[] outcome,
-      List<Step> steps)
-      implements JournalEntry {}
+      List<Step> steps,
+      List<Step> uncommitted)
+      implements JournalEntry {
+    public Answer(
+        long sequence,
+        String id,
+        IdUse idUse,
+        String fingerprint,
+        Instant time,
+        byte[] outcome,
+        List<Step> steps) {
+      this(sequence, id, idUse, fingerprint, time, outcome, steps, List.of());
+    }
+
+    /** Its changes to rows, in order. */
+    public Stream<Change> changes() {
+      return steps.stream().flatMap(step -> step.changes().stream()).map(Step.Applied::change);
+    }
+  }
 
   /** What an answer means for its id, with the byte that stands for it in the journal. */
   enum IdUse {

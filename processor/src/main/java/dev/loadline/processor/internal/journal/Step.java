@@ -24,6 +24,9 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
     LEDGER('W'),
     /** Seals that were set or lifted. A replay follows them, and a restore leaves them. */
     SEAL('S'),
+    /** The rows that a dry run would have written, with those that would have gone. */
+    DRY_RUN('D'),
+
     /** It changes nothing, and says that the operation commits in all segments. */
     JOINT('J'),
     /** The rows of tables that a schema has given new ids. To a replay and a feed it is nothing. */

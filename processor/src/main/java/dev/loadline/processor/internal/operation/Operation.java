@@ -281,7 +281,7 @@ public final class Operation {
         (step, took) -> timings.add(new Outcome.Step(step.kind, step.name, Math.max(0, took))));
     return new OperationResult(
         rejects.isEmpty() ? Outcome.Status.OK : Outcome.Status.OK_WITH_REJECTS,
-        dryRun ? List.of() : log.steps(),
+        log.stepsFor(request.command()),
         log.tables(),
         dryRun ? log.diff() : null,
         sources,

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an operation comes to.
  *
- * @param steps the changes to commit; none for a failure or a dry run
+ * @param steps the changes to commit; none for a failure. Those of a dry run are only to be shown
  */
 public record OperationResult(
     Outcome.Status status,

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.operation;
 
+import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.dataset.builtin.ChangeSize;
 import dev.loadline.processor.internal.journal.Step;
@@ -90,6 +91,21 @@ public final class StepLog implements ChangeSize {
 
   public List<Step> steps() {
     return steps;
+  }
+
+  /** What the journal is to have: the steps, or of a dry run at most its net changes. */
+  public List<Step> stepsFor(Command command) {
+    if (!command.showDiff()) {
+      return command.dryRun() ? List.of() : steps;
+    }
+    List<Step.Applied> changes =
+        tables.keySet().stream()
+            .flatMap(
+                table ->
+                    transaction.changedPartitions(transaction.catalog().layout(table)).stream())
+            .map(partition -> NetRows.of(transaction, partition))
+            .toList();
+    return List.of(new Step(Step.Kind.DRY_RUN, "", List.of(), changes));
   }
 
   public Map<String, Outcome.TableCounts> tables() {

@@ -72,10 +72,8 @@ public final class StartPointSearch {
     if (wanted.id() != null && !search.nextIds.contains(wanted.id())) {
       throw ambiguous();
     }
-    if (search.nextIds.isEmpty() && search.isAheadOf(search.newest)) {
-      throw new IllegalArgumentException(
-          "That point lies in the future, since the token is now %s. Take a position or a token from loadline history."
-              .formatted(search.newest));
+    if (search.nextIds.isEmpty() && search.point.isAheadOf(search.newest)) {
+      throw inTheFuture(search.newest);
     }
     return found;
   }
@@ -97,7 +95,8 @@ public final class StartPointSearch {
     // One that stands at the point itself may have passed a restatement.
     JournalPosition from =
         earlier.reversed().stream()
-            .filter(snapshot -> point instanceof JournalPoint.Time || isAheadOf(snapshot.token()))
+            .filter(
+                snapshot -> point instanceof JournalPoint.Time || point.isAheadOf(snapshot.token()))
             .findFirst()
             .map(StoredSnapshot::place)
             .or(() -> past.isWhole() ? Optional.of(JournalPosition.START) : firstPlace(segment))
@@ -156,12 +155,13 @@ public final class StartPointSearch {
     }
   }
 
-  private boolean isAheadOf(StreamToken token) {
-    return point instanceof JournalPoint.Before before
-        && before.next().stream().anyMatch(at -> at.offset() > token.nextOffset(at.partition()));
+  public static IllegalArgumentException inTheFuture(StreamToken newest) {
+    return new IllegalArgumentException(
+        "That point lies in the future, since the token is now %s. Take a position or a token from loadline history."
+            .formatted(newest));
   }
 
-  private static IllegalArgumentException ambiguous() {
+  public static IllegalArgumentException ambiguous() {
     return new IllegalArgumentException(
         "That point is ambiguous, since the command stream was recreated and its positions repeat. Give the time that loadline history shows.");
   }

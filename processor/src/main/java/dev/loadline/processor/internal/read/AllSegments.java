@@ -154,6 +154,15 @@ public record AllSegments(
         .orElseGet(() -> filter.count(partition, layers(partition)));
   }
 
+  List<Integer> holdersOf(TableLayout table, Condition rows) {
+    List<Partition> listed = new Filter(table, rows).partitions(View.EMPTY);
+    IntStream holders =
+        listed.isEmpty() || isWholeInEach(table.id())
+            ? holdersOf(table.id())
+            : listed.stream().map(table::valueOf).mapToInt(router::segmentOf).distinct();
+    return holders.boxed().toList();
+  }
+
   private IntStream holdersOf(int table) {
     if (isWholeInEach(table)) {
       return IntStream.of(segments.holderOfReferenceRows());
@@ -175,7 +184,7 @@ public record AllSegments(
   }
 
   /** Throws a {@link StaleTableException} if the segment's rows of the table are out of date. */
-  private SegmentCopy currentCopy(int segment, int table) {
+  SegmentCopy currentCopy(int segment, int table) {
     SegmentCopy copy = segments.forRows(segment);
     String name = catalog.layout(table).table().name();
     Optional<String> refusal = copy.staleness().refusalOf(name);
@@ -208,7 +217,7 @@ public record AllSegments(
   }
 
   /** Empty if the segment has yet to hear of the table, and so has none of its rows. */
-  private Optional<TableLayout> layoutIn(SegmentCopy copy, int table) {
+  Optional<TableLayout> layoutIn(SegmentCopy copy, int table) {
     String name = catalog.layout(table).table().name();
     return copy.catalog().layouts().stream()
         .filter(layout -> layout.table().name().equals(name))

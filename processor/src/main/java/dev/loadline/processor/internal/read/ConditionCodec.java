@@ -19,10 +19,15 @@ import java.util.List;
  * &lt; [column:4][comparison:text][value]       k [a value for each key column]
  * </pre>
  */
-record ConditionCodec(TableLayout layout) {
+public record ConditionCodec(TableLayout layout) {
 
   /** How deep a condition that is sent may be nested. One more level may join several. */
   private static final int DEEPEST = 100;
+
+  /** Those of its parts that it can write, which select the same rows or more. */
+  public Condition writableParts(Condition condition) {
+    return new Conditions.And(Conditions.parts(condition).stream().filter(this::canWrite).toList());
+  }
 
   /** Whether it holds no code, is not too deep, and names only columns that the table has here. */
   boolean canWrite(Condition condition) {

@@ -5,15 +5,19 @@ import dev.loadline.processor.internal.command.routing.Router;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.history.HistoryExcerpt;
 import dev.loadline.processor.internal.history.HistoryPage;
+import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.seal.Seal;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Query;
 import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.QueryResources;
 import dev.loadline.store.internal.query.ViewTables;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +89,40 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
       ask(segment, new SealsQuery()).forEach(seal -> byName.putIfAbsent(seal.name(), seal));
     }
     return List.copyOf(byName.values());
+  }
+
+  /** A reading of other states of the segments, which the caller closes. */
+  public Reading through(IntFunction<SegmentCopy> states) {
+    return new Reading(
+        view.dataset(), view.catalog(), view.router(), states, Duration.ZERO, resources);
+  }
+
+  /** The copy that this reads the segment's rows from. */
+  public SegmentCopy copyOf(int segment) {
+    return copies.forRows(segment);
+  }
+
+  public TableLayout layout(String table) {
+    return view.catalog().layout(table);
+  }
+
+  /** The table as the segment stores it. Empty if that has yet to hear of it. */
+  public Optional<TableLayout> layoutIn(int segment, String table) {
+    int id = layout(table).id();
+    return view.layoutIn(view.currentCopy(segment, id), id);
+  }
+
+  /** Those that can hold the table's rows that match. */
+  public List<Integer> segmentsOf(String table, Condition rows) {
+    return view.holdersOf(layout(table), rows);
+  }
+
+  /** If outcomes have been forgotten, the time from which none is missing. */
+  public Optional<Instant> historyTrimmedBefore() {
+    return IntStream.range(0, segments())
+        .mapToObj(each -> SegmentStore.trimmedBefore(NotesQuery.of(copies.any(each))))
+        .flatMap(Optional::stream)
+        .max(Comparator.naturalOrder());
   }
 
   /** A page of the kept outcomes of all segments. */

@@ -10,7 +10,6 @@ import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.layer.Entries;
 import dev.loadline.store.internal.layer.Layer;
 import dev.loadline.store.internal.layer.Layers;
-import dev.loadline.store.internal.type.Conditions;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -47,9 +46,7 @@ public record RemoteSegmentCopy(Catalog catalog, Staleness staleness, Link link)
 
   @Override
   public Layers layers(Partition partition, Condition wanted) {
-    ConditionCodec codec = new ConditionCodec(catalog.layout(partition.table()));
-    Condition sent =
-        new Conditions.And(Conditions.parts(wanted).stream().filter(codec::canWrite).toList());
+    Condition sent = new ConditionCodec(catalog.layout(partition.table())).writableParts(wanted);
     Layer layer =
         new Layer() {
           @Override

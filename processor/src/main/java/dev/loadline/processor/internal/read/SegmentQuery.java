@@ -52,6 +52,7 @@ public interface SegmentQuery<A> {
               SummaryQuery.read(
                   in, catalog, kind, (task, tables, rows) -> AggregateTask.summarize(task, rows));
       case HistoryQuery.KIND -> HistoryQuery::read;
+      case NotesQuery.KIND -> NotesQuery::read;
       case AnswerQuery.KIND -> AnswerQuery::read;
       case ExportQuery.KIND -> ExportQuery::read;
       case JointCommitsQuery.KIND -> in -> new JointCommitsQuery();

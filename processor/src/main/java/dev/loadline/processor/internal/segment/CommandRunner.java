@@ -100,9 +100,16 @@ record CommandRunner(
 
     pendingCommit.add(
         new JournalEntry.Answer(
-            pendingCommit.nextSequence(), id, idUse, fingerprint, time, json, steps),
+            pendingCommit.nextSequence(),
+            id,
+            idUse,
+            fingerprint,
+            time,
+            json,
+            committed ? steps : List.of(),
+            committed ? List.of() : steps),
         new PublishedOutcome(id, Outcomes.published(outcome, json)));
-    if (!steps.isEmpty()) {
+    if (committed && !steps.isEmpty()) {
       segmentContext.triggerMemory().keep();
     }
     boolean ran = earlier.isEmpty() && !cancelled && (!outcome.failed() || isRunnable(arrival));

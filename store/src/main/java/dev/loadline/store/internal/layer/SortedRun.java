@@ -153,6 +153,13 @@ public final class SortedRun extends BlockLayer {
             }));
   }
 
+  /** The same rows, which outlast this one's scratch. */
+  public SortedRun copyInto(Scratch scratch) {
+    Builder copy = new Builder(scratch);
+    copyBlocksTo(copy);
+    return copy.build();
+  }
+
   public void copyBlocksTo(BlockWriter.Sink sink) {
     for (int i = 0; i < lastKeys.length; i++) {
       sink.accept(lastKeys[i], slots.get(i).packed.get());

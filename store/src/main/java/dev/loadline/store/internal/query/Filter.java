@@ -88,9 +88,13 @@ public final class Filter {
 
   /** The partitions that can hold a match, in order. */
   public List<Partition> partitions(View view) {
+    return partitions(() -> view.partitions(layout.id()));
+  }
+
+  /** The same among all that there are, which it asks for only if the condition lists none. */
+  public List<Partition> partitions(Supplier<List<Partition>> all) {
     List<Partition> admitted = new ArrayList<>();
-    for (Partition candidate :
-        listedPartitions == null ? view.partitions(layout.id()) : listedPartitions) {
+    for (Partition candidate : listedPartitions == null ? all.get() : listedPartitions) {
       if (admits(candidate)) {
         admitted.add(candidate);
       }

@@ -274,6 +274,27 @@ final class RocksHandles implements AutoCloseable {
         });
   }
 
+  /** The pair with the greatest key before {@code to}, if that is not before {@code from}. */
+  Optional<Pair> last(org.rocksdb.Snapshot at, Family family, byte[] from, byte[] to) {
+    return call(
+        open -> {
+          try (Slice lower = new Slice(from);
+              Slice upper = new Slice(to);
+              ReadOptions options =
+                  new ReadOptions()
+                      .setSnapshot(at)
+                      .setIterateLowerBound(lower)
+                      .setIterateUpperBound(upper);
+              RocksIterator cursor = open.newIterator(handle(family), options)) {
+            cursor.seekToLast();
+            cursor.status();
+            return cursor.isValid()
+                ? Optional.of(new Pair(cursor.key(), cursor.value()))
+                : Optional.empty();
+          }
+        });
+  }
+
   org.rocksdb.Snapshot takeSnapshot() {
     return call(open -> snapshots.take());
   }

@@ -8,6 +8,7 @@ import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import dev.loadline.store.internal.view.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -42,6 +43,24 @@ public final class Snapshot implements View, AutoCloseable {
 
   public Optional<byte[]> note(byte[] key) {
     return Optional.ofNullable(get(Family.DEFAULT, Keys.note(key)));
+  }
+
+  /** In order, the first notes from one key up to, but not including, another. */
+  public List<Note> notes(byte[] from, byte[] to, int limit) {
+    return scan(Family.DEFAULT, Keys.note(from), Keys.note(to), limit).stream()
+        .map(Snapshot::noteIn)
+        .toList();
+  }
+
+  /** The last note in such a range. */
+  public Optional<Note> lastNote(byte[] from, byte[] to) {
+    return read(() ->
+            database.last(moment.handle(), Family.DEFAULT, Keys.note(from), Keys.note(to)))
+        .map(Snapshot::noteIn);
+  }
+
+  private static Note noteIn(RocksHandles.Pair pair) {
+    return new Note(Arrays.copyOfRange(pair.key(), 1, pair.key().length), pair.value());
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.loadline.store.internal.rocks;
 
+import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -52,6 +54,33 @@ public final class StoreExport {
   private StoreExport(Snapshot store, Consumer<byte[]> items) {
     this.store = store;
     this.items = items;
+  }
+
+  /** One item, as it is read back. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Item(byte kind, byte[] key, byte[] value) {}
+
+  static List<Item> itemsOf(byte[] wholeItems) {
+    List<Item> items = new ArrayList<>();
+    for (ByteBuffer in = ByteBuffer.wrap(wholeItems); in.hasRemaining(); ) {
+      items.add(new Item(in.get(), field(in), field(in)));
+    }
+    return items;
+  }
+
+  /** No row's key starts with another, so a key that starts with a block's is a chunk's. */
+  static boolean isChunkOf(byte[] blockKey, byte[] key) {
+    return blockKey.length > 0 && Arrays.mismatch(blockKey, key) == blockKey.length;
+  }
+
+  private static byte[] field(ByteBuffer in) {
+    int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
+    if (length < 0 || length > in.remaining()) {
+      throw new StoreException("The snapshot has an item that is cut short.");
+    }
+    byte[] field = new byte[length];
+    in.get(field);
+    return field;
   }
 
   /** RocksDB checks what is read, so a damaged store throws and is not copied. */

@@ -4,9 +4,7 @@ import dev.loadline.store.internal.StoreException;
 import dev.loadline.store.internal.block.Block;
 import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.rocks.RocksHandles.Family;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.rocksdb.RocksDB;
@@ -41,8 +39,8 @@ public final class StoreImport implements AutoCloseable {
 
   /** Adds some whole items, which follow those that were added before. */
   public void add(byte[] items) {
-    for (ByteBuffer in = ByteBuffer.wrap(items); in.hasRemaining(); ) {
-      add(in.get(), field(in), field(in));
+    for (StoreExport.Item item : StoreExport.itemsOf(items)) {
+      add(item.kind(), item.key(), item.value());
       if (blockBytes >= BLOCK_FILE_BYTES) {
         endBlockFile();
       }
@@ -92,9 +90,7 @@ public final class StoreImport implements AutoCloseable {
     byte[] stored = Keys.row(before.number(), key);
     blocks.add(stored, packed);
     blockBytes += packed.length;
-    // No row's key starts with another, so such a key is a chunk's.
-    boolean isChunk =
-        Arrays.mismatch(lastBlock, stored) == lastBlock.length && lastBlock.length > 0;
+    boolean isChunk = StoreExport.isChunkOf(lastBlock, stored);
     lastBlock = isChunk ? lastBlock : stored;
     long rows = before.blockRows() + (isChunk ? 0 : Block.Header.of(packed).entries());
     partitions.put(
@@ -136,15 +132,5 @@ public final class StoreImport implements AutoCloseable {
       throw new StoreException("The snapshot has a partition's key that is cut short.");
     }
     return Keys.partitionIn(key);
-  }
-
-  private static byte[] field(ByteBuffer in) {
-    int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
-    if (length < 0 || length > in.remaining()) {
-      throw new StoreException("The snapshot has an item that is cut short.");
-    }
-    byte[] field = new byte[length];
-    in.get(field);
-    return field;
   }
 }

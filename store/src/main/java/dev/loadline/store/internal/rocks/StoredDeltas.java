@@ -30,7 +30,7 @@ record StoredDeltas(
     return value;
   }
 
-  private static Entry decode(byte[] key, byte[] value) {
+  static Entry decode(byte[] key, byte[] value) {
     byte[] bytes = Arrays.copyOf(key, key.length + value.length - 1);
     System.arraycopy(value, 1, bytes, key.length, value.length - 1);
     return new Entry(bytes, Keys.GENERATION_BYTES, key.length, bytes.length, value[0] != 0);

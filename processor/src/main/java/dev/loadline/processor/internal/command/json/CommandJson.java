@@ -106,6 +106,8 @@ public final class CommandJson {
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());
+          optional(json, "showDiff", command.showDiff());
+          optional(json, "tables", command.tables());
           optional(json, "all", command.all());
           optional(json, "allowEmpty", command.allowEmpty());
           optional(json, "maxRejects", command.maxRejects().orElse(null));

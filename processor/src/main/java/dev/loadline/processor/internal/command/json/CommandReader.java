@@ -30,6 +30,7 @@ final class CommandReader {
           "rows",
           "files",
           "dryRun",
+          "showDiff",
           "all",
           "allowEmpty",
           "maxRejects",
@@ -44,12 +45,24 @@ final class CommandReader {
           "confined",
           "kept");
   private static final List<String> REPLAY_FIELDS =
-      List.of("id", "operation", "from", "dryRun", "ifUnchangedSince", "actor", "reason");
+      List.of(
+          "id", "operation", "from", "dryRun", "showDiff", "ifUnchangedSince", "actor", "reason");
   private static final List<String> RESTORE_FIELDS =
       List.of(
-          "id", "operation", "to", "scope", "all", "dryRun", "ifUnchangedSince", "actor", "reason");
+          "id",
+          "operation",
+          "to",
+          "scope",
+          "tables",
+          "all",
+          "dryRun",
+          "showDiff",
+          "ifUnchangedSince",
+          "actor",
+          "reason");
   private static final List<String> SEAL_FIELDS =
-      List.of("id", "operation", "scope", "dryRun", "ifUnchangedSince", "actor", "reason");
+      List.of(
+          "id", "operation", "scope", "dryRun", "showDiff", "ifUnchangedSince", "actor", "reason");
   private static final List<String> WATCH_FIELDS =
       List.of("id", "operation", "watch", "asOf", "actor", "reason");
   private static final int LONGEST_ID = 256;
@@ -76,6 +89,7 @@ final class CommandReader {
     Command.Builder command =
         operationAndSubject()
             .dryRun(json.flag("dryRun"))
+            .showDiff(showDiff())
             .all(json.flag("all"))
             .allowEmpty(json.flag("allowEmpty"));
     for (String field : json.fields().keySet()) {
@@ -84,6 +98,9 @@ final class CommandReader {
         case "rows" -> command.rows(json.rows(field));
         case "files" ->
             command.files(someTexts(field, "Leave it out to read all of the scope's files."));
+        case "tables" ->
+            command.tables(
+                someTexts(field, "Leave it out to restore all that have the scope's columns."));
         case "maxRejects" -> command.maxRejects((int) json.count(field, Definition.MOST_REJECTS));
         case "expect" -> command.expect(expect(json.object(field)));
         case "actor" -> command.actor(shortText(field, LONGEST_ACTOR));
@@ -149,6 +166,14 @@ final class CommandReader {
         yield Command.of(operation, List.of()).watch(shortText("watch", LONGEST_ID));
       }
     };
+  }
+
+  private boolean showDiff() {
+    if (json.flag("showDiff") && !json.flag("dryRun")) {
+      throw new IllegalArgumentException(
+          "Only a dry run can show its difference. Nothing was changed. Make it one, or see what a committed command did with loadline diff.");
+    }
+    return json.flag("showDiff");
   }
 
   private String id() {

@@ -3,8 +3,6 @@ package dev.loadline.processor.internal.history.backup;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.command.json.Outcomes;
-import dev.loadline.processor.internal.journal.fold.FoldPosition;
-import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.store.internal.rocks.Snapshot;
 import java.util.ArrayList;
@@ -13,11 +11,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 
 /**
  * The commands that a backup's segments remember, each as one outcome, in the order of their time.
@@ -33,7 +29,7 @@ final class OldHistory {
 
   static void forEach(List<Snapshot> segments, Consumer<OldCommand> commands) {
     Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.kept.time()));
-    segments.forEach(segment -> advance(answersIn(segment), heads));
+    segments.forEach(segment -> advance(new StoredAnswers(segment).all(), heads));
     Map<String, List<OldCommand>> incomplete = new LinkedHashMap<>();
     for (Head head = heads.poll(); head != null; head = heads.poll()) {
       Outcome part = OutcomeJson.read(head.kept.outcome());
@@ -63,14 +59,5 @@ final class OldHistory {
     if (answers.hasNext()) {
       heads.add(new Head(answers.next(), answers));
     }
-  }
-
-  private static Iterator<StoredAnswers.Kept> answersIn(Snapshot segment) {
-    FoldPosition folded = SegmentStore.foldedIn(segment).orElseThrow();
-    return LongStream.range(folded.oldestKept(), folded.place().entry())
-        .mapToObj(new StoredAnswers(segment)::at)
-        .filter(Optional::isPresent)
-        .map(Optional::get)
-        .iterator();
   }
 }

@@ -177,7 +177,7 @@ final class Pruner {
   }
 
   private void trimBefore(long offset) {
-    journal.trim(segment, offset);
+    stores.trim(segment, offset);
     LOG.debug("Segment {}'s journal is trimmed before offset {}.", segment, offset);
   }
 

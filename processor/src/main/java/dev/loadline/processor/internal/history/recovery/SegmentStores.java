@@ -12,6 +12,7 @@ import dev.loadline.store.internal.rocks.DamageMark;
 import dev.loadline.store.internal.rocks.StoreLimits;
 import dev.loadline.store.internal.rocks.StoreSizes;
 import dev.loadline.store.internal.rocks.Stores;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -68,6 +69,16 @@ public final class SegmentStores implements AutoCloseable {
    */
   public Path newSpillFile() {
     return folders.temporaries().resolve("query-" + spillFiles.incrementAndGet());
+  }
+
+  /** The same in a folder that is there. */
+  public Path newScratchFile() {
+    try {
+      Files.createDirectories(folders.temporaries());
+    } catch (IOException e) {
+      throw new StoreException("Could not create " + folders.temporaries() + ": " + e, e);
+    }
+    return newSpillFile();
   }
 
   public Path folderOf(int segment) {
@@ -149,6 +160,15 @@ public final class SegmentStores implements AutoCloseable {
     return holds.get(segment).runIfFree(removal);
   }
 
+  /** Deletes the segment's journal before the offset, and lets its store forget old outcomes. */
+  public void trim(int segment, long beforeOffset) {
+    journal.trim(segment, beforeOffset);
+    synchronized (this) {
+      Optional.ofNullable(newest.get(segment))
+          .ifPresent(store -> store.journalStartsAt(beforeOffset));
+    }
+  }
+
   /** Empty if the dataset takes no snapshots. */
   public Optional<SnapshotRepository> repository(int segment) {
     return Optional.ofNullable(dataset.snapshots())
@@ -183,8 +203,12 @@ public final class SegmentStores implements AutoCloseable {
     if (folded.isEmpty()) {
       return dataset.snapshots() == null && journal.oldest(segment) == 0;
     }
-    return !folded.get().journal().equals(journal.identity())
-        || store.place().offset() >= journal.oldest(segment);
+    if (!folded.get().journal().equals(journal.identity())) {
+      return true;
+    }
+    long start = journal.oldest(segment);
+    store.journalStartsAt(start);
+    return store.place().offset() >= start;
   }
 
   private SegmentStore replace(int segment) {
@@ -205,6 +229,7 @@ public final class SegmentStores implements AutoCloseable {
     folders.discard(folderOf(segment));
     folders.move(unpacked.get(), folderOf(segment));
     SegmentStore store = openAsItIs(segment);
+    store.journalStartsAt(journal.oldest(segment));
     LOG.info(
         "Segment {} starts from its snapshot at token {}.",
         segment,

@@ -191,7 +191,7 @@ public final class Backfill {
     segmentContext.activity().begin(ID);
     try {
       plan.get().forEach(trigger -> work.fire(trigger, context));
-      return work.effect(false);
+      return work.effect();
     } catch (LoadException e) {
       List<LoadError> errors = new ArrayList<>(e.errors());
       errors.add(

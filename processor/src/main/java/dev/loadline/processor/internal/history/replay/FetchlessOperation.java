@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.history.replay;
 
+import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
@@ -98,10 +99,19 @@ final class FetchlessOperation {
     log.endStep(kind, name, List.of());
   }
 
-  OperationResult effect(boolean dryRun) {
+  /** For what no command has asked for. */
+  OperationResult effect() {
+    return effect(log.steps(), false);
+  }
+
+  OperationResult effect(Command command) {
+    return effect(log.stepsFor(command), command.dryRun());
+  }
+
+  private OperationResult effect(List<Step> steps, boolean dryRun) {
     return new OperationResult(
         Outcome.Status.OK,
-        dryRun ? List.of() : log.steps(),
+        steps,
         log.tables(),
         dryRun ? log.diff() : null,
         List.of(),

@@ -19,6 +19,12 @@ public sealed interface JournalPoint {
    */
   boolean precedes(StreamToken token, Instant time);
 
+  /** Whether it names a command that the token has yet to reach. */
+  default boolean isAheadOf(StreamToken token) {
+    return this instanceof Before(List<StreamPosition> next)
+        && next.stream().anyMatch(at -> at.offset() > token.nextOffset(at.partition()));
+  }
+
   /** Before everything. */
   record Start() implements JournalPoint {
     @Override

@@ -74,7 +74,7 @@ final class Replay {
         .filter(trigger -> !trigger.outputs().isEmpty())
         .forEach(trigger -> work.fire(trigger, context));
     check(dataset, context, work);
-    return work.effect(order.command().dryRun());
+    return work.effect(order.command());
   }
 
   /** A table that nothing writes never goes back, nor does the watches' ledger. */

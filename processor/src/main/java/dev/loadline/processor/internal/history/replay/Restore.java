@@ -84,7 +84,7 @@ final class Restore {
         }
       }
     }
-    return work.effect(order.command().dryRun());
+    return work.effect(order.command());
   }
 
   /** To a trigger, a restore is a replace of its scope. */

@@ -43,9 +43,31 @@ record RestoreScope(Scope scope, List<String> tables, List<String> topics) {
     if (tables.isEmpty()) {
       throw noTable(written, dataset);
     }
+    command.tables().forEach(name -> requireAmong(tables, name, dataset));
+    List<Table> chosen =
+        tables.stream()
+            .filter(table -> command.tables().isEmpty() || command.tables().contains(table.name()))
+            .toList();
     Map<String, Scope.Selection> typed = new LinkedHashMap<>();
-    written.selections().forEach((key, value) -> typed.put(key, typed(key, value, tables)));
-    return of(new Scope(typed), tables, dataset);
+    written.selections().forEach((key, value) -> typed.put(key, typed(key, value, chosen)));
+    return of(new Scope(typed), chosen, dataset);
+  }
+
+  private static void requireAmong(List<Table> covered, String name, Definition dataset) {
+    if (covered.stream().noneMatch(table -> table.name().equals(name))) {
+      throw new LoadException(
+          ErrorCode.BAD_SCOPE,
+          !dataset.tables().containsKey(name)
+              ? "There is no table "
+                  + Names.quote(name)
+                  + "."
+                  + Names.hint(name, dataset.tables().keySet())
+              : isDerived(name, dataset)
+                  ? "Table %s is derived, and follows its inputs. Nothing was changed. Restore those."
+                      .formatted(name)
+                  : "Table %s lacks a column of the scope. Nothing was changed. Restore it by its own columns."
+                      .formatted(name));
+    }
   }
 
   /**

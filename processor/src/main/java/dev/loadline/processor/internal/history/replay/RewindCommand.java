@@ -64,8 +64,7 @@ public record RewindCommand(
         && next.getFirst().partition() == ImportedAnswers.PARTITION) {
       throw beforeTheImport();
     }
-    if (point instanceof JournalPoint.Before(List<StreamPosition> next)
-        && next.stream().anyMatch(at -> at.offset() > token.nextOffset(at.partition()))) {
+    if (point.isAheadOf(token)) {
       throw refusal(
           "lies in the future, since the token is now " + token,
           "Take a position or a token from loadline history.");

@@ -77,7 +77,7 @@ public record SealCommand(Command command, Seal.Origin origin) {
     work.step(Step.Kind.SEAL, "", RecordedAnswer.changes(edit.step()));
     work.list(edit.listed());
     deriveAgain(lifted, origin.id(), origin.time(), dataset, work, work::fire);
-    return work.effect(command.dryRun());
+    return work.effect(command);
   }
 
   /**

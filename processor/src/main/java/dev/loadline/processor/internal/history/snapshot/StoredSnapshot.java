@@ -3,6 +3,7 @@ package dev.loadline.processor.internal.history.snapshot;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.JournalPosition;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.store.internal.rocks.ExportedPartitions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -42,6 +43,11 @@ public final class StoredSnapshot {
     return commands.streamId().equals(manifest.commands());
   }
 
+  /** Whether its token is known to point into another. */
+  public boolean isOfAnotherThan(StreamIdentity commands) {
+    return manifest.commands() != null && !isOf(commands);
+  }
+
   /** What these take together, with each piece that they share counted once. */
   public static long bytesOf(List<StoredSnapshot> snapshots) {
     return snapshots.stream()
@@ -73,6 +79,12 @@ public final class StoredSnapshot {
   /** As {@link #read}, when they are asked for. */
   public Stream<byte[]> pieces() {
     return manifest.pieces().stream().map(this::contentOf);
+  }
+
+  /** Its partitions, for which only the pieces that they lie in are read. */
+  public ExportedPartitions partitions() {
+    return new ExportedPartitions(
+        manifest.pieces().size(), piece -> contentOf(manifest.pieces().get(piece)));
   }
 
   SnapshotManifest manifest() {

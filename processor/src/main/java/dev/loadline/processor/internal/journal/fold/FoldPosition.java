@@ -12,7 +12,8 @@ import java.io.IOException;
  * How far a store has folded its journal. It is written in the batch that holds the rows.
  *
  * @param commands the stream that the token points into
- * @param oldestKept no entry before this one still has its outcome in the store
+ * @param oldestKept each answer from this entry on is in the store, and an earlier one only while
+ *     its rows may be
  */
 public record FoldPosition(
     StreamIdentity journal,
@@ -23,9 +24,7 @@ public record FoldPosition(
 
   public void write(DataOutputStream out) throws IOException {
     BinaryFields.writeIdentity(out, journal);
-    out.writeLong(place.offset());
-    out.writeLong(place.record());
-    out.writeLong(place.entry());
+    place.write(out);
     BinaryFields.writeIdentity(out, commands);
     BinaryFields.writeText(out, token.toString());
     out.writeLong(oldestKept);
@@ -34,7 +33,7 @@ public record FoldPosition(
   public static FoldPosition read(DataInputStream in) throws IOException {
     return new FoldPosition(
         BinaryFields.readIdentity(in),
-        new JournalPosition(in.readLong(), in.readLong(), in.readLong()),
+        JournalPosition.read(in),
         BinaryFields.readIdentity(in),
         StreamToken.parse(BinaryFields.readText(in)),
         in.readLong());

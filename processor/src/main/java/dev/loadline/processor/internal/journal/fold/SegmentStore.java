@@ -14,6 +14,7 @@ import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.ExportedPartitions;
 import dev.loadline.store.internal.rocks.MetadataEntry;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StagedWrite;
@@ -24,14 +25,16 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A store that changes only by folding in the journal's commits, each in one write batch. Besides
- * its {@link StoredAnswers} it keeps three notes: {@code f}, how far it has {@link FoldPosition};
- * {@code s}, its schema as JSON; and {@code j}, how many joint commands it has, in 8 bytes.
+ * its {@link StoredAnswers} and its {@link JournalIndex} it keeps three notes: {@code f}, how far
+ * it has {@link FoldPosition}; {@code s}, its schema as JSON; and {@code j}, how many joint
+ * commands it has, in 8 bytes.
  */
 public final class SegmentStore implements AutoCloseable {
 
@@ -46,6 +49,8 @@ public final class SegmentStore implements AutoCloseable {
   private final Duration idRetention;
   private @Nullable FoldPosition folded;
   private Schema schema;
+  private boolean isIndexed;
+  private volatile long journalStart;
 
   /** Takes over the store, and closes it when it is closed. */
   public SegmentStore(Store store, Duration idRetention) {
@@ -54,6 +59,7 @@ public final class SegmentStore implements AutoCloseable {
     try (Snapshot now = store.snapshot()) {
       folded = foldedIn(now).orElse(null);
       schema = schemaIn(now);
+      isIndexed = new JournalIndex(now::notes).start().isPresent();
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -65,11 +71,33 @@ public final class SegmentStore implements AutoCloseable {
     return snapshot.note(FOLDED).map(note -> BinaryFields.decode(note, FoldPosition::read));
   }
 
+  /** The same for a store that may be on another node. */
+  public static Optional<FoldPosition> foldedIn(Notes notes) {
+    return notes
+        .first(FOLDED, Arrays.copyOf(FOLDED, 2))
+        .map(note -> BinaryFields.decode(note.value(), FoldPosition::read));
+  }
+
   public static Schema schemaIn(Snapshot snapshot) {
-    return snapshot
-        .note(SCHEMA)
-        .map(note -> SchemaJson.read(new String(note, UTF_8)))
-        .orElse(Schema.NONE);
+    return schemaOf(snapshot.note(SCHEMA));
+  }
+
+  public static Schema schemaIn(ExportedPartitions export) {
+    return schemaOf(export.note(SCHEMA));
+  }
+
+  private static Schema schemaOf(Optional<byte[]> note) {
+    return note.map(json -> SchemaJson.read(new String(json, UTF_8))).orElse(Schema.NONE);
+  }
+
+  /** If the store has forgotten answers, the time from which it has them all. */
+  public static Optional<Instant> trimmedBefore(Notes notes) {
+    // The first entry is a schema.
+    return foldedIn(notes)
+        .map(FoldPosition::oldestKept)
+        .filter(entry -> entry > 1)
+        .flatMap(new JournalIndex(notes)::answerFrom)
+        .map(answer -> answer.kept().time());
   }
 
   public static long jointCommitsIn(Snapshot snapshot) {
@@ -176,6 +204,10 @@ public final class SegmentStore implements AutoCloseable {
     // Forgetting comes first, so that an id which this commit uses again stays.
     List<MetadataEntry> notes = new ArrayList<>();
     long oldestKept = forgetOldAnswers(commit, notes);
+    if (!isIndexed) {
+      JournalIndex.startAt(place().entry(), schema, notes);
+    }
+    JournalIndex.add(commit, place(), notes);
     Schema newSchema = schema;
     for (JournalEntry entry : commit.entries()) {
       switch (entry) {
@@ -196,10 +228,30 @@ public final class SegmentStore implements AutoCloseable {
     notes.add(new MetadataEntry(FOLDED, BinaryFields.encode(after::write)));
     rows.commit(notes);
     folded = after;
+    isIndexed = true;
     schema = newSchema;
   }
 
-  /** The id's answer, unless a commit at this time could forget it. Any thread may ask. */
+  /** For a temporary store: keeps the index and the answers of a commit, and none of its rows. */
+  public void index(Commit commit, JournalPosition before) {
+    List<MetadataEntry> notes = new ArrayList<>();
+    JournalIndex.add(commit, before, notes);
+    for (JournalEntry entry : commit.entries()) {
+      if (entry instanceof JournalEntry.Answer answer) {
+        StoredAnswers.remember(answer, notes);
+      }
+    }
+    try (StagedWrite nothing = stage(Catalog.EMPTY, List.of())) {
+      nothing.commit(notes);
+    }
+  }
+
+  /** Lets later folds forget answers from before this offset. Any thread may call it. */
+  public void journalStartsAt(long offset) {
+    journalStart = offset;
+  }
+
+  /** The id's answer, unless the id has expired by this time. Any thread may ask. */
   public Optional<StoredAnswers.Kept> remembered(Snapshot snapshot, String id, Instant now) {
     return new StoredAnswers(snapshot)
         .find(id, () -> foldedIn(snapshot).map(FoldPosition::oldestKept).orElse(0L), cutOff(now));
@@ -209,17 +261,21 @@ public final class SegmentStore implements AutoCloseable {
     return folded == null ? 0 : folded.oldestKept();
   }
 
-  /** Answers from before this time are forgotten, whether or not they are still in the store. */
+  /**
+   * Ids from before this time have expired, whether or not their answers are still in the store.
+   */
   public Instant cutOff(Instant now) {
     boolean sinceEver = idRetention.compareTo(Duration.between(Instant.EPOCH, now)) > 0;
     return sinceEver ? Instant.EPOCH : now.minus(idRetention);
   }
 
   private long forgetOldAnswers(Commit commit, List<MetadataEntry> notes) {
-    long from = oldestKept();
-    long to = Math.min(place().entry(), from + commit.entries().size() + FORGET_AHEAD);
+    if (journalStart == 0) {
+      return oldestKept();
+    }
     try (Snapshot now = store.snapshot()) {
-      return new StoredAnswers(now).forget(from, to, cutOff(commit.time()), notes);
+      return new OutcomeSweep(now, commit.entries().size() + FORGET_AHEAD, notes)
+          .run(oldestKept(), journalStart, cutOff(commit.time()));
     }
   }
 

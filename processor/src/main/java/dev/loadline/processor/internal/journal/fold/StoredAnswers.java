@@ -5,16 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.processor.internal.journal.BinaryFields;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.store.internal.rocks.MetadataEntry;
+import dev.loadline.store.internal.rocks.Note;
 import dev.loadline.store.internal.rocks.Snapshot;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The answers that a store keeps, as notes made of {@link BinaryFields}.
@@ -25,6 +28,8 @@ import java.util.stream.LongStream;
  * </pre>
  */
 public record StoredAnswers(Snapshot store) {
+
+  static final char OUTCOME = 'o';
 
   /** Bounds the work for an old id, when many answers are waiting to be forgotten. */
   private static final int LOOK_BACK = 1000;
@@ -56,14 +61,41 @@ public record StoredAnswers(Snapshot store) {
     }
   }
 
+  /** A kept answer, and the number of its entry. */
+  public record Numbered(long entry, Kept kept) {
+    static Numbered of(Note note) {
+      return new Numbered(Notes.entryOf(note), BinaryFields.decode(note.value(), Kept::read));
+    }
+  }
+
+  /** The newest answer that is kept before the entry. */
+  public Optional<Numbered> before(long entry) {
+    return entry <= 0
+        ? Optional.empty()
+        : at(entry - 1)
+            .map(kept -> new Numbered(entry - 1, kept))
+            .or(() -> store.lastNote(outcomeKey(0), outcomeKey(entry)).map(Numbered::of));
+  }
+
+  /** All that are kept, oldest first. */
+  public Iterator<Kept> all() {
+    JournalIndex index = new JournalIndex(store::notes);
+    return Stream.iterate(
+            index.answerFrom(0),
+            Optional::isPresent,
+            last -> index.answerFrom(last.orElseThrow().entry() + 1))
+        .map(answer -> answer.orElseThrow().kept())
+        .iterator();
+  }
+
   /** The id's answer: the one that used it up, or else the newest. */
   public Optional<Kept> find(String id) {
     return entryOf(id).flatMap(this::at);
   }
 
   /**
-   * As {@link #find(String)}, less what {@link #forget} would take. Answers go in their order, so
-   * one that got its time from a clock that was set back lasts as long as those before it.
+   * As {@link #find(String)}, less the ids that have expired. They do so in their order, so one
+   * that got its time from a clock that was set back lasts as long as those before it.
    */
   Optional<Kept> find(String id, LongSupplier oldestKept, Instant cutOff) {
     return entryOf(id)
@@ -72,10 +104,12 @@ public record StoredAnswers(Snapshot store) {
   }
 
   private boolean lasts(long entry, long oldestKept, Instant cutOff) {
-    return LongStream.concat(
-            LongStream.iterate(entry, each -> each > oldestKept, each -> each - 1).limit(LOOK_BACK),
-            LongStream.of(oldestKept))
-        .anyMatch(each -> at(each).filter(kept -> !kept.time.isBefore(cutOff)).isPresent());
+    return entry >= oldestKept
+        && LongStream.concat(
+                LongStream.iterate(entry, each -> each > oldestKept, each -> each - 1)
+                    .limit(LOOK_BACK),
+                LongStream.of(oldestKept))
+            .anyMatch(each -> at(each).filter(kept -> !kept.time.isBefore(cutOff)).isPresent());
   }
 
   static void remember(JournalEntry.Answer answer, List<MetadataEntry> notes) {
@@ -89,25 +123,23 @@ public record StoredAnswers(Snapshot store) {
     }
   }
 
-  /**
-   * Adds the notes that forget answers from before the cut-off, among these entries.
-   *
-   * @return the first entry that stays
-   */
-  long forget(long from, long to, Instant cutOff, List<MetadataEntry> notes) {
-    for (long entry = from; entry < to; entry++) {
+  /** Whether all answers from the first entry to the last are from before the time. */
+  boolean areBefore(long first, long last, Instant time) {
+    return LongStream.rangeClosed(first, last)
+        .allMatch(entry -> at(entry).filter(kept -> !kept.time.isBefore(time)).isEmpty());
+  }
+
+  /** Adds the notes that forget the answers from the first entry to the last. */
+  void forget(long first, long last, List<MetadataEntry> notes) {
+    for (long entry = first; entry <= last; entry++) {
       Optional<Kept> kept = at(entry);
       if (kept.isPresent()) {
-        if (!kept.get().time.isBefore(cutOff)) {
-          return entry;
-        }
         notes.add(new MetadataEntry(outcomeKey(entry), null));
         if (entryOf(kept.get().id).equals(Optional.of(entry))) {
           notes.add(new MetadataEntry(idKey(kept.get().id), null));
         }
       }
     }
-    return to;
   }
 
   private Optional<Long> entryOf(String id) {
@@ -120,7 +152,7 @@ public record StoredAnswers(Snapshot store) {
   }
 
   private static byte[] outcomeKey(long entry) {
-    return ByteBuffer.allocate(1 + Long.BYTES).put((byte) 'o').putLong(entry).array();
+    return Notes.key(OUTCOME, entry);
   }
 
   private static byte[] idKey(String id) {

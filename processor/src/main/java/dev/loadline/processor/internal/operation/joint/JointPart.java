@@ -28,7 +28,9 @@ public record JointPart(Instant time, Deliveries deliveries, boolean coordinates
     Map<String, Outcome.TableDiff> diff = whole.diff();
     return new OperationResult(
         whole.status(),
-        diff == null ? Stream.concat(whole.steps().stream(), Stream.of(MARK)).toList() : List.of(),
+        diff == null
+            ? Stream.concat(whole.steps().stream(), Stream.of(MARK)).toList()
+            : whole.steps(),
         counted(whole.tables(), dataset),
         diff == null ? null : counted(diff, dataset),
         whole.sources(),

@@ -13,6 +13,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The segments' operations as one stream: each whole, and the earliest at hand first. */
@@ -20,6 +22,7 @@ public final class MergedChanges implements AutoCloseable {
   private final List<SegmentChanges> segments = new ArrayList<>();
   private final boolean follows;
   private @Nullable SegmentChanges open;
+  private final SortedSet<Instant> starts = new TreeSet<>();
 
   /**
    * Reads the journal up to the point.
@@ -37,6 +40,11 @@ public final class MergedChanges implements AutoCloseable {
         try (RetainedHistory past = ports.loader().stores().past(segment)) {
           StartPointSearch.Found start =
               found.isPresent() ? found.get().get(segment) : oldest(past);
+          if (found.isEmpty() && !past.isWhole()) {
+            past.snapshots().stream()
+                .filter(snapshot -> snapshot.place().equals(start.entry().commit()))
+                .forEach(snapshot -> starts.add(snapshot.taken()));
+          }
           segments.add(new SegmentChanges(segment, past, start, ports.scratches()));
         }
       }
@@ -44,6 +52,11 @@ public final class MergedChanges implements AutoCloseable {
       close();
       throw e;
     }
+  }
+
+  /** If it starts where the journal has been trimmed, the time before which changes are missing. */
+  public Optional<Instant> trimmedBefore() {
+    return starts.reversed().stream().findFirst();
   }
 
   /** Empty at the journal's end, which is never inside an operation. */

@@ -63,7 +63,7 @@ class KeptOutcomesTest extends OnSteppedNode {
   }
 
   @Test
-  void oldOutcomesLeaveTheStoreButAnIdThatWasUsedAgainStays() {
+  void anOutcomeOutlastsItsIdWhichCanBeUsedAgain() {
     node.run(load().id("old"));
     node.run(load().id("reused"));
     node.time = node.time.plus(Duration.ofDays(20));
@@ -73,7 +73,7 @@ class KeptOutcomesTest extends OnSteppedNode {
     Outcome reused = node.run(load(trade(MON, "a")).id("reused"));
     node.run(load());
 
-    assertThat(kept("old")).isEmpty();
+    assertThat(kept("old")).isPresent();
     assertThat(kept("recent")).isPresent();
     assertThat(kept("reused")).contains(reused);
   }
