@@ -274,6 +274,7 @@
             <runOrder>${test.order}</runOrder>
             <environmentVariables>
               <LOADLINE_NODE_CACHE>now</LOADLINE_NODE_CACHE>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
             <includeJUnit5Engines>
               <engine>junit-jupiter</engine>

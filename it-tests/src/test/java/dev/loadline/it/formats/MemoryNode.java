@@ -29,11 +29,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** One segment on streams in memory, at a time that stands still. */
-final class MemoryNode implements AutoCloseable {
+public final class MemoryNode implements AutoCloseable {
 
   static final Instant TIME = Instant.parse("2026-01-01T00:00:00Z");
 
-  final MemoryJournal journal = new MemoryJournal("journal");
+  public final MemoryJournal journal = new MemoryJournal("journal");
   final MemoryCommands commands = new MemoryCommands("commands");
 
   private final Path dataDir;
@@ -43,18 +43,18 @@ final class MemoryNode implements AutoCloseable {
   private Dataset dataset;
   private Loader loader;
 
-  MemoryNode(Path dataDir) {
+  public MemoryNode(Path dataDir) {
     this.dataDir = dataDir;
   }
 
-  void start(Dataset next) {
+  public void start(Dataset next) {
     stop();
     dataset = next;
     loader = Loader.open(dataset, ports, dataDir, Set.of());
     settle();
   }
 
-  Outcome run(Command.Builder command) {
+  public Outcome run(Command.Builder command) {
     return run(CommandJson.write(command.build()));
   }
 
@@ -66,25 +66,31 @@ final class MemoryNode implements AutoCloseable {
     return OutcomeJson.read(journal.outcomesAfter(earlier).getFirst().json());
   }
 
-  Loader loader() {
+  public Loader loader() {
     return loader;
   }
 
-  List<Row> rows(String table) {
+  public List<Row> rows(String table) {
     try (Reading reading = loader.read(Duration.ZERO)) {
       return reading.query(table).list();
     }
   }
 
-  void snapshot() {
-    new Snapshotter(Definition.of(dataset).snapshots(), loader, ports, segment -> 0, 0).take();
+  public void snapshot() {
+    snapshot(0);
+  }
+
+  /** The journal may be trimmed up to the offset. */
+  public void snapshot(long oldestNeeded) {
+    new Snapshotter(Definition.of(dataset).snapshots(), loader, ports, segment -> oldestNeeded, 0)
+        .take();
   }
 
   Verification verify() {
     return Verifier.verify(Definition.of(dataset), loader, ports, 0);
   }
 
-  void stop() {
+  public void stop() {
     if (loader != null) {
       loader.workers().forEach(SegmentWorker::release);
       loader.close();

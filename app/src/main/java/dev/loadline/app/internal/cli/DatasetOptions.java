@@ -5,6 +5,11 @@ import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.connectors.files.S3;
+import dev.loadline.connectors.internal.files.PathPattern;
+import dev.loadline.processor.internal.storage.ObjectPath;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +17,13 @@ import picocli.CommandLine.Option;
 
 /** Which dataset a verb is about, and what overrides its file. */
 final class DatasetOptions {
+  private static final Path DEFAULT_FILE = Path.of("loadline.yaml");
 
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
       description = "The dataset file. Default: ./loadline.yaml")
-  Path file = Path.of("loadline.yaml");
+  Path file = DEFAULT_FILE;
 
   @Option(names = "--data-dir", paramLabel = "DIR", description = "Overrides the file's dataDir.")
   @Nullable Path dataDir;
@@ -41,6 +47,22 @@ final class DatasetOptions {
     DatasetFile.Location stated = DatasetFile.locate(file, console.environment());
     return new DatasetFile.Location(
         dataDirOr(stated.dataDir()), stated.embeddedBroker(), stated.hasTokens());
+  }
+
+  /** A local folder, or one in the dataset file's S3. With no such file, the SDK finds its S3. */
+  Path folder(String name, Console console) {
+    try {
+      if (ObjectPath.isUrl(name)) {
+        boolean stated = Files.exists(file) || !file.equals(DEFAULT_FILE);
+        return (stated ? DatasetFile.s3(file, console.environment()) : S3.DEFAULT).folder(name);
+      }
+      if (PathPattern.hasScheme(name)) {
+        throw new UsageException("FOLDER must be a local folder, or s3://bucket/folder.");
+      }
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new UsageException(e.getMessage() + ".");
+    }
   }
 
   int httpPortOr(int otherwise) {

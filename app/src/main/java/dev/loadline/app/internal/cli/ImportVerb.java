@@ -12,7 +12,6 @@ import dev.loadline.processor.internal.history.snapshot.SnapshotException;
 import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
 import dev.loadline.processor.internal.journal.JournalException;
 import dev.loadline.processor.internal.operation.SegmentActivity.Progress;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -26,8 +25,10 @@ final class ImportVerb implements Verb {
   /** Where there is no terminal, progress is a line at most this often. */
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(2);
 
-  @Parameters(paramLabel = "FOLDER", description = "A backup, or a folder of snapshots.")
-  Path folder = Path.of("");
+  @Parameters(
+      paramLabel = "FOLDER",
+      description = "A backup, or a folder of snapshots. It may be in s3://.")
+  String folder = "";
 
   @Mixin DatasetOptions dataset = new DatasetOptions();
   @Mixin FormatOptions output = new FormatOptions();
@@ -38,7 +39,7 @@ final class ImportVerb implements Verb {
   public ExitStatus run(Console console) {
     NodeSettings settings = dataset.settings(dataset.read(console), Lifetime.TEMPORARY);
     try (ProgressBar bar = new ProgressBar(console)) {
-      Backup backup = Backup.in(folder.toAbsolutePath().normalize());
+      Backup backup = Backup.in(dataset.folder(folder, console).toAbsolutePath().normalize());
       Map<String, Long> imported =
           OfflineImport.run(
               settings, backup, console.errIsTerminal() ? bar::show : step -> tell(step, console));

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.config;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
 import dev.loadline.app.internal.protocol.Credentials;
 import dev.loadline.app.internal.protocol.HttpSettings;
+import dev.loadline.connectors.files.S3;
 import dev.loadline.processor.dataset.Dataset;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,6 +55,15 @@ public record DatasetFile(
    */
   public static Credentials credentials(Path file, Map<String, String> environment) {
     return read(file, environment, DatasetReader::credentials);
+  }
+
+  /**
+   * Reads only where its {@code s3://} paths lead.
+   *
+   * @throws ConfigException if the file is not YAML, or its {@code s3} is wrong
+   */
+  public static S3 s3(Path file, Map<String, String> environment) {
+    return read(file, environment, DatasetReader::s3);
   }
 
   private static <T> T read(

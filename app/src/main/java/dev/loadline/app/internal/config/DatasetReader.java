@@ -63,6 +63,10 @@ final class DatasetReader {
     return root.find("http").map(new HttpReader(folder)::credentials).orElse(Credentials.NONE);
   }
 
+  S3 s3() {
+    return root.find("s3").map(DatasetPaths::readS3).orElse(S3.DEFAULT);
+  }
+
   DatasetFile datasetFile() {
     Section top = new Section(root, KEYS);
     Path dataDir = dataDir();

@@ -45,6 +45,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
   private static void setLevels(LoggerContext context, Level own, Level libraries) {
     context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(own);
     LIBRARIES.forEach(name -> context.getLogger(name).setLevel(libraries));
+    // The AWS SDK logs each request's headers, and so a session's token.
+    context.getLogger("software.amazon").setLevel(Level.OFF);
   }
 
   private static ConsoleAppender<ILoggingEvent> standardError(LoggerContext context) {

@@ -1,7 +1,7 @@
 package dev.loadline.connectors.internal.files;
 
-import dev.loadline.connectors.internal.s3.RequestThreads;
 import dev.loadline.processor.internal.ingest.split.ScratchFetch;
+import dev.loadline.processor.internal.storage.RequestQueue;
 import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.store.internal.PrivateFiles;
@@ -149,7 +149,7 @@ final class DiskInput implements FileInput, Closeable {
     if (download != null) {
       return Storage.of(download).read(download, file.stamp(), from);
     }
-    byte[] first = RequestThreads.await(start);
+    byte[] first = RequestQueue.await(start);
     int known = (int) Math.min(from, first.length);
     return new ProxyInputStream(
         new SequenceInputStream(

@@ -1,6 +1,6 @@
 package dev.loadline.connectors.internal.files;
 
-import dev.loadline.connectors.internal.s3.RequestThreads;
+import dev.loadline.processor.internal.storage.Storage;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,12 +35,13 @@ final class Prefetch implements AutoCloseable {
     while (coming.hasNext() && ahead.size() <= OBJECTS) {
       FoundFile next = coming.next();
       ahead.add(
-          RequestThreads.start(
-              () -> {
-                try (InputStream bytes = next.open(0)) {
-                  return bytes.readNBytes((int) Math.min(START_BYTES, next.stamp().size()));
-                }
-              }));
+          Storage.of(next.location())
+              .start(
+                  () -> {
+                    try (InputStream bytes = next.open(0)) {
+                      return bytes.readNBytes((int) Math.min(START_BYTES, next.stamp().size()));
+                    }
+                  }));
     }
     return ahead.removeFirst();
   }

@@ -2,6 +2,7 @@ package dev.loadline.connectors.internal.s3;
 
 import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.processor.internal.storage.ObjectPath;
+import dev.loadline.processor.internal.storage.RequestQueue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -86,7 +87,7 @@ final class RangeStream extends InputStream {
     if (ahead.isEmpty()) {
       return false;
     }
-    current = RequestThreads.await(ahead.getFirst());
+    current = RequestQueue.await(ahead.getFirst());
     ahead.removeFirst();
     taken++;
     return true;

@@ -5,6 +5,7 @@ import dev.loadline.processor.internal.hash.Sha256;
 import dev.loadline.processor.internal.storage.FileStamp;
 import dev.loadline.processor.internal.storage.FileStatus;
 import dev.loadline.processor.internal.storage.ObjectPath;
+import dev.loadline.processor.internal.storage.RequestQueue;
 import dev.loadline.processor.internal.storage.StorageException;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -141,14 +142,14 @@ final class S3Requests {
     }
   }
 
-  byte[] getAll(ObjectPath file) throws IOException {
+  byte[] getUpTo(ObjectPath file, int mostBytes) throws IOException {
     return call(
         file,
         () ->
             client.getObject(
                 get -> get.bucket(file.bucket()).key(file.key()),
                 (answer, body) -> {
-                  byte[] all = new byte[Math.toIntExact(answer.contentLength())];
+                  byte[] all = new byte[(int) Math.min(answer.contentLength(), mostBytes)];
                   fill(body, all, all.length);
                   return all;
                 }));
@@ -243,7 +244,7 @@ final class S3Requests {
                         : "the request to S3 failed (" + first.getClass().getSimpleName() + ")");
           }
         };
-    return RequestThreads.await(RequestThreads.start(translated));
+    return RequestQueue.await(RequestThreads.start(translated));
   }
 
   private static IOException refused(ObjectPath place, S3Exception refusal) {

@@ -20,6 +20,8 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -88,8 +90,8 @@ public final class S3Storage implements Storage {
   }
 
   @Override
-  public byte[] readAll(Path file) throws IOException {
-    return requests().getAll((ObjectPath) file);
+  public byte[] readUpTo(Path file, int mostBytes) throws IOException {
+    return requests().getUpTo((ObjectPath) file, mostBytes);
   }
 
   @Override
@@ -131,6 +133,11 @@ public final class S3Storage implements Storage {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
+  }
+
+  @Override
+  public <T> Future<T> start(Callable<T> request) {
+    return RequestThreads.start(request);
   }
 
   @Override

@@ -8,12 +8,9 @@ import dev.loadline.processor.dataset.TopicBatches;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.dataset.builtin.DatasetOutline;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
-import dev.loadline.processor.internal.watch.plan.Watchable;
 import dev.loadline.processor.projection.Projection;
-import dev.loadline.processor.source.Source;
 import dev.loadline.processor.trigger.RowTrigger;
 import dev.loadline.store.Column;
-import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.type.SchemaEdits;
 import java.time.Duration;
@@ -28,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -193,20 +189,5 @@ public record Definition(
 
   private static <T> Map<String, T> ordered(Map<String, T> parts) {
     return Collections.unmodifiableMap(new LinkedHashMap<>(parts));
-  }
-
-  /** What a file's path says of its topic's placeholders, as values of the table's columns. */
-  public Map<String, Object> valuesInPath(String topic, String file, Table table) {
-    Source source = Optional.ofNullable(topics().get(topic)).map(Topic::source).orElse(null);
-    if (!(source instanceof Watchable files)) {
-      return Map.of();
-    }
-    Function<String, ColumnType> types =
-        name ->
-            table
-                .findColumn(name)
-                .map(Column::type)
-                .orElseGet(() -> source.placeholders().getOrDefault(name, ColumnType.STRING));
-    return files.watchedFolder(types, Optional.empty()).valuesOf(file).orElse(Map.of());
   }
 }

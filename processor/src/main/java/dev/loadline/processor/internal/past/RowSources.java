@@ -4,11 +4,16 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.journal.Step;
+import dev.loadline.processor.internal.storage.PathPlaceholders;
+import dev.loadline.processor.source.Source;
+import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.internal.codec.TableLayout;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Says in words where an operation got a row of one table from. */
@@ -65,10 +70,18 @@ record RowSources(Definition dataset, TableLayout table, Outcome outcome) {
   }
 
   private boolean mayHold(Outcome.SourceCounts file, Row row) {
-    return dataset
-        .valuesInPath(file.topic(), String.valueOf(file.file()), table.table())
-        .entrySet()
-        .stream()
+    Source source = topic(file.topic()).map(Topic::source).orElse(null);
+    if (!(source instanceof PathPlaceholders paths)) {
+      return true;
+    }
+    Function<String, ColumnType> types =
+        name ->
+            table
+                .table()
+                .findColumn(name)
+                .map(Column::type)
+                .orElseGet(() -> source.placeholders().getOrDefault(name, ColumnType.STRING));
+    return paths.valuesIn(String.valueOf(file.file()), types).entrySet().stream()
         .filter(value -> row.columns().contains(value.getKey()) && row.get(value.getKey()) != null)
         .allMatch(value -> value.getValue().equals(row.get(value.getKey())));
   }

@@ -12,6 +12,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** The file system. */
@@ -52,8 +55,10 @@ final class LocalStorage implements Storage {
   }
 
   @Override
-  public byte[] readAll(Path file) throws IOException {
-    return Files.readAllBytes(file);
+  public byte[] readUpTo(Path file, int mostBytes) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return bytes.readNBytes(mostBytes);
+    }
   }
 
   /** It never writes into a file that exists, which may have other names. */
@@ -84,6 +89,13 @@ final class LocalStorage implements Storage {
   @Override
   public void deleteFolder(Path folder) throws IOException {
     DurableFiles.delete(folder);
+  }
+
+  @Override
+  public <T> Future<T> start(Callable<T> request) {
+    FutureTask<T> task = new FutureTask<>(request);
+    task.run();
+    return task;
   }
 
   private static Path createFolder(Path folder) throws IOException {

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +79,8 @@ public interface Storage {
    */
   InputStream read(Path file, FileStamp version, long from) throws IOException;
 
-  /** All of a small file, or a {@link NoSuchFileException}. */
-  byte[] readAll(Path file) throws IOException;
+  /** All of a file, cut off after so many bytes, or a {@link NoSuchFileException}. */
+  byte[] readUpTo(Path file, int mostBytes) throws IOException;
 
   /**
    * Makes or replaces a file, and the folders above it. It appears whole and durable, or not at
@@ -109,6 +111,25 @@ public interface Storage {
 
   /** Deletes a folder with all in it, if it is there. */
   void deleteFolder(Path folder) throws IOException;
+
+  /** Runs work that waits for this storage: beside the caller, where that saves time. */
+  <T> Future<T> start(Callable<T> request);
+
+  static boolean exists(Path path) throws IOException {
+    return of(path).stat(path).isPresent();
+  }
+
+  /** The folders in a folder, by name; none if it is no folder itself. */
+  static List<Path> foldersIn(Path folder) throws IOException {
+    if (isLocal(folder) && !Files.isDirectory(folder)) {
+      return List.of();
+    }
+    return entriesOf(folder, "").stream()
+        .filter(
+            one -> one.listed() != null ? one.listed().isFolder() : Files.isDirectory(one.path()))
+        .map(Entry::path)
+        .toList();
+  }
 
   /** The whole of {@link #list}, by name. */
   static List<Entry> entriesOf(Path folder, String start) throws IOException {

@@ -2,7 +2,8 @@ package dev.loadline.processor.internal.history.snapshot;
 
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.hash.Sha256;
-import dev.loadline.processor.internal.storage.DurableFiles;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,10 +46,10 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
    */
   public static Backup in(Path folder) {
     try {
-      if (Files.exists(folder.resolve(BackupWriter.INDEX))) {
+      if (Storage.exists(folder.resolve(BackupWriter.INDEX))) {
         return listedIn(folder);
       }
-      if (Files.exists(folder.resolve("segment-0").resolve(SnapshotManifest.FILE))) {
+      if (Storage.exists(folder.resolve("segment-0").resolve(SnapshotManifest.FILE))) {
         throw new SnapshotException(
             "The backup in %s was cut short, since its file \"%s\" is missing. Take it again."
                 .formatted(folder, BackupWriter.INDEX));
@@ -62,6 +63,11 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
   /** Whether the name is one that a {@link BackupWriter} gives, and so stays within its folder. */
   public static boolean hasFile(String path) {
     return path.matches("backup|segment-\\d{1,3}(\\.tail)?/(manifest|[0-9a-f]{64})");
+  }
+
+  /** Whether such a file is one of those with rows, which may be written in any order. */
+  public static boolean isPiece(String path) {
+    return !path.equals(BackupWriter.INDEX) && !path.endsWith(SnapshotManifest.FILE);
   }
 
   /** Reads it all, and throws at the first file that does not match its checksum. */
@@ -85,11 +91,12 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
   private static Backup listedIn(Path folder) throws IOException {
     Path file = folder.resolve(BackupWriter.INDEX);
     try {
-      List<String> lines = SnapshotManifest.linesOf(Files.readAllBytes(file));
+      List<String> lines = SnapshotManifest.linesOf(SnapshotManifest.bytesOf(file));
       Map<String, StoredSnapshot> listed = new HashMap<>();
       for (String line : SnapshotManifest.all(lines, "folder")) {
         String name = line.substring(0, line.indexOf(' '));
-        byte[] manifest = Files.readAllBytes(folder.resolve(name).resolve(SnapshotManifest.FILE));
+        byte[] manifest =
+            SnapshotManifest.bytesOf(folder.resolve(name).resolve(SnapshotManifest.FILE));
         if (!line.equals(name + " " + Sha256.hex(manifest))) {
           throw new IllegalArgumentException("the manifest in " + name + " is not its own");
         }
@@ -115,10 +122,14 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
   }
 
   private static Path onlyDatasetIn(Path folder) throws IOException {
-    List<Path> datasets =
-        Stream.concat(Stream.of(folder), DurableFiles.list(folder).stream())
-            .filter(each -> Files.isDirectory(each.resolve("segment-0")))
-            .toList();
+    List<Path> inner = Storage.foldersIn(folder);
+    List<Path> datasets = new ArrayList<>();
+    for (Path each : Stream.concat(Stream.of(folder), inner.stream()).toList()) {
+      Path first = each.resolve("segment-0");
+      if (Storage.isLocal(first) ? Files.isDirectory(first) : Storage.hasEntries(first)) {
+        datasets.add(each);
+      }
+    }
     if (datasets.size() != 1) {
       throw new SnapshotException(
           datasets.isEmpty()
@@ -130,11 +141,11 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
   }
 
   private static Backup newestSnapshotsIn(Path folder) throws IOException {
-    if (Files.exists(folder.resolve(BackupWriter.INDEX))) {
+    if (Storage.exists(folder.resolve(BackupWriter.INDEX))) {
       return listedIn(folder);
     }
     long count =
-        DurableFiles.list(folder).stream()
+        Storage.foldersIn(folder).stream()
             .filter(each -> SEGMENT.matcher(String.valueOf(each.getFileName())).matches())
             .count();
     List<Part> parts = new ArrayList<>();
@@ -146,24 +157,23 @@ public record Backup(Path folder, @Nullable StreamToken token, List<Part> segmen
 
   private static StoredSnapshot newestIn(Path segment) throws IOException {
     List<String> faults = new ArrayList<>();
-    for (Path folder : DurableFiles.list(segment).reversed()) {
-      if (SnapshotName.parse(folder)
-          .filter(n -> n.state() == SnapshotName.State.WHOLE)
-          .isPresent()) {
-        try {
-          byte[] manifest = Files.readAllBytes(folder.resolve(SnapshotManifest.FILE));
-          StoredSnapshot snapshot = new StoredSnapshot(folder, SnapshotManifest.decode(manifest));
-          snapshot.read(piece -> {});
-          return snapshot;
-        } catch (SnapshotManifest.NewerFormatException e) {
-          throw new SnapshotException("The snapshot " + folder + " " + e.getMessage(), e);
-        } catch (NoSuchFileException | IllegalArgumentException | SnapshotException e) {
-          faults.add(
-              e instanceof SnapshotException
-                  ? e.getMessage()
-                  : "The snapshot " + folder + " has no sound manifest.");
-          LoggerFactory.getLogger(Backup.class).warn("{} An older one is tried.", faults.getLast());
+    for (SnapshotName name : SnapshotName.wholeAmong(SnapshotName.allIn(segment)).reversed()) {
+      Path folder = name.in(segment);
+      try {
+        StoredSnapshot snapshot = new StoredSnapshot(folder, SnapshotManifest.of(folder));
+        snapshot.read(piece -> {});
+        return snapshot;
+      } catch (SnapshotManifest.NewerFormatException e) {
+        throw new SnapshotException("The snapshot " + folder + " " + e.getMessage(), e);
+      } catch (NoSuchFileException | IllegalArgumentException | SnapshotException e) {
+        if (e.getCause() instanceof StorageException outage) {
+          throw outage;
         }
+        faults.add(
+            e instanceof SnapshotException
+                ? e.getMessage()
+                : "The snapshot " + folder + " has no sound manifest.");
+        LoggerFactory.getLogger(Backup.class).warn("{} An older one is tried.", faults.getLast());
       }
     }
     throw new SnapshotException(

@@ -7,10 +7,9 @@ import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.JournalTail;
-import dev.loadline.processor.internal.storage.DurableFiles;
+import dev.loadline.processor.internal.storage.Storage;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +48,7 @@ public final class LostJournalCheck {
     String own = prefix + URLEncoder.encode(journal.identity().streamId(), UTF_8);
     List<Path> others = new ArrayList<>();
     try {
-      for (Path folder : foldersIn(root)) {
+      for (Path folder : Storage.foldersIn(root)) {
         String name = String.valueOf(folder.getFileName());
         if (name.startsWith(prefix)
             && name.length() == own.length()
@@ -69,20 +68,12 @@ public final class LostJournalCheck {
   }
 
   private static boolean holdsSnapshot(Path journal) throws IOException {
-    for (Path segment : foldersIn(journal)) {
-      if (foldersIn(segment).stream()
-          .flatMap(folder -> SnapshotName.parse(folder).stream())
-          .anyMatch(name -> name.state() == SnapshotName.State.WHOLE)) {
+    for (Path segment : Storage.foldersIn(journal)) {
+      if (!SnapshotName.wholeAmong(SnapshotName.allIn(segment)).isEmpty()) {
         return true;
       }
     }
     return false;
-  }
-
-  private static List<Path> foldersIn(Path folder) throws IOException {
-    return Files.isDirectory(folder)
-        ? DurableFiles.list(folder).stream().filter(Files::isDirectory).toList()
-        : List.of();
   }
 
   private static boolean isEmpty(Journal journal, int segment) {

@@ -5,9 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.JournalPosition;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * commands [the command stream's id]   not in format 1
  * token [token]
  * taken [time]
- * piece [SHA-256] [bytes]          one line for each
+ * piece [SHA-256] [bytes] [upload]   one line for each. Only a shared one has an upload
  * checksum [SHA-256 of all lines before]
  * </pre>
  */
@@ -40,8 +44,11 @@ record SnapshotManifest(
   static final String FILE = "manifest";
   static final int FORMAT = 2;
 
+  /** Enough for the pieces of two terabytes. */
+  private static final int MOST_BYTES = 256 << 20;
+
   private static final String CHECKSUM = "checksum ";
-  private static final Pattern PIECE = Pattern.compile("[0-9a-f]{64} \\d+");
+  private static final Pattern PIECE = Pattern.compile("[0-9a-f]{64} \\d+( [-0-9a-f]{36})?");
 
   /** The manifest is whole, but a later Loadline's. */
   static final class NewerFormatException extends Exception {
@@ -64,7 +71,10 @@ record SnapshotManifest(
     text.append(commands == null ? "" : "commands " + commands + "\n");
     text.append("token " + token + "\n");
     text.append("taken " + taken + "\n");
-    pieces.forEach(piece -> text.append("piece " + piece.checksum() + " " + piece.bytes() + "\n"));
+    for (SnapshotPiece piece : pieces) {
+      text.append("piece " + piece.checksum() + " " + piece.bytes());
+      text.append(piece.upload() == null ? "\n" : " " + piece.upload() + "\n");
+    }
     return signed(text.toString()).getBytes(UTF_8);
   }
 
@@ -89,6 +99,15 @@ record SnapshotManifest(
     } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
       throw new IllegalArgumentException("its manifest was not written by Loadline", e);
     }
+  }
+
+  /** The manifest in a snapshot's folder, as {@link #decode} reads it. */
+  static SnapshotManifest of(Path snapshot) throws IOException, NewerFormatException {
+    return decode(bytesOf(snapshot.resolve(FILE)));
+  }
+
+  static byte[] bytesOf(Path file) throws IOException {
+    return Storage.of(file).readUpTo(file, MOST_BYTES);
   }
 
   /** The lines of a {@link #signed} text in a format that this reads. */
@@ -120,7 +139,10 @@ record SnapshotManifest(
       throw new IllegalArgumentException(line);
     }
     String[] fields = line.split(" ", -1);
-    return new SnapshotPiece(fields[0], Long.parseLong(fields[1]));
+    return new SnapshotPiece(
+        fields[0],
+        Long.parseLong(fields[1]),
+        fields.length > 2 ? UUID.fromString(fields[2]) : null);
   }
 
   static String first(List<String> lines, String name) {

@@ -1,5 +1,7 @@
 package dev.loadline.processor.internal.history.snapshot;
 
+import dev.loadline.processor.internal.storage.Storage;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -43,6 +45,18 @@ record SnapshotName(long offset, int edition, State state, String suffix) {
             name.group(3)));
   }
 
+  /** Oldest first. */
+  static List<SnapshotName> allIn(Path folder) throws IOException {
+    return Storage.entriesOf(folder, "").stream()
+        .flatMap(entry -> parse(entry.path()).stream())
+        .sorted(OLDEST_FIRST)
+        .toList();
+  }
+
+  static List<SnapshotName> wholeAmong(List<SnapshotName> names) {
+    return names.stream().filter(name -> name.state == State.WHOLE).toList();
+  }
+
   static SnapshotName next(long offset, List<SnapshotName> taken) {
     int last =
         taken.stream()
@@ -56,6 +70,10 @@ record SnapshotName(long offset, int edition, State state, String suffix) {
   SnapshotName as(State passing, UUID id) {
     return new SnapshotName(
         offset, edition, passing, "." + passing.name().toLowerCase(Locale.ROOT) + "-" + id);
+  }
+
+  Path in(Path folder) {
+    return folder.resolve(toString());
   }
 
   @Override

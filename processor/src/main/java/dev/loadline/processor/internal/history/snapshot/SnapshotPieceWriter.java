@@ -1,37 +1,39 @@
 package dev.loadline.processor.internal.history.snapshot;
 
-import dev.loadline.processor.internal.storage.DurableFiles;
+import dev.loadline.processor.internal.storage.RequestQueue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /**
- * Cuts a store's items into pieces, and puts them in a draft's folder. An item's own bytes decide
- * whether a piece ends after it, so a change moves no cut far from it, and the other pieces are
- * those of an earlier snapshot. They are linked, once their bytes have been compared.
+ * Cuts a store's items into pieces, and adds them to a draft. An item's own bytes decide whether a
+ * piece ends after it, so a change moves no cut far from it, and the other pieces are those of an
+ * earlier snapshot. They are shared, once their bytes have been compared.
  */
-final class SnapshotPieceWriter implements Consumer<byte[]> {
+final class SnapshotPieceWriter implements Consumer<byte[]>, AutoCloseable {
 
   private static final int LEAST_BYTES = 64 << 10;
   private static final int USUAL_BYTES = 1 << 20;
   private static final int MOST_BYTES = 8 << 20;
 
-  private final Path draft;
-  private final List<Path> earlier;
-  private final List<SnapshotPiece> pieces = new ArrayList<>();
+  private final SnapshotLayout.Draft draft;
+  private final RequestQueue<SnapshotLayout.Placed> requests;
+  private final List<String> order = new ArrayList<>();
+  private final Map<String, SnapshotPiece> pieces = new HashMap<>();
   private final ByteArrayOutputStream open = new ByteArrayOutputStream();
   private long writtenBytes;
 
-  SnapshotPieceWriter(Path draft, List<Path> earlier) {
+  SnapshotPieceWriter(Path folder, SnapshotLayout.Draft draft) {
     this.draft = draft;
-    this.earlier = earlier;
+    requests = new RequestQueue<>(folder, this::note);
   }
 
   @Override
@@ -42,16 +44,22 @@ final class SnapshotPieceWriter implements Consumer<byte[]> {
     }
   }
 
-  List<SnapshotPiece> finish() {
+  List<SnapshotPiece> finish() throws IOException {
     if (open.size() > 0) {
       cut();
     }
-    return List.copyOf(pieces);
+    requests.finish();
+    return order.stream().map(checksum -> Objects.requireNonNull(pieces.get(checksum))).toList();
   }
 
   /** The bytes that no earlier snapshot could share. */
   long writtenBytes() {
     return writtenBytes;
+  }
+
+  @Override
+  public void close() {
+    requests.close();
   }
 
   private static boolean endsAPiece(byte[] item) {
@@ -64,29 +72,18 @@ final class SnapshotPieceWriter implements Consumer<byte[]> {
     byte[] content = open.toByteArray();
     open.reset();
     SnapshotPiece piece = SnapshotPiece.of(content);
-    pieces.add(piece);
-    Path file = draft.resolve(piece.checksum());
-    if (Files.exists(file) || earlier.stream().anyMatch(from -> link(from, file, content))) {
-      return;
-    }
+    order.add(piece.checksum());
     try {
-      DurableFiles.create(file, content);
-      writtenBytes += content.length;
+      if (pieces.putIfAbsent(piece.checksum(), piece) == null) {
+        requests.add(() -> draft.add(piece, content));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static boolean link(Path snapshot, Path file, byte[] content) {
-    Path twin = snapshot.resolve(file.getFileName());
-    try {
-      if (Files.size(twin) != content.length || !Arrays.equals(Files.readAllBytes(twin), content)) {
-        return false;
-      }
-      Files.createLink(file, twin);
-      return true;
-    } catch (IOException | UnsupportedOperationException absentOrNoLinksHere) {
-      return false;
-    }
+  private void note(SnapshotLayout.Placed placed) {
+    pieces.put(placed.piece().checksum(), placed.piece());
+    writtenBytes += placed.writtenBytes();
   }
 }

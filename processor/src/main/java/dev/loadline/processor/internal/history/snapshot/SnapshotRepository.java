@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
 import dev.loadline.processor.internal.port.StreamIdentity;
 import dev.loadline.processor.internal.storage.DurableFiles;
+import dev.loadline.processor.internal.storage.Storage;
+import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.store.internal.PrivateFiles;
 import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.rocks.StoreExport;
@@ -14,13 +16,11 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -47,6 +47,7 @@ public final class SnapshotRepository {
   private final Path folder;
   private final StreamIdentity journal;
   private final int segment;
+  private final SnapshotLayout layout;
 
   public SnapshotRepository(Path root, String dataset, StreamIdentity journal, int segment) {
     this.journal = journal;
@@ -54,6 +55,7 @@ public final class SnapshotRepository {
     folder =
         root.resolve(URLEncoder.encode(dataset + "-" + journal.streamId(), UTF_8))
             .resolve("segment-" + segment);
+    layout = SnapshotLayout.of(folder);
   }
 
   /**
@@ -62,7 +64,7 @@ public final class SnapshotRepository {
    */
   public static void restrictAll(Path root, String dataset) throws IOException {
     String ofAnyJournal = Pattern.quote(dataset) + "-[\\w-]{22}";
-    for (Path entry : DurableFiles.list(root)) {
+    for (Path entry : Storage.isLocal(root) ? DurableFiles.list(root) : List.<Path>of()) {
       if (String.valueOf(entry.getFileName()).matches(ofAnyJournal)) {
         PrivateFiles.restrict(entry);
       }
@@ -77,11 +79,10 @@ public final class SnapshotRepository {
   public Contents contents() {
     List<StoredSnapshot> snapshots = new ArrayList<>();
     List<Unusable> unusable = new ArrayList<>();
-    for (SnapshotName name : names(SnapshotName.State.WHOLE)) {
-      Path path = pathOf(name);
+    for (SnapshotName name : names()) {
+      Path path = name.in(folder);
       try {
-        SnapshotManifest manifest =
-            SnapshotManifest.decode(Files.readAllBytes(path.resolve(SnapshotManifest.FILE)));
+        SnapshotManifest manifest = SnapshotManifest.of(path);
         if (!manifest.journal().equals(journal) || manifest.segment() != segment) {
           String whose =
               "is of segment %s of the journal %s, not of segment %s of %s."
@@ -97,9 +98,11 @@ public final class SnapshotRepository {
       } catch (IllegalArgumentException e) {
         unusable.add(unusable(name, true, "is damaged: " + e.getMessage() + "."));
       } catch (NoSuchFileException e) {
-        if (Files.exists(path)) {
+        if (isStillThere(path)) {
           unusable.add(unusable(name, true, "is damaged: its manifest is missing."));
         }
+      } catch (StorageException e) {
+        throw fault("read the snapshots in", e);
       } catch (IOException e) {
         unusable.add(unusable(name, false, "cannot be read: " + e + "."));
       }
@@ -110,35 +113,25 @@ public final class SnapshotRepository {
   /** Writes a snapshot of the store, unless there is a sound one of the same place. */
   public Taken take(Snapshot store, FoldPosition folded, Instant now) {
     long offset = folded.place().offset();
-    List<StoredSnapshot> earlier = contents().snapshots().reversed();
-    Optional<StoredSnapshot> same = soundAt(offset, earlier);
+    Optional<StoredSnapshot> same = soundAt(offset, contents().snapshots().reversed());
     if (same.isPresent()) {
       return new Taken(same.get(), 0);
     }
-    SnapshotName name = SnapshotName.next(offset, names(SnapshotName.State.WHOLE));
-    try {
-      createFolder();
-      removeLeftovers(offset);
-      Path draft =
-          Files.createDirectory(pathOf(name.as(SnapshotName.State.DRAFT, UUID.randomUUID())));
-      try {
-        var pieces =
-            new SnapshotPieceWriter(draft, earlier.stream().map(StoredSnapshot::folder).toList());
-        StoreExport.write(store, pieces);
-        SnapshotManifest manifest =
-            new SnapshotManifest(
-                journal,
-                segment,
-                folded.place(),
-                folded.commands().streamId(),
-                folded.token(),
-                now,
-                pieces.finish());
-        publish(draft, manifest, name);
-        return new Taken(new StoredSnapshot(pathOf(name), manifest), pieces.writtenBytes());
-      } finally {
-        DurableFiles.delete(draft);
-      }
+    SnapshotName name = SnapshotName.next(offset, names());
+    try (SnapshotLayout.Draft draft = layout.begin(name, () -> contents().snapshots().reversed());
+        SnapshotPieceWriter pieces = new SnapshotPieceWriter(folder, draft)) {
+      StoreExport.write(store, pieces);
+      SnapshotManifest manifest =
+          new SnapshotManifest(
+              journal,
+              segment,
+              folded.place(),
+              folded.commands().streamId(),
+              folded.token(),
+              now,
+              pieces.finish());
+      draft.publish(manifest);
+      return new Taken(new StoredSnapshot(name.in(folder), manifest), pieces.writtenBytes());
     } catch (IOException | UncheckedIOException e) {
       Throwable cause = e instanceof IOException ? e : Objects.requireNonNull(e.getCause());
       return soundAt(offset, contents().snapshots())
@@ -150,61 +143,38 @@ public final class SnapshotRepository {
   /** Leaves a file that says, until an operator removes it, that this may be the wrong folder. */
   public void markUnconfirmed() {
     try {
-      Files.write(createFolder().resolve(UNCONFIRMED), new byte[0]);
+      layout.prepare();
+      Storage.of(folder).put(folder.resolve(UNCONFIRMED), new byte[0]);
     } catch (IOException e) {
       throw fault("write a snapshot to", e);
     }
   }
 
   public Optional<Path> unconfirmedMark() {
-    return Optional.of(folder.resolve(UNCONFIRMED)).filter(Files::exists);
+    Path mark = folder.resolve(UNCONFIRMED);
+    try {
+      return Storage.exists(mark) ? Optional.of(mark) : Optional.empty();
+    } catch (IOException e) {
+      throw fault("list the snapshots in", e);
+    }
   }
 
   /** The snapshot goes at once. If this is cut short, the next {@link #take} ends the job. */
   public void remove(Path snapshot) {
     SnapshotName name = SnapshotName.parse(snapshot).orElseThrow();
     try {
-      discard(name);
+      layout.remove(name);
     } catch (IOException e) {
       throw fault("remove an old snapshot from", e);
     }
   }
 
-  private Path createFolder() throws IOException {
-    PrivateFiles.folder(Objects.requireNonNull(folder.getParent()));
-    return PrivateFiles.folder(folder);
-  }
-
-  private void publish(Path draft, SnapshotManifest manifest, SnapshotName name)
-      throws IOException {
-    DurableFiles.create(draft.resolve(SnapshotManifest.FILE), manifest.encode());
-    DurableFiles.sync(draft);
-    Files.move(draft, pathOf(name), StandardCopyOption.ATOMIC_MOVE);
-    DurableFiles.sync(folder);
-    DurableFiles.sync(folder.resolve(".."));
-    DurableFiles.sync(folder.resolve("../.."));
-  }
-
-  /** A draft of a later place is a later owner's. One that is removed can never be published. */
-  private void removeLeftovers(long offset) throws IOException {
-    for (SnapshotName draft : names(SnapshotName.State.DRAFT)) {
-      if (draft.offset() <= offset) {
-        discard(draft);
-      }
-    }
-    for (SnapshotName removed : names(SnapshotName.State.REMOVED)) {
-      DurableFiles.delete(pathOf(removed));
-    }
-  }
-
-  private void discard(SnapshotName name) throws IOException {
-    Path removed = pathOf(name.as(SnapshotName.State.REMOVED, UUID.randomUUID()));
+  private boolean isStillThere(Path snapshot) {
     try {
-      Files.move(pathOf(name), removed, StandardCopyOption.ATOMIC_MOVE);
-    } catch (NoSuchFileException anotherNodeWasFirst) {
-      return;
+      return Storage.isLocal(snapshot) ? Files.exists(snapshot) : Storage.hasEntries(snapshot);
+    } catch (IOException e) {
+      throw fault("list the snapshots in", e);
     }
-    DurableFiles.delete(removed);
   }
 
   private static Optional<StoredSnapshot> soundAt(long offset, List<StoredSnapshot> snapshots) {
@@ -213,31 +183,29 @@ public final class SnapshotRepository {
         .findFirst();
   }
 
-  private List<SnapshotName> names(SnapshotName.State state) {
+  private List<SnapshotName> names() {
     try {
-      return DurableFiles.list(folder).stream()
-          .flatMap(path -> SnapshotName.parse(path).stream())
-          .filter(name -> name.state() == state)
-          .sorted(SnapshotName.OLDEST_FIRST)
-          .toList();
+      return SnapshotName.wholeAmong(SnapshotName.allIn(folder));
     } catch (IOException e) {
       throw fault("list the snapshots in", e);
     }
   }
 
-  private Path pathOf(SnapshotName name) {
-    return folder.resolve(name.toString());
-  }
-
   private Unusable unusable(SnapshotName name, boolean damaged, String why) {
-    Path path = pathOf(name);
+    Path path = name.in(folder);
     return new Unusable(path, name.offset(), damaged, "The snapshot " + path + " " + why);
   }
 
   private SnapshotException fault(String doing, Throwable cause) {
     return new SnapshotException(
-        "Could not %s %s: %s. Check that the folder is mounted, writable and has room."
-            .formatted(doing, folder, cause),
+        "Could not %s %s: %s.%s"
+            .formatted(
+                doing,
+                folder,
+                cause,
+                Storage.isLocal(folder)
+                    ? " Check that the folder is mounted, writable and has room."
+                    : ""),
         cause);
   }
 }

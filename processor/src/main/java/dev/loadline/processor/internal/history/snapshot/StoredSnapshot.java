@@ -3,9 +3,10 @@ package dev.loadline.processor.internal.history.snapshot;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.journal.JournalPosition;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.storage.RequestQueue;
+import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.store.internal.rocks.ExportedPartitions;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -73,7 +74,14 @@ public final class StoredSnapshot {
    * @throws SnapshotException at the first that does not
    */
   public void read(Consumer<byte[]> pieces) {
-    pieces().forEach(pieces);
+    try (RequestQueue<byte[]> requests = new RequestQueue<>(folder, pieces)) {
+      for (SnapshotPiece piece : manifest.pieces()) {
+        requests.add(() -> contentOf(piece));
+      }
+      requests.finish();
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
   }
 
   /** As {@link #read}, when they are asked for. */
@@ -102,26 +110,30 @@ public final class StoredSnapshot {
   }
 
   private byte[] contentOf(SnapshotPiece piece) {
-    Path file = folder.resolve(piece.checksum());
     try {
-      if (Files.size(file) == piece.bytes()) {
-        byte[] content = Files.readAllBytes(file);
-        if (SnapshotPiece.of(content).equals(piece)) {
-          return content;
-        }
+      try {
+        return piece
+            .readOf(folder)
+            .orElseThrow(() -> damaged(piece, "does not match its checksum"));
+      } catch (NoSuchFileException e) {
+        throw Storage.hasEntries(folder)
+            ? damaged(piece, "is missing")
+            : new SnapshotException(
+                "The snapshot " + folder + " was removed while it was read.", e);
       }
-      throw damaged(piece, "does not match its checksum");
-    } catch (NoSuchFileException e) {
-      throw Files.exists(folder)
-          ? damaged(piece, "is missing")
-          : new SnapshotException("The snapshot " + folder + " was removed while it was read.", e);
     } catch (IOException e) {
-      throw new SnapshotException("The snapshot " + folder + " cannot be read: " + e + ".", e);
+      throw unreadable(e);
     }
+  }
+
+  private SnapshotException unreadable(IOException cause) {
+    return new SnapshotException(
+        "The snapshot " + folder + " cannot be read: " + cause + ".", cause);
   }
 
   private SnapshotException damaged(SnapshotPiece piece, String how) {
     return new SnapshotException(
-        "The snapshot %s is damaged: its file %s %s.".formatted(folder, piece.checksum(), how));
+        "The snapshot %s is damaged: its file %s %s."
+            .formatted(folder, piece.fileOf(folder).getFileName(), how));
   }
 }
