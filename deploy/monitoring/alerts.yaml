@@ -104,6 +104,13 @@ groups:
         annotations:
           summary: "The watch {{ $labels.watch }} cannot read its folder, or archive a file, on {{ $labels.instance }}."
 
+      - alert: LoadlineTopicHeld
+        expr: loadline_topic_faulty == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The topic {{ $labels.topic }} of {{ $labels.dataset }} takes no more records from Kafka."
+
       - alert: LoadlineFilesWaiting
         expr: max by (dataset, watch) (loadline_watch_oldest_pending_seconds) > 4 * 3600
         labels: {severity: warning}

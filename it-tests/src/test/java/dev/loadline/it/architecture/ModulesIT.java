@@ -59,6 +59,7 @@ class ModulesIT {
         "..processor.internal.cluster",
         "..processor.internal.command",
         "..processor.internal.command.json",
+        "..processor.internal.follow..",
         "..processor.internal.hash",
         "..processor.internal.ingest.split",
         "..processor.internal.json",

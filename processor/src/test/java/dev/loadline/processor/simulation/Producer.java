@@ -22,9 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes up commands, good and bad, sends some of them again, and tells the model of each. */
 final class Producer {
 
-  private static final List<LocalDate> DAYS =
-      Trading.MON.datesUntil(Trading.MON.plusDays(4)).toList();
-  private static final List<String> BOOKS = List.of("EQ", "FX");
+  static final List<LocalDate> DAYS = Trading.MON.datesUntil(Trading.MON.plusDays(4)).toList();
+  static final List<String> BOOKS = List.of("EQ", "FX");
   private static final List<String> NO_COMMANDS =
       List.of("", "{", "[]", "{\"operation\":\"SELL\"}");
 
@@ -32,6 +31,7 @@ final class Producer {
   private final SimulationModel model;
   private final boolean sendsBulk;
   private final List<SimulatedCommand> sent = new ArrayList<>();
+  private final List<SimulatedCommand> own = new ArrayList<>();
 
   Producer(World world, SimulationModel model) {
     this.world = world;
@@ -40,11 +40,16 @@ final class Producer {
   }
 
   void send() {
-    SimulatedCommand order = !sent.isEmpty() && world.oneIn(6) ? world.oneOf(sent) : newOrder();
+    own.add(!own.isEmpty() && world.oneIn(6) ? world.oneOf(own) : newOrder());
+    send(own.getLast());
+  }
+
+  StreamPosition send(SimulatedCommand order) {
     sent.add(order);
     model.add(order);
     StreamPosition position = world.commands.send(order.text().getBytes(UTF_8));
     world.trace.note("sent " + position + " " + order.text());
+    return position;
   }
 
   /** Deletes the file of a command that has used up its id, since nothing may need it again. */

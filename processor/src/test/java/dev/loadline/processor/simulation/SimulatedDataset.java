@@ -2,6 +2,7 @@ package dev.loadline.processor.simulation;
 
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.fixture.Trading;
@@ -19,8 +20,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The simulated dataset. Trades come inline and from files, and triggers derive Days, Totals and
- * Runs. Runs counts the operations on each day, so it shows one that was applied twice.
+ * The simulated dataset. Trades come inline, from files and on a log, and triggers derive Days,
+ * Totals and Runs. Runs counts the operations on each day, so it shows one that was applied twice.
  */
 final class SimulatedDataset {
 
@@ -32,7 +33,7 @@ final class SimulatedDataset {
 
   private SimulatedDataset() {}
 
-  static Dataset dataset(World world, Consumer<FaultPoint> reach) {
+  static Dataset dataset(World world, SimulatedLog log, Consumer<FaultPoint> reach) {
     Table.Builder trades = Trading.tradesTable();
     Table.Builder runs =
         Table.named("Runs")
@@ -45,7 +46,11 @@ final class SimulatedDataset {
       runs.publishChanges();
     }
     Channel byScope = Channel.into("Trades").unload(Unload.Rows.SCOPE).build();
-    return Trading.tables(trades)
+    DatasetBuilder dataset = Trading.tables(trades);
+    if (world.hasLog) {
+      dataset.addTopic(Topic.named(SimulatedLog.TOPIC, log).channel(byScope).build());
+    }
+    return dataset
         .addTable(runs.build())
         .segments(world.segments)
         .addTopic(Topic.named("inline", Source.inline()).channel(byScope).build())

@@ -5,6 +5,8 @@ import dev.loadline.checkpoint.internal.worker.Progress;
 import dev.loadline.checkpoint.internal.worker.SegmentWorker;
 import dev.loadline.checkpoint.internal.worker.WorkerStatus;
 import dev.loadline.processor.internal.cluster.standby.Standby;
+import dev.loadline.processor.internal.follow.TopicFollower;
+import dev.loadline.processor.internal.follow.log.TopicOffsets;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.projection.FeedPorts;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
@@ -31,6 +33,7 @@ final class SimulatedSegment {
   private final SegmentWorker worker;
   private final Standby standby;
   private final SimulatedProjection follower;
+  private final TopicFollower logFollower;
   private Role role = Role.NONE;
   private boolean mustStop;
   private boolean commitHasFailed;
@@ -42,6 +45,7 @@ final class SimulatedSegment {
     this.node = node;
     this.loader = ports.loader();
     this.segment = segment;
+    logFollower = around.traffic().followerOn(loader);
     worker = loader.workers().get(segment);
     standby = new Standby(segment, loader.stores(), ports.journal(), ports.clock());
     follower = new SimulatedProjection(around, ports, segment);
@@ -97,6 +101,9 @@ final class SimulatedSegment {
           mustStop |= commitHasFailed;
           commitHasFailed = false;
           stopsForFaultsAndOnlyForThem(before);
+          if (around.world().hasLog && segment == TopicOffsets.SEGMENT && node.isAlive()) {
+            logFollower.step();
+          }
         });
   }
 

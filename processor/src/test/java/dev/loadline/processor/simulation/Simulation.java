@@ -1,5 +1,6 @@
 package dev.loadline.processor.simulation;
 
+import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.port.CommitResult;
 import dev.loadline.store.Row;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +27,7 @@ final class Simulation implements AutoCloseable {
   private final SimulationModel model;
   private final Producer producer;
   private final TurnScheduler stage;
+  private final LogTraffic traffic;
   private final SimulatedReplicas replicas;
   private final Invariants invariants;
   private final SimulatedCluster cluster;
@@ -36,12 +39,17 @@ final class Simulation implements AutoCloseable {
     producer = new Producer(world, model);
     stage = new TurnScheduler(world, this::goOnWithout);
     replicas = new SimulatedReplicas(world, stage);
-    invariants = new Invariants(world, model, producer::hear, folder.resolve("scratch"));
+    SimulatedLog log = new SimulatedLog(stage::reach);
+    traffic = new LogTraffic(world, producer, model, log);
+    Consumer<Outcome> listener = producer::hear;
+    invariants =
+        new Invariants(world, model, listener.andThen(traffic::hear), folder.resolve("scratch"));
     FaultyJournal journal = new FaultyJournal(world, stage);
-    Dataset dataset = SimulatedDataset.dataset(world, stage::reach);
+    Dataset dataset = SimulatedDataset.dataset(world, log, stage::reach);
     cluster =
         new SimulatedCluster(
-            new SimulationContext(world, stage, journal, replicas, invariants, dataset, alarms),
+            new SimulationContext(
+                world, stage, journal, replicas, invariants, dataset, traffic, alarms),
             folder);
   }
 
@@ -52,7 +60,7 @@ final class Simulation implements AutoCloseable {
   /** Ends at the first broken promise, which the trace then names. */
   void run() {
     cluster.deadNodes().forEach(cluster::start);
-    for (int turn = 0; turn < TURNS && isSound(); turn++) {
+    for (int turn = 0; turn < (world.hasLog ? 2 * TURNS : TURNS) && isSound(); turn++) {
       cluster.deadNodes().stream().filter(node -> world.oneIn(4)).forEach(cluster::start);
       takeAnyTurn();
     }
@@ -63,6 +71,7 @@ final class Simulation implements AutoCloseable {
         round < MOST_ROUNDS_TO_FINISH && isSound() && !unfinished().isEmpty();
         round++) {
       world.letPass(5_000);
+      traffic.unblock();
       cluster.activeSeats().forEach(Simulation::work);
     }
     world.trace.require(
@@ -84,7 +93,9 @@ final class Simulation implements AutoCloseable {
     world.letPass(world.oneIn(10) ? 2_000 : world.random.nextInt(100));
     int segment = world.random.nextInt(world.segments);
     int dice = world.random.nextInt(100);
-    if (dice < 14) {
+    if (world.hasLog && dice < 10) {
+      traffic.takeTurn();
+    } else if (dice < 14) {
       IntStream.rangeClosed(0, world.random.nextInt(world.isBusy ? 12 : 3))
           .forEach(each -> producer.send());
     } else if (dice < 15) {
@@ -152,6 +163,9 @@ final class Simulation implements AutoCloseable {
       if (!replicas.of(segment).stream().allMatch(replica -> replica.matches(rows))) {
         left.add("A replica of segment " + segment + " lacks changes.");
       }
+    }
+    if (!traffic.isAllSent()) {
+      left.add("The log has records that no command takes.");
     }
     return left;
   }

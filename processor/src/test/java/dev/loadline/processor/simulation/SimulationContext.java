@@ -11,4 +11,5 @@ record SimulationContext(
     SimulatedReplicas replicas,
     Invariants invariants,
     Dataset dataset,
+    LogTraffic traffic,
     ScheduledExecutorService alarms) {}

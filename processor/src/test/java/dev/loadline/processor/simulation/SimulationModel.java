@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the commands must come to in each segment: one at a time, once each, on sorted maps. */
@@ -25,14 +27,17 @@ final class SimulationModel {
           StreamPosition.parse(outcome.position()).offset(),
           outcome.failed()
               ? outcome.errors().stream().map(error -> error.code().name()).findFirst().orElse("")
-              : outcome.duplicate() ? "DUPLICATE" : outcome.status().name());
+              : outcome.duplicate() ? "DUPLICATE" : "OK");
     }
   }
 
   private final List<Share> shares;
 
   SimulationModel(int segments) {
-    shares = Stream.generate(Share::new).limit(segments).toList();
+    shares =
+        IntStream.range(0, segments)
+            .mapToObj(segment -> new Share(day -> segmentOf(day) == segment))
+            .toList();
   }
 
   void add(SimulatedCommand order) {
@@ -61,6 +66,10 @@ final class SimulationModel {
         .orElseThrow();
   }
 
+  static String keyOf(Row trade) {
+    return trade.get("Day") + trade.getString("Id");
+  }
+
   private int segmentOf(LocalDate day) {
     return SegmentHash.of(day) & (shares.size() - 1);
   }
@@ -74,7 +83,10 @@ final class SimulationModel {
     private final Map<LocalDate, Long> runs = new TreeMap<>();
     private final Map<String, String> textsByUsedId = new HashMap<>();
 
-    Share() {
+    private final Predicate<LocalDate> owns;
+
+    Share(Predicate<LocalDate> owns) {
+      this.owns = owns;
       states.add(tables());
     }
 
@@ -101,7 +113,9 @@ final class SimulationModel {
 
     private void apply(SimulatedCommand order) {
       trades.values().removeIf(order.unloads());
-      order.loads().forEach(row -> trades.put(row.get("Day") + row.getString("Id"), row));
+      order.loads().stream()
+          .filter(row -> owns.test(row.getDate("Day")))
+          .forEach(row -> trades.put(keyOf(row), row));
       if (order.days().size() == 1) {
         runs.merge(order.days().getFirst(), 1L, Long::sum);
       }

@@ -113,6 +113,8 @@ class SimulationTest {
                 "a commit under way fails",
                 "a resent command",
                 "a handler fails",
+                "a bad record on the log",
+                "a joint load of the log",
                 "a zombie's commit is fenced",
                 "a delayed commit lands",
                 "a delayed commit is fenced",

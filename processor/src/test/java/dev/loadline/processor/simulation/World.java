@@ -24,6 +24,9 @@ final class World {
   /** Commands come in bursts and reach a node in pieces, so that commits run beside batches. */
   final boolean isBusy;
 
+  /** Trades also come on a log, which the nodes follow. */
+  final boolean hasLog;
+
   final SimulationTrace trace = new SimulationTrace();
   final MemoryCommands commands = new MemoryCommands("commands");
   final MemoryJournal journal = new MemoryJournal("journal");
@@ -39,7 +42,8 @@ final class World {
 
   World(long seed) {
     random = new SplittableRandom(seed);
-    segments = oneOf(List.of(1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4));
+    hasLog = seed % 7 == 0;
+    segments = oneOf(hasLog ? List.of(1, 2, 2, 4) : List.of(1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4));
     publishesChanges = !oneIn(3);
     isBusy = oneIn(3);
   }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 final class WatchVerb implements Verb {
   private final OperationType operation;
 
-  @Parameters(paramLabel = "WATCH", description = "The watch's name.")
+  @Parameters(paramLabel = "WATCH", description = "A watch, or a topic that follows a Kafka topic.")
   String watch = "";
 
   @Mixin SenderOptions sender = new SenderOptions();

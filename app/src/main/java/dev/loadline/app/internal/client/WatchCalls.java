@@ -27,7 +27,8 @@ public record WatchCalls(NodeClient client) {
               status.number("pendingFiles"),
               status.find("oldest").map(Instant::parse).orElse(null),
               status.find("firesAt").map(Instant::parse).orElse(null),
-              status.text("detail")));
+              status.text("detail"),
+              status.find("lag").map(Long::valueOf).orElse(null)));
     }
     statuses.sort(Comparator.comparing(WatchStatus::watch).thenComparingInt(WatchStatus::segment));
     return statuses;

@@ -29,11 +29,16 @@ final class FileOptions {
 
   /** With the keys of the format's own, other than {@code path}. */
   FileOptions(Setting whole, String... keys) {
+    this("path", whole, keys);
+  }
+
+  /** For a source that says under another key where it is. */
+  FileOptions(String place, Setting whole, String... keys) {
     this.whole = whole;
     section =
         new Section(
             whole,
-            Stream.of(List.of("path"), List.of(keys), SPELLING).flatMap(List::stream).toList());
+            Stream.of(List.of(place), List.of(keys), SPELLING).flatMap(List::stream).toList());
     change("decimalMark", (format, mark) -> format.withDecimalMark(mark.character()));
     change("dateOrder", (format, order) -> format.withDateOrder(dateOrder(order)));
     change("timeZone", (format, zone) -> format.withTimeZone(zone.zone()));
@@ -44,6 +49,10 @@ final class FileOptions {
 
   Section section() {
     return section;
+  }
+
+  TextFormat format() {
+    return format;
   }
 
   Source build(FileSourceBuilder<?> source, Section topic) {

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /** Reads one entry of {@code topics}. */
 final class TopicReader {
 
-  private static final List<String> SOURCES = List.of("csv", "jsonl", "parquet", "jdbc", "inline");
+  private static final List<String> SOURCES =
+      List.of("csv", "jsonl", "parquet", "jdbc", "kafka", "inline");
   private static final List<String> OPTIONS =
       List.of(
           "table",
@@ -71,6 +72,7 @@ final class TopicReader {
       case "jsonl" -> JsonReader.read(source, topic, folder);
       case "parquet" -> ParquetReader.read(source, topic, folder);
       case "jdbc" -> JdbcReader.read(source, topic, plugins);
+      case "kafka" -> KafkaSourceReader.read(source, topic);
       default -> inline(source, topic);
     };
   }

@@ -3,6 +3,7 @@ package dev.loadline.app.internal.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.connectors.internal.watch.WatchStatus;
+import dev.loadline.processor.internal.json.JsonText;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,6 +26,7 @@ record WatchRoutes(Node node) {
     json.writeStringField("oldest", text(status.oldest()));
     json.writeStringField("firesAt", text(status.firesAt()));
     json.writeStringField("detail", status.detail());
+    JsonText.field(json, "lag", status.lag());
     json.writeEndObject();
   }
 

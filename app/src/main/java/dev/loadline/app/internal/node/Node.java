@@ -88,6 +88,10 @@ public final class Node implements AutoCloseable {
         parts.add("clock", new ClockMonitor(clock, otherClock, alarms, meters.registry()));
     var ports =
         new LoaderPorts(commands, kafka.journal(), clock, tasks, alarms)
+            .withSources(
+                kafka.sources(
+                    Definition.of(dataset).logTopics(),
+                    settings.broker() instanceof NodeSettings.Embedded))
             .withMonitor(new OperationMonitor(meters.registry()));
     loader = parts.add("store", LoaderStart.open(settings, ports, folder.path()));
     segments = parts.add("segments", new NodeSegments(settings, folder, kafka, loader, clock));

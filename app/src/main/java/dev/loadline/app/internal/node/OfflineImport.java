@@ -6,6 +6,7 @@ import dev.loadline.connectors.internal.kafka.KafkaFaultException;
 import dev.loadline.connectors.internal.kafka.KafkaSetupException;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.follow.OffsetState;
 import dev.loadline.processor.internal.history.backup.DatasetImport;
 import dev.loadline.processor.internal.history.maintenance.GuardedClock;
 import dev.loadline.processor.internal.history.snapshot.Backup;
@@ -40,7 +41,12 @@ public final class OfflineImport {
       Definition dataset = Definition.of(settings.dataset());
       try (DatasetImport work =
           new DatasetImport(
-              dataset, ports, new WatchState(), base.folder().path(), backup, progress)) {
+              dataset,
+              ports,
+              new OffsetState(new WatchState()),
+              base.folder().path(),
+              backup,
+              progress)) {
         return work.run();
       }
     } catch (BrokerStartException

@@ -14,7 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** How watches stand. People get a line for each watch, over all segments, and for each scope. */
 public final class WatchReport {
   private static final List<String> COLUMNS =
-      List.of("watch", "segment", "scope", "state", "pendingFiles", "oldest", "firesAt", "detail");
+      List.of(
+          "watch",
+          "segment",
+          "scope",
+          "state",
+          "pendingFiles",
+          "oldest",
+          "firesAt",
+          "detail",
+          "lag");
 
   private WatchReport() {}
 
@@ -38,12 +47,21 @@ public final class WatchReport {
               status.pendingFiles(),
               text(status.oldest()),
               text(status.firesAt()),
-              status.detail()));
+              status.detail(),
+              status.lag()));
     }
     rows.finish();
   }
 
   private static Stream<String> lines(List<WatchStatus> watch) {
+    WatchStatus first = watch.getFirst();
+    if (first.lag() != null) {
+      String line =
+          "Topic %s: %s, lag %s. %s"
+              .formatted(first.watch(), first.state(), first.lag(), first.detail());
+      return Stream.concat(
+          Stream.of(line.strip()), watch.stream().skip(1).map(day -> line(day, List.of())));
+    }
     List<WatchStatus> wholes = watch.stream().filter(status -> status.scope() == null).toList();
     List<WatchStatus> scopes = watch.stream().filter(status -> status.scope() != null).toList();
     long pending = pendingFiles(wholes);

@@ -10,6 +10,7 @@ import dev.loadline.connectors.internal.watch.WatchHost;
 import dev.loadline.connectors.internal.watch.WatchStatus;
 import dev.loadline.connectors.internal.watch.Watcher;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.follow.FollowerStatus;
 import dev.loadline.processor.internal.port.NodeClock;
 import dev.loadline.processor.internal.watch.plan.DuePlan;
 import dev.loadline.processor.internal.watch.plan.RetentionPlan;
@@ -23,7 +24,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * Runs the dataset's watches, retention rules and dues, unless the node is there for one call only.
+ * Runs the dataset's watches, retention rules, dues and followers, unless the node is there for one
+ * call only.
  */
 public final class Watches implements Service {
   private static final Duration TURN = Duration.ofMillis(500);
@@ -33,6 +35,7 @@ public final class Watches implements Service {
   private final NodeClock clock;
   private final List<WatchPlan> plans;
   private final List<DueRunner> dues;
+  private final Followers followers;
   private final List<WatchThread> threads = new ArrayList<>();
   private final List<LoopThread> loops = new ArrayList<>();
 
@@ -42,6 +45,7 @@ public final class Watches implements Service {
     clock = serviceContext.ports().clock();
     plans = dataset.watches().values().stream().map(one -> new WatchPlan(dataset, one)).toList();
     dues = DuePlan.of(dataset).stream().map(plan -> new DueRunner(plan, host, clock)).toList();
+    followers = new Followers(dataset, serviceContext.ports(), host);
     if (serviceContext.settings().lifetime() == Lifetime.TEMPORARY) {
       return;
     }
@@ -53,6 +57,7 @@ public final class Watches implements Service {
     }
     dataset.retentions().values().forEach(rule -> retain(new RetentionPlan(dataset, rule)));
     dues.forEach(due -> expect(due, serviceContext.meters()));
+    loops.addAll(followers.start(serviceContext.meters()));
   }
 
   /** For the segments that this node owns. A temporary node looks through the folders for it. */
@@ -60,19 +65,28 @@ public final class Watches implements Service {
     if (loops.isEmpty()) {
       dues.forEach(DueRunner::look);
     }
-    return Stream.concat(
+    return Stream.of(
+            (loops.isEmpty() ? followers.survey().stream() : followers.statuses())
+                .map(WatchStatus::of),
             threads.isEmpty()
                 ? plans.stream().flatMap(plan -> Watcher.survey(plan, host, clock).stream())
                 : threads.stream().flatMap(thread -> thread.statuses().stream()),
             dues.stream().flatMap(due -> due.statuses().stream()))
+        .flatMap(each -> each)
         .toList();
   }
 
   @Override
   public List<String> troubles() {
-    return Stream.concat(
+    return Stream.of(
             threads.stream().flatMap(thread -> thread.troubles().stream()),
+            followers
+                .statuses()
+                .filter(
+                    status -> !loops.isEmpty() && status.state() == FollowerStatus.State.STOPPED)
+                .map(status -> "Topic " + status.topic() + ": " + status.detail()),
             loops.stream().flatMap(loop -> loop.trouble().stream()))
+        .flatMap(each -> each)
         .toList();
   }
 

@@ -19,6 +19,7 @@ final class FieldSurvey {
   private final List<JsonPathNode> places = new ArrayList<>(List.of(root));
   private @Nullable JsonPathNode firstArrayOfObjects;
   private @Nullable JsonFields fields;
+  private List<String> added = List.of();
 
   FieldSurvey(Set<String> asked) {
     asked.forEach(name -> askedByKey.putIfAbsent(JsonFields.key(name), name));
@@ -47,9 +48,16 @@ final class FieldSurvey {
           askedBelow(place).forEach(names::putIfAbsent);
         }
       }
+      added.forEach(name -> names.putIfAbsent(JsonFields.key(name), name));
       fields = new JsonFields(places, names, askedByKey.keySet());
     }
     return fields;
+  }
+
+  /** Puts these at the end of the header, though no record has them. */
+  void addToHeader(List<String> names) {
+    added = names;
+    fields = null;
   }
 
   /** Takes in the object at whose brace the scanner is, which is known to be JSON. */

@@ -95,7 +95,7 @@ final class JsonPass {
 
     @Override
     public SourceBatch read() {
-      RecordParser records = new RecordParser(fields, taken, chunk, rows);
+      RecordParser records = new RecordParser(fields, taken, chunk.bytes(), chunk.length(), rows);
       parsed = chunk.parse(records);
       unforeseen = records.unforeseen();
       return records.finish();

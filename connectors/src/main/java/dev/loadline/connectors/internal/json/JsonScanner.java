@@ -60,6 +60,11 @@ final class JsonScanner {
     this.crossesLines = crossesLines;
   }
 
+  /** Over a copy of the text, which may span lines. */
+  static JsonScanner over(byte[] text) {
+    return new JsonScanner(Arrays.copyOf(text, text.length + 1 + SPARE_BYTES), text.length, true);
+  }
+
   /** Eight bytes, of which the first is the lowest. */
   static long wordAt(byte[] bytes, int at) {
     return (long) WORD.get(bytes, at);

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 
 /** Says what is wrong with text that the {@link JsonScanner} has refused. */
 final class JsonSyntaxErrors {
@@ -38,6 +40,15 @@ final class JsonSyntaxErrors {
       // The fault lies in something that is too long to be described.
     }
     return "not JSON";
+  }
+
+  /** Of a text that is at hand. */
+  static String complaint(String text) {
+    try {
+      return complaint(new StringReader(text), Integer.MAX_VALUE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Without the parser's advice to programmers. */

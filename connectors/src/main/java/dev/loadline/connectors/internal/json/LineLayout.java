@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadline.connectors.internal.files.Utf8Bytes;
 import dev.loadline.connectors.internal.json.JsonScanner.NotJson;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,13 +184,8 @@ final class LineLayout implements JsonLayout {
       noteBadLine(start);
       scanner.at = lineEnd(start);
       undecodable = !Utf8Bytes.isValid(bytes, start, scanner.at);
-      try {
-        String text = new String(bytes, start, scanner.at - start, UTF_8);
-        records.reject(
-            line, "it is " + JsonSyntaxErrors.complaint(new StringReader(text), 1), text);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      String text = new String(bytes, start, scanner.at - start, UTF_8);
+      records.reject(line, "it is " + JsonSyntaxErrors.complaint(text), text);
     }
 
     private void noteBadLine(int start) {

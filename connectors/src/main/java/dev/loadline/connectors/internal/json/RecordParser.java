@@ -61,15 +61,15 @@ final class RecordParser {
   private @Nullable String fault;
 
   /** There is room for so many rows before the batch has to grow. */
-  RecordParser(JsonFields fields, FieldSelection taken, JsonLayout.Chunk chunk, int rows) {
+  RecordParser(JsonFields fields, FieldSelection taken, byte[] bytes, int length, int rows) {
     int size = fields.names().size();
-    bytes = chunk.bytes();
+    this.bytes = bytes;
     root = fields.root();
     absentAsNull = taken.absentAsNull();
     read = taken.read();
     required = taken.required();
     misspellings = taken.misspellings().toArray(Misspelling[]::new);
-    batch = new SourceBatch(size, rows, chunk.bytes(), chunk.length() + JsonScanner.SPARE_BYTES);
+    batch = new SourceBatch(size, rows, bytes, length + JsonScanner.SPARE_BYTES);
     if (absentAsNull) {
       batch.takeAbsentAsNull();
     }
@@ -88,11 +88,7 @@ final class RecordParser {
   /** Reads the next value as a record, which {@link #end} or {@link #reject} must follow. */
   void parse(JsonScanner scanner) {
     byte first = scanner.peek();
-    number++;
-    start = scanner.at;
-    isUnforeseen = false;
-    fault = null;
-    emptied.clear();
+    begin(scanner.at);
     if (first == '{') {
       members(scanner, root, 1);
       end = scanner.at;
@@ -108,6 +104,39 @@ final class RecordParser {
           default -> "a number";
         };
     fault = "it is " + kind + ", not an object";
+  }
+
+  /** As {@link #parse}, for a record that is only this text, in each of these fields. */
+  void plain(int[] fields, int from, int to) {
+    begin(from);
+    end = to;
+    for (int field : fields) {
+      givenIn[field] = number;
+      batch.column(field).span(batch.size(), from, to, true);
+    }
+    if (fields.length == 0) {
+      fault = "it has no value, and its key is not a JSON object that names the key's columns";
+    }
+  }
+
+  private void begin(int at) {
+    number++;
+    start = at;
+    isUnforeseen = false;
+    fault = null;
+    emptied.clear();
+  }
+
+  /** Of the record that was parsed last. */
+  boolean isUnforeseen() {
+    return isUnforeseen;
+  }
+
+  void end(long line, boolean deletes) {
+    if (deletes && fault == null) {
+      batch.markDeletion(batch.size());
+    }
+    end(line);
   }
 
   void end(long line) {

@@ -82,6 +82,14 @@ final class ClientSettings {
     return settings;
   }
 
+  /** It asks only for records that are known to be there, so a fetch has nothing to wait for. */
+  Map<String, Object> rowReader(int readers) {
+    Map<String, Object> settings = reader(readers);
+    settings.put("fetch.max.wait.ms", 10);
+    settings.put("fetch.min.bytes", 1);
+    return settings;
+  }
+
   Map<String, Object> member(String group, String node, KafkaGroup owner) {
     Map<String, Object> settings = reader(1);
     // The heartbeat thread wakes this often, even when there is nothing to retry.

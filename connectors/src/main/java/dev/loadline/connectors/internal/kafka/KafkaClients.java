@@ -125,6 +125,10 @@ final class KafkaClients implements AutoCloseable {
         () -> new KafkaConsumer<>(settings.reader(readers), new ByteArrayDeserializer(), values));
   }
 
+  Consumer<byte[], byte[]> newRowReader(int readers) {
+    return create(() -> new KafkaConsumer<>(settings.rowReader(readers)));
+  }
+
   Consumer<byte[], byte[]> newMember(String group, String node, KafkaGroup owner) {
     return create(() -> new KafkaConsumer<>(settings.member(group, node, owner)));
   }

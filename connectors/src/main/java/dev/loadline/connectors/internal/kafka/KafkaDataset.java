@@ -1,11 +1,18 @@
 package dev.loadline.connectors.internal.kafka;
 
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.cluster.GroupParticipant;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Journal;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.source.Source;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +35,7 @@ public final class KafkaDataset implements AutoCloseable {
   private final CommandSender sender;
   private final KafkaFeedTopics feedTopics;
   private final ReplicationCheck replication;
+  private final List<RowTopicReader> rowReaders = new CopyOnWriteArrayList<>();
 
   private KafkaDataset(KafkaClients cluster, KafkaTopicLayout layout) {
     new KafkaTopicSetup(cluster, layout).run();
@@ -108,6 +116,27 @@ public final class KafkaDataset implements AutoCloseable {
     return replication;
   }
 
+  /**
+   * The topics' sources, of which those that follow a Kafka topic read it here. They are closed
+   * with the dataset.
+   *
+   * @param createMissing whether such a Kafka topic is made if there is none
+   */
+  public Function<Topic, Source> sources(Collection<Topic> following, boolean createMissing) {
+    Map<String, Source> connected = new HashMap<>();
+    for (Topic topic : following) {
+      if (topic.source() instanceof KafkaRows rows) {
+        RowTopicReader reader = new RowTopicReader(cluster, rows.logName(), following.size());
+        rowReaders.add(reader);
+        if (createMissing) {
+          reader.create();
+        }
+        connected.put(topic.name(), rows.through(reader));
+      }
+    }
+    return topic -> connected.getOrDefault(topic.name(), topic.source());
+  }
+
   /** The dataset's one sender, which is closed with it. */
   public CommandSender sender() {
     return sender;
@@ -116,6 +145,7 @@ public final class KafkaDataset implements AutoCloseable {
   @Override
   public void close() {
     sender.closeForGood();
+    rowReaders.forEach(RowTopicReader::close);
     cluster.close();
   }
 

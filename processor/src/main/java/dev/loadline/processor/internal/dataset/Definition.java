@@ -7,6 +7,8 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.TopicBatches;
 import dev.loadline.processor.dataset.Watch;
 import dev.loadline.processor.internal.dataset.builtin.DatasetOutline;
+import dev.loadline.processor.internal.follow.log.LogSource;
+import dev.loadline.processor.internal.follow.log.TopicOffsets;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.trigger.RowTrigger;
@@ -15,6 +17,7 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.type.SchemaEdits;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -115,9 +118,19 @@ public record Definition(
    * are stored. The ledger outlives its watches, so that one that comes back loads nothing again.
    */
   public List<Table> stateTables(Collection<String> stored) {
-    return watches.isEmpty() && !hasDue() && stored.stream().noneMatch(Ledger::holds)
-        ? List.of()
-        : Ledger.TABLES;
+    List<Table> hidden = new ArrayList<>();
+    if (!watches.isEmpty() || hasDue() || stored.stream().anyMatch(Ledger::holds)) {
+      hidden.addAll(Ledger.TABLES);
+    }
+    if (!logTopics().isEmpty() || stored.contains(TopicOffsets.TABLE.name())) {
+      hidden.add(TopicOffsets.TABLE);
+    }
+    return hidden;
+  }
+
+  /** The topics whose source is a {@link LogSource}. */
+  public List<Topic> logTopics() {
+    return topics.values().stream().filter(topic -> topic.source() instanceof LogSource).toList();
   }
 
   public boolean hasDue() {

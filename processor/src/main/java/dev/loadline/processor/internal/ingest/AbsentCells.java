@@ -12,7 +12,9 @@ import dev.loadline.store.internal.view.View;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,12 @@ final class AbsentCells {
   /** A cell in one of the rows that several channels make of a record. */
   private record Cell(int column, int record, ByteBuffer key) {}
 
+  /** A row that a log has given, and the one that had its key before. */
+  private record Version(Batch rows, int row, int record, @Nullable Version earlier) {}
+
+  /** Null unless a record builds on the earlier ones with its key, as those of a log do. */
+  private final @Nullable Map<ByteBuffer, Version> newest;
+
   private final TableLayout table;
   private final View stored;
 
@@ -36,7 +44,8 @@ final class AbsentCells {
   /** The nulls that a record gives through one channel, while it lacks the column in another. */
   private final Set<Cell> cleared = new HashSet<>();
 
-  AbsentCells(TableLayout table, View stored) {
+  AbsentCells(TableLayout table, View stored, boolean isLog) {
+    newest = isLog ? new HashMap<>() : null;
     this.table = table;
     this.stored = stored;
     records = new BitSet[table.columnsById().size()];
@@ -56,8 +65,17 @@ final class AbsentCells {
     }
   }
 
+  /** Sees all rows, in the order of their records. */
+  void remember(Batch rows, int[] theirRecords) {
+    for (int row = 0; newest != null && row < rows.size(); row++) {
+      ByteBuffer key = keyOf(rows, row);
+      newest.put(key, new Version(rows, row, theirRecords[row], newest.get(key)));
+    }
+  }
+
   boolean mayBeStoredIn(Partition partition) {
-    return !columns.isEmpty() && !stored.layers(partition).oldestFirst().isEmpty();
+    return !columns.isEmpty()
+        && (newest != null || !stored.layers(partition).oldestFirst().isEmpty());
   }
 
   /** Any thread may ask, once all records have come. */
@@ -91,13 +109,28 @@ final class AbsentCells {
     Vector own = rows.column(id);
     Vector merged = new Vector(own.type(), own.size());
     for (int row = 0; row < own.size(); row++) {
-      boolean isAbsent =
-          own.isNull(row)
-              && lacks(id, theirRecords[row], rows, row)
-              && (cleared.isEmpty() || !cleared.contains(cell(id, theirRecords[row], rows, row)));
-      merged.addFrom(isAbsent ? old.column(id) : own, row);
+      if (!isAbsent(id, theirRecords[row], rows, row)) {
+        merged.addFrom(own, row);
+        continue;
+      }
+      Version given = newest == null ? null : newest.get(keyOf(rows, row));
+      while (given != null && isAbsent(id, given.record, given.rows, given.row)) {
+        given = given.earlier;
+      }
+      merged.addFrom(
+          given == null ? old.column(id) : given.rows.column(id), given == null ? row : given.row);
     }
     return merged;
+  }
+
+  private boolean isAbsent(int column, int record, Batch rows, int row) {
+    return rows.column(column).isNull(row)
+        && lacks(column, record, rows, row)
+        && (cleared.isEmpty() || !cleared.contains(cell(column, record, rows, row)));
+  }
+
+  private ByteBuffer keyOf(Batch rows, int row) {
+    return ByteBuffer.wrap(RowCodec.key(rows, row, table.keySize()));
   }
 
   private boolean lacks(int column, int record, Batch rows, int row) {
@@ -105,6 +138,6 @@ final class AbsentCells {
   }
 
   private Cell cell(int column, int record, Batch rows, int row) {
-    return new Cell(column, record, ByteBuffer.wrap(RowCodec.key(rows, row, table.keySize())));
+    return new Cell(column, record, keyOf(rows, row));
   }
 }

@@ -16,9 +16,11 @@ import java.util.stream.IntStream;
  * One header, matched to all of a topic's channels.
  *
  * @param channels in the topic's order
+ * @param used the fields that a channel takes
  * @param extraColumns the fields that no channel takes
  */
-record BoundHeader(List<ChannelColumns> channels, FieldUses uses, List<String> extraColumns) {
+record BoundHeader(
+    List<ChannelColumns> channels, FieldUses uses, BitSet used, List<String> extraColumns) {
 
   static BoundHeader of(
       FetchContext fetchContext, Topic topic, Header header, SourceParsers parsers) {
@@ -36,7 +38,7 @@ record BoundHeader(List<ChannelColumns> channels, FieldUses uses, List<String> e
             .filter(field -> !used.get(field))
             .mapToObj(field -> shownName(header.fields().get(field), field))
             .toList();
-    return new BoundHeader(channels, uses, extraColumns);
+    return new BoundHeader(channels, uses, used, extraColumns);
   }
 
   private static String shownName(String name, int field) {

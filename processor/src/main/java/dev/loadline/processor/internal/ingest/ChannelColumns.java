@@ -37,7 +37,7 @@ record ChannelColumns(
       Channel channel,
       Header header,
       SourceParsers parsers) {
-    SourceName source = new SourceName(topic.name(), header.file());
+    SourceName source = new SourceName(topic, header.file());
     TableLayout table = fetchContext.transaction().catalog().layout(channel.table());
     FieldNames fields = new FieldNames(header.fields(), channel, table.table(), source);
     ScopeBounds bounds =
@@ -69,7 +69,8 @@ record ChannelColumns(
             List.copyOf(readers),
             OptionalColumn.among(readers, topic, channel, fields),
             bounds);
-    if (!header.fields().isEmpty()) {
+    // Each record of a log answers for what it lacks.
+    if (!header.fields().isEmpty() && !source.isLog()) {
       columns.requireNoneMissing(topic, channel, header, source);
     }
     return columns;

@@ -32,7 +32,7 @@ final class CompletenessCheck {
             LoadError.of(
                 ErrorCode.EMPTY_SOURCE,
                 "It has no rows, so it may have been cut short. Nothing was changed. If it is meant to be empty, add --allow-empty.");
-        throw new LoadException(new SourceName(topic.name(), source.file()).locate(error));
+        throw new LoadException(new SourceName(topic, source.file()).locate(error));
       }
     }
     Long minRows = request.expectOf(topic).minRows();

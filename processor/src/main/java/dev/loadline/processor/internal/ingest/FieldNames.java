@@ -55,7 +55,7 @@ final class FieldNames {
   }
 
   /** For each name that the channel takes, squeezed, the names that it may stand for. */
-  private static Map<String, Set<String>> targets(Channel channel, Table table) {
+  static Map<String, Set<String>> targets(Channel channel, Table table) {
     Map<String, Set<String>> targets = new HashMap<>();
     BiConsumer<String, String> add =
         (name, target) ->

@@ -13,6 +13,7 @@ import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.type.BadValueException;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,11 +36,13 @@ final class JavaRows implements ChannelRows {
   private final List<SourceRecord> records;
   private final IdentityHashMap<Object, ParsedColumn> expressions = new IdentityHashMap<>();
   private final TableRows rows;
+  private final BitSet deletions;
 
   /** {@code errors} has those of earlier channels, and takes the cells that are ambiguous. */
   JavaRows(ChannelStage stage, RecordSlice slice, RowErrors errors) {
     this.stage = stage;
     this.errors = errors;
+    deletions = slice.deletions();
     channel = stage.channel();
     table = stage.table();
     ChannelRecords columns = stage.records(slice, errors);
@@ -82,10 +85,10 @@ final class JavaRows implements ChannelRows {
   }
 
   private void runCode(int record) throws Exception {
-    if (!passes(channel.where(), record, true)) {
+    if (!deletions.get(record) && !passes(channel.where(), record, true)) {
       return;
     }
-    boolean deleting = passes(channel.deleteWhere(), record, false);
+    boolean deleting = deletions.get(record) || passes(channel.deleteWhere(), record, false);
     // A deletion needs its key only, so its other cells may hold anything.
     int needed = deleting ? table.keySize() : parsed.length;
     Map<Integer, @Nullable Object> calculated = new HashMap<>();

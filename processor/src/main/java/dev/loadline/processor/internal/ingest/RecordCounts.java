@@ -4,6 +4,7 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.source.Header;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -44,6 +45,7 @@ final class RecordCounts {
     }
   }
 
+  private final Topic topic;
   private final @Nullable PreviewListener listener;
   private final List<Source> sources = new ArrayList<>();
   private final NavigableMap<Integer, Source> byFirstRecord = new TreeMap<>();
@@ -54,13 +56,19 @@ final class RecordCounts {
   private int given;
 
   /** A listener takes all bad rows, and then none is kept or is too many. */
-  RecordCounts(int maxRejects, @Nullable PreviewListener listener) {
+  RecordCounts(Topic topic, int maxRejects, @Nullable PreviewListener listener) {
     this.listener = listener;
-    rejects = new RejectList(maxRejects);
+    this.topic = topic;
+    rejects = new RejectList(maxRejects, new SourceName(topic, null));
   }
 
-  Source open(String topic, Header header) {
-    Source source = new Source(new SourceName(topic, header.file()), header, records);
+  /** A partition of a log is one source, under however many headers it comes. */
+  Source open(Header header) {
+    SourceName name = new SourceName(topic, header.file());
+    if (name.isLog() && !sources.isEmpty() && sources.getLast().name.equals(name)) {
+      return sources.getLast();
+    }
+    Source source = new Source(name, header, records);
     sources.add(source);
     byFirstRecord.put(records, source);
     return source;

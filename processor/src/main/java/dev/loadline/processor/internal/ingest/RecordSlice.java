@@ -4,6 +4,7 @@ import dev.loadline.processor.internal.expression.ParsedColumn;
 import dev.loadline.processor.internal.expression.RowErrors;
 import dev.loadline.processor.internal.ingest.split.SourceBatch;
 import dev.loadline.store.internal.text.CellParser;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -48,6 +49,11 @@ final class RecordSlice {
 
   int size() {
     return to - from;
+  }
+
+  /** The records that their source gives as deletions. */
+  BitSet deletions() {
+    return batch.deletions(from, to);
   }
 
   boolean isLive() {

@@ -23,11 +23,13 @@ final class RejectList {
   private static final int START_CHARS = 100;
 
   private final int allowed;
+  private final SourceName topic;
   private final NavigableMap<Integer, LoadError> listed = new TreeMap<>();
   private int total;
   private long rowChars;
 
-  RejectList(int allowed) {
+  RejectList(int allowed, SourceName topic) {
+    this.topic = topic;
     this.allowed = allowed;
   }
 
@@ -89,6 +91,13 @@ final class RejectList {
   }
 
   private String remedy(boolean isTotal) {
+    if (topic.isLog()) {
+      return "To set %s aside: loadline load %s --max-rejects %s"
+          .formatted(
+              total == 1 ? "it" : "all " + total + " bad records",
+              topic.topic(),
+              Math.min(total, Definition.MOST_REJECTS));
+    }
     if (total == 1) {
       return isTotal ? "Fix the row, or allow it with --max-rejects 1." : "Fix the row.";
     }

@@ -1,11 +1,17 @@
 package dev.loadline.processor.internal.ingest;
 
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.follow.log.LogSource;
 import dev.loadline.store.internal.value.Names;
 import org.jspecify.annotations.Nullable;
 
 /** How messages refer to one set of a topic's records. */
-record SourceName(String topic, @Nullable String file) {
+record SourceName(String topic, @Nullable String file, boolean isLog) {
+
+  SourceName(Topic topic, @Nullable String file) {
+    this(topic.name(), file, topic.source() instanceof LogSource);
+  }
 
   /** The error with its place, in its fields and at the start of its message. */
   LoadError locate(LoadError error, long line) {
@@ -17,7 +23,7 @@ record SourceName(String topic, @Nullable String file) {
   }
 
   String at(long line) {
-    return file == null ? this + ", row " + line : this + ":" + line;
+    return file == null ? this + ", row " + line : this + (isLog ? ", offset " : ":") + line;
   }
 
   private LoadError inFile(LoadError error) {

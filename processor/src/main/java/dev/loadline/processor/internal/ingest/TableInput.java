@@ -68,7 +68,11 @@ record TableInput(RowSorter sorter, @Nullable AbsentCells absent) {
         lines[count] = (int) Math.min(slice.batch().line(origin), Integer.MAX_VALUE);
         count += numbers[origin] < 0 ? 0 : 1;
       }
-      sorter.add(count == all.size() ? all : all.select(kept, count), records, lines);
+      Batch taken = count == all.size() ? all : all.select(kept, count);
+      if (absent != null) {
+        absent.remember(taken, records);
+      }
+      sorter.add(taken, records, lines);
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.command.request.UserCode;
 import dev.loadline.processor.internal.dataset.builtin.InlineFetch;
+import dev.loadline.processor.internal.ingest.split.HeaderFit;
 import dev.loadline.processor.internal.ingest.split.RestartableFetch;
 import dev.loadline.processor.internal.ingest.split.ScratchFetch;
 import dev.loadline.processor.source.Fetch;
@@ -33,7 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches one topic for one operation. It reads the transaction, and writes nothing to it. */
 public final class TopicFetch
-    implements Fetch, InlineFetch, FetchState.Carrier, RestartableFetch, ScratchFetch {
+    implements Fetch,
+        InlineFetch,
+        FetchState.Carrier,
+        RestartableFetch,
+        ScratchFetch,
+        HeaderFit.Judge {
 
   private record Context(OperationContext operation, Tables tables, Optional<String> file)
       implements ChannelContext {}
@@ -158,7 +164,7 @@ public final class TopicFetch
 
   private RecordCounts newAccount() {
     return new RecordCounts(
-        fetchContext.request().command().maxRejects().orElse(topic.maxRejects()), listener);
+        topic, fetchContext.request().command().maxRejects().orElse(topic.maxRejects()), listener);
   }
 
   private void close() {
@@ -255,8 +261,10 @@ public final class TopicFetch
     requireRunning();
     endRecords();
     file = header.file();
-    pathValues.add(header.pathValues());
-    RecordCounts.Source source = account.open(topic.name(), header);
+    RecordCounts.Source source = account.open(header);
+    if (source.header.equals(header)) {
+      pathValues.add(header.pathValues());
+    }
     try {
       SourceParsers parsers =
           origin.equals(Source.inline()) ? null : new SourceParsers(header, source.notes::add);
@@ -362,6 +370,11 @@ public final class TopicFetch
   @Override
   public Set<String> askedFields() {
     return FieldUses.askedBy(topic, fetchContext);
+  }
+
+  @Override
+  public HeaderFit fitOf(List<String> fields) {
+    return new LogHeaders(fetchContext, topic).fitOf(fields);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.ingest;
 
 import dev.loadline.processor.dataset.Topic;
+import dev.loadline.processor.internal.follow.log.LogSource;
 import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
@@ -49,7 +50,8 @@ final class TopicTables {
         (name, input) -> {
           Table table = fetchContext.dataset().table(name);
           var resolver =
-              new DuplicateKeys(table, topic.keepsLastDuplicate(), account, input.absent());
+              new DuplicateKeys(
+                  table, isLog() || topic.keepsLastDuplicate(), account, input.absent());
           writes.addAll(input.sorter().sort(resolver));
         });
     return writes;
@@ -61,11 +63,15 @@ final class TopicTables {
     inputs.clear();
   }
 
+  private boolean isLog() {
+    return topic.source() instanceof LogSource;
+  }
+
   private TableInput newInput(TableLayout table) {
     return new TableInput(
         new RowSorter(table, fetchContext.transaction().scratch(), workerPool),
         fetchContext.request().keepsAbsentCells(topic)
-            ? new AbsentCells(table, fetchContext.transaction().view())
+            ? new AbsentCells(table, fetchContext.transaction().view(), isLog())
             : null);
   }
 }

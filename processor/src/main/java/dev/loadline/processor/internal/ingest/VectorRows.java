@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.expression.RowErrors;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,13 @@ final class VectorRows implements ChannelRows {
     count = slice.size();
     selected = new int[count];
     Arrays.setAll(selected, row -> row);
+    BitSet deletions = slice.deletions();
+    if (!deletions.isEmpty()) {
+      deleted = new boolean[count];
+      for (int row = 0; row < count; row++) {
+        deleted[row] = deletions.get(row);
+      }
+    }
     Vector[] columns = ChannelCode.isIn(stage.channel()) ? calculate(slice) : parse(slice);
     dropBad();
     stage.check(columns, deleted, selected, count, errors);
@@ -55,7 +63,7 @@ final class VectorRows implements ChannelRows {
     Vector[] columns = new Vector[readers.size()];
     for (int id = 0; id < columns.length; id++) {
       ParsedColumn parsed = slice.read(readers.get(id), errors);
-      errors.addAll(parsed.errors());
+      addNeeded(id, parsed.errors());
       columns[id] = parsed.values();
     }
     return columns;
@@ -66,12 +74,14 @@ final class VectorRows implements ChannelRows {
     ChannelRecords records = stage.records(slice, errors);
     dropBad();
     if (channel.where().isPresent()) {
-      Vector passes = evaluate(channel.where().get(), ColumnType.BOOLEAN, records, selected, count);
-      count = keep(selected, row -> passes.values()[row] != 0 && !passes.isNull(row));
+      Vector passes = evaluateCondition(channel.where().get(), records);
+      count =
+          keep(
+              selected,
+              row -> isDeleted(row) || (passes.values()[row] != 0 && !passes.isNull(row)));
     }
     if (channel.deleteWhere().isPresent()) {
-      markDeleted(
-          evaluate(channel.deleteWhere().get(), ColumnType.BOOLEAN, records, selected, count));
+      markDeleted(evaluateCondition(channel.deleteWhere().get(), records));
     }
     ParsedColumn[] columns = records.ofTable();
     channel
@@ -88,15 +98,32 @@ final class VectorRows implements ChannelRows {
     Vector[] values = new Vector[columns.length];
     for (int id = 0; id < columns.length; id++) {
       values[id] = columns[id].values();
-      RowErrors own = columns[id].errors();
-      for (int i = 0; i < count && !own.isEmpty(); i++) {
-        RuntimeException error = own.at(selected[i]);
-        if (error != null && isNeeded(id, selected[i])) {
-          errors.add(selected[i], error);
-        }
-      }
+      addNeeded(id, columns[id].errors());
     }
     return values;
+  }
+
+  /** Takes a column's errors, of the selected records that need it. */
+  private void addNeeded(int column, RowErrors own) {
+    for (int i = 0; i < count && !own.isEmpty(); i++) {
+      RuntimeException error = own.at(selected[i]);
+      if (error != null && isNeeded(column, selected[i])) {
+        errors.add(selected[i], error);
+      }
+    }
+  }
+
+  /**
+   * A record that its source gives as a deletion may have nothing but its key, and is not asked.
+   */
+  private Vector evaluateCondition(Object code, ChannelRecords records) {
+    int[] asked = deleted == null ? selected : new int[count];
+    int size = deleted == null ? count : keep(asked, row -> !isDeleted(row));
+    return evaluate(code, ColumnType.BOOLEAN, records, asked, size);
+  }
+
+  private boolean isDeleted(int row) {
+    return deleted != null && deleted[row];
   }
 
   private Vector evaluate(Object code, ColumnType type, ChannelRecords records, int[] at, int n) {
@@ -108,7 +135,7 @@ final class VectorRows implements ChannelRows {
   private void markDeleted(Vector deletes) {
     for (int i = 0; i < count; i++) {
       int row = selected[i];
-      if (deletes.values()[row] != 0 && !deletes.isNull(row)) {
+      if (!isDeleted(row) && deletes.values()[row] != 0 && !deletes.isNull(row)) {
         deleted = deleted == null ? new boolean[selected.length] : deleted;
         deleted[row] = true;
       }
@@ -117,7 +144,7 @@ final class VectorRows implements ChannelRows {
 
   /** A deletion needs its key only, so its other cells may hold anything. */
   private boolean isNeeded(int column, int row) {
-    return deleted == null || !deleted[row] || column < stage.table().keySize();
+    return !isDeleted(row) || column < stage.table().keySize();
   }
 
   private void dropBad() {

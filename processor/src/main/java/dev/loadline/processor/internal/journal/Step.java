@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Step(Kind kind, String name, List<Unloading> conditions, List<Applied> changes) {
 
+  /** Changes to the hidden tables of a watch, or of a topic that reads a log. */
+  public static Step ledger(String name, List<Change> changes) {
+    return new Step(
+        Kind.LEDGER,
+        name,
+        List.of(),
+        changes.stream().map(change -> new Applied(change, null)).toList());
+  }
+
   /** The kinds of step, with the bytes that stand for them in the journal. */
   public enum Kind {
     UNLOAD('U'),
@@ -20,7 +29,10 @@ public record Step(Kind kind, String name, List<Unloading> conditions, List<Appl
     RESTORE('R'),
     /** The difference that a replay made. To a later replay it is nothing. */
     REPLAY('P'),
-    /** What a watch has loaded, or that it is paused. Neither replay nor restore takes it back. */
+    /**
+     * What a watch or a log's topic has loaded, or its pause. Neither replay nor restore takes it
+     * back.
+     */
     LEDGER('W'),
     /** Seals that were set or lifted. A replay follows them, and a restore leaves them. */
     SEAL('S'),

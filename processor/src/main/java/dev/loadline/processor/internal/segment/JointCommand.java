@@ -89,7 +89,7 @@ final class JointCommand implements AutoCloseable {
     outline();
     return switch (voter.ballotOf(position.offset()).orElse(null)) {
       case null -> Stage.WAITING;
-      case Ballot.Agreed ignored -> Stage.ANSWERED;
+      case Ballot.Agreed ignored -> pending == null ? meetFence() : Stage.ANSWERED;
       case Ballot.Refused(List<LoadError> errors) ->
           // A vote has room for only some errors.
           refuse(outcome != null && outcome.failed() ? outcome.errors() : errors);
@@ -121,6 +121,15 @@ final class JointCommand implements AutoCloseable {
       outcome = null;
       segmentContext.activity().rest();
     }
+  }
+
+  /** Only a later claim can have agreed for the segment, so the fence ends this one at any vote. */
+  private Stage meetFence() {
+    voter.cast(position.offset(), new Vote.Reached(), Map.of());
+    throw new SegmentFault(
+        "The votes hold the segment's consent to the command at "
+            + position
+            + ", which it did not give.");
   }
 
   private Stage open() {

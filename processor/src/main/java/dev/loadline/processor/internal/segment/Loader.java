@@ -17,6 +17,7 @@ import dev.loadline.processor.internal.command.routing.SharedCommands;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.plan.Plans;
+import dev.loadline.processor.internal.follow.OffsetState;
 import dev.loadline.processor.internal.history.recovery.SegmentStores;
 import dev.loadline.processor.internal.ingest.InlineHeaders;
 import dev.loadline.processor.internal.journal.Schema;
@@ -253,7 +254,7 @@ public final class Loader implements AutoCloseable {
                 ports.sources(),
                 activities.get(id),
                 new InlineHeaders(),
-                new WatchState(),
+                new OffsetState(new WatchState()),
                 TriggerMemory.shareOf(dataset.segments())),
             skip,
             () -> stores.past(id),

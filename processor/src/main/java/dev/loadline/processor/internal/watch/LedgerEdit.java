@@ -70,9 +70,7 @@ final class LedgerEdit {
   }
 
   Step step() {
-    List<Step.Applied> changes =
-        edits.netChanges().stream().map(change -> new Step.Applied(change, null)).toList();
-    return new Step(Step.Kind.LEDGER, watch, List.of(), changes);
+    return Step.ledger(watch, edits.netChanges());
   }
 
   private void put(Table table, Object... cells) {

@@ -133,10 +133,11 @@ final class WatchedLoad implements CommittedState.Update {
   static WatchPlan planOf(Definition dataset, String name) {
     Watch watch = dataset.watches().get(name);
     if (watch == null) {
+      List<String> known = new ArrayList<>(dataset.watches().keySet());
+      dataset.logTopics().forEach(topic -> known.add(topic.name()));
       throw new LoadException(
           ErrorCode.UNKNOWN_WATCH,
-          "There is no watch %s.%s"
-              .formatted(Names.quote(name), Names.hint(name, dataset.watches().keySet())));
+          "There is no watch %s.%s".formatted(Names.quote(name), Names.hint(name, known)));
     }
     return new WatchPlan(dataset, watch);
   }

@@ -4,6 +4,7 @@ import static dev.loadline.processor.internal.json.JsonText.field;
 import static dev.loadline.processor.internal.json.JsonText.optional;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.Expect;
@@ -103,6 +104,10 @@ public final class CommandJson {
           optional(json, "missing", watchParameters.missing());
           optional(json, "confined", watchParameters.confined());
           optional(json, "kept", watchParameters.kept().stream().map(LocalDate::toString).toList());
+          List<StreamPosition> stops = watchParameters.following();
+          if (stops != null) {
+            field(json, "following", stops.stream().map(StreamPosition::toString).toList());
+          }
           ScopeJson.write(json, command.scope());
           optional(json, "files", command.files());
           optional(json, "dryRun", command.dryRun());

@@ -43,7 +43,8 @@ final class CommandReader {
           "partial",
           "missing",
           "confined",
-          "kept");
+          "kept",
+          "following");
   private static final List<String> REPLAY_FIELDS =
       List.of(
           "id", "operation", "from", "dryRun", "showDiff", "ifUnchangedSince", "actor", "reason");
@@ -119,7 +120,10 @@ final class CommandReader {
         json.flag("partial"),
         json.has("missing") ? json.texts("missing") : List.of(),
         json.flag("confined"),
-        json.has("kept") ? dates("kept") : List.of());
+        json.has("kept") ? dates("kept") : List.of(),
+        json.has("following")
+            ? json.texts("following").stream().map(StreamPosition::parse).toList()
+            : null);
   }
 
   private List<LocalDate> dates(String field) {

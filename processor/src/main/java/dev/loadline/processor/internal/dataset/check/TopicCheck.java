@@ -1,10 +1,12 @@
 package dev.loadline.processor.internal.dataset.check;
 
+import dev.loadline.processor.command.Expect;
 import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.dataset.ChannelCode;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.follow.log.LogSource;
 import dev.loadline.store.Column;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +30,27 @@ record TopicCheck(Definition dataset) {
     }
     if (dataset.tables().keySet().containsAll(topic.tables())) {
       optionalColumns(topic, spot.in("optionalColumns"));
+    }
+    if (topic.source() instanceof LogSource) {
+      log(topic, spot);
+    }
+  }
+
+  private void log(Topic topic, ProblemReporter spot) {
+    if (dataset.watches().containsKey(topic.name())) {
+      spot.report(
+          "A watch is named %s too, and pause and resume could not tell the two apart. Rename one."
+              .formatted(topic.name()));
+    }
+    if (!topic.expect().equals(Expect.NOTHING)) {
+      spot.in("expect").report("expect is about whole deliveries, and a Kafka topic has none.");
+    }
+    if (!topic.optionalColumns().isEmpty()
+        && dataset.segments() > 1
+        && !topic.tables().stream().allMatch(dataset::isReference)) {
+      spot.in("optionalColumns")
+          .report(
+              "One segment reads the Kafka topic, and cannot keep values that are stored in another. Use absentAsNull, a reference table or segments: 1.");
     }
   }
 

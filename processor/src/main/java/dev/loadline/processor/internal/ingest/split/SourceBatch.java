@@ -7,6 +7,7 @@ import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class SourceBatch {
 
   private final SourceColumn[] columns;
   private final List<Reject> rejects = new ArrayList<>();
+  private final BitSet deletions = new BitSet(0);
   private ByteSink text;
   private long[] lines;
 
@@ -62,6 +64,7 @@ public final class SourceBatch {
       column.clear(text);
     }
     rejects.clear();
+    deletions.clear();
     shift = 0;
     size = 0;
     return this;
@@ -110,6 +113,16 @@ public final class SourceBatch {
       spans = Arrays.copyOf(spans, lines.length);
     }
     spans[size - 1] = Vector.span(from, to);
+  }
+
+  /** Makes the row delete what has its key, whatever a channel's conditions say. */
+  public void markDeletion(int row) {
+    deletions.set(row);
+  }
+
+  /** The rows that delete, among these and counted from the first of them. */
+  public BitSet deletions(int from, int to) {
+    return deletions.get(from, to);
   }
 
   /** Ends records whose lines follow one another. */

@@ -13,6 +13,7 @@ import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.command.request.UnloadRules;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.follow.log.LogSource;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.Column;
 import dev.loadline.store.ColumnType;
@@ -114,6 +115,11 @@ public final class WatchCheck {
     for (Topic topic : plan.topics()) {
       if (topic.source().equals(Source.inline())) {
         report("topics", "Topic " + topic.name() + " is inline, and a watch has no rows to send.");
+      }
+      if (topic.source() instanceof LogSource) {
+        report(
+            "topics",
+            "Topic " + topic.name() + " follows its Kafka topic by itself. Leave it out.");
       }
     }
     for (Topic topic : plan.watched()) {

@@ -23,6 +23,7 @@ import dev.loadline.processor.fixture.OnSteppedNode;
 import dev.loadline.processor.fixture.SteppedNode;
 import dev.loadline.processor.fixture.UnreliableJournal;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.follow.OffsetState;
 import dev.loadline.processor.internal.history.HistoryPage;
 import dev.loadline.processor.internal.history.maintenance.Snapshotter;
 import dev.loadline.processor.internal.history.snapshot.Backup;
@@ -370,7 +371,7 @@ class BackupTest extends OnSteppedNode {
         new DatasetImport(
             Definition.of(dataset.build()),
             portsOf(heir),
-            new WatchState(),
+            new OffsetState(new WatchState()),
             scratch.resolve("heir"),
             backup,
             step -> {})) {
