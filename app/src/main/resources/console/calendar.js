@@ -1,8 +1,10 @@
-import {get, tableUrl} from './api.js';
-import {card, count, h, note, pageUrl, problem} from './dom.js';
+import {datesOf, daysOf} from './dates.js';
+import {card, counted, h, link, pageUrl, problem} from './dom.js';
+import {addressOf} from './outcome.js';
 
 const MONTHS_SHOWN = 2;
 const MONTH_NAME = new Intl.DateTimeFormat('en-US', {month: 'long', year: 'numeric', timeZone: 'UTC'});
+const LEGEND = {loaded: 'Loaded', 'loaded short': 'Short', 'loaded sealed': 'Sealed', failed: 'Failed', overdue: 'Overdue', missing: 'Missing weekday', weekend: 'Weekend'};
 
 // A month is a number: 12 * year + the month from 0.
 const monthOf = date => 12 * Number(date.slice(0, -6)) + Number(date.slice(-5, -3)) - 1;
@@ -13,63 +15,47 @@ function dayOf(month, day) {
   return date;
 }
 
-function monthGrid(table, column, rowsByDate, month) {
+/** How many months each table's calendar has been turned back. */
+const turned = new Map();
+
+function monthGrid(table, days, month) {
   const day = number => {
-    const date = dayOf(month, number).toISOString().split('T')[0];
-    const rows = rowsByDate.get(date);
-    if (rows === undefined) return h('span', {}, number);
-    const href = pageUrl('tables', {table, where: `${column}=${date}`});
-    return h('a', {href, title: `${date}: ${count(rows)} ${rows === 1 ? 'row' : 'rows'}`}, number);
+    const {date, rows, failure, marks, title} = days.describe(dayOf(month, number).toISOString().split('T')[0]);
+    const href = failure ? pageUrl('operation', addressOf(failure))
+      : (rows !== undefined || marks.includes('sealed')) && pageUrl('tables', {table: table.name, where: `${table.dateColumn}=${date}`});
+    return h(href ? 'a' : 'span', {href, title, class: `day ${marks}`, 'data-key': date}, number);
   };
   const first = dayOf(month, 1);
-  return h('div', {class: 'month'},
+  return h('div', {class: 'month', 'data-key': month},
     h('h4', {}, MONTH_NAME.format(first)),
     [...'MTWTFSS'].map(initial => h('b', {}, initial)),
     Array.from({length: (first.getUTCDay() + 6) % 7}, () => h('i')),
     Array.from({length: dayOf(month + 1, 0).getUTCDate()}, (_, index) => day(index + 1)));
 }
 
-function calendar({table, column, dates, error}, lastMonth) {
-  const title = h('h3', {}, h('a', {href: pageUrl('tables', {table})}, table));
-  if (error) return h('div', {class: 'calendar'}, title, problem(error));
-  const rowsByDate = new Map(dates.map(({date, rows}) => [date, rows]));
-  const months = Array.from({length: MONTHS_SHOWN}, (_, index) => lastMonth - MONTHS_SHOWN + 1 + index);
-  const span = dates.length === 1 ? `1 date, ${dates[0].date}`
-    : `${count(dates.length)} dates, ${dates[0]?.date} to ${dates.at(-1)?.date}`;
-  return h('div', {class: 'calendar'}, title, note(dates.length ? span : 'No rows.'),
-    h('div', {class: 'months'}, months.map(month => monthGrid(table, column, rowsByDate, month))));
+function calendar(dataset, table, dates, marks) {
+  const days = daysOf(dataset, table, dates, marks);
+  const last = monthOf(days.newest ?? new Date().toISOString().slice(0, 10)) - (turned.get(table.name) ?? 0);
+  const months = Array.from({length: MONTHS_SHOWN}, (_, index) => last - MONTHS_SHOWN + 1 + index);
+  const turn = (sign, name, by) => h('button', {class: 'quiet', 'aria-label': `${name} months of ${table.name}`, click() {
+    turned.set(table.name, (turned.get(table.name) ?? 0) + by);
+    dispatchEvent(new Event('changed'));
+  }}, sign);
+  const ends = [...new Set([dates[0]?.date, dates.at(-1)?.date])].join(' to ');
+  return [
+    h('p', {class: 'note turn'}, h('span', {}, dates.length ? `${counted(dates.length, 'date')}, ${ends}` : 'No rows.'),
+      turn('‹', 'Earlier', MONTHS_SHOWN), turn('›', 'Later', -MONTHS_SHOWN)),
+    h('div', {class: 'months'}, months.map(month => monthGrid(table, days, month))),
+  ];
 }
 
-const REST_FACTOR = 10;
-const lastAsked = new Map();
-
-/** A table with no partitions is scanned, so it is asked once at a time, and a slow one seldom. */
-function datesOf(table, readOptions) {
-  const began = performance.now();
-  if (began < lastAsked.get(table)?.until) return lastAsked.get(table).answer;
-  const asked = {until: Infinity};
-  asked.answer = get(`${tableUrl(table)}/dates`, readOptions).then(
-    found => {
-      asked.until = began + REST_FACTOR * (performance.now() - began);
-      return {table, ...found};
-    },
-    error => {
-      lastAsked.delete(table);
-      return {table, error};
-    });
-  lastAsked.set(table, asked);
-  return asked.answer;
-}
-
-/** Which dates hold data, for each table that has dates, over the same months. */
-export async function calendars(dataset, parameters, readOptions) {
-  const dated = await Promise.all(dataset.tables.filter(table => table.dateColumn)
-    .map(({name}) => datesOf(name, readOptions)));
-  if (dated.length === 0) return null;
-  const latest = dated.flatMap(({dates}) => dates?.slice(-1) ?? []).map(({date}) => monthOf(date));
-  const usual = latest.length ? Math.max(...latest) : monthOf(new Date().toISOString().slice(0, 10));
-  const month = /^\d{1,6}$/.test(parameters.get('month')) ? Number(parameters.get('month')) : usual;
-  const step = (text, by) => h('a', {class: 'aside', href: pageUrl('', {month: month + by})}, text);
-  return card(['Dates that hold data', step('‹ Earlier', -MONTHS_SHOWN), step('Later ›', MONTHS_SHOWN)],
-    h('div', {class: 'calendars'}, dated.map(one => calendar(one, month))));
+/** For each table that has dates, its newest months. `marks` is a promise, and `soon` bounds a wait. */
+export async function calendars(dataset, marks, readOptions, soon) {
+  const dated = dataset.tables.filter(table => table.dateColumn);
+  const one = async table => h('div', {class: 'calendar', 'data-key': table.name},
+    h('h3', {}, link(table.name, 'tables', {table: table.name})),
+    await soon(datesOf(table.name, readOptions)).then(async dates => calendar(dataset, table, dates, await marks), problem));
+  return dated.length > 0 && card('Dates',
+    h('div', {class: 'calendars'}, await Promise.all(dated.map(one))),
+    h('p', {class: 'legend note'}, Object.entries(LEGEND).map(([marks, text]) => h('span', {}, h('i', {class: `day ${marks}`}), text))));
 }

@@ -1,40 +1,46 @@
-import {get} from './api.js';
-import {badge, card, count, grid, h, pageUrl, time} from './dom.js';
-import {asked} from './operation.js';
+import {find} from './api.js';
+import {card, h, note, pager, pageUrl} from './dom.js';
+import {outcomeGrid} from './outcome.js';
 
 const PAGE_OUTCOMES = 50;
-const LONGEST_RESULT = 160;
-const FILTERS = [['All', null], ['Failed', 'FAILED'], ['With rejects', 'OK_WITH_REJECTS']];
+const FILTERS = new Map([
+  [null, {name: 'All', none: 'Nothing has run.'}],
+  ['FAILED', {name: 'Failed', none: 'No command in the history has failed.'}],
+  ['OK_WITH_REJECTS', {name: 'With rejects', none: 'No load in the history has rejected rows.'}],
+]);
 
-function result({status, duplicate, diff, errors, tables}) {
-  if (status === 'FAILED') return errors[0].message;
-  if (duplicate) return 'A duplicate, which did not run again.';
-  if (diff) return 'A dry run, which changed nothing.';
-  const total = field => count(Object.values(tables).reduce((sum, rows) => sum + rows[field], 0));
-  return `${total('written')} written, ${total('deleted')} deleted${errors.length ? ', and rows rejected' : ''}`;
+/** How long to search on for a first outcome, and for a full page. */
+const FIRST_MILLIS = 20_000;
+const FULL_MILLIS = 2000;
+
+/** The node looks at only so many outcomes for one answer, so an empty one proves nothing. */
+async function search(status, cursor) {
+  const began = performance.now();
+  const outcomes = [];
+  do {
+    const page = await find('v1/history', {limit: PAGE_OUTCOMES - outcomes.length, status, cursor});
+    outcomes.push(...page.history);
+    cursor = page.next;
+  } while (cursor && outcomes.length < PAGE_OUTCOMES
+    && performance.now() - began < (outcomes.length ? FULL_MILLIS : FIRST_MILLIS));
+  return {outcomes, next: cursor};
 }
-
-const shortened = text => text.length > LONGEST_RESULT ? text.slice(0, LONGEST_RESULT) + '…' : text;
-
-const link = outcome =>
-  pageUrl('operation', {id: outcome.id, position: outcome.position, time: outcome.time});
-
-export const outcomeGrid = outcomes => grid([
-  ['Time (UTC)', outcome => time(outcome.time)],
-  ['Status', outcome => badge(outcome.status)],
-  ['Command', outcome => h('a', {href: link(outcome)}, shortened(asked(outcome)))],
-  ['Position', outcome => outcome.position],
-  ['Result', outcome => shortened(result(outcome)), 'wrap'],
-], outcomes, 'Nothing has run.');
 
 export async function historyPage(dataset, parameters) {
   const status = parameters.get('status');
-  const page = await get('v1/history', {limit: PAGE_OUTCOMES, status, cursor: parameters.get('cursor')});
-  const tab = ([name, wanted]) =>
+  const cursors = parameters.getAll('cursor');
+  const {outcomes, next} = await search(status, cursors.at(-1));
+  const tab = ([wanted, {name}]) =>
     h('a', {href: pageUrl('history', {status: wanted}), 'aria-current': wanted === status && 'page'}, name);
+  const none = next ? 'None so far.' : cursors.length ? 'There are no older ones.' : FILTERS.get(status)?.none;
   return [
-    h('p', {class: 'tabs'}, FILTERS.map(tab)),
-    card('History', outcomeGrid(page.history),
-      page.next && h('p', {}, h('a', {href: pageUrl('history', {status, cursor: page.next})}, 'Older ›'))),
+    h('p', {class: 'tabs'}, [...FILTERS].map(tab)),
+    card('History', outcomeGrid(outcomes, none),
+      next && outcomes.length < PAGE_OUTCOMES && note('Older commands have not been searched yet. The next page goes on.'),
+      (next || cursors.length > 0) && pager(`Page ${cursors.length + 1}`,
+        cursors.length > 0 && pageUrl('history', {status, cursor: cursors.slice(0, -1)}),
+        next && pageUrl('history', {status, cursor: [...cursors, next]}))),
   ];
 }
+
+historyPage.isLive = parameters => parameters.size === 0;

@@ -1,45 +1,11 @@
-import {get} from './api.js';
-import {badge, card, count, grid, h, note, time} from './dom.js';
+import {outcomeActions} from './actions.js';
+import {find} from './api.js';
+import {badge, card, count, grid, h, link, note, time} from './dom.js';
 import {graph} from './graph.js';
+import {asked, byTable, diffGrid, number} from './outcome.js';
+import {errorsCard} from './rejects.js';
 
-const MOST_LISTED = 1000;
-const BOUNDS = {gt: '>', gte: '>=', lt: '<', lte: '<='};
-
-function selection([key, value]) {
-  if (Array.isArray(value)) return `${key}=${value.join('|')}`;
-  if (typeof value !== 'object') return `${key}=${value}`;
-  return Object.entries(value).map(([bound, limit]) => key + BOUNDS[bound] + limit).join(', ');
-}
-
-/** What was asked, as it would be said. */
-export function asked({command}) {
-  if (!command) return 'not a command';
-  return [
-    command.operation,
-    command.topics?.join(', ') || command.watch,
-    command.from && `from ${command.from}`,
-    command.to && `to ${command.to}`,
-    Object.entries(command.scope ?? {}).map(selection).join(', '),
-    command.dryRun && '(dry run)',
-  ].filter(Boolean).join(' ');
-}
-
-const number = (heading, field) => [heading, row => count(row[field]), 'number'];
-
-const some = (columns, rows, advice) => [
-  grid(columns, rows.slice(0, MOST_LISTED)),
-  rows.length > MOST_LISTED && note(`The first ${count(MOST_LISTED)} of ${count(rows.length)}. ${advice}`),
-];
-
-const errors = outcome => card(outcome.status === 'FAILED' ? 'Why it failed' : 'Rejected rows',
-  some([
-    ['Code', error => error.code],
-    ['File', error => error.file],
-    ['Line', error => error.line, 'number'],
-    ['Column', error => error.column],
-    ['Value', error => error.value, 'wrap'],
-    ['Reason', error => error.message, 'wrap'],
-  ], outcome.errors, 'loadline rejects prints them all.'));
+const MOST_SOURCES = 1000;
 
 function steps(dataset, outcome) {
   const longest = Math.max(1, ...outcome.steps.map(step => step.millis));
@@ -51,17 +17,33 @@ function steps(dataset, outcome) {
   ], outcome.steps));
 }
 
-const byTable = (title, tables, columns) =>
-  card(title, grid([['Table', row => row.name], ...columns],
-    Object.entries(tables).map(([name, counts]) => ({name, ...counts}))));
+function sources({sources, omitted}) {
+  const total = sources.length + (omitted?.sources ?? 0);
+  const shown = sources.slice(0, MOST_SOURCES);
+  return card('Sources', grid([
+    ['Topic', source => source.topic],
+    ['File', source => source.file, 'wrap'],
+    number('Read', 'read'), number('Loaded', 'loaded'), number('Rejected', 'rejected'),
+    number('Filtered', 'filtered'), number('Superseded', 'superseded'),
+    ['Notes', source => source.notes?.join(' '), 'wrap'],
+  ], shown), total > shown.length && note(`The first ${count(shown.length)} of ${count(total)}.`));
+}
 
-const sources = outcome => card('Sources', some([
-  ['Topic', source => source.topic],
-  ['File', source => source.file],
-  number('Read', 'read'), number('Loaded', 'loaded'), number('Rejected', 'rejected'),
-  number('Filtered', 'filtered'), number('Superseded', 'superseded'),
-  ['Notes', source => source.notes?.join(' '), 'wrap'],
-], outcome.sources, 'loadline status prints them all as JSON.'));
+/** The scope as filters of a table: its values and not its ranges, and only for the table's date. */
+function filtersOf(dataset, table, {scope = {}}) {
+  const column = dataset.tables.find(({name}) => name === table)?.dateColumn;
+  return [scope[column] ?? []].flat().filter(value => typeof value === 'string').map(value => `${column}=${value}`);
+}
+
+function tables(dataset, outcome) {
+  const asOf = (text, point) => ({name}) =>
+    link(text, 'tables', {table: name, where: filtersOf(dataset, name, outcome.command), asOf: point}, 'aside');
+  const isCommitted = outcome.status !== 'FAILED' && !outcome.diff && !outcome.duplicate;
+  return card('Tables', byTable(outcome.tables, [
+    number('Written', 'written'), number('Deleted', 'deleted'),
+    ['', row => isCommitted && [asOf('Rows before', outcome.position)(row), asOf('Rows after', outcome.token)(row)], 'number'],
+  ]));
+}
 
 function facts({id, position, token, time: when, duplicate, command}) {
   const known = Object.entries({
@@ -72,28 +54,29 @@ function facts({id, position, token, time: when, duplicate, command}) {
 }
 
 /** An id gives its newest answer, so an earlier failure, a duplicate or a backfill is found by its time. */
-async function find({id, position, time: since}) {
-  if (!position) return get('v1/commands', {id});
-  const newest = await get('v1/commands', {id}).catch(() => null);
-  if (newest?.position === position) return newest;
+async function lookUp({id, position, time: since}) {
+  if (!position) return {outcome: await find('v1/commands', {id}), isWhole: true};
+  const newest = await find('v1/commands', {id}).catch(() => null);
+  if (newest?.position === position) return {outcome: newest, isWhole: true};
   const until = new Date(Date.parse(since) + 1).toISOString();
-  const {history} = await get('v1/history', {since, until});
-  const earlier = history.find(outcome => outcome.id === id && outcome.position === position);
-  if (!earlier) throw new Error(`The history no longer has the command at ${position}.`);
-  return earlier;
+  let cursor;
+  do {
+    const page = await find('v1/history', {since, until, cursor});
+    const outcome = page.history.find(one => one.id === id && one.position === position);
+    if (outcome) return {outcome, isWhole: false};
+    cursor = page.next;
+  } while (cursor);
+  throw new Error(`The history no longer has the command at ${position}.`);
 }
 
 export async function operationPage(dataset, parameters) {
-  const outcome = await find(Object.fromEntries(parameters));
+  const {outcome, isWhole} = await lookUp(Object.fromEntries(parameters));
   return [
-    card([badge(outcome.status), asked(outcome)], facts(outcome)),
-    outcome.errors.length > 0 && errors(outcome),
+    card([badge(outcome.status), asked(outcome), outcomeActions(dataset, outcome)], facts(outcome)),
+    outcome.errors.length > 0 && errorsCard(outcome, Number(parameters.get('from')) || 0, isWhole),
     outcome.steps.length > 0 && steps(dataset, outcome),
-    outcome.diff && byTable('What it would change', outcome.diff, [
-      number('Inserted', 'inserted'), number('Updated', 'updated'),
-      number('Removed', 'removed'), number('Unchanged', 'unchanged')]),
-    Object.keys(outcome.tables).length > 0
-      && byTable('Tables', outcome.tables, [number('Written', 'written'), number('Deleted', 'deleted')]),
+    outcome.diff && card('What it would change', diffGrid(outcome.diff)),
+    Object.keys(outcome.tables).length > 0 && tables(dataset, outcome),
     outcome.sources.length > 0 && sources(outcome),
   ];
 }

@@ -1,7 +1,9 @@
-import {get} from './api.js';
+import {cancelButton, pauseButton} from './actions.js';
+import {get, NoAnswer} from './api.js';
+import {attentionCard} from './attention.js';
 import {calendars} from './calendar.js';
-import {badge, card, count, grid, h, pageUrl, problem, time} from './dom.js';
-import {outcomeGrid} from './history.js';
+import {badge, card, count, grid, h, problem, time} from './dom.js';
+import {outcomeGrid} from './outcome.js';
 
 const RECENT_OUTCOMES = 6;
 
@@ -9,72 +11,69 @@ const RECENT_OUTCOMES = 6;
 const BRIEFLY = {wait: '2s'};
 const PATIENCE_MILLIS = 4000;
 
-function orProblem(title, content) {
-  const late = new Promise((_, reject) =>
-    setTimeout(reject, PATIENCE_MILLIS, new Error('No answer yet. A segment may be recovering, or there is much to count.')));
-  return Promise.race([content, late]).catch(error => card(title, problem(error)));
-}
+const soon = answer => Promise.race([answer, new Promise((_, reject) =>
+  setTimeout(reject, PATIENCE_MILLIS, new NoAnswer('No answer yet. A segment may be recovering, or there is much to count.')))]);
 
 const running = ({id, phase, subject, position, since}) =>
-  `${id}: ${phase.toLowerCase()} ${subject}${position ? ` (at ${position}, since ${time(since)})` : ''}`;
+  `${id}: ${phase.toLowerCase()} ${subject}${position ? ` (at ${position}, since ${time(since)}) ` : ''}`;
 
-async function segments() {
-  const found = await get('v1/segments');
-  return card('Segments', grid([
-    ['Segment', one => one.segment],
-    ['State', one => badge(one.state)],
-    ['Owner', one => one.owner?.name],
-    ['Standbys', one => one.standbys.map(node => node.name).join(', ')],
-    ['Token', one => one.token],
-    ['Lag', one => one.lag === null ? 'unknown' : count(one.lag), 'number'],
-    ['', one => one.fault ?? (one.running && running(one.running)), 'wrap'],
-  ], found.segments), ...found.faults.map(fault => problem({message: fault.detail})));
-}
+const segmentsGrid = (dataset, {segments}) => grid([
+  ['Segment', one => one.segment],
+  ['State', one => badge(one.state)],
+  ['Owner', one => one.owner?.name],
+  ['Standbys', one => one.standbys.map(node => node.name).join(', ')],
+  ['Token', one => one.token],
+  ['Lag', one => one.lag === null ? 'unknown' : count(one.lag), 'number'],
+  ['', one => one.fault ?? (one.running && [running(one.running), cancelButton(dataset, one.running)]), 'wrap'],
+], segments);
 
-/** A watch's pending scopes, or else one line for it and each state that it is in. */
-async function watches() {
-  const found = await get('v1/watches');
-  const shown = [...Map.groupBy(found.watches, one => one.watch).values()].flatMap(all => {
-    const scopes = all.filter(one => one.scope !== null);
-    const wholes = all.filter(one => one.scope === null && (scopes.length === 0 || one.state !== 'WATCHING'));
-    return [...new Map(wholes.map(one => [one.state + one.detail, one])).values(), ...scopes];
+/** For each watch, a line for each thing that its segments say of it, and then its pending scopes. */
+function watchesGrid(dataset, {watches}) {
+  const shown = [...Map.groupBy(watches, one => one.watch).values()].flatMap(all => {
+    const wholes = [...new Map(all.filter(one => one.scope === null).map(one => [one.state + one.detail, one])).values()];
+    const telling = wholes.filter(one => one.state !== 'WATCHING' || one.detail);
+    return [...(telling.length ? telling : wholes), ...all.filter(one => one.scope !== null)];
   });
-  return shown.length > 0 && card('Watches', grid([
+  return shown.length > 0 && grid([
     ['Watch', one => one.watch],
-    ['Scope', one => one.scope],
+    ['Scope', one => one.scope, 'wrap'],
     ['State', one => badge(one.state)],
     ['Files', one => one.scope !== null && count(one.pendingFiles), 'number'],
     ['Since (UTC)', one => one.scope !== null && time(one.oldest)],
     ['Fires at', one => time(one.firesAt)],
     ['', one => one.detail, 'wrap'],
-  ], shown));
+    ['', one => one.scope === null && pauseButton(dataset, one.watch, one.state === 'PAUSED'), 'number'],
+  ], shown, {keyOf: one => `${one.watch} ${one.scope}`});
 }
 
-async function projections() {
-  const found = await get('v1/projections');
-  return found.projections.length > 0 && card('Projections', grid([
-    ['Projection', one => one.name],
-    ['Segment', one => one.segment],
-    ['State', one => badge(one.state)],
-    ['Token', one => one.token],
-    ['Lag', one => one.lag !== null && count(one.lag), 'number'],
-    ['', one => one.fault ?? (one.replaying && 'Replaying.'), 'wrap'],
-  ], found.projections));
+const projectionsGrid = (dataset, {projections}) => projections.length > 0 && grid([
+  ['Projection', one => one.name],
+  ['Segment', one => one.segment],
+  ['State', one => badge(one.state)],
+  ['Token', one => one.token],
+  ['Lag', one => one.lag !== null && count(one.lag), 'number'],
+  ['', one => one.fault ?? (one.replaying && 'Replaying.'), 'wrap'],
+], projections);
+
+export async function overviewPage(dataset) {
+  const answered = Promise.all([
+    soon(get('v1/failures', BRIEFLY)), soon(get('v1/watches')), get('v1/segments'), soon(get('v1/projections')),
+    soon(get('v1/seals', BRIEFLY)), soon(get('v1/history', {limit: RECENT_OUTCOMES, ...BRIEFLY})),
+  ].map(answer => answer.catch(error => error)));
+  const marks = answered.then(([{failures}, {watches}, , , {seals}]) => ({failures, watches, seals}));
+  const dates = await calendars(dataset, marks, BRIEFLY, soon);
+  const [failures, watches, segments, projections, seals, recent] = await answered;
+  const cardOf = (title, answer, show) => {
+    const content = answer instanceof Error ? problem(answer) : show(dataset, answer);
+    return content && card(title, content);
+  };
+  return [
+    attentionCard(dataset, {failures, watches, segments, projections, seals}),
+    dates,
+    cardOf('Last operations', recent, () => outcomeGrid(recent.history, 'Nothing has run.')),
+    cardOf('Watches', watches, watchesGrid),
+    h('div', {class: 'pair'}, cardOf('Segments', segments, segmentsGrid), cardOf('Projections', projections, projectionsGrid)),
+  ];
 }
 
-async function recent() {
-  const {history} = await get('v1/history', {limit: RECENT_OUTCOMES, ...BRIEFLY});
-  const failed = h('a', {class: 'aside', href: pageUrl('history', {status: 'FAILED'})}, 'All failures');
-  return card(['Last operations', failed], outcomeGrid(history));
-}
-
-export async function overviewPage(dataset, parameters) {
-  const [dates, last, watching, ...workers] = await Promise.all([
-    orProblem('Dates that hold data', calendars(dataset, parameters, BRIEFLY)),
-    orProblem('Last operations', recent()),
-    orProblem('Watches', watches()),
-    segments().catch(problem),
-    orProblem('Projections', projections()),
-  ]);
-  return [dates, last, watching, h('div', {class: 'pair'}, workers)];
-}
+overviewPage.isLive = () => true;

@@ -1,107 +1,24 @@
 package dev.loadline.it.production;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
-import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.Route;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The console in headless Chromium. Each test leaves its last screen in {@code target/console}. */
+/** What the console shows to a token that only reads. */
 @ExtendWith(Showcase.Resolver.class)
-class ConsoleIT {
-
-  private static final int PATIENCE_MILLIS = 60_000;
-
-  private static Playwright playwright;
-  private static Browser browser;
-
-  private final List<String> scriptErrors = new ArrayList<>();
-  private final List<String> requests = new ArrayList<>();
-  private Page page;
-  private String home;
-
-  @BeforeAll
-  static void startBrowser() {
-    Optional<Path> chromium =
-        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-            .map(folder -> Path.of(folder, "chromium"))
-            .filter(Files::isExecutable)
-            .findFirst();
-    if (System.getenv("LOADLINE_REQUIRE_CHROMIUM") == null && chromium.isEmpty()) {
-      System.err.println("Skipping the console's tests, since chromium is not on the PATH.");
-      assumeTrue(false, "chromium is not on the PATH");
-    }
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions()
-                    .setExecutablePath(chromium.orElseThrow())
-                    .setArgs(
-                        List.of(
-                            "--disable-gpu",
-                            "--disable-quic",
-                            "--disable-background-networking",
-                            "--disable-component-update",
-                            "--disable-sync")));
-    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    if (playwright != null) {
-      playwright.close();
-    }
-  }
+class ConsoleIT extends InChromium {
 
   @BeforeEach
-  void signIn(Showcase showcase) {
-    home = showcase.node().url() + "/";
-    page = browser.newPage();
-    page.setDefaultTimeout(PATIENCE_MILLIS);
-    page.onPageError(scriptErrors::add);
-    page.onRequest(request -> requests.add(request.url()));
-    page.navigate(home);
-    page.getByLabel("Token").fill(Showcase.READ_TOKEN);
-    page.getByLabel("Token").press("Enter");
-    assertThat(page.locator("#dataset")).hasText("shop");
-  }
-
-  @AfterEach
-  void nothingRanAndNothingLeftTheNode(TestInfo test) {
-    try (Page closing = page) {
-      Path picture =
-          Path.of("target/console", test.getTestMethod().orElseThrow().getName() + ".png");
-      closing.screenshot(new Page.ScreenshotOptions().setFullPage(true).setPath(picture));
-      Assertions.assertThat(scriptErrors).isEmpty();
-      Assertions.assertThat(requests).allMatch(url -> url.startsWith(home));
-      assertThat(closing).hasTitle("shop · Loadline");
-      assertThat(closing.locator("img")).hasCount(0);
-    }
+  void open(Showcase showcase) {
+    open(showcase.node().url(), Showcase.READ_TOKEN);
   }
 
   @Test
@@ -132,12 +49,17 @@ class ConsoleIT {
   void aDateLeadsToItsRowsAPageAtATime() {
     calendarOf("Sales").getByTitle("2026-01-05").click();
     assertThat(page.locator("tbody tr").first()).containsText("item000");
-    page.getByText("Next page").click();
+    page.getByText("Next page").last().click();
     assertThat(page.locator("tbody tr").first()).containsText("item100");
-    page.getByText("Next page").click();
+    assertThat(page.locator("tbody tr").first()).isInViewport();
+    assertThat(card("Sales")).containsText("Rows 101–200 of 250");
+    page.getByText("Next page").first().click();
 
     assertThat(page.locator("tbody tr")).hasCount(50);
     assertThat(page.getByText("Next page")).hasCount(0);
+
+    page.getByText("Previous page").first().click();
+    assertThat(page.locator("tbody tr").first()).containsText("item100");
   }
 
   @Test
@@ -147,7 +69,10 @@ class ConsoleIT {
     page.getByLabel("Filter").press("Enter");
 
     assertThat(page.locator("tbody td"))
-        .hasText(new String[] {"2026-01-07", "tea", "12345678901234567890.10", Showcase.MARKUP});
+        .hasText(
+            new String[] {
+              "2026-01-07", "tea", "12345678901234567890.10", Showcase.MARKUP, "Trace"
+            });
   }
 
   @Test
@@ -181,13 +106,10 @@ class ConsoleIT {
 
   @Test
   void theSqlBoxShowsAMistakeOrTheRows() {
-    page.navigate(home + "#/sql");
-    page.getByLabel("Query").fill("SELECT Amont FROM Totals");
-    page.getByLabel("Query").press("Control+Enter");
+    query("SELECT Amont FROM Totals");
     assertThat(page.locator(".problem")).containsText("Amont");
 
-    page.getByLabel("Query").fill("SELECT Amount FROM Totals ORDER BY Day");
-    page.getByLabel("Query").press("Control+Enter");
+    query("SELECT Amount FROM Totals ORDER BY Day");
 
     assertThat(page.locator("tbody td"))
         .hasText(new String[] {"275.00", "12345678901234567890.10", "1.00"});
@@ -199,7 +121,7 @@ class ConsoleIT {
     assertThat(calendarOf("Sales")).isVisible();
     page.route("**/Sales/dates*", held::add);
     page.reload();
-    assertThat(card("Dates that hold data")).containsText("No answer yet");
+    assertThat(calendarOf("Sales")).containsText("No answer yet");
     page.waitForResponse("**/v1/segments", () -> page.navigate(home + "#/?again"));
 
     held.getFirst().resume();
@@ -209,23 +131,76 @@ class ConsoleIT {
   }
 
   @Test
-  void aMistypedTokenCanBeCorrected() {
-    page.evaluate("sessionStorage.clear()");
-    page.reload();
-    page.getByLabel("Token").fill("“" + Showcase.READ_TOKEN + "”");
-    page.getByLabel("Token").press("Enter");
+  void aWrongTokenIsSaidToBeRefusedAndARightOneCanSignOut() {
+    page.getByText("Sign out").click();
+    assertThat(card("Sign in")).containsText("loadline token");
+    assertThat(page.locator(".problem")).hasCount(0);
 
-    assertThat(page.getByLabel("Token")).isEmpty();
-    page.getByLabel("Token").fill(Showcase.READ_TOKEN);
-    page.getByLabel("Token").press("Enter");
+    signIn("“" + Showcase.READ_TOKEN + "”");
+    assertThat(page.locator(".problem")).containsText("The node refused that token.");
+
+    signIn(Showcase.READ_TOKEN);
     assertThat(calendarOf("Sales")).isVisible();
   }
 
-  private Locator calendarOf(String table) {
-    return page.locator(".calendar:has(h3 :text-is('" + table + "'))");
+  @Test
+  void aTokenThatOnlyReadsIsOfferedNoChange() {
+    assertThat(card("Watches").locator("button")).hasCount(0);
+    page.navigate(home + "#/operation?id=fifth");
+    assertThat(card("REPLACE sales")).isVisible();
+    assertThat(page.locator("main button")).hasCount(0);
   }
 
-  private Locator card(String title) {
-    return page.locator("section:has(h2:has-text('" + title + "'))");
+  @Test
+  void aLongResultShowsItsFirstRowsAndDownloadsWhole() throws IOException {
+    query("SELECT a.Item AS A, b.Item AS B FROM Sales a, Sales b");
+
+    assertThat(page.locator("#result")).containsText("The first 1,000 rows.");
+    assertThat(page.locator("tbody tr")).hasCount(1000);
+    Assertions.assertThat(downloadedLines(button(card("SQL"), "CSV"))).hasSize(1 + 252 * 252);
+  }
+
+  @Test
+  void aQueryThatFailsLateShowsItsCause() {
+    query(
+        "SELECT repeat('x', 500) AS Text, 1 / (900 - n) AS Part FROM generate_series(1, 5000) AS s(n)");
+    assertThat(page.locator(".problem"))
+        .containsText(Pattern.compile("division by zero", Pattern.CASE_INSENSITIVE));
+
+    query("SELECT n, 1 / (200000 - n) AS Part FROM generate_series(1, 300000) AS s(n)");
+    button(card("SQL"), "CSV").click();
+    assertThat(page.locator(".problem"))
+        .containsText(
+            Pattern.compile("Nothing was saved.*division by zero", Pattern.CASE_INSENSITIVE));
+  }
+
+  @Test
+  void twoFiltersOnOneColumnSayThatEitherWillDo() throws IOException {
+    page.navigate(home + "#/tables?table=Sales&where=Item%3Dtea&where=Day%3E2026-01-07");
+    page.getByLabel("Filter").fill("Item=item001");
+    page.getByLabel("Filter").press("Enter");
+
+    assertThat(page.locator("form:has(.chip)"))
+        .containsText("Item=tea ×orItem=item001 ×andDay>2026-01-07 ×");
+    Assertions.assertThat(downloadedLines(button(card("Sales"), "CSV")))
+        .containsExactly("Day,Item,Amount,Note", "2026-01-08,tea,1.00,");
+  }
+
+  @Test
+  void aFilterThatFindsNothingDoesNotSayThatNothingRan() {
+    page.route(
+        "**/v1/history*",
+        route ->
+            route.resume(
+                new Route.ResumeOptions().setUrl(route.request().url() + "&actor=nobody")));
+    page.getByText("All failures").click();
+
+    assertThat(card("History")).containsText("No command in the history has failed.");
+  }
+
+  private void query(String statement) {
+    page.navigate(home + "#/sql");
+    page.getByLabel("Query").fill(statement);
+    page.getByLabel("Query").press("Control+Enter");
   }
 }

@@ -56,12 +56,12 @@ final class NodeProcesses implements AutoCloseable {
   }
 
   void freeze(String name) {
-    signal("STOP", name);
+    node(name).process().signal("STOP");
     frozen.add(name);
   }
 
   void thaw(String name) {
-    signal("CONT", name);
+    node(name).process().signal("CONT");
     frozen.remove(name);
   }
 
@@ -116,10 +116,5 @@ final class NodeProcesses implements AutoCloseable {
     List<MatchResult> words = SHARE.matcher(log).results().toList();
     assertThat(words).as(log).isNotEmpty();
     return words.getLast();
-  }
-
-  private void signal(String signal, String name) {
-    String script = "kill -%s %d".formatted(signal, node(name).process().pid());
-    assertThat(desk.program().shell(script).status()).isZero();
   }
 }

@@ -40,7 +40,7 @@ class LostOwnerIT {
       String day = DAYS.get(Sales.awaitShared(client));
       replace(stays, day, 2);
 
-      signal("STOP", goes);
+      goes.process().signal("STOP");
       assertThat(stays.get(COUNT).body()).isEqualTo("{\"count\":2}\n");
       replace(stays, day, 3);
       assertThat(askAndThaw(goes, COUNT + "&where=Day=" + day)).contains("{\"count\":3}");
@@ -76,13 +76,8 @@ class LostOwnerIT {
               + node.authorization()
               + "\r\nConnection: close\r\n\r\n";
       socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
-      signal("CONT", node);
+      node.process().signal("CONT");
       return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
-  }
-
-  private void signal(String name, NodeProcess node) {
-    assertThat(program.shell("kill -%s %d".formatted(name, node.process().pid())).status())
-        .isZero();
   }
 }

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.history.failure;
 
+import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
@@ -21,8 +22,13 @@ final class OpenFailure {
   private static final String RETRY_PREFIX = "retry-of-";
 
   /** Somebody wanted these or saw them at once, or a status shows them for as long as they hold. */
-  private static final Set<String> NEED_NOBODY =
-      Set.of("CANCELLED", "SKIPPED", "WATCH_PAUSED", "CONFLICT", "DEADLINE_MISSED");
+  private static final Set<ErrorCode> NEED_NOBODY =
+      Set.of(
+          ErrorCode.CANCELLED,
+          ErrorCode.SKIPPED,
+          ErrorCode.WATCH_PAUSED,
+          ErrorCode.CONFLICT,
+          ErrorCode.DEADLINE_MISSED);
 
   private final Outcome outcome;
   private final Set<String> topics = new HashSet<>();
@@ -42,7 +48,7 @@ final class OpenFailure {
   static boolean needsSomebody(Outcome outcome) {
     return outcome.failed()
         && !(outcome.command() != null && outcome.command().dryRun())
-        && !NEED_NOBODY.contains(outcome.errors().getFirst().code().name());
+        && !NEED_NOBODY.contains(outcome.errors().getFirst().code());
   }
 
   Outcome outcome() {
