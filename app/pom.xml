@@ -106,11 +106,6 @@
       <version>2.0.0.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
-    </dependency>
   </dependencies>
 
   <build>

@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.csv.CsvFormat;
 import dev.loadline.connectors.internal.csv.CsvOptions;
 import dev.loadline.connectors.internal.csv.TotalsPolicy;
 import dev.loadline.connectors.internal.files.FileFormat;
+import dev.loadline.connectors.internal.files.ZipEntries;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
 
   private @Nullable Character delimiter;
   private @Nullable Character quote = '"';
+  private boolean quoteIsAssumed = true;
   private @Nullable Character escape;
   private @Nullable Character comment;
   private boolean trim = true;
@@ -44,9 +46,12 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
     return this;
   }
 
-  /** A double quote by default. */
+  /**
+   * A double quote by default. Unless it is set, what could as well be ditto marks fails a file.
+   */
   public CsvSource quote(char quote) {
     this.quote = quote;
+    quoteIsAssumed = false;
     return this;
   }
 
@@ -81,7 +86,8 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
   }
 
   /**
-   * Whether files have a header, as they do by default. Without one, they need {@link #columns}.
+   * Whether files have a header, as they do by default. Without one, their names are the {@link
+   * #columns}, or else column1, column2 and so on.
    */
   public CsvSource header(boolean header) {
     this.header = header;
@@ -106,6 +112,12 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
     return this;
   }
 
+  /** Of a zip archive, reads only the files with these names, which may have wildcards. */
+  public CsvSource entries(List<String> names) {
+    entries = new ZipEntries(names);
+    return this;
+  }
+
   @Override
   CsvSource self() {
     return this;
@@ -117,6 +129,7 @@ public final class CsvSource extends FileSourceBuilder<CsvSource> {
         new CsvOptions(
             delimiter,
             quote,
+            quoteIsAssumed,
             escape,
             comment,
             trim,

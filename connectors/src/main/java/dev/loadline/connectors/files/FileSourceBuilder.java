@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.PathPattern;
 import dev.loadline.connectors.internal.files.Requirements;
+import dev.loadline.connectors.internal.files.ZipEntries;
 import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.source.Source;
 import dev.loadline.processor.source.TextFormat;
@@ -17,10 +18,11 @@ import java.nio.file.Path;
  * @param <B> the builder itself
  */
 public abstract sealed class FileSourceBuilder<B extends FileSourceBuilder<B>>
-    permits CsvSource, JsonSource, ParquetSource {
+    permits CsvSource, JsonSource, ParquetSource, XlsxSource {
 
   private final Path baseFolder;
   private final PathPattern path;
+  ZipEntries entries = ZipEntries.ALL;
   private TextFormat format = TextFormat.DEFAULT;
   private Requirements requirements = Requirements.NONE;
 
@@ -45,7 +47,7 @@ public abstract sealed class FileSourceBuilder<B extends FileSourceBuilder<B>>
   }
 
   public final Source build() {
-    return new FileSource(baseFolder, path, requirements, fileFormat(format));
+    return new FileSource(baseFolder, path, requirements, fileFormat(format), entries);
   }
 
   abstract B self();

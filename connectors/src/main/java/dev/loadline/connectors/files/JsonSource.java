@@ -1,11 +1,13 @@
 package dev.loadline.connectors.files;
 
 import dev.loadline.connectors.internal.files.FileFormat;
+import dev.loadline.connectors.internal.files.ZipEntries;
 import dev.loadline.connectors.internal.json.JsonFormat;
 import dev.loadline.processor.source.TextFormat;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -49,6 +51,12 @@ public final class JsonSource extends FileSourceBuilder<JsonSource> {
   /** UTF-8 by default. UTF-16 is known by its bytes. */
   public JsonSource encoding(Charset encoding) {
     this.encoding = encoding;
+    return this;
+  }
+
+  /** Of a zip archive, reads only the files with these names, which may have wildcards. */
+  public JsonSource entries(List<String> names) {
+    entries = new ZipEntries(names);
     return this;
   }
 

@@ -139,7 +139,7 @@ class CompressedFilesTest {
     new Random(1).nextBytes(noise);
 
     assertThat(failure(zip("[Content_Types].xml")))
-        .isEqualTo("\"t\" is an Excel or other Office file, not text. Save the sheet as CSV.");
+        .isEqualTo("\"t\" is an Excel or other Office file, not text. Read a workbook with xlsx.");
     assertThat(failure(zip("t.csv"))).startsWith("\"t\" is a zip archive, not text. Unpack it");
     assertThat(failure(packed("gzip", packed("gzip", "a"))))
         .startsWith("\"t\" is gzip that holds a gzip file, not text.");

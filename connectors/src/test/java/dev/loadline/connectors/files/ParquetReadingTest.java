@@ -311,4 +311,27 @@ class ParquetReadingTest {
     Files.writeString(folder.resolve("list.csv"), "t.parquet,5001");
     assertThat(Loaded.from(source).failure()).contains("has 5000 rows, but \"list.csv\" says 5001");
   }
+
+  @Test
+  void sparksLegacyDaysAndTimesKeepTheirNames() {
+    assertThat(Loaded.from(fixture("spark-legacy"), "day date").cleanRows())
+        .containsExactly("1|0001-01-01", "2|1582-10-04", "3|2026-01-05");
+    assertThat(Loaded.from(fixture("spark-legacy"), "at instant").rejects)
+        .hasSize(2)
+        .allMatch(problem -> problem.contains("legacy calendar. Set timeZone"));
+    assertThat(
+            Loaded.from(
+                    fixture("spark-legacy")
+                        .format(TextFormat.DEFAULT.withTimeZone(ZoneId.of("UTC"))),
+                    "at instant")
+                .cleanRows())
+        .containsExactly(
+            "1|0001-01-01T00:00:00Z", "2|1582-10-04T00:00:00Z", "3|2026-01-05T00:00:00Z");
+  }
+
+  @Test
+  void anInt96ThatSparkWrappedRoundIsInTheFarFuture() {
+    assertThat(Loaded.from(fixture("spark-int96"), "at string").cleanRows())
+        .containsExactly("1|+290000-12-30T23:00:00");
+  }
 }

@@ -18,6 +18,8 @@ public final class Topic {
   private final List<String> tables;
   private final boolean optional;
   private final Set<String> optionalColumns;
+  private final @Nullable String fileColumn;
+  private final @Nullable String rowColumn;
   private final int maxRejects;
   private final boolean keepsLastDuplicate;
   private final boolean refusesExtraColumns;
@@ -31,6 +33,8 @@ public final class Topic {
     tables = channels.stream().map(Channel::table).distinct().toList();
     optional = builder.optional;
     optionalColumns = Set.copyOf(builder.optionalColumns);
+    fileColumn = builder.fileColumn;
+    rowColumn = builder.rowColumn;
     maxRejects = builder.maxRejects;
     keepsLastDuplicate = builder.keepsLastDuplicate;
     refusesExtraColumns = builder.refusesExtraColumns;
@@ -67,6 +71,14 @@ public final class Topic {
     return optionalColumns;
   }
 
+  public Optional<String> fileColumn() {
+    return Optional.ofNullable(fileColumn);
+  }
+
+  public Optional<String> rowColumn() {
+    return Optional.ofNullable(rowColumn);
+  }
+
   public int maxRejects() {
     return maxRejects;
   }
@@ -95,6 +107,8 @@ public final class Topic {
     private final List<Channel> channels = new ArrayList<>();
     private final Set<String> optionalColumns = new LinkedHashSet<>();
     private boolean optional;
+    private @Nullable String fileColumn;
+    private @Nullable String rowColumn;
     private int maxRejects;
     private boolean keepsLastDuplicate;
     private boolean refusesExtraColumns;
@@ -125,6 +139,21 @@ public final class Topic {
     /** Lets a source lack these columns. A LOAD then keeps their stored values. */
     public Builder optionalColumns(String... columns) {
       optionalColumns.addAll(List.of(columns));
+      return this;
+    }
+
+    /** Fills this string column with the name of each row's file. */
+    public Builder fileColumn(String column) {
+      fileColumn = column;
+      return this;
+    }
+
+    /**
+     * Fills this long column with each record's number in its file, from 1. With {@link
+     * #fileColumn}, that makes a key for rows that have none.
+     */
+    public Builder rowColumn(String column) {
+      rowColumn = column;
       return this;
     }
 

@@ -1,5 +1,7 @@
 package dev.loadline.processor.source;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ public final class Header {
       @Nullable LookAhead lookAhead) {
     this.fields = List.copyOf(fields);
     this.file = file;
-    this.pathValues = Map.copyOf(pathValues);
+    this.pathValues = Collections.unmodifiableMap(new HashMap<>(pathValues));
     this.format = format;
     this.lookAhead = lookAhead;
   }
@@ -52,7 +54,10 @@ public final class Header {
     return file;
   }
 
-  /** What the file's path says of each placeholder, in the placeholder's type. */
+  /**
+   * What the file's path says of each placeholder, in the placeholder's type. A Hive folder may say
+   * null.
+   */
   public Map<String, Object> pathValues() {
     return pathValues;
   }

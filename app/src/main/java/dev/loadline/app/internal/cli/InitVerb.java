@@ -1,7 +1,6 @@
 package dev.loadline.app.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.infer.FileFamily;
 import dev.loadline.app.internal.infer.Proposal;
@@ -29,7 +28,7 @@ final class InitVerb implements Verb {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "CSV, JSON Lines or Parquet. Files with the same header make one table.")
+      description = "CSV, JSON, Parquet, xlsx or zip. Files with the same header make one table.")
   List<Path> samples = new ArrayList<>();
 
   @Option(
@@ -41,7 +40,14 @@ final class InitVerb implements Verb {
   @Option(names = "--force", description = "Overwrites the dataset file.")
   boolean force;
 
-  @Mixin EncodingOption encoding = new EncodingOption();
+  @Option(
+      names = "--key",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "The columns that tell rows apart. Default: from the files")
+  List<String> key = new ArrayList<>();
+
+  @Mixin ReadingOptions reading = new ReadingOptions();
 
   @Override
   public ExitStatus run(Console console) {
@@ -53,11 +59,12 @@ final class InitVerb implements Verb {
   private ExitStatus propose(Console console) {
     Proposal proposal;
     try {
-      proposal =
-          Proposal.of(samples, Objects.requireNonNullElse(encoding.charset, UTF_8), folder());
+      proposal = Proposal.of(samples, new Proposal.Wishes(reading.options(), key), folder());
     } catch (LoadException e) {
-      console.say(e.errors().getFirst().message() + "\n" + file + " was not written.");
+      console.say(asOptions(e.errors().getFirst().message()) + "\n" + file + " was not written.");
       return ExitStatus.FAILED;
+    } catch (ConfigException | IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
     }
     write(proposal.yaml());
     console.out().line(Names.printable("Wrote " + file + "."));
@@ -75,6 +82,14 @@ final class InitVerb implements Verb {
     trial.complaint().ifPresent(console::say);
     printNextSteps(proposal.families(), trial.badRows(), console);
     return ExitStatus.DONE;
+  }
+
+  /** A source's messages name the keys of a dataset file. */
+  private static String asOptions(String message) {
+    return message.contains("--") || !message.matches("(?s).*\\b([Ss]et|entries:) .*")
+        ? message
+        : message
+            + "\nGive such a setting to init as an option, as in --quote none or --skip-rows 2.";
   }
 
   private void checkFiles() {

@@ -24,7 +24,8 @@ final class CsvReader {
             "skipRows",
             "header",
             "columns",
-            "totalsRow");
+            "totalsRow",
+            "entries");
     Section section = options.section();
     CsvSource source = section.required("path").as(path -> CsvSource.at(folder, path));
     section.ifPresent("delimiter", delimiter -> source.delimiter(delimiter.character()));
@@ -37,10 +38,11 @@ final class CsvReader {
     section.ifPresent("header", header -> source.header(header.flag()));
     section.ifPresent("columns", columns -> source.columns(columns.texts()));
     section.ifPresent("totalsRow", row -> source.totalsRow(totalsRow(row)));
+    section.ifPresent("entries", entries -> source.entries(entries.texts()));
     return options.build(source, topic);
   }
 
-  private static TotalsRow totalsRow(Setting row) {
+  static TotalsRow totalsRow(Setting row) {
     return TotalsRow.valueOf(row.oneOf("reject", "skip", "load").toUpperCase(Locale.ROOT));
   }
 

@@ -71,7 +71,7 @@ public record DatasetFile(
     Path absolute = file.toAbsolutePath().normalize();
     Problems problems = new Problems(absolute);
     try {
-      Setting root = Setting.root(absolute, environment, problems);
+      Setting root = Setting.root(YamlText.read(absolute), environment, problems);
       T result = part.apply(new DatasetReader(absolute, root, problems));
       if (problems.count() == 0) {
         return result;

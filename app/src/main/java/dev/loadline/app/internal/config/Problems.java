@@ -43,6 +43,10 @@ final class Problems {
         .toList();
   }
 
+  ConfigException exceptionWithoutPlaces() {
+    return new ConfigException(found.stream().map(p -> Names.printable(p.message())).toList());
+  }
+
   ConfigException exception() {
     return new ConfigException(lines());
   }

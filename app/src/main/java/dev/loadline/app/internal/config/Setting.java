@@ -3,7 +3,6 @@ package dev.loadline.app.internal.config;
 import dev.loadline.app.internal.config.YamlValue.Placed;
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.store.internal.value.Names;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -40,8 +39,8 @@ final class Setting {
   }
 
   /** The whole of a file. */
-  static Setting root(Path file, Map<String, String> environment, Problems problems) {
-    Placed document = YamlTree.read(file, problems);
+  static Setting root(String yaml, Map<String, String> environment, Problems problems) {
+    Placed document = YamlTree.read(yaml, problems);
     return new Setting("The dataset file", document, new Variables(environment), problems);
   }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class TopicReader {
 
   private static final List<String> SOURCES =
-      List.of("csv", "jsonl", "parquet", "jdbc", "kafka", "inline");
+      List.of("csv", "jsonl", "parquet", "xlsx", "jdbc", "kafka", "inline");
   private static final List<String> OPTIONS =
       List.of(
           "table",
@@ -31,6 +31,8 @@ final class TopicReader {
           "optional",
           "after",
           "optionalColumns",
+          "fileColumn",
+          "rowColumn",
           "maxRejects",
           "duplicates",
           "extraColumns");
@@ -68,12 +70,10 @@ final class TopicReader {
   private Source source(Setting source, Section topic) {
     Path folder = paths.baseOf(source);
     return switch (source.key()) {
-      case "csv" -> CsvReader.read(source, topic, folder);
-      case "jsonl" -> JsonReader.read(source, topic, folder);
-      case "parquet" -> ParquetReader.read(source, topic, folder);
       case "jdbc" -> JdbcReader.read(source, topic, plugins);
       case "kafka" -> KafkaSourceReader.read(source, topic);
-      default -> inline(source, topic);
+      case "inline" -> inline(source, topic);
+      default -> FileSources.read(source, topic, folder);
     };
   }
 
@@ -129,6 +129,8 @@ final class TopicReader {
   private void options(Section section, Topic.Builder topic) {
     section.ifTrue("optional", topic::optional);
     section.ifPresent("optionalColumns", columns -> topic.optionalColumns(columns.names()));
+    section.ifPresent("fileColumn", column -> topic.fileColumn(column.text()));
+    section.ifPresent("rowColumn", column -> topic.rowColumn(column.text()));
     section.ifPresent("maxRejects", most -> topic.maxRejects(most.whole()));
     section.ifPresent("due", due -> topic.due(new DueReader(paths.local()).read(due)));
     section.ifPresent("expect", expect -> topic.expect(expect(expect)));

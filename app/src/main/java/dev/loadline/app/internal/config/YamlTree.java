@@ -3,7 +3,6 @@ package dev.loadline.app.internal.config;
 import dev.loadline.app.internal.config.YamlValue.Placed;
 import dev.loadline.store.internal.value.Names;
 import java.io.StringReader;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,8 +48,8 @@ final class YamlTree {
   }
 
   /** The file's one document. Repeated keys are reported; anything worse is a {@link Mistake}. */
-  static Placed read(Path file, Problems problems) {
-    Node root = compose(YamlText.read(file));
+  static Placed read(String yaml, Problems problems) {
+    Node root = compose(yaml);
     if (root == null) {
       throw new Mistake(1, "The file is empty. A dataset needs a name and tables.");
     }

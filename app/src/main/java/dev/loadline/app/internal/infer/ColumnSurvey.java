@@ -4,6 +4,7 @@ import dev.loadline.processor.internal.ingest.SourceParsers;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.text.AmbiguousValueException;
 import dev.loadline.store.internal.text.CellParser;
+import dev.loadline.store.internal.text.Spelling;
 import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.value.CellWriter;
 import dev.loadline.store.internal.value.Names;
@@ -12,12 +13,16 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tries each type on one column's cells, and drops it at the first that does not fit. */
@@ -27,10 +32,24 @@ final class ColumnSurvey {
   private static final int CONVINCING_CELLS = 10;
 
   private static final int MOST_MARKERS = 5;
+
+  /** A longer cell is prose. */
+  private static final int LONGEST_NAME = 80;
+
+  /** From here on a double skips whole numbers. */
+  private static final double EXACT_WHOLE_NUMBERS = 0x1p53;
+
+  private static final String WITH_MARKERS = "with nullMarkers: ";
   private static final Set<String> TRUTHS = Set.of("true", "false", "yes", "no");
 
   /** The type, and what a reader of the dataset file should know of it. */
-  record Verdict(ColumnType type, String comment, boolean needsAnswer) {}
+  record Verdict(ColumnType type, String comment, boolean needsAnswer) {
+
+    /** Whether it is text only until an option is set. */
+    boolean mayBeAnotherType() {
+      return needsAnswer || comment.startsWith(WITH_MARKERS);
+    }
+  }
 
   /** One type's attempt. {@link ColumnType#DOUBLE} stands for all numbers. */
   private static final class Trial {
@@ -45,6 +64,8 @@ final class ColumnSurvey {
   }
 
   private final String field;
+  private final boolean declared;
+  private final Set<Spelling> spellings = EnumSet.noneOf(Spelling.class);
   private final List<Trial> trials = new ArrayList<>();
   private final NumberShapes digits = new NumberShapes();
   private final Parsed parsed = new Parsed();
@@ -54,11 +75,15 @@ final class ColumnSurvey {
   private boolean onlyNo = true;
   private boolean anyClock;
   private boolean anyUnfit;
+  private boolean anyProse;
+  private boolean anyElement;
   private boolean onlyPathDates = true;
   private @Nullable LocalDate pathDate;
 
-  ColumnSurvey(String field) {
+  /** {@code declared} says whether the files have a schema. */
+  ColumnSurvey(String field, boolean declared) {
     this.field = field;
+    this.declared = declared;
     List.of(
             ColumnType.BOOLEAN,
             ColumnType.DOUBLE,
@@ -74,6 +99,7 @@ final class ColumnSurvey {
   }
 
   void startFile(SourceParsers parsers, int place, @Nullable LocalDate dateInPath) {
+    spellings.addAll(lastSpellings());
     pathDate = dateInPath;
     trials.forEach(trial -> trial.parser = parsers.parser(field, place, trial.type));
   }
@@ -85,6 +111,7 @@ final class ColumnSurvey {
    */
   void text(String cell, boolean declaredText) {
     anyValue = true;
+    anyProse |= cell.length() > LONGEST_NAME || cell.indexOf('\n') >= 0;
     if (trials.isEmpty()) {
       return;
     }
@@ -110,13 +137,28 @@ final class ColumnSurvey {
           case LocalDateTime time -> ColumnType.TIMESTAMP;
           case Instant instant -> ColumnType.INSTANT;
           case OffsetDateTime instant -> ColumnType.INSTANT;
-          case double[] vector -> ColumnType.DOUBLE_ARRAY;
-          case List<?> vector -> ColumnType.DOUBLE_ARRAY;
+          case double[] vector -> vector(Arrays.stream(vector));
+          case List<?> vector ->
+              vector(
+                  vector.stream()
+                      .filter(Number.class::isInstance)
+                      .mapToDouble(element -> ((Number) element).doubleValue()));
           default -> ColumnType.STRING;
         };
     trials.removeIf(trial -> !trial.type.equals(type));
     trials.forEach(trial -> trial.fitted++);
     anyUnfit |= type.equals(ColumnType.DOUBLE_ARRAY) && trials.isEmpty();
+  }
+
+  /** Doubles would change a list of ids. */
+  private ColumnType vector(DoubleStream elements) {
+    elements.forEach(
+        element -> {
+          anyElement = true;
+          anyUnfit |=
+              Math.abs(element) >= EXACT_WHOLE_NUMBERS && Math.abs(element) <= Long.MAX_VALUE;
+        });
+    return ColumnType.DOUBLE_ARRAY;
   }
 
   /** Takes a cell that no column can hold. */
@@ -125,7 +167,45 @@ final class ColumnSurvey {
   }
 
   boolean fitsNoColumn() {
-    return anyUnfit;
+    return anyUnfit
+        || (verdict().type().equals(ColumnType.DOUBLE_ARRAY)
+            && (!anyElement || ColumnNames.identifies(field)));
+  }
+
+  boolean isUndeclaredNumber() {
+    return !declared
+        && Set.of(ColumnType.Kind.LONG, ColumnType.Kind.DECIMAL, ColumnType.Kind.DOUBLE)
+            .contains(verdict().type().kind());
+  }
+
+  boolean isFreeText() {
+    return anyProse || ColumnNames.meaningOf(field) == ColumnNames.Meaning.FREE_TEXT;
+  }
+
+  /**
+   * What its cells have shown that a later file may leave open. A decimal point alone needs no
+   * saying.
+   */
+  Set<Spelling> settledSpellings(boolean doubtsPoint) {
+    spellings.addAll(lastSpellings());
+    Set<Spelling> settled = EnumSet.copyOf(spellings);
+    settled.retainAll(
+        switch (verdict().type().kind()) {
+          case DATE, TIMESTAMP, INSTANT -> Set.of(Spelling.DAY_FIRST, Spelling.MONTH_FIRST);
+          case LONG, DECIMAL, DOUBLE ->
+              doubtsPoint || digits.anyComma()
+                  ? Set.of(Spelling.POINT, Spelling.COMMA)
+                  : Set.<Spelling>of();
+          default -> Set.<Spelling>of();
+        });
+    return settled;
+  }
+
+  private List<Spelling> lastSpellings() {
+    return trials.stream()
+        .flatMap(trial -> Stream.ofNullable(trial.parser))
+        .flatMap(parser -> Stream.ofNullable(parser.spelling()))
+        .toList();
   }
 
   /** Whether each cell is the date in its file's path. */
@@ -141,19 +221,19 @@ final class ColumnSurvey {
       Optional<ColumnType> type = typeOf(trial);
       if (trial.doubt != null && !isDateWithClock(trial)) {
         String meant = trial.type.equals(ColumnType.DOUBLE) ? "a number type" : trial.type + "";
-        return kept("%s. Then change string to %s".formatted(trial.doubt, meant), true);
+        return trial.type.equals(ColumnType.DOUBLE) && ColumnNames.identifies(field)
+            ? kept("", false)
+            : kept("%s. Then change string to %s".formatted(trial.doubt, meant), true);
       }
       if (type.isPresent() && !markers.isEmpty()) {
         return kept(
-            "can be %s if the source gets nullMarkers: %s"
-                .formatted(type.get(), Yaml.list(List.copyOf(markers))),
-            false);
+            WITH_MARKERS + Yaml.list(List.copyOf(markers)) + " it can be " + type.get(), false);
       }
       if (type.isPresent()) {
         return new Verdict(type.get(), "", false);
       }
       if (trial.type.equals(ColumnType.DOUBLE) && trial.fitted > 0) {
-        return kept("digits, kept as text since they look like codes or are too many", false);
+        return kept("digits that are no quantity, so kept as written", false);
       }
     }
     return kept(nearMiss, false);
@@ -168,7 +248,7 @@ final class ColumnSurvey {
       return Optional.empty();
     }
     return switch (trial.type.kind()) {
-      case DOUBLE -> digits.type(ColumnNames.isLikeId(field));
+      case DOUBLE -> digits.type(field, declared);
       case BOOLEAN -> onlyNo ? Optional.empty() : Optional.of(trial.type);
       default -> Optional.of(trial.type);
     };

@@ -1,57 +1,59 @@
 package dev.loadline.app.internal.infer;
 
 import dev.loadline.app.internal.output.Text;
-import dev.loadline.processor.command.ErrorCode;
-import dev.loadline.processor.command.LoadException;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Files that belong together, the table that they make, and the topics that read them. */
 public final class FileFamily {
 
-  private static final String ENDINGS = "(?i)(\\.snappy)?(\\.[a-z]{2,9})?(\\.(gz|zstd?))?$";
+  private static final String ENDINGS = "(?i)(\\.snappy)?(\\.[a-z]{2,9})?(\\.(gz|zstd?|zip))?$";
 
   private final String name;
   private final SourceKind kind;
   private final int files;
   private final boolean hasUnnamedColumn;
-  private final @Nullable LocalDate onlyDate;
+  private final SourceOptions options;
+  private final boolean assumesNoHeader;
   private final TableDraft table;
   private final Map<String, String> pathsByTopic = new LinkedHashMap<>();
 
   /** Reads the files. Its table's and topics' names join those that are {@code taken}. */
-  FileFamily(List<SampleFile> samples, Path folder, Set<String> taken) {
-    List<DatedPath> paths = DatedPath.of(samples, folder);
-    try (TableSurvey survey = new TableSurvey(samples)) {
-      paths.forEach(path -> survey.read(path.sample(), path.date()));
-      table = TableDraft.of(survey, paths.getFirst().date() != null);
-    }
-    if (table.key().isEmpty()) {
-      throw new LoadException(
-          ErrorCode.BAD_HEADER,
-          samples.getFirst().file()
-              + ": It has only lists, and none can be a key. If one holds the records, write the"
-              + " topic by hand, with the option records.");
+  FileFamily(List<SampleFile> samples, Proposal.Wishes wishes, Path folder, Set<String> taken) {
+    List<SamplePath> paths = SamplePath.of(samples, folder);
+    try (TableSurvey survey = survey(paths)) {
+      options = survey.settledOptions();
+      table = new TableDraft(survey, paths.getFirst().date() != null, wishes.key());
     }
     kind = samples.getFirst().kind();
     files = samples.size();
-    onlyDate = table.partitionBy() == null ? paths.getFirst().fixedDate().orElse(null) : null;
-    hasUnnamedColumn =
-        samples.stream().anyMatch(sample -> sample.header().stream().anyMatch(String::isBlank));
-    name = ColumnNames.claim(nameFor(paths.stream().map(DatedPath::template).toList()), taken);
+    assumesNoHeader = options.has("header") && !wishes.options().has("header");
+    hasUnnamedColumn = samples.stream().anyMatch(SampleFile::hasUnnamedValues);
+    name = ColumnNames.claim(nameFor(paths.stream().map(SamplePath::template).toList()), taken);
     List<String> patterns = PathPatternChooser.of(paths, folder);
     for (String pattern : patterns) {
       pathsByTopic.put(
           patterns.size() == 1 ? name : ColumnNames.claim(nameFor(List.of(pattern)), taken),
-          pattern.replace("{" + DatedPath.SLOT, "{" + table.partitionBy()));
+          pattern.replace("{" + SamplePath.SLOT, "{" + table.partitionBy()));
     }
+  }
+
+  /** What some columns have settled may settle others, so those are read again. */
+  private static TableSurvey survey(List<SamplePath> paths) {
+    SourceOptions given = paths.getFirst().sample().options();
+    TableSurvey first = new TableSurvey(paths, given);
+    SourceOptions settled = first.settledOptions();
+    if (settled.equals(given)
+        || first.columns().stream().noneMatch(column -> column.verdict().needsAnswer())) {
+      return first;
+    }
+    first.close();
+    return new TableSurvey(paths, settled);
   }
 
   /** Of the table, and of the topic or alias that loads it. */
@@ -65,7 +67,8 @@ public final class FileFamily {
 
   /** Whether a command for it names a date, or else says that it means all. */
   public boolean isDated() {
-    return table.partitionBy() != null;
+    return pathsByTopic.values().stream()
+        .anyMatch(path -> path.contains("{" + table.partitionBy()));
   }
 
   public String summary() {
@@ -75,21 +78,21 @@ public final class FileFamily {
             Text.count(table.rows(), "row"),
             Text.count(files, "file"),
             Text.count(table.columns().size(), "column"),
-            table.keyHolds() ? Names.list(table.key()) : "not found");
+            Names.list(table.key()));
   }
 
   /** What the files left open, and the user should settle. */
   public List<String> questions() {
     List<String> questions = new ArrayList<>();
-    if (!table.keyHolds()) {
+    if (assumesNoHeader) {
       questions.add(
-          "%s has no key: no columns are both unique and never empty. For now its key is %s, and a row that repeats or lacks it is a bad row. Choose the key, and set duplicates: last if later rows replace earlier ones."
-              .formatted(name, Names.list(table.key())));
+          name
+              + " seems to have no header, so its first row is loaded too. Name the columns with --columns, or give --header if that row names them.");
     }
-    if (onlyDate != null) {
+    if (table.origin().isPresent()) {
       questions.add(
-          "%s reads only %s, the one date in its paths. To keep each date's rows apart, run init --force on files of two dates. A key cannot change after the first start."
-              .formatted(name, onlyDate));
+          name
+              + " has no columns that tell its rows apart, so its key has each row's file and number. All rows are kept, and a file that is loaded again overwrites its own. So give each delivery a name of its own, or name a key with --key.");
     }
     table.columns().stream()
         .filter(column -> column.verdict().needsAnswer())
@@ -97,20 +100,8 @@ public final class FileFamily {
         .forEach(questions::add);
     if (!table.leftOut().isEmpty()) {
       questions.add(
-          "%s leaves out %s, since no column type holds such values.%s"
-              .formatted(
-                  name,
-                  Names.list(table.leftOut()),
-                  kind == SourceKind.JSONL && table.rows() == files
-                      ? " If the rows are in such a list, name it in the option records."
-                      : ""));
-    }
-    if (kind == SourceKind.CSV
-        && table.columns().stream()
-            .anyMatch(c -> c.field().strip().matches("[-+]?\\d[\\d.,/-]*"))) {
-      questions.add(
-          name
-              + " has a number or a date for a column's name. If its first row is no header, set header: false and list the names in columns, or that row is not loaded.");
+          "%s leaves out %s, since no column type holds such values unchanged."
+              .formatted(name, Names.list(table.leftOut())));
     }
     if (hasUnnamedColumn) {
       questions.add(
@@ -121,6 +112,10 @@ public final class FileFamily {
 
   SourceKind kind() {
     return kind;
+  }
+
+  SourceOptions options() {
+    return options;
   }
 
   TableDraft table() {
@@ -135,7 +130,7 @@ public final class FileFamily {
   private static String nameFor(List<String> templates) {
     List<List<String>> paths =
         templates.stream()
-            .map(path -> DatedPath.withoutDates(path).replaceFirst(ENDINGS, ""))
+            .map(path -> SamplePath.withoutDates(path).replaceFirst(ENDINGS, ""))
             .map(path -> List.of(path.split("/", -1)).reversed())
             .toList();
     int depth = paths.stream().mapToInt(List::size).min().orElse(0);

@@ -1,45 +1,52 @@
 package dev.loadline.app.internal.infer;
 
+import dev.loadline.app.internal.infer.ColumnNames.Meaning;
 import dev.loadline.store.ColumnType;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Finds the fewest columns that tell rows apart. An amount can do that by chance, so it looks among
- * ids and times first, then among names too, and only then among quantities.
+ * Finds columns that tell rows apart, in later files too. A sample's rows can differ in a column by
+ * chance, so without an id the key takes every column that says what the measures are of.
  */
 final class KeySearch {
 
   private static final int MOST_COMBINED = 4;
   private static final int MOST_CANDIDATES = 24;
 
-  /** How likely a column is to be meant as a part of the key, the likeliest first. */
+  /** What a column is to a key. Only the first three can be part of one. */
   enum Role {
     ID,
     TIME,
     NAME,
-    COUNT,
-    AMOUNT;
+    MEASURE,
+    OTHER;
 
-    static Role of(String name, ColumnType type, boolean comesFirst) {
+    static Role of(ColumnSurvey column, ColumnType type, boolean comesFirst) {
+      Meaning meaning = ColumnNames.meaningOf(column.field());
+      boolean isWhole = type.equals(ColumnType.LONG);
       return switch (type.kind()) {
         case DATE, TIMESTAMP, INSTANT -> TIME;
-        case STRING -> ColumnNames.isLikeId(name) ? ID : NAME;
-        case INT, LONG -> {
-          if (ColumnNames.isLikeId(name)) {
-            yield ID;
-          }
-          yield ColumnNames.isLikePosition(name) ? TIME : comesFirst ? NAME : COUNT;
-        }
-        default -> AMOUNT;
+        case BOOLEAN -> OTHER;
+        case STRING, LONG ->
+            switch (meaning) {
+              case ID -> ID;
+              case AMOUNT, COUNT -> MEASURE;
+              case POSITION -> TIME;
+              case CODE -> NAME;
+              default ->
+                  isWhole && !comesFirst
+                      ? MEASURE
+                      : column.isFreeText() || column.verdict().mayBeAnotherType() ? OTHER : NAME;
+            };
+        default -> MEASURE;
       };
     }
   }
 
-  /** A column that is never empty, by its place in the rows. */
+  /** A column by its place in the rows. */
   record Candidate(int place, Role role) {}
 
   private final Uniqueness uniqueness;
@@ -51,52 +58,54 @@ final class KeySearch {
     this.given = given;
   }
 
-  /** The key's places, the given ones first. The candidates are in the order of their places. */
-  Optional<List<Integer>> among(List<Candidate> candidates) {
-    if (!isKey(candidates)) {
+  /** The key's places, the given ones first. The columns are in the order of their places. */
+  Optional<List<Integer>> among(List<Candidate> columns) {
+    List<Candidate> all =
+        columns.stream()
+            .filter(column -> column.role.compareTo(Role.NAME) <= 0)
+            .sorted(Comparator.comparing(column -> column.role != Role.ID))
+            .toList();
+    if (!isKey(all)) {
       return Optional.empty();
     }
-    for (Role last : List.of(Role.TIME, Role.NAME, Role.COUNT, Role.AMOUNT)) {
-      List<Candidate> pool =
-          candidates.stream()
-              .filter(candidate -> candidate.role.compareTo(last) <= 0)
-              .sorted(Comparator.comparing(candidate -> candidate.role != Role.ID))
-              .toList();
-      // Without an id, a time has no better claim than a name.
-      boolean premature = last == Role.TIME && (pool.isEmpty() || pool.getFirst().role != Role.ID);
-      if (!premature && isKey(pool)) {
-        return Optional.of(places(smallest(pool)));
-      }
+    List<Candidate> idsAndTimes = all.stream().filter(column -> column.role != Role.NAME).toList();
+    if (!all.isEmpty() && all.getFirst().role == Role.ID && isKey(idsAndTimes)) {
+      return Optional.of(places(smallest(List.of(all.getFirst()), idsAndTimes)));
     }
-    return Optional.empty();
+    List<Candidate> leading =
+        columns.stream().takeWhile(column -> column.role != Role.MEASURE).toList();
+    boolean hasMeasure = leading.size() < columns.size();
+    return Optional.of(
+        places(
+            smallest(
+                hasMeasure
+                    ? leading.stream().filter(all::contains).toList()
+                    : all.stream().limit(1).toList(),
+                all)));
   }
 
-  private List<Candidate> smallest(List<Candidate> pool) {
+  /** The columns that it starts with, and as few more of the pool as it takes. */
+  private List<Candidate> smallest(List<Candidate> start, List<Candidate> pool) {
+    List<Candidate> rest = pool.stream().filter(column -> !start.contains(column)).toList();
     // The given columns are taken alone only if no other is at hand: a later file may have more
     // rows.
-    for (int size = 1; size <= Math.min(MOST_COMBINED, pool.size()); size++) {
-      int reach = size == 1 ? pool.size() : Math.min(pool.size(), MOST_CANDIDATES);
-      Optional<List<Candidate>> key = extend(List.of(), pool.subList(0, reach), size);
+    for (int more = start.isEmpty() ? 1 : 0; more < MOST_COMBINED; more++) {
+      Optional<List<Candidate>> key =
+          extend(start, rest.subList(0, Math.min(rest.size(), MOST_CANDIDATES)), more);
       if (key.isPresent()) {
         return key.get();
       }
     }
-    List<Candidate> key = new ArrayList<>(pool);
-    for (Candidate candidate : pool.reversed()) {
-      if (isKey(key.stream().filter(other -> !other.equals(candidate)).toList())) {
-        key.remove(candidate);
-      }
-    }
-    return key;
+    return pool;
   }
 
-  private Optional<List<Candidate>> extend(List<Candidate> chosen, List<Candidate> rest, int size) {
-    if (chosen.size() == size) {
+  private Optional<List<Candidate>> extend(List<Candidate> chosen, List<Candidate> rest, int more) {
+    if (more == 0) {
       return Optional.of(chosen).filter(this::isKey);
     }
     for (int i = 0; i < rest.size(); i++) {
       List<Candidate> longer = Stream.concat(chosen.stream(), Stream.of(rest.get(i))).toList();
-      Optional<List<Candidate>> key = extend(longer, rest.subList(i + 1, rest.size()), size);
+      Optional<List<Candidate>> key = extend(longer, rest.subList(i + 1, rest.size()), more - 1);
       if (key.isPresent()) {
         return key;
       }

@@ -1,9 +1,12 @@
 package dev.loadline.app.internal.infer;
 
+import dev.loadline.app.internal.infer.ColumnNames.Meaning;
 import dev.loadline.store.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -14,10 +17,16 @@ final class NumberShapes {
   private static final int LONG_DIGITS = 18;
   private static final int DOUBLE_DIGITS = 15;
 
-  /** No count has more digits than this, and no id that is only a counter more than the next. */
+  /** No count has more digits. */
   private static final int LONGEST_COUNT = 15;
 
-  private static final int LONGEST_COUNTER = 9;
+  /** Later files may have larger numbers, and finer ones. */
+  private static final int SPARE_DIGITS = 3;
+
+  private static final int SPARE_PLACES = 2;
+  private static final int FEWEST_PLACES = 4;
+
+  private static final int MOST_REMEMBERED = 1000;
 
   private static final Pattern LEADING_ZERO = Pattern.compile("\\D?0\\d");
 
@@ -33,6 +42,18 @@ final class NumberShapes {
   private boolean floating;
   private boolean beyondDouble;
   private boolean beyondLong;
+  private int leastScale = Integer.MAX_VALUE;
+  private int mostDigits;
+  private boolean anyEndsInZero;
+  private boolean anyComma;
+
+  /**
+   * The places of some numbers with a fraction, and whether one came again with others, as 1.1 and
+   * 1.10 do.
+   */
+  private final Map<Double, Integer> placesByNumber = new HashMap<>();
+
+  private boolean anySpeltTwice;
 
   /** Takes a cell that reads as this number. False if it has a zero in front, and so is a code. */
   boolean add(String text, double number) {
@@ -62,6 +83,13 @@ final class NumberShapes {
     if (digits > DOUBLE_DIGITS && !beyondDouble) {
       beyondDouble = !holds(number, new BigInteger(significand.replaceAll("\\D", "")));
     }
+    anyComma |= text.indexOf(',') >= 0;
+    anyEndsInZero |= places > 0 && significand.endsWith("0");
+    mostDigits = Math.max(mostDigits, digits);
+    if (places > 0 && placesByNumber.size() < MOST_REMEMBERED) {
+      Integer before = placesByNumber.put(number, places);
+      anySpeltTwice |= before != null && before != places;
+    }
     widen(digits - places, places);
     return true;
   }
@@ -79,32 +107,63 @@ final class NumberShapes {
     if (exact.precision() > DOUBLE_DIGITS && !beyondDouble) {
       beyondDouble = !holds(exact.doubleValue(), exact.unscaledValue().abs());
     }
+    mostDigits = Math.max(mostDigits, exact.precision());
+    anyEndsInZero |= exact.scale() > 0 && exact.stripTrailingZeros().scale() < exact.scale();
     widen(exact.precision() - exact.scale(), exact.scale());
   }
 
-  /** Empty if the numbers are better kept as text. */
-  Optional<ColumnType> type(boolean namedLikeId) {
-    if (!any || (likeCodes && scale == 0)) {
+  boolean anyComma() {
+    return anyComma;
+  }
+
+  /**
+   * Empty if the numbers are better kept as text.
+   *
+   * @param declared whether the files have a schema, which later ones will keep to
+   */
+  Optional<ColumnType> type(String name, boolean declared) {
+    Meaning meaning = ColumnNames.meaningOf(name);
+    boolean measures = meaning == Meaning.AMOUNT || meaning == Meaning.COUNT;
+    if (!any
+        || (likeCodes && scale == 0)
+        || (!declared && ColumnNames.identifies(name))
+        || (anySpeltTwice && !measures)) {
       return Optional.empty();
     }
-    int precision = wholeDigits + scale;
-    if (floating || (precision > MOST_DECIMAL_DIGITS && scale > 0)) {
+    // A program that prints doubles gives ever other places.
+    boolean printedDoubles =
+        !declared
+            && scale > leastScale
+            && mostDigits >= DOUBLE_DIGITS
+            && scale > 2 * FEWEST_PLACES
+            && !beyondDouble;
+    if (floating || printedDoubles || (wholeDigits + scale > MOST_DECIMAL_DIGITS && scale > 0)) {
       return beyondDouble ? Optional.empty() : Optional.of(ColumnType.DOUBLE);
     }
-    if (scale == 0 && fromText && wholeDigits > (namedLikeId ? LONGEST_COUNTER : LONGEST_COUNT)) {
+    if (scale == 0 && fromText && wholeDigits > LONGEST_COUNT) {
       return Optional.empty();
     }
-    if (scale == 0 && !beyondLong) {
+    if (scale == 0 && !beyondLong && (declared || meaning != Meaning.AMOUNT)) {
       return Optional.of(ColumnType.LONG);
     }
-    // Later files may have larger numbers, so there is room for two more digits at least.
-    int roomy = precision + 2 <= LONG_DIGITS ? LONG_DIGITS : MOST_DECIMAL_DIGITS;
-    return precision > roomy ? Optional.empty() : Optional.of(ColumnType.decimal(roomy, scale));
+    // A writer that pads each number with zeros has shown how many places it gives.
+    boolean fixed = declared || (scale >= 2 && scale == leastScale && anyEndsInZero);
+    int places =
+        fixed
+            ? scale
+            : Math.min(
+                Math.max(FEWEST_PLACES, scale + SPARE_PLACES), MOST_DECIMAL_DIGITS - wholeDigits);
+    int digits =
+        wholeDigits + places + SPARE_DIGITS <= LONG_DIGITS ? LONG_DIGITS : MOST_DECIMAL_DIGITS;
+    return wholeDigits + scale > digits
+        ? Optional.empty()
+        : Optional.of(ColumnType.decimal(digits, places));
   }
 
   private void widen(int whole, int places) {
     wholeDigits = Math.max(wholeDigits, whole);
     scale = Math.max(scale, places);
+    leastScale = Math.min(leastScale, places);
   }
 
   /** Whether the double, written with as many digits, gives these again. */

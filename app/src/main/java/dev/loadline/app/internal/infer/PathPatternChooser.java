@@ -1,5 +1,6 @@
 package dev.loadline.app.internal.infer;
 
+import dev.loadline.app.internal.config.ConfigException;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.store.ColumnType;
 import java.nio.file.Path;
@@ -22,15 +23,16 @@ final class PathPatternChooser {
   private PathPatternChooser() {}
 
   /**
-   * One pattern with wildcards if that matches these files and no other, or else each one's own.
+   * One pattern with wildcards if that matches these files and none of another table, or else each
+   * one's own.
    */
-  static List<String> of(List<DatedPath> paths, Path folder) {
-    List<String> templates = paths.stream().map(DatedPath::template).distinct().toList();
+  static List<String> of(List<SamplePath> paths, Path folder) {
+    List<String> templates = paths.stream().map(SamplePath::template).distinct().toList();
     if (templates.size() == 1) {
       return templates;
     }
     return merged(templates)
-        .filter(pattern -> matchesExactly(pattern, paths, folder))
+        .filter(pattern -> matchesOneTable(pattern, paths, folder))
         .map(List::of)
         .orElse(templates);
   }
@@ -86,16 +88,30 @@ final class PathPatternChooser {
     return length;
   }
 
-  private static boolean matchesExactly(String pattern, List<DatedPath> paths, Path folder) {
+  private static boolean matchesOneTable(String pattern, List<SamplePath> paths, Path folder) {
     Set<Path> wanted =
         paths.stream()
             .map(path -> path.sample().file().toAbsolutePath().normalize())
             .collect(Collectors.toSet());
+    Set<Set<String>> headers =
+        paths.stream().map(path -> path.sample().squeezedFields()).collect(Collectors.toSet());
+    SampleFile first = paths.getFirst().sample();
     try {
-      SourceKind kind = paths.getFirst().sample().kind();
-      return wanted.equals(
-          Set.copyOf(kind.source(folder, pattern).matches(name -> ColumnType.DATE)));
-    } catch (LoadException | IllegalArgumentException unusable) {
+      Set<Path> matched =
+          Set.copyOf(
+              first
+                  .options()
+                  .source(first.kind(), folder, pattern)
+                  .matches(
+                      name -> name.equals(SamplePath.SLOT) ? ColumnType.DATE : ColumnType.STRING));
+      return matched.containsAll(wanted)
+          && matched.stream()
+              .allMatch(
+                  file ->
+                      wanted.contains(file)
+                          || headers.contains(
+                              SampleFile.of(file, first.options()).squeezedFields()));
+    } catch (LoadException | ConfigException unusable) {
       return false;
     }
   }

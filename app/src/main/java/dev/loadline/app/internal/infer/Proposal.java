@@ -1,6 +1,5 @@
 package dev.loadline.app.internal.infer;
 
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -11,21 +10,24 @@ import java.util.Map;
 import java.util.Set;
 
 /** A dataset for sample files: one family for each header. */
-public record Proposal(String name, Charset encoding, List<FileFamily> families) {
+public record Proposal(String name, List<FileFamily> families) {
 
   private static final int LONGEST_NAME = 60;
+
+  /** What the user has said. The key may be empty. */
+  public record Wishes(SourceOptions options, List<String> key) {}
 
   /**
    * Reads the files. One that no load could read is a {@code LoadException}.
    *
    * @param folder the dataset file's, absolute
    */
-  public static Proposal of(List<Path> files, Charset encoding, Path folder) {
+  public static Proposal of(List<Path> files, Wishes wishes, Path folder) {
     Map<Path, Path> distinct = new LinkedHashMap<>();
     files.forEach(file -> distinct.putIfAbsent(file.toAbsolutePath().normalize(), file));
     List<List<SampleFile>> groups = new ArrayList<>();
     for (Path file : distinct.values()) {
-      SampleFile sample = SampleFile.of(file, encoding);
+      SampleFile sample = SampleFile.of(file, wishes.options);
       groups.stream()
           .filter(group -> belongTogether(group.getFirst(), sample))
           .findFirst()
@@ -35,22 +37,30 @@ public record Proposal(String name, Charset encoding, List<FileFamily> families)
     Set<String> taken = new HashSet<>();
     return new Proposal(
         nameFor(folder),
-        encoding,
-        groups.stream().map(group -> new FileFamily(group, folder, taken)).toList());
+        groups.stream().map(group -> new FileFamily(group, wishes, folder, taken)).toList());
   }
 
   public String yaml() {
     return ProposalYaml.of(this);
   }
 
-  /** Headers drift, so files whose paths differ only in digits need share only most columns. */
+  /**
+   * Headers drift, so files whose paths differ only in digits need share only most columns, and
+   * only in a date, one.
+   */
   private static boolean belongTogether(SampleFile one, SampleFile other) {
-    Set<String> shared = new HashSet<>(one.foldedFields());
-    shared.retainAll(other.foldedFields());
-    int most = Math.max(one.fields().size(), other.fields().size());
-    boolean oneSeries = shapeOf(one.file()).equals(shapeOf(other.file()));
+    Set<String> shared = new HashSet<>(one.squeezedFields());
+    shared.retainAll(other.squeezedFields());
+    int most = Math.max(one.squeezedFields().size(), other.squeezedFields().size());
+    boolean daily =
+        SamplePath.withoutDates(one.file().toAbsolutePath().toString())
+            .equals(SamplePath.withoutDates(other.file().toAbsolutePath().toString()));
+    boolean numbered = shapeOf(one.file()).equals(shapeOf(other.file()));
     return one.kind() == other.kind()
-        && (shared.size() == most || (oneSeries && 2 * shared.size() > most));
+        && one.options().equals(other.options())
+        && (shared.size() == most
+            || (numbered && 2 * shared.size() > most)
+            || (daily && !shared.isEmpty()));
   }
 
   private static String shapeOf(Path file) {

@@ -1,11 +1,7 @@
 package dev.loadline.app.internal.infer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadline.app.internal.infer.TableDraft.Column;
-import dev.loadline.app.internal.output.Text;
 import dev.loadline.store.internal.value.Names;
-import java.nio.charset.Charset;
 import java.util.List;
 
 /** A proposal as a dataset file, for people to read and edit. */
@@ -26,9 +22,7 @@ final class ProposalYaml {
     proposal.families().forEach(file::table);
     file.line("\ntopics:");
     for (FileFamily family : proposal.families()) {
-      family
-          .pathsByTopic()
-          .forEach((topic, path) -> file.topic(topic, path, family, proposal.encoding()));
+      family.pathsByTopic().forEach((topic, path) -> file.topic(topic, path, family));
     }
     file.aliases(
         proposal.families().stream().filter(family -> family.topics().size() > 1).toList());
@@ -49,9 +43,9 @@ final class ProposalYaml {
     }
     line(
         "    key: " + Yaml.list(table.key()),
-        table.keyHolds()
-            ? "unique in " + Text.count(table.rows(), "row") + "; make sure that it always is"
-            : "NOT A KEY: no columns are both unique and never empty");
+        table.origin().isPresent()
+            ? "no columns of the files tell their rows apart"
+            : "make sure that it is always unique");
     if (table.partitionBy() != null) {
       line(
           "    partitionBy: " + Yaml.value(table.partitionBy()),
@@ -59,14 +53,11 @@ final class ProposalYaml {
     }
   }
 
-  private void topic(String name, String path, FileFamily family, Charset encoding) {
+  private void topic(String name, String path, FileFamily family) {
     List<Column> columns = family.table().columns();
     line("  " + Yaml.key(name) + ":");
     line("    " + family.kind().key() + ":");
-    line("      path: " + Yaml.value(path));
-    if (family.kind() != SourceKind.PARQUET && !encoding.equals(UTF_8)) {
-      line("      encoding: " + Yaml.value(encoding.name()));
-    }
+    family.options().yaml(path).forEach(option -> line("      " + option));
     List<Column> renamed = columns.stream().filter(Column::isRenamed).toList();
     if (renamed.isEmpty()) {
       line("    table: " + Yaml.value(family.name()));
@@ -78,12 +69,16 @@ final class ProposalYaml {
     }
     List<String> optional = columns.stream().filter(Column::optional).map(Column::name).toList();
     if (!optional.isEmpty()) {
-      line("    optionalColumns:", "some files lack them");
-      optional.forEach(column -> line("      - " + Yaml.value(column)));
+      line("    optionalColumns: " + Yaml.list(optional), "some files lack them");
     }
-    if (!family.table().keyHolds()) {
-      line("    # duplicates: last", "keeps the last row of each key, and drops the others");
-    }
+    family
+        .table()
+        .origin()
+        .ifPresent(
+            origin -> {
+              line("    fileColumn: " + Yaml.value(origin.file()));
+              line("    rowColumn: " + Yaml.value(origin.row()));
+            });
   }
 
   private void aliases(List<FileFamily> families) {

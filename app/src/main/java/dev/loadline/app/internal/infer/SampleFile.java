@@ -2,41 +2,76 @@ package dev.loadline.app.internal.infer;
 
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
-import dev.loadline.processor.command.OperationContext;
-import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.internal.expression.PreviewContext;
-import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
-import dev.loadline.store.ColumnType;
+import dev.loadline.processor.source.Source;
 import dev.loadline.store.internal.value.Names;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/** One of the files that the user named. */
-record SampleFile(Path file, SourceKind kind, Charset encoding, List<String> header) {
+/**
+ * One of the files that the user named.
+ *
+ * @param options the user's, and those that its first records call for
+ * @param hasUnnamedValues whether a column without a name holds any
+ */
+record SampleFile(
+    Path file,
+    SourceKind kind,
+    SourceOptions options,
+    List<String> header,
+    boolean hasUnnamedValues) {
 
-  /** Reads as far as the header. A file that no load could read is a {@link LoadException}. */
-  static SampleFile of(Path file, Charset encoding) {
-    SampleFile sample = new SampleFile(file, SourceKind.of(file), encoding, new ArrayList<>());
-    try {
-      sample.read(
-          header -> {
-            sample.header.addAll(header.fields());
-            throw new CancellationException();
-          });
-    } catch (CancellationException headerSeen) {
-      // The rows are read once it is known which files belong together.
+  /**
+   * Reads its start. One that no load could read, or that reads two ways, is a {@link
+   * LoadException}.
+   */
+  static SampleFile of(Path file, SourceOptions given) {
+    SourceKind kind = SourceKind.of(file, given);
+    SourceOptions options = given.of(kind);
+    FirstRecords start = new FirstRecords(source(file, kind, options));
+    if (kind.takes("header") && !options.has("header") && !options.has("columns")) {
+      HeaderDoubts doubts = new HeaderDoubts(start);
+      if (doubts.isSurelyData()) {
+        return of(file, options.with("header", false));
+      }
+      doubts
+          .question()
+          .ifPresent(
+              question -> {
+                throw unusable(file, question);
+              });
     }
+    if (kind.takes("records")
+        && !options.has("records")
+        && start.records().size() == 1
+        && !file.toString().matches("(?i).*\\.(jsonl|ndjson|jsonlines)(\\.\\w+)?")) {
+      List<String> lists =
+          start.unfitFields().stream()
+              .filter(field -> holdsRecords(file, options.with("records", field)))
+              .toList();
+      if (lists.size() > 1) {
+        throw unusable(
+            file, "It has records in %s. Choose one with --records.".formatted(Names.list(lists)));
+      }
+      if (!lists.isEmpty()) {
+        return of(file, options.with("records", lists.getFirst()));
+      }
+    }
+    List<String> header = start.header();
+    SampleFile sample =
+        new SampleFile(
+            file,
+            kind,
+            options,
+            header,
+            IntStream.range(0, header.size())
+                .anyMatch(
+                    field -> header.get(field).isBlank() && !start.valuesOf(field, 0).isEmpty()));
     sample.checkFields();
     return sample;
   }
@@ -46,69 +81,43 @@ record SampleFile(Path file, SourceKind kind, Charset encoding, List<String> hea
     return header.stream().filter(name -> !name.isBlank()).toList();
   }
 
-  /** The names, in the form in which a load compares them. */
-  Set<String> foldedFields() {
-    return Set.copyOf(fields().stream().map(Names::fold).toList());
+  /** The names, in the loosest form in which a load matches them. */
+  Set<String> squeezedFields() {
+    return Set.copyOf(fields().stream().map(Names::squeeze).toList());
   }
 
-  void read(Function<Header, Records> open) {
+  void read(SourceOptions settled, Function<Header, Records> open) {
+    SampleFetch.run(source(file, kind, settled), open);
+  }
+
+  private static Source source(Path file, SourceKind kind, SourceOptions options) {
+    return options.source(kind, Path.of(""), "*").sampling(List.of(file));
+  }
+
+  private static boolean holdsRecords(Path file, SourceOptions options) {
     try {
-      kind.source(Path.of(""), "*")
-          .withEncoding(encoding)
-          .sampling(List.of(file))
-          .fetch(new SampleFetch(open));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return !new FirstRecords(source(file, SourceKind.JSONL, options)).records().isEmpty();
+    } catch (LoadException noList) {
+      return false;
     }
   }
 
   private void checkFields() {
     if (fields().isEmpty()) {
-      throw unusable("It names no columns. Give a file that has a header or records.");
+      throw unusable(file, "It names no columns. Give a file that has a header or records.");
     }
     Set<String> seen = new HashSet<>();
     for (String field : fields()) {
       if (!seen.add(Names.fold(field))) {
-        throw unusable("It has the column " + Names.quote(field) + " twice. Rename one of them.");
+        throw unusable(
+            file,
+            "It has the column %s twice. Rename one of them, or give all names with --columns. If that row is data, give --no-header."
+                .formatted(Names.quote(field)));
       }
     }
   }
 
-  private LoadException unusable(String problem) {
+  static LoadException unusable(Path file, String problem) {
     return new LoadException(ErrorCode.BAD_HEADER, file + ": " + problem);
-  }
-
-  /** A fetch for no topic and no scope. */
-  private record SampleFetch(Function<Header, Records> reader) implements Fetch {
-
-    @Override
-    public String topic() {
-      return "sample";
-    }
-
-    @Override
-    public OperationContext operation() {
-      return new PreviewContext(List.of(topic()), Scope.EMPTY, Instant.EPOCH);
-    }
-
-    @Override
-    public List<String> files() {
-      return List.of();
-    }
-
-    @Override
-    public boolean optional() {
-      return false;
-    }
-
-    @Override
-    public ColumnType typeOf(String placeholder) {
-      return ColumnType.STRING;
-    }
-
-    @Override
-    public Records open(Header header) {
-      return reader.apply(header);
-    }
   }
 }

@@ -2,18 +2,18 @@ package dev.loadline.app.internal.infer;
 
 import dev.loadline.processor.internal.ingest.SourceParsers;
 import dev.loadline.processor.source.Header;
-import dev.loadline.processor.source.Records;
-import dev.loadline.store.internal.text.Spaces;
+import dev.loadline.store.internal.text.Spelling;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /**
  * Reads the files of one table. Its columns have places from 0, and the place after the last is
@@ -23,25 +23,46 @@ final class TableSurvey implements AutoCloseable {
 
   private static final int NO_PLACE = -1;
 
+  private final SourceOptions options;
   private final List<ColumnSurvey> columns = new ArrayList<>();
   private final Map<String, Integer> places = new HashMap<>();
+
+  /** The squeezed names that some file has twice, and that so stand for several columns. */
+  private final Set<String> crowded = new HashSet<>();
+
   private final BitSet sometimesEmpty = new BitSet();
   private final BitSet sometimesAbsent = new BitSet();
+  private final BitSet variesInAFile = new BitSet();
+  private final BitSet fromFolders = new BitSet();
   private final RowHashes rows;
+  private boolean doubtsPoint;
 
-  TableSurvey(List<SampleFile> samples) {
-    for (SampleFile sample : samples) {
-      for (String field : sample.fields()) {
-        if (places.putIfAbsent(Names.fold(field), columns.size()) == null) {
-          columns.add(new ColumnSurvey(field));
-        }
-      }
+  TableSurvey(List<SamplePath> paths, SourceOptions options) {
+    this.options = options;
+    for (SamplePath path : paths) {
+      Set<String> seen = new HashSet<>();
+      path.sample().fields().stream()
+          .map(Names::squeeze)
+          .filter(name -> !seen.add(name) || name.isEmpty())
+          .forEach(crowded::add);
     }
+    paths.forEach(
+        path -> path.folderValues().keySet().forEach(name -> fromFolders.set(add(name, false))));
+    // The newest spelling of a name is the likeliest to stay.
+    paths
+        .reversed()
+        .forEach(
+            path ->
+                path.sample()
+                    .fields()
+                    .forEach(name -> add(name, path.sample().kind() == SourceKind.PARQUET)));
     rows = new RowHashes(columns.size() + 1);
-  }
-
-  void read(SampleFile sample, @Nullable LocalDate dateInPath) {
-    sample.read(header -> new FileRecords(header, sample.kind(), dateInPath));
+    try {
+      paths.forEach(path -> path.sample().read(options, header -> new FileRecords(header, path)));
+    } catch (RuntimeException e) {
+      rows.close();
+      throw e;
+    }
   }
 
   List<ColumnSurvey> columns() {
@@ -60,133 +81,130 @@ final class TableSurvey implements AutoCloseable {
     return sometimesAbsent.get(place);
   }
 
+  boolean isConstantInEachFile(int place) {
+    return !variesInAFile.get(place);
+  }
+
+  boolean isFromFolders(int place) {
+    return fromFolders.get(place);
+  }
+
+  /**
+   * Its options, with the order of dates and the decimal mark if all columns that show one agree.
+   */
+  SourceOptions settledOptions() {
+    Set<Spelling> shown = EnumSet.noneOf(Spelling.class);
+    columns.forEach(column -> shown.addAll(column.settledSpellings(doubtsPoint)));
+    SourceOptions settled = options;
+    if (!options.has("dateOrder")
+        && shown.contains(Spelling.DAY_FIRST) != shown.contains(Spelling.MONTH_FIRST)) {
+      settled = settled.with("dateOrder", shown.contains(Spelling.DAY_FIRST) ? "DMY" : "MDY");
+    }
+    if (!options.has("decimalMark")
+        && shown.contains(Spelling.POINT) != shown.contains(Spelling.COMMA)) {
+      settled = settled.with("decimalMark", shown.contains(Spelling.POINT) ? "." : ",");
+    }
+    return settled;
+  }
+
   @Override
   public void close() {
     rows.close();
   }
 
-  /** Holds a record's cells until it ends, since those of a rejected one say nothing. */
-  private final class FileRecords implements Records {
+  private int add(String field, boolean declared) {
+    return places.computeIfAbsent(
+        keyOf(field),
+        key -> {
+          columns.add(new ColumnSurvey(field, declared));
+          return columns.size() - 1;
+        });
+  }
 
-    private enum Cell {
-      ABSENT,
-      EMPTY,
-      UNFIT
-    }
+  private String keyOf(String field) {
+    return crowded.contains(Names.squeeze(field)) ? Names.fold(field) : Names.squeeze(field);
+  }
 
-    /** A cell that came as text, not as a value. */
-    private record Written(String text) {}
+  private final class FileRecords extends CellRecords {
 
-    private final int[] placeOfField;
-    private final boolean typed;
-    private final Object[] cells = new Object[columns.size()];
+    private final int[] fieldOfPlace = new int[columns.size()];
+
+    /** For the places that have no field. */
+    private final Object[] fixed = new Object[columns.size()];
+
+    private final boolean declaresText;
     private final long[] hashes = new long[columns.size() + 1];
+    private boolean isFirst = true;
 
-    FileRecords(Header header, SourceKind kind, @Nullable LocalDate dateInPath) {
-      typed = kind != SourceKind.CSV;
-      placeOfField =
-          header.fields().stream()
-              .mapToInt(field -> places.getOrDefault(Names.fold(field), NO_PLACE))
-              .toArray();
-      SourceParsers parsers = new SourceParsers(header, note -> {});
-      BitSet absent = new BitSet();
-      absent.set(0, columns.size());
-      for (int field = 0; field < placeOfField.length; field++) {
-        if (placeOfField[field] != NO_PLACE) {
-          columns.get(placeOfField[field]).startFile(parsers, field, dateInPath);
-          absent.clear(placeOfField[field]);
+    FileRecords(Header header, SamplePath path) {
+      super(header);
+      declaresText = !path.sample().kind().takes("header");
+      doubtsPoint |= header.format().doubtsPoint() && path.sample().kind() == SourceKind.CSV;
+      Arrays.fill(fieldOfPlace, NO_PLACE);
+      Arrays.fill(fixed, NoValue.ABSENT);
+      path.folderValues()
+          .forEach(
+              (name, text) ->
+                  fixed[places.getOrDefault(keyOf(name), NO_PLACE)] =
+                      text.isEmpty() ? NoValue.EMPTY : new Written(text));
+      for (int field = 0; field < header.fields().size(); field++) {
+        int place = places.getOrDefault(keyOf(header.fields().get(field)), NO_PLACE);
+        if (place != NO_PLACE) {
+          fieldOfPlace[place] = field;
         }
       }
-      sometimesAbsent.or(absent);
-      hashes[columns.size()] = dateInPath == null ? 0 : dateInPath.toEpochDay();
-      Arrays.fill(cells, Cell.ABSENT);
-    }
-
-    @Override
-    public void text(int field, char[] chars, int offset, int length, boolean quoted) {
-      int from = Spaces.skipLeading(chars, offset, offset + length);
-      int to = Spaces.skipTrailing(chars, from, offset + length);
-      set(field, from == to ? Cell.EMPTY : new Written(new String(chars, from, to - from)));
-    }
-
-    @Override
-    public void value(int field, @Nullable Object value) {
-      set(field, value == null ? Cell.EMPTY : value);
-    }
-
-    @Override
-    public void unfit(int field, String problem) {
-      set(field, Cell.UNFIT);
-    }
-
-    @Override
-    public void endRecord(long line) {
-      for (int place = 0; place < cells.length; place++) {
-        hashes[place] = RowHashes.hash(take(place, columns.get(place)));
+      SourceParsers parsers = new SourceParsers(header, note -> {});
+      for (int place = 0; place < columns.size(); place++) {
+        columns.get(place).startFile(parsers, fieldOfPlace[place], path.date());
+        if (fieldOfPlace[place] == NO_PLACE && fixed[place] == NoValue.ABSENT) {
+          sometimesAbsent.set(place);
+          sometimesEmpty.set(place);
+        }
       }
+      hashes[columns.size()] = path.date() == null ? 0 : path.date().toEpochDay();
+    }
+
+    @Override
+    void record(Object[] cells, long line) {
+      for (int place = 0; place < fieldOfPlace.length; place++) {
+        boolean isOwn = fieldOfPlace[place] != NO_PLACE;
+        long hash =
+            RowHashes.hash(
+                take(
+                    place,
+                    isOwn ? cells[fieldOfPlace[place]] : fixed[place],
+                    isOwn && declaresText));
+        if (!isFirst && hash != hashes[place]) {
+          variesInAFile.set(place);
+        }
+        hashes[place] = hash;
+      }
+      isFirst = false;
       rows.add(hashes);
-      Arrays.fill(cells, Cell.ABSENT);
-    }
-
-    @Override
-    public void reject(long line, String reason) {
-      Arrays.fill(cells, Cell.ABSENT);
-    }
-
-    @Override
-    public void add(@Nullable Object... values) {
-      for (int field = 0; field < values.length; field++) {
-        value(field, values[field]);
-      }
-      endRecord(0);
-    }
-
-    @Override
-    public void note(String text) {}
-
-    @Override
-    public void end(String checksum) {}
-
-    private void set(int field, Object cell) {
-      if (placeOfField[field] != NO_PLACE) {
-        cells[placeOfField[field]] = cell;
-      }
     }
 
     /** Shows a cell to its column, and gives the text by which it is compared with others. */
-    private String take(int place, ColumnSurvey column) {
-      switch (cells[place]) {
+    private String take(int place, Object cell, boolean declaredText) {
+      ColumnSurvey column = columns.get(place);
+      return switch (cell) {
         case Written(String text) -> {
-          column.text(text, typed);
-          return withoutIdleZeros(text);
+          column.text(text, declaredText);
+          yield text;
         }
-        case Cell none -> {
+        case NoValue none -> {
           sometimesEmpty.set(place);
-          if (none == Cell.ABSENT) {
+          if (none == NoValue.ABSENT) {
             sometimesAbsent.set(place);
-          } else if (none == Cell.UNFIT) {
+          } else if (none == NoValue.UNFIT) {
             column.unfit();
           }
-          return "";
+          yield "";
         }
-        case Object value -> {
-          column.value(value);
-          return withoutIdleZeros(Values.text(value));
+        default -> {
+          column.value(cell);
+          yield Values.text(cell);
         }
-      }
-    }
-
-    /** 1.50 and 1.5 are one key, should the column turn out to hold numbers. */
-    private static String withoutIdleZeros(String text) {
-      int end = text.length();
-      if (text.indexOf('.') < 0 && text.indexOf(',') < 0) {
-        return text;
-      }
-      while (text.charAt(end - 1) == '0') {
-        end--;
-      }
-      boolean endsInMark = text.charAt(end - 1) == '.' || text.charAt(end - 1) == ',';
-      return text.substring(0, endsInMark ? end - 1 : end);
+      };
     }
   }
 }

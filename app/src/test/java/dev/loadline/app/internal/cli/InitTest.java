@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,10 +36,13 @@ class InitTest extends InShell {
           +393331234567 & +393337654321              | string
           192.168.100.200 & 10.200.100.100           | string
           12E3 & 15E4                                | string
-          1.5 & 2.250 & 3                            | decimal(18,3)
+          1.5 & 2.250 & 3                            | decimal(18,5)
+          2.5 & 3.5                                  | decimal(18,4)
+          3.50 & 2.85                                | decimal(18,2)
+          1.1 & 1.10 & 2.5                           | string
           0.001 & 0.000                              | decimal(18,3)
-          1.234,5 & 7.000                            | decimal(18,1)
-          0.30000000000000004 & 12                   | decimal(38,17)
+          1.234,5 & 7.000                            | decimal(18,4)
+          0.30000000000000004 & 12                   | double
           1.5e-7 & NaN                               | double
           1.2345678901234567890123e5 & 1             | string
           TRUE & false                               | boolean
@@ -110,8 +114,12 @@ class InitTest extends InShell {
           name,TradeId a,1 b,2                        | TradeId
           id,name 1,a ,b                              | name
           price,day,city 1.5,2026-01-05,Rome 2.5,2026-01-05,Oslo 3.5,2026-01-06,Rome | day,city
-          id,name 1.5,a 1.50,b                        | name
-          a,b,c,d,e,f x,x,x,x,x,x y,x,x,x,x,x x,y,x,x,x,x x,x,y,x,x,x x,x,x,y,x,x x,x,x,x,x,y | a,b,c,d,f
+          id,name 1.5,a 1.50,b                        | id
+          date,shop,amount 2026-01-05,N,3.50 2026-01-05,S,2.80 | date,shop
+          shop,item,qty,note N,tea,1,x S,jam,2,y      | shop,item
+          shop,qty,note N,1,x N,2,y                   | SourceFile,SourceRow
+          at,sensor_id,v 2026-01-05T10:00:00Z,a,1.5 2026-01-05T11:00:00Z,b,2.5 | at,sensor_id
+          a,b,c,d,e,f x,x,x,x,x,x y,x,x,x,x,x x,y,x,x,x,x x,x,y,x,x,x x,x,x,y,x,x x,x,x,x,x,y | a,b,c,d,e,f
           """)
   void theKeyIsSmallUniqueAndNeverEmpty(String lines, String key) throws IOException {
     init(write("t.csv", lines.replace(' ', '\n')));
@@ -120,11 +128,131 @@ class InitTest extends InShell {
   }
 
   @Test
-  void withoutAKeyItSaysSoAndDropsNoRowSilently() throws IOException {
+  void withoutAKeyEachRowIsKeptUnderItsFileAndNumber() throws IOException {
     Result result = init(write("t.csv", "a,b\n1,x\n1,x\n"));
 
-    assertThat(result.err()).contains("t has no key", "A load will meet 1 bad row");
-    assertThat(result.out()).contains("load t --max-rejects 1");
+    assertThat(result.err())
+        .contains("t has no columns that tell its rows apart")
+        .doesNotContain("bad row");
+    assertThat(rows("t")).containsExactly("a,b,SourceFile,SourceRow", "1,x,t.csv,1", "1,x,t.csv,2");
+  }
+
+  @Test
+  void recordsThatShareNoFieldAreAllKept() throws IOException {
+    init(write("t.jsonl", "{\"a\":1}\n{\"b\":2}\n"));
+
+    assertThat(rows("t")).hasSize(3);
+  }
+
+  @Test
+  void aChosenKeyStands() throws IOException {
+    Path file = write("t.csv", "id,shop,qty\n1,7,2\n");
+
+    assertThat(run("init", file, "--key", "shp").err())
+        .contains("there is no column \"shp\"", "shop");
+    run("init", file, "--key", "shop,id");
+    assertThat(table().key()).containsExactly("shop", "id");
+    assertThat(table().column("shop").type()).hasToString("string");
+  }
+
+  @Test
+  void whatIdentifiesStaysAsItIsWritten() throws IOException {
+    init(
+        write(
+            "t.csv",
+            "customer_id,zip,version,account_balance,customer_age\n1001,10115,1.1,5,30\n"));
+    assertThat(table().column("customer_age").type()).hasToString("long");
+
+    write(
+        "t.csv",
+        "customer_id,zip,version,account_balance,customer_age\n001001,04109,1.10,5.25,31\n");
+    assertThat(rows("t")).endsWith("001001,04109,1.10,5.2500,31");
+  }
+
+  @Test
+  void whatTheSampleSettledIsWrittenDown() throws IOException {
+    init(
+        write(
+            "t.csv",
+            "id;day;due;price\n1;29/01/2026;01/02/2026;2,5\n2;30/01/2026;01/02/2026;3,5\n"));
+
+    write("t.csv", "id;day;due;price\n3;02/03/2026;04/03/2026;1,225\n");
+    assertThat(rows("t")).endsWith("3,2026-03-02,2026-03-04,1.2250");
+  }
+
+  @Test
+  void hivesFoldersAreColumns() throws IOException {
+    init(
+        write("sales/day=2026-01-05/city=New%20York/data_0.csv", "id,n\n1,2\n"),
+        write("sales/day=2026-01-05/city=__HIVE_DEFAULT_PARTITION__/data_0.csv", "id,n\n2,2\n"));
+
+    write("sales/day=2026-01-06/city=A%2FB/data_1.csv", "id,n\n1,3\n");
+    assertThat(table().partitionBy()).contains("day");
+    assertThat(rows("sales"))
+        .containsExactly(
+            "day,city,id,n", "2026-01-05,New York,1,2", "2026-01-05,,2,2", "2026-01-06,A/B,1,3");
+  }
+
+  @Test
+  void dailyFilesWhoseHeaderDriftsMakeOneTopic() throws IOException {
+    init(
+        write("d/01-22-2026.csv", "Province/State,Confirmed\nHubei,1\n"),
+        write("d/02-03-2026.csv", "FIPS,Province_State,Lat,Long_,Confirmed\n1,Hubei,1.5,2.5,2\n"));
+
+    assertThat(yaml()).contains("\"d/{AsOfDate:MM-dd-yyyy}.csv\"").doesNotContain("aliases");
+    assertThat(rows("d")).endsWith("2026-01-22,,Hubei,,,1", "2026-02-03,1,Hubei,1.5000,2.5000,2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          t.csv          | FR,France,Paris DE,Germany,Berlin               | --no-header        | 2
+          t.csv          | Land,Stadt Italien,Rom                          | --header           | 1
+          t.csv          | org,Staff,,Cost ,junior,mid,total A,5,6,7 B,1,2,3 | --no-header --skip-rows 2 --columns | 2
+          01-02-2026.csv | id,n 1,2                                        | --date-order DMY   | 1
+          t.tsv          | id,by,n 1,",6 2,",7                             | --quote none       | 2
+          t.json         | {"a":[{"id":1}],"b":[{"id":2},{"id":3}]}        | --records          | 1
+          """)
+  void whatReadsTwoWaysIsRefusedWithTheOptionThatSettlesIt(
+      String name, String lines, String options, int rows) throws IOException {
+    Path file = write("in/" + name, lines.replace(' ', '\n') + "\n");
+
+    Result refused = run("init", file);
+
+    assertThat(refused.status()).isEqualTo(ExitStatus.FAILED);
+    assertThat(refused.err()).contains(options);
+    String completed =
+        options.replace("--columns", "--columns org,a,b,c").replace("--records", "--records a");
+    Result settled =
+        run(Stream.concat(Stream.of("init", file), Stream.of(completed.split(" "))).toArray());
+    assertThat(settled.out()).contains(": " + rows + " row");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          t.csv  | 1,0,0,a 2,5,0,b                                        | 2 rows from 1 file, 4 columns
+          t.csv  | ,,Spend,, line,day,merchant,amount, 1,14/07/2026,A,5.20, | 1 row from 1 file, 4 columns
+          t.csv  | land,2019,2020 FR,1,2 DE,3,4                           | 2 rows from 1 file, 3 columns
+          t.json | {"count":2,"data":{"items":[{"id":1},{"id":2}]}}       | 2 rows from 1 file, 1 column
+          """)
+  void theTableIsFoundInItsFile(String name, String lines, String summary) throws IOException {
+    assertThat(init(write(name, lines.replace(' ', '\n') + "\n")).out()).contains(summary);
+  }
+
+  @Test
+  void aListOfIdsIsNotRounded() throws IOException {
+    Result result =
+        init(
+            write(
+                "t.jsonl",
+                "{\"id\":1,\"seen\":[9007199254740993],\"user_ids\":[3],\"v\":[1.5]}\n"));
+
+    assertThat(result.err()).contains("t leaves out seen, user_ids");
   }
 
   @Test
@@ -142,13 +270,11 @@ class InitTest extends InShell {
   }
 
   @Test
-  void filesOfOneDateSayWhatASecondWouldBring() throws IOException {
-    Path monday = write("in/2026-01-05/sales.csv", "id,n\n1,2\n");
+  void oneDaysFileReadsTheNextDaysToo() throws IOException {
+    init(write("in/2026-01-05/sales.csv", "id,n\n1,2\n"));
 
-    assertThat(init(monday).err()).contains("sales reads only 2026-01-05", "files of two dates");
-    assertThat(
-            run("init", "--force", monday, write("in/2026-01-06/sales.csv", "id,n\n1,2\n")).err())
-        .isEmpty();
+    write("in/2026-01-06/sales.csv", "id,n\n1,3\n");
+    assertThat(rows("sales")).endsWith("2026-01-05,1,2", "2026-01-06,1,3");
   }
 
   @Test
@@ -196,7 +322,7 @@ class InitTest extends InShell {
     assertThat(table().columns())
         .extracting(column -> column.name() + " " + column.type())
         .containsExactlyInAnyOrder(
-            "id long", "zip string", "at date", "p.x decimal(18,2)", "v double[]");
+            "id string", "zip string", "at date", "p.x decimal(18,4)", "v double[]");
   }
 
   @Test
@@ -208,7 +334,7 @@ class InitTest extends InShell {
   @Test
   void aFirstRowThatLooksLikeDataIsQuestioned() throws IOException {
     assertThat(init(write("t.csv", "1,2.5,x\n2,3.5,y\n")).err())
-        .contains("If its first row is no header");
+        .contains("t seems to have no header");
   }
 
   @Test
@@ -241,6 +367,12 @@ class InitTest extends InShell {
     Result result = run(arguments);
     assertThat(result.status()).as(result.err()).isEqualTo(ExitStatus.DONE);
     return result;
+  }
+
+  private List<String> rows(String topic) {
+    Result result = run("preview", topic, "--format", "csv");
+    assertThat(result.status()).as(result.err()).isEqualTo(ExitStatus.DONE);
+    return result.out().lines().toList();
   }
 
   private String yaml() throws IOException {

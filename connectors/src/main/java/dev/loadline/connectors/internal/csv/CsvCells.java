@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 final class CsvCells {
 
   private static final int SHORTEST_RULE = 3;
-  private static final String[] TOTALS = {"total", "totals", "subtotal", "grand total", "sum"};
 
   private final ByteSink text;
 
@@ -80,28 +79,15 @@ final class CsvCells {
         : new String(text.array(), start(cell), longest, UTF_8).charAt(0);
   }
 
-  /** Whether the first cell that is not empty says "total" or the like, perhaps with a colon. */
+  /** Whether the first cell that is not empty says "total" or the like. */
   boolean startsLikeTotals() {
-    byte[] bytes = text.array();
     int cell = 0;
     while (cell < count - 1 && length(cell) == 0) {
       cell++;
     }
-    int start = start(cell);
-    if (length(cell) == 0 || bytes[start] < 'A') {
-      return false;
-    }
-    int length = length(cell) - (bytes[end(cell) - 1] == ':' ? 1 : 0);
-    for (String word : TOTALS) {
-      int same = word.length() == length ? 0 : -1;
-      while (same >= 0 && same < length && (bytes[start + same] | ' ') == word.charAt(same)) {
-        same++;
-      }
-      if (same == length) {
-        return true;
-      }
-    }
-    return false;
+    return length(cell) > 2
+        && TotalsLabel.mayStartAt(text.array(), start(cell))
+        && TotalsLabel.matches(text(cell));
   }
 
   /** Whether it is a drawn line, in one cell or across all columns. Lone dashes may be values. */

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * What the user has said of a topic's files. A null is left for each file to show.
  *
  * @param quote null if quotes are plain text
+ * @param quoteIsAssumed whether the quote is only the default
  * @param escape null if there is none
  * @param comment null if there are none
- * @param columns empty if the header names them
+ * @param columns empty if the header names them or, without one, if they go by number
  */
 public record CsvOptions(
     @Nullable Character delimiter,
     @Nullable Character quote,
+    boolean quoteIsAssumed,
     @Nullable Character escape,
     @Nullable Character comment,
     boolean trim,
@@ -42,15 +44,21 @@ public record CsvOptions(
     if (skipRows != null && skipRows < 0) {
       throw new IllegalArgumentException("skipRows is 0 or more, not " + skipRows + ".");
     }
-    if (!header && columns.isEmpty()) {
-      throw new IllegalArgumentException(
-          "A file without a header needs columns. List their names, in the file's order.");
-    }
   }
 
   CsvOptions withEncoding(Charset other) {
     return new CsvOptions(
-        delimiter, quote, escape, comment, trim, other, skipRows, header, columns, totalsRow,
+        delimiter,
+        quote,
+        quoteIsAssumed,
+        escape,
+        comment,
+        trim,
+        other,
+        skipRows,
+        header,
+        columns,
+        totalsRow,
         format);
   }
 
@@ -58,6 +66,7 @@ public record CsvOptions(
     return new CsvSyntax(
         delimitedBy,
         quote == null ? NONE : quote,
+        quoteIsAssumed,
         escape == null ? NONE : escape,
         comment == null ? NONE : comment,
         trim);

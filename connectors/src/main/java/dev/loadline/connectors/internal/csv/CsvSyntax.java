@@ -5,9 +5,11 @@ import dev.loadline.store.internal.value.Names;
 /**
  * The characters that structure a file. Those that are ints may be {@link #NONE}.
  *
+ * @param quoteIsAssumed whether no option names the quote, so that it may be meant as text
  * @param trim whether cells without quotes lose the spaces around them
  */
-record CsvSyntax(char delimiter, int quote, int escape, int comment, boolean trim) {
+record CsvSyntax(
+    char delimiter, int quote, boolean quoteIsAssumed, int escape, int comment, boolean trim) {
 
   static final int NONE = -1;
 

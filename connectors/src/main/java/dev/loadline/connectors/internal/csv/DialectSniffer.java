@@ -2,19 +2,14 @@ package dev.loadline.connectors.internal.csv;
 
 import static dev.loadline.connectors.internal.csv.CsvSyntax.shown;
 
-import dev.loadline.connectors.internal.csv.CsvSample.Row;
-import dev.loadline.connectors.internal.files.MalformedFileException;
-import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.store.internal.value.Names;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Finds a file's delimiter and header from its start, where the options leave them open. */
 final class DialectSniffer {
@@ -26,14 +21,14 @@ final class DialectSniffer {
       Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t &&[^\"]])\"?\\1*(?=[\\r\\n]|\\z)");
 
   private final CsvOptions options;
-  private final Set<String> asked;
+  private final HeaderSearch search;
   private final StringBuilder start = new StringBuilder();
   private boolean whole;
 
   private DialectSniffer(CsvOptions options, Collection<String> asked) {
     this.options = options;
-    this.asked =
-        asked.stream().map(Names::squeeze).filter(n -> !n.isEmpty()).collect(Collectors.toSet());
+    search =
+        new HeaderSearch(asked, options.skipRows() == null, options.header(), options.columns());
   }
 
   /** {@code asked} has the names that the topic takes, if they are known. */
@@ -73,22 +68,22 @@ final class DialectSniffer {
     for (char delimiter : delimiters) {
       CsvSample sample = CsvSample.of(text, whole, options.syntax(delimiter), firstLine);
       if (sample.rows().isEmpty()) {
-        return new CsvLayout(options.syntax(delimiter), firstLine, 0, List.of());
+        return new CsvLayout(options.syntax(delimiter), firstLine, 0, options.columns(), List.of());
       }
-      guesses.add(
-          options.header()
-              ? TableGuess.withHeader(sample, asked, options.skipRows() == null)
-              : TableGuess.withoutHeader(sample, options.columns()));
+      guesses.add(search.guess(sample));
     }
     TableGuess best = best(guesses);
+    List<String> assumed = search.check(best);
     if (options.header()) {
-      checkTitles(best);
       checkSigns(best);
-      checkReplacedHeader(best);
     }
     int spare = best.cellsInARow() - best.header().cells().size();
     return new CsvLayout(
-        options.syntax(best.delimiter()), best.header().line(), spare, notes(best));
+        options.syntax(best.delimiter()),
+        best.header().line(),
+        spare,
+        best.header().cells(),
+        notes(best, assumed));
   }
 
   /** A file of one column counts as comma-separated, so that its rows with commas are bad rows. */
@@ -103,7 +98,7 @@ final class DialectSniffer {
           && best.splits()
           && best.fittingShare() > 0
           && TableGuess.BY_FIT.compare(other, best) == 0) {
-        throw badHeader(
+        throw HeaderSearch.badHeader(
             best.header(),
             "The delimiter could be %s or %s. Set delimiter."
                 .formatted(shown(best.delimiter()), shown(other.delimiter())));
@@ -112,40 +107,21 @@ final class DialectSniffer {
     return best;
   }
 
-  /** A line that could be a row of the table is not skipped unasked. */
-  private void checkTitles(TableGuess guess) {
-    for (Row title : guess.titles()) {
-      if (couldBeInTheTable(title, guess.header()) && !title.cells().getFirst().startsWith("#")) {
-        throw badHeader(
-            title,
-            "The header seems to be on line %s, but this line looks like part of a table too. If the lines above the header hold no data, set skipRows: %s."
-                .formatted(guess.header().line(), guess.header().line() - 1));
-      }
-    }
-  }
-
-  private boolean couldBeInTheTable(Row title, Row header) {
-    boolean full = title.filled() >= Math.max(2, header.filled());
-    boolean mostlyFull = title.filled() > Math.max(2, header.filled() / 2);
-    return (full && title.used() <= header.cells().size())
-        || (mostlyFull && title.cells().size() == header.cells().size())
-        || TableGuess.countKnown(title.cells(), asked) > 1;
-  }
-
   /** Names the option, if another delimiter or quote would give the names that are asked for. */
   private void checkSigns(TableGuess guess) {
     if (guess.known() > 0 || guess.header().cells().isEmpty() || !options.columns().isEmpty()) {
       return;
     }
     String first = guess.header().cells().getFirst();
-    if (first.matches("'.+'") && asked.contains(Names.squeeze(first.replace("'", "")))) {
-      throw badHeader(guess.header(), "The header's names are in single quotes. Set quote: \"'\".");
+    if (first.matches("'.+'") && search.asked.contains(Names.squeeze(first.replace("'", "")))) {
+      throw HeaderSearch.badHeader(
+          guess.header(), "The header's names are in single quotes. Set quote: \"'\".");
     }
     int[] signs = first.chars().filter(c -> !Character.isLetterOrDigit(c)).distinct().toArray();
     for (int i = 0; i < signs.length && !guess.splits(); i++) {
       List<String> names = List.of(first.split(Pattern.quote(Character.toString(signs[i])), -1));
-      if (TableGuess.countKnown(names, asked) > 1) {
-        throw badHeader(
+      if (TableGuess.countKnown(names, search.asked) > 1) {
+        throw HeaderSearch.badHeader(
             guess.header(),
             signs[i] == guess.delimiter()
                 ? "The whole header is in one pair of quotes. Export the file with a cell for each column."
@@ -155,42 +131,15 @@ final class DialectSniffer {
     }
   }
 
-  /** With {@code columns}, no missing name would show that a row was taken for the header. */
-  private void checkReplacedHeader(TableGuess guess) {
-    if (replacesUnknownHeader(guess) && TableGuess.hasNumberOrDate(guess.header())) {
-      throw badHeader(
-          guess.header(),
-          "This line would be the header that columns replaces, but it looks like data. Set header: false and, if it is no data, skipRows: %s."
-              .formatted(guess.header().line()));
-    }
-  }
-
-  private boolean replacesUnknownHeader(TableGuess guess) {
-    return options.header() && !options.columns().isEmpty() && guess.known() == 0;
-  }
-
-  private List<String> notes(TableGuess guess) {
+  private List<String> notes(TableGuess guess, List<String> assumed) {
     List<String> notes = new ArrayList<>();
     if (options.delimiter() == null && guess.delimiter() != ',') {
       notes.add("Read with the delimiter " + shown(guess.delimiter()) + ".");
     }
-    if (!guess.titles().isEmpty()) {
-      notes.add(
-          "Took line %s for the header, and skipped what is above it."
-              .formatted(guess.header().line()));
-    }
+    notes.addAll(assumed);
     if (guess.cellsInARow() > guess.header().cells().size()) {
       notes.add("Ignored the empty cells at the end of each row.");
     }
-    if (replacesUnknownHeader(guess)) {
-      notes.add(
-          "Took line %s for a header, whose names columns replaces. If it is data, set header: false."
-              .formatted(guess.header().line()));
-    }
     return notes;
-  }
-
-  private static MalformedFileException badHeader(Row row, String message) {
-    return new MalformedFileException(ErrorCode.BAD_HEADER, row.line(), message);
   }
 }

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** The records of one piece, as far as its rows are whole and well formed. */
 final class PieceScan {
 
-  private static final int LONGEST_FOOTER = 10;
-
   /** About so many cells wait, to be given a column at a time while they are in the cache. */
   private static final int WAITING_CELLS = 1024;
 
@@ -74,7 +72,7 @@ final class PieceScan {
     }
     if (rules.mayBeFooter(row)) {
       footer.add(new Held(row.copyTo(new ByteSink(64)), rows.line(), rows.written()));
-      release(LONGEST_FOOTER);
+      release(TotalsLabel.LONGEST_FOOTER);
     } else {
       release(0);
       give(row, rows.line(), rows.rowStart(), rows.rowEnd());

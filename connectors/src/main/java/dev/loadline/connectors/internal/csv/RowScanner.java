@@ -4,6 +4,7 @@ import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.connectors.internal.files.Utf8Bytes;
 import dev.loadline.store.internal.bytes.ByteSink;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
 
 /**
  * Splits one piece into rows, with no object for a cell. It changes none of the piece's text, and
@@ -37,6 +38,8 @@ final class RowScanner {
   private long line;
   private long nextLine;
   private int innerBreaks;
+  private int dittoLines;
+  private int dittoDelimiters;
 
   RowScanner(TextPiece whole, CsvSyntax syntax, long firstLine) {
     this.syntax = syntax;
@@ -139,6 +142,7 @@ final class RowScanner {
     }
     cells.clear();
     innerBreaks = 0;
+    dittoLines = 0;
     int end = skipping || comment.isAt(bytes, position) ? endOfLine() : endOfCells();
     checkLength(end == NEEDS_MORE ? limit : end);
     if (end == NEEDS_MORE || (end == limit && !atEnd)) {
@@ -146,6 +150,7 @@ final class RowScanner {
     }
     int after = end == limit ? limit : afterBreak(end);
     checkEnding(end, after);
+    checkDittos();
     rowStart = position;
     rowEnd = end;
     position = after;
@@ -226,12 +231,16 @@ final class RowScanner {
   }
 
   private int quotedCell(int start) {
+    int breaksBefore = innerBreaks;
     boolean hasEscapes = false;
     int at = stops.firstFrom(start);
     while (at < limit) {
       int next = at + 1;
       if (quote.isAt(bytes, at)) {
         if (!quote.isAt(bytes, at + quote.length())) {
+          if (innerBreaks > breaksBefore && syntax.quoteIsAssumed()) {
+            noteDittos(start, at, innerBreaks - breaksBefore);
+          }
           addCell(start, at, true, hasEscapes);
           return afterQuote(at);
         }
@@ -250,6 +259,30 @@ final class RowScanner {
     }
     throw malformed(
         "A quote in this row is never closed. Close it, or see if the file was cut short. If quotes are plain text, set quote: none.");
+  }
+
+  /** Two quotes that stand alone in cells of different lines would swallow all between them. */
+  private void noteDittos(int start, int closing, int lines) {
+    int after = skipPadding(start);
+    int before = closing - 1;
+    while (before > after && isPadding(before)) {
+      before--;
+    }
+    before = Utf8.startOf(bytes, before);
+    if (endsCell(after) && endsCell(before) && !(isBreak(after) && isBreak(before))) {
+      dittoLines = lines;
+      dittoDelimiters =
+          (int) IntStream.range(start, closing).filter(at -> delimiter.isAt(bytes, at)).count();
+    }
+  }
+
+  /** They may be ditto marks only if what they enclose would make whole rows. */
+  private void checkDittos() {
+    if (dittoLines > 0 && dittoDelimiters == dittoLines * (cells.count() - 1)) {
+      throw malformed(
+          "A quote stands alone in a cell here, and another on line %s. If they are plain text, such as ditto marks, set quote: none. If they enclose one cell, set quote: '\"'."
+              .formatted(line + dittoLines));
+    }
   }
 
   private int afterQuote(int closing) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Where the table is in a sample, if its delimiter is the right one, and how well that fits.
@@ -60,7 +61,13 @@ record TableGuess(char delimiter, List<Row> titles, Row header, List<Row> data, 
         most);
   }
 
-  static TableGuess withoutHeader(CsvSample sample, List<String> columns) {
+  static TableGuess withoutHeader(CsvSample sample, List<String> listed) {
+    List<String> columns =
+        listed.isEmpty()
+            ? IntStream.rangeClosed(1, usualCells(sample.rows()))
+                .mapToObj(n -> "column" + n)
+                .toList()
+            : listed;
     Row names = new Row(sample.rows().getFirst().line(), columns, columns.size());
     return new TableGuess(sample.delimiter(), List.of(), names, sample.rows(), 0);
   }
@@ -71,22 +78,37 @@ record TableGuess(char delimiter, List<Row> titles, Row header, List<Row> data, 
 
   /** Titles are much narrower than the rows, or stand apart, and a header holds no numbers. */
   private static int headerByShape(List<Row> rows) {
-    int usual =
-        rows.stream().collect(groupingBy(row -> row.cells().size(), counting())).entrySet().stream()
-            .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry::getKey))
-            .orElseThrow()
-            .getKey();
-    int width = Math.min(usual, rows.stream().mapToInt(Row::used).max().orElseThrow());
+    int width = Math.min(usualCells(rows), rows.stream().mapToInt(Row::used).max().orElseThrow());
     int first = 0;
-    while (rows.get(first).used() < width) {
+    while (first < rows.size() - 1
+        && (rows.get(first).used() < width || isOneCell(rows.get(first), width))) {
       first++;
     }
     boolean apart = first > 0 && rows.get(first).line() > rows.get(first - 1).line() + 1;
     boolean titles =
         rows.stream()
             .limit(first)
-            .allMatch(row -> 2 * row.used() <= width || (apart && row.cells().size() < width));
+            .allMatch(
+                row ->
+                    isOneCell(row, width)
+                        || 2 * row.used() <= width
+                        || (apart && row.cells().size() < width));
     return titles && !hasNumberOrDate(rows.get(first)) ? first : 0;
+  }
+
+  /** Of two columns, the first may only lack a name. */
+  private static boolean isOneCell(Row row, int width) {
+    return row.filled() == 1 && width > 2;
+  }
+
+  private static int usualCells(List<Row> rows) {
+    return rows.stream()
+        .collect(groupingBy(row -> row.cells().size(), counting()))
+        .entrySet()
+        .stream()
+        .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry::getKey))
+        .orElseThrow()
+        .getKey();
   }
 
   static boolean hasNumberOrDate(Row row) {

@@ -41,7 +41,7 @@ final class TableScanner {
       int columns = spare == 0 ? cellsInARow : fields.size();
       rules = new RowRules(options, new HeaderRow(names), fields.size(), cellsInARow, columns);
     } else {
-      fields = options.columns();
+      fields = options.header() ? options.columns() : layout.columns();
       int size = fields.size();
       rules = new RowRules(options, new HeaderRow(List.of()), size, size + spare, size);
     }
@@ -70,10 +70,7 @@ final class TableScanner {
       if (rule || options.totalsRow() == TotalsPolicy.SKIP) {
         records.note("Skipped the %s on line %s.".formatted(rule ? "rule" : "totals", row.line()));
       } else {
-        totals.reject(
-            row.line(),
-            "it looks like a row of totals, so set totalsRow to skip or load",
-            row.written());
+        totals.reject(row.line(), TotalsLabel.FAULT, row.written());
       }
     }
     return count + SplitReader.read(totals, records);

@@ -17,7 +17,7 @@ public record BinaryKind(String description, String advice) {
   /** How many of a file's first bytes {@link #of} looks at. */
   public static final int TELLING_BYTES = 4096;
 
-  private static final String SAVE = "Save the sheet as CSV.";
+  private static final String SAVE = "Save the sheet as CSV or .xlsx.";
   private static final String UNPACK = "Unpack it, and name the files inside.";
   private static final String REPACK = "Unpack it, or compress it once with gzip or zstd.";
   private static final String EXPORT = "Export its rows as CSV, JSON or Parquet.";
@@ -25,9 +25,15 @@ public record BinaryKind(String description, String advice) {
 
   private static final List<Signature> SIGNATURES =
       List.of(
-          sign("PK\\x03\\x04.*(xl/|\\[Content_Types])", "an Excel or other Office file", SAVE),
+          sign(
+              "PK\\x03\\x04.*(xl/|\\[Content_Types])",
+              "an Excel or other Office file",
+              "Read a workbook with xlsx."),
           sign("PK\\x03\\x04.*opendocument", "an OpenDocument file", SAVE),
-          sign("PK(\\x03\\x04|\\x05\\x06|\\x07\\x08)", "a zip archive", UNPACK),
+          sign(
+              "PK(\\x03\\x04|\\x05\\x06|\\x07\\x08)",
+              "a zip archive",
+              "Unpack it, or give it a name that ends in .zip."),
           sign("\\xD0\\xCF\\x11\\xE0", "an Excel or other Office file", SAVE),
           sign("PAR[1E][\\x00-\\x08\\x15]", "a Parquet file", "Read it with parquet, unpacked."),
           sign(".{257}ustar(\\x00|  \\x00)", "a tar archive", UNPACK),

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleConsumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -55,19 +56,65 @@ final class DiskInput implements FileInput, Closeable {
 
   @Override
   public InputStream peek() throws IOException {
-    // A pass that delivers no record would not otherwise hear that the operation has given up.
+    return text(cancellable(stored(0)));
+  }
+
+  /**
+   * One file of this archive. {@code progress} hears of each run of bytes that its main pass
+   * unpacks.
+   */
+  FileInput entry(ZipArchive zip, String name, DoubleConsumer progress) {
+    return new FileInput() {
+      @Override
+      public InputStream open() throws IOException {
+        return text(
+            new ProxyInputStream(zip.read(name)) {
+              @Override
+              protected void afterRead(int bytes) {
+                progress.accept(Math.max(bytes, 0));
+              }
+            });
+      }
+
+      @Override
+      public InputStream peek() throws IOException {
+        return text(cancellable(zip.read(name)));
+      }
+
+      @Override
+      public Set<String> askedFields() {
+        return fetch.askedFields();
+      }
+
+      @Override
+      public boolean mayGuessHeader() {
+        return mayGuessHeader;
+      }
+
+      @Override
+      public Path path() throws IOException {
+        throw new BadContentException(
+            "is not text, so it cannot be read inside an archive. Unpack it.");
+      }
+
+      @Override
+      public void progress(double share) {}
+    };
+  }
+
+  /** A pass that delivers no record would not otherwise hear that the operation has given up. */
+  private InputStream cancellable(InputStream bytes) {
     AtomicBoolean cancelled = new AtomicBoolean();
     fetch.onCancel(() -> cancelled.set(true));
-    return text(
-        new FilterInputStream(stored(0)) {
-          @Override
-          public int read(byte[] into, int offset, int length) throws IOException {
-            if (cancelled.get()) {
-              throw new CancellationException("The fetch has ended.");
-            }
-            return super.read(into, offset, length);
-          }
-        });
+    return new FilterInputStream(bytes) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        if (cancelled.get()) {
+          throw new CancellationException("The fetch has ended.");
+        }
+        return super.read(into, offset, length);
+      }
+    };
   }
 
   @Override
@@ -111,6 +158,16 @@ final class DiskInput implements FileInput, Closeable {
     if (summed < file.stamp().size()) {
       try (InputStream rest = summing()) {
         rest.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+    return FoundFile.textOf(checksum);
+  }
+
+  /** The same, before any main pass, and with no progress. */
+  String checksumAhead() throws IOException {
+    if (summed == 0) {
+      try (InputStream all = new CheckedInputStream(cancellable(stored(0)), checksum)) {
+        summed = all.transferTo(OutputStream.nullOutputStream());
       }
     }
     return FoundFile.textOf(checksum);

@@ -1,9 +1,11 @@
 package dev.loadline.connectors.internal.files;
 
+import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.ingest.split.DiscardedRecords;
 import dev.loadline.processor.internal.ingest.split.Rereadable;
 import dev.loadline.processor.internal.ingest.split.RestartableFetch;
+import dev.loadline.processor.internal.storage.EntryNames;
 import dev.loadline.processor.internal.storage.Storage;
 import dev.loadline.processor.internal.storage.StorageException;
 import dev.loadline.processor.internal.watch.WatchedFetch;
@@ -27,8 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +44,19 @@ public final class FileSource implements Source, Watchable {
   private final PathPattern path;
   private final Requirements requirements;
   private final FileFormat format;
+  private final ZipEntries entries;
   private final Map<String, ColumnType> placeholders = new LinkedHashMap<>();
 
   /** Fetches share it, so that no file goes to the archive between being found and being read. */
   private final ReadWriteLock moves = new ReentrantReadWriteLock();
 
   public FileSource(
-      Path baseFolder, PathPattern path, Requirements requirements, FileFormat format) {
+      Path baseFolder,
+      PathPattern path,
+      Requirements requirements,
+      FileFormat format,
+      ZipEntries entries) {
+    this.entries = entries;
     this.baseFolder = baseFolder;
     this.path = path;
     this.requirements = requirements;
@@ -141,7 +151,7 @@ public final class FileSource implements Source, Watchable {
 
   /** The same files, read in another encoding. */
   public FileSource withEncoding(Charset encoding) {
-    return new FileSource(baseFolder, path, requirements, format.withEncoding(encoding));
+    return new FileSource(baseFolder, path, requirements, format.withEncoding(encoding), entries);
   }
 
   /** A source that reads these files, wherever they lie, and requires nothing of them. */
@@ -172,6 +182,7 @@ public final class FileSource implements Source, Watchable {
       Fetch fetch,
       TopicLocation site,
       @Nullable WatchedFetch watchedFetch) {
+    format.checkStandAlone(files);
     if (fetch instanceof RestartableFetch own && own.mayRestart()) {
       try {
         return readAll(files, promised, fetch, site, watchedFetch, true);
@@ -213,11 +224,11 @@ public final class FileSource implements Source, Watchable {
             read(
                 new DiskInput(file, ahead, count, fetch, mayGuessHeaders),
                 uncounted.getOrDefault(file.path(), List.of()),
-                header -> {
+                (name, header) -> {
                   if (watchedFetch != null && requirements.signals().isEmpty()) {
                     CutKeyCheck.run(file, header, watchedFetch);
                   }
-                  return fetch.open(rereadable(header, file).inFile(file.name(), file.values()));
+                  return fetch.open(rereadable(header, file).inFile(name, file.values()));
                 });
         checksums.put(file, checksum);
       }
@@ -225,7 +236,7 @@ public final class FileSource implements Source, Watchable {
         read(
             new DiskInput(file, ahead, count, fetch, false),
             uncounted.getOrDefault(file.path(), List.of()),
-            header -> new DiscardedRecords());
+            (name, header) -> new DiscardedRecords());
       }
     }
     fetch.beforeCommit(() -> checkUnchanged(files, promised, site));
@@ -254,26 +265,22 @@ public final class FileSource implements Source, Watchable {
         .forEach(FoundFile::checkUnchanged);
   }
 
+  /** {@code open} gets the name of the file, or of one inside it. Returns the file's checksum. */
   private String read(
-      DiskInput input, List<DeliveryManifest.Entry> promised, Function<Header, Records> open) {
+      DiskInput input,
+      List<DeliveryManifest.Entry> promised,
+      BiFunction<String, Header, Records> open) {
     FoundFile file = input.file();
     FileFormat.Content content;
     String checksum;
     try (input) {
-      content = format.read(input, open);
+      content =
+          format.isText() && EntryNames.isArchive(file.name())
+              ? readArchive(input, open)
+              : read(input, input, file.name(), open);
       checksum = input.checksum();
-    } catch (WrongHeaderException e) {
-      file.checkUnchanged();
-      throw input.mayGuessHeader() ? e : FileErrors.changed(file.name());
-    } catch (MalformedFileException e) {
-      file.checkUnchanged();
-      throw e.inFile(file.name());
     } catch (IOException e) {
-      IOException cause = input.failure().orElse(e);
-      if (!(cause instanceof StorageException)) {
-        file.checkUnchanged();
-      }
-      throw FileErrors.unreadable(file.name(), cause);
+      throw unreadable(input, file.name(), e);
     }
     // An object was read at one version, and is looked at again before the commit.
     if (file.isLocal()) {
@@ -286,6 +293,55 @@ public final class FileSource implements Source, Watchable {
     content.records().end(checksum);
     input.finish();
     return checksum;
+  }
+
+  /** Gives the last entry's records, which are still open, and the count of all. */
+  private FileFormat.Content readArchive(DiskInput input, BiFunction<String, Header, Records> open)
+      throws IOException {
+    try (ZipArchive zip = ZipArchive.open(input.path())) {
+      List<String> names = entries.in(zip);
+      double total = 1.0 + names.stream().mapToLong(zip::sizeOf).sum();
+      DoubleAdder unpacked = new DoubleAdder();
+      FileFormat.Content all = new FileFormat.Content(new DiscardedRecords(), 0);
+      for (String name : names) {
+        all.records().end(input.checksumAhead());
+        FileInput entry =
+            input.entry(
+                zip,
+                name,
+                bytes -> {
+                  unpacked.add(bytes);
+                  input.progress(unpacked.sum() / total);
+                });
+        FileFormat.Content own = read(input, entry, EntryNames.of(input.file().name(), name), open);
+        all = new FileFormat.Content(own.records(), all.count() + own.count());
+      }
+      return all;
+    }
+  }
+
+  private FileFormat.Content read(
+      DiskInput stored, FileInput input, String name, BiFunction<String, Header, Records> open) {
+    FoundFile file = stored.file();
+    try {
+      return format.read(input, header -> open.apply(name, header));
+    } catch (WrongHeaderException e) {
+      file.checkUnchanged();
+      throw input.mayGuessHeader() ? e : FileErrors.changed(file.name());
+    } catch (MalformedFileException e) {
+      file.checkUnchanged();
+      throw e.inFile(name);
+    } catch (IOException e) {
+      throw unreadable(stored, name, e);
+    }
+  }
+
+  private static LoadException unreadable(DiskInput input, String name, IOException thrown) {
+    IOException cause = input.failure().orElse(thrown);
+    if (!(cause instanceof StorageException)) {
+      input.file().checkUnchanged();
+    }
+    return FileErrors.unreadable(name, cause);
   }
 
   private void checkStorage(PathPattern required) {

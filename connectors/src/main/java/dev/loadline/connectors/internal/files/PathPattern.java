@@ -59,7 +59,24 @@ public final class PathPattern {
     Map<String, List<Slot>> uses = new LinkedHashMap<>();
     slots(names.size())
         .forEach(slot -> uses.computeIfAbsent(slot.name(), name -> new ArrayList<>()).add(slot));
-    uses.forEach((name, slots) -> placeholders.put(name, new Placeholder(name, slots)));
+    uses.forEach(
+        (name, slots) -> placeholders.put(name, new Placeholder(name, slots, isHiveValue(name))));
+  }
+
+  /** Whether the placeholder is only ever the value of a folder such as {@code city={City}}. */
+  private boolean isHiveValue(String placeholder) {
+    Slot plain = new Slot(placeholder, "");
+    long folders =
+        names.subList(0, names.size() - 1).stream()
+            .filter(
+                name ->
+                    name.size() == 2
+                        && name.getFirst() instanceof Literal(String key)
+                        && key.endsWith("=")
+                        && name.getLast().equals(plain))
+            .count();
+    return folders
+        == slots(names.size()).stream().filter(slot -> slot.name().equals(placeholder)).count();
   }
 
   /** Throws an {@link IllegalArgumentException} that says what is wrong with a bad pattern. */

@@ -49,6 +49,18 @@ final class PathValues {
     return Optional.of(values);
   }
 
+  /** The same for a watch, whose commands name each value in their scope. */
+  Optional<Map<String, Object>> ofWatchedFile(List<String> path, String fileName) {
+    Optional<Map<String, Object>> values = ofFile(path, fileName);
+    if (values.filter(own -> own.containsValue(null)).isPresent()) {
+      throw FileErrors.of(
+          ErrorCode.SOURCE_FAILED,
+          fileName,
+          "is in a folder of rows without a value, which no watch's scope can name. Load it with a command, and move it away.");
+    }
+    return values;
+  }
+
   /** The values that the leading folders clearly give, as far as they fit the pattern. */
   Map<String, Object> ofFolders(List<String> folders) {
     for (int depth = Math.min(folders.size(), scoped.pattern().fixedDepth()); depth > 0; depth--) {
@@ -63,7 +75,12 @@ final class PathValues {
   /** A placeholder whose value the scope leaves out, if there is one. */
   static Optional<String> outside(Scope scope, Map<String, Object> values) {
     return values.entrySet().stream()
-        .filter(e -> scope.selection(e.getKey()).filter(s -> !s.contains(e.getValue())).isPresent())
+        .filter(
+            e ->
+                scope
+                    .selection(e.getKey())
+                    .filter(s -> e.getValue() == null || !s.contains(e.getValue()))
+                    .isPresent())
         .map(Map.Entry::getKey)
         .findFirst();
   }
@@ -77,15 +94,20 @@ final class PathValues {
             .noneMatch(name -> scoped.scope().selections().get(name) instanceof Scope.AnyOf);
   }
 
-  /** Leaves out the placeholders whose texts spell no value. */
+  /** Leaves out the placeholders whose texts spell no value. Hive's name for none gives a null. */
   private Map<String, Object> read(Map<String, List<String>> split) {
     Map<String, Object> values = new LinkedHashMap<>();
     split.forEach(
-        (name, texts) ->
-            scoped
-                .placeholder(name)
+        (name, texts) -> {
+          Placeholder placeholder = scoped.placeholder(name);
+          if (placeholder.isNull(texts)) {
+            values.put(name, null);
+          } else {
+            placeholder
                 .read(texts, scoped.typeOf(name))
-                .ifPresent(value -> values.put(name, value)));
+                .ifPresent(value -> values.put(name, value));
+          }
+        });
     return values;
   }
 

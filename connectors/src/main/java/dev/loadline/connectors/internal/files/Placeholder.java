@@ -31,11 +31,13 @@ final class Placeholder {
 
   private final String name;
   private final List<Slot> slots;
+  private final boolean isHiveValue;
 
   /** Reads the slots' texts, joined by slashes. Null if no slot has a layout. */
   private final @Nullable TimePattern time;
 
-  Placeholder(String name, List<Slot> slots) {
+  Placeholder(String name, List<Slot> slots, boolean isHiveValue) {
+    this.isHiveValue = isHiveValue;
     this.name = name;
     this.slots = List.copyOf(slots);
     slots.forEach(slot -> shapeOf(slot.layout()));
@@ -76,21 +78,25 @@ final class Placeholder {
       return Optional.of(shapeOf(layout(slot)));
     }
     return Optional.ofNullable(
-        switch (type.kind()) {
-          case INT, LONG -> "-?\\d++";
-          case DOUBLE, DECIMAL -> "-?\\d++(?:\\.\\d++)?";
-          case BOOLEAN -> "(?i:true|false)";
-          case DATE -> shapeOf(ISO_DATE);
-          case TIMESTAMP, INSTANT -> shapeOf(ISO_DATE) + "[T ][\\d:.+-]*[\\dZ]";
-          case STRING, DOUBLE_ARRAY -> null;
-        });
+            switch (type.kind()) {
+              case INT, LONG -> "-?\\d++";
+              case DOUBLE, DECIMAL -> "-?\\d++(?:\\.\\d++)?";
+              case BOOLEAN -> "(?i:true|false)";
+              case DATE -> shapeOf(ISO_DATE);
+              case TIMESTAMP, INSTANT ->
+                  shapeOf(ISO_DATE) + (isHiveValue ? "[T %][^/]*" : "[T ][\\d:.+-]*[\\dZ]");
+              case STRING, DOUBLE_ARRAY -> null;
+            })
+        .map(shape -> isHiveValue ? shape + "|" + HiveValues.NULL : shape);
   }
 
   /** The value's text in the slot, if it has only one: 7 may be written 007, and Jan as JAN. */
   Optional<String> spelling(Slot slot, ColumnType type, Object value) {
     if (time == null) {
       boolean unique = type.equals(ColumnType.STRING) || type.equals(ColumnType.DATE);
-      return unique ? Optional.of(checkedName(Values.text(value))) : Optional.empty();
+      return unique && (!isHiveValue || HiveValues.hasOneSpelling(Values.text(value)))
+          ? Optional.of(checkedName(Values.text(value)))
+          : Optional.empty();
     }
     if (LOOSE_FIELD.matcher(layout(slot)).find()) {
       return Optional.empty();
@@ -119,6 +125,10 @@ final class Placeholder {
     };
   }
 
+  boolean isNull(List<String> texts) {
+    return isHiveValue && texts.getFirst().equals(HiveValues.NULL);
+  }
+
   /** The value that the slots' texts spell, if they spell one. */
   Optional<Object> read(List<String> texts, ColumnType type) {
     if (time != null) {
@@ -126,7 +136,8 @@ final class Placeholder {
           .map(at -> type.equals(ColumnType.DATE) ? at.time().toLocalDate() : at.time());
     }
     try {
-      return Optional.of(type.convert(texts.getFirst()));
+      return Optional.of(
+          type.convert(isHiveValue ? HiveValues.decode(texts.getFirst()) : texts.getFirst()));
     } catch (BadValueException e) {
       return Optional.empty();
     }

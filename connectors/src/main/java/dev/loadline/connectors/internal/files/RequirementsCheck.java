@@ -120,7 +120,7 @@ final class RequirementsCheck {
     for (FoundFile file : files) {
       Scope scope = Scope.EMPTY;
       for (Map.Entry<String, Object> value : file.values().entrySet()) {
-        if (pattern.placeholders().containsKey(value.getKey())) {
+        if (value.getValue() != null && pattern.placeholders().containsKey(value.getKey())) {
           scope = scope.with(value.getKey(), new Scope.AnyOf(List.of(value.getValue())));
         }
       }

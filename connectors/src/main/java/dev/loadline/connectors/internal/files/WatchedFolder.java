@@ -114,7 +114,7 @@ public final class WatchedFolder implements WatchedFiles {
     try {
       return pathOf(name)
           .filter(this::matches)
-          .flatMap(path -> new PathValues(open).ofFile(folder.namesOf(path), name));
+          .flatMap(path -> new PathValues(open).ofWatchedFile(folder.namesOf(path), name));
     } catch (LoadException unclear) {
       return Optional.empty();
     }
@@ -179,7 +179,7 @@ public final class WatchedFolder implements WatchedFiles {
   /** The file at a path that {@link #matches}. It fails if the path's values are unclear. */
   public Optional<FoundFile> file(Path path, FileStatus found) {
     return new PathValues(open)
-        .ofFile(folder.namesOf(path), folder.nameOf(path))
+        .ofWatchedFile(folder.namesOf(path), folder.nameOf(path))
         .map(values -> folder.file(path, values, found));
   }
 

@@ -23,6 +23,7 @@ import java.util.function.LongFunction;
 record ColumnMeaning(Sort sort, Decoder decoder) {
 
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final long MICROS_A_DAY = 86_400_000_000L;
 
   /** Makes an object of a value that is not null. */
   @FunctionalInterface
@@ -121,9 +122,15 @@ record ColumnMeaning(Sort sort, Decoder decoder) {
   private static LocalDateTime int96(byte[] bytes) {
     ByteBuffer parts = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     long nanos = parts.getLong();
-    return LocalDate.ofEpochDay(parts.getInt() - JULIAN_DAY_OF_1970)
-        .atStartOfDay()
-        .plusNanos(nanos);
+    int julianDay = parts.getInt();
+    long day = julianDay - JULIAN_DAY_OF_1970;
+    if (julianDay < 0 || nanos < 0) {
+      // Spark counts microseconds from the Julian epoch in a long, which wraps round in the far
+      // future. This wraps back.
+      return LocalDateTime.ofInstant(
+          Instant.EPOCH.plus(day * MICROS_A_DAY + nanos / 1000, ChronoUnit.MICROS), ZoneOffset.UTC);
+    }
+    return LocalDate.ofEpochDay(day).atStartOfDay().plusNanos(nanos);
   }
 
   private static double half(byte[] bytes) {

@@ -40,13 +40,23 @@ final class FieldReader {
   private final int number;
   private final @Nullable Kind kind;
   private final ZoneId zone;
+  private final @Nullable LegacyCalendar legacy;
 
   /** That of its vectors: its column's, or else one whose values are as they are stored. */
   private final ColumnType type;
 
   private final @Nullable LeafAppender appender;
 
-  private FieldReader(ParquetField field, int number, Optional<ColumnType> column, ZoneId zone) {
+  private FieldReader(
+      ParquetField field,
+      int number,
+      Optional<ColumnType> column,
+      ZoneId zone,
+      LegacyCalendar calendar) {
+    legacy =
+        field instanceof ParquetField.Stored own && calendar.covers(own.meaning().sort())
+            ? calendar
+            : null;
     this.field = field;
     this.number = number;
     this.zone = zone;
@@ -57,12 +67,21 @@ final class FieldReader {
       appender = null;
     } else {
       ColumnType ofLeaves = stored.isList() ? ColumnType.DOUBLE : type;
-      appender = LeafAppender.of(stored.column(), stored.meaning().sort(), ofLeaves);
+      LeafAppender plain = LeafAppender.of(stored.column(), stored.meaning().sort(), ofLeaves);
+      appender =
+          legacy == null || plain == null
+              ? plain
+              : (leaves, at, out) -> leaves.whole(at) >= 0 && plain.append(leaves, at, out);
     }
   }
 
   /** Fails if the field can fill its column in no row. */
-  static FieldReader of(ParquetField field, int number, Records records, Optional<ZoneId> zone)
+  static FieldReader of(
+      ParquetField field,
+      int number,
+      Records records,
+      Optional<ZoneId> zone,
+      LegacyCalendar calendar)
       throws BadContentException {
     FieldUse use = records.use(number);
     Kind kind = use.type().map(ColumnType::kind).orElse(null);
@@ -86,7 +105,7 @@ final class FieldReader {
         records.note("Read the INT96 times of " + Names.quote(field.name()) + " as UTC.");
       }
     }
-    return new FieldReader(field, number, use.type(), zone.orElse(ZoneOffset.UTC));
+    return new FieldReader(field, number, use.type(), zone.orElse(ZoneOffset.UTC), calendar);
   }
 
   /** What must be decoded for it. */
@@ -127,7 +146,22 @@ final class FieldReader {
     } else {
       batch.setValues(number, values(slice, appender, batch.size(), left));
     }
-    left.stream().forEach(row -> give(slice.get(row), batch.column(number), row));
+    left.stream().forEach(row -> giveStored(slice.get(row), batch.column(number), row));
+  }
+
+  private void giveStored(@Nullable Object value, SourceColumn cells, int row) {
+    if (legacy == null || value == null) {
+      give(value, cells, row);
+    } else {
+      legacy
+          .rebased(value)
+          .ifPresentOrElse(
+              rebased -> give(rebased, cells, row),
+              () ->
+                  cells.unfit(
+                      row,
+                      "is a time before 1900 in Spark's legacy calendar. Set timeZone to that of the session that wrote it."));
+    }
   }
 
   private void fillTexts(ColumnSlice slice, SourceBatch batch) {

@@ -13,6 +13,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -68,6 +69,10 @@ final class ParquetFile implements Closeable {
     } catch (RuntimeException e) {
       throw ParquetEnvelope.damaged("its schema cannot be read");
     }
+  }
+
+  Map<String, String> footer() {
+    return reader.getFileMetaData().keyValueMetadata();
   }
 
   long rows() {

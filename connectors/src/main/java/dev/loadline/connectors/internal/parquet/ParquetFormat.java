@@ -4,6 +4,8 @@ import dev.hardwood.schema.ColumnSchema;
 import dev.loadline.connectors.internal.files.BadContentException;
 import dev.loadline.connectors.internal.files.FileFormat;
 import dev.loadline.connectors.internal.files.FileInput;
+import dev.loadline.connectors.internal.files.FoundFile;
+import dev.loadline.connectors.internal.files.TableFolders;
 import dev.loadline.processor.internal.ingest.split.SourceBatch;
 import dev.loadline.processor.internal.ingest.split.Split;
 import dev.loadline.processor.internal.ingest.split.SplitReader;
@@ -38,6 +40,16 @@ public record ParquetFormat(TextFormat format) implements FileFormat {
     }
   }
 
+  @Override
+  public boolean isText() {
+    return false;
+  }
+
+  @Override
+  public void checkStandAlone(List<FoundFile> files) {
+    TableFolders.refuse(files);
+  }
+
   /** Parquet's strings are always UTF-8. */
   @Override
   public FileFormat withEncoding(Charset encoding) {
@@ -47,10 +59,12 @@ public record ParquetFormat(TextFormat format) implements FileFormat {
   private void deliver(
       ParquetFile file, List<ParquetField> fields, Records records, DoubleConsumer progress)
       throws IOException {
+    LegacyCalendar calendar = LegacyCalendar.of(file.footer(), format.timeZone());
     List<FieldReader> readers = new ArrayList<>();
     for (int number = 0; number < fields.size(); number++) {
       if (records.use(number).read()) {
-        readers.add(FieldReader.of(fields.get(number), number, records, format.timeZone()));
+        readers.add(
+            FieldReader.of(fields.get(number), number, records, format.timeZone(), calendar));
       }
     }
     List<ColumnSchema> stored = readers.stream().flatMap(FieldReader::columns).toList();

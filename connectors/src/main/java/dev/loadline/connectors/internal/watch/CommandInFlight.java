@@ -5,6 +5,7 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.seal.Seal;
+import dev.loadline.processor.internal.storage.EntryNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -67,7 +68,7 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
       return Optional.empty();
     }
     String text = "Command %s failed with %s: %s".formatted(id(), error.code(), error.message());
-    String blamed = error.file();
+    String blamed = error.file() == null ? null : EntryNames.deliveredAs(error.file());
     if (blamed != null) {
       around.scans().forEach(scan -> scan.watchedFolder.pathOf(blamed).ifPresent(scan::look));
       if (around.isDivisible() && setAside(blamed, text)) {

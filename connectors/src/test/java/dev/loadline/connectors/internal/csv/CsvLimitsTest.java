@@ -24,6 +24,7 @@ class CsvLimitsTest {
           new CsvOptions(
               null,
               '"',
+              false,
               null,
               null,
               true,

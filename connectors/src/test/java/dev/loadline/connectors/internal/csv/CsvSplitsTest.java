@@ -8,6 +8,7 @@ import dev.loadline.connectors.internal.files.FileInput;
 import dev.loadline.connectors.internal.files.FileSource;
 import dev.loadline.connectors.internal.files.PathPattern;
 import dev.loadline.connectors.internal.files.Requirements;
+import dev.loadline.connectors.internal.files.ZipEntries;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Outcome;
@@ -122,7 +123,9 @@ class CsvSplitsTest {
   }
 
   private Dataset dataset(UntidyFile file, FileFormat format) {
-    Source source = new FileSource(folder, PathPattern.parse("t.csv"), Requirements.NONE, format);
+    Source source =
+        new FileSource(
+            folder, PathPattern.parse("t.csv"), Requirements.NONE, format, ZipEntries.ALL);
     return Dataset.named("d")
         .addTable(file.table)
         .addTopic(Topic.named("t", source).into("T").maxRejects(20).build())

@@ -46,6 +46,7 @@ class RandomDialectsTest {
         new CsvOptions(
             '¦',
             '«',
+            false,
             '¬',
             '§',
             true,

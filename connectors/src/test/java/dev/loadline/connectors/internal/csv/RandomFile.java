@@ -47,6 +47,7 @@ final class RandomFile {
         new CsvOptions(
             null,
             quote.charAt(0),
+            false,
             escapes ? '\\' : null,
             '#',
             true,

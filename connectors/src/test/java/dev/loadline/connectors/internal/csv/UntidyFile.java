@@ -90,6 +90,7 @@ final class UntidyFile {
         new CsvOptions(
             delimiter.charAt(0),
             random.nextInt(8) == 0 ? null : '"',
+            false,
             random.nextInt(4) == 0 ? '\\' : null,
             random.nextBoolean() ? '#' : null,
             random.nextInt(3) > 0,

@@ -39,6 +39,7 @@ final class BatchLoader implements BatchSink {
   private final List<TableInput> inputs;
   private final @Nullable PreviewListener listener;
   private final boolean seesEachRecord;
+  private final boolean numbersRecords;
 
   /** There is an input for each stage. */
   BatchLoader(
@@ -57,6 +58,7 @@ final class BatchLoader implements BatchSink {
     for (ChannelStage stage : stages) {
       callsJava |= stage.callsJava();
     }
+    numbersRecords = stages.stream().anyMatch(stage -> stage.columns().numbersRecords());
     seesEachRecord = callsJava || listener != null;
   }
 
@@ -67,6 +69,12 @@ final class BatchLoader implements BatchSink {
 
   @Override
   public Runnable prepare(SourceBatch batch) {
+    if (numbersRecords) {
+      return () -> {
+        batch.follow(source.read());
+        settle(batch);
+      };
+    }
     try {
       Passed passed = pass(RecordSlice.frozen(batch, 0, batch.size()));
       return () -> new Turn(batch).take(passed);

@@ -13,8 +13,11 @@ import dev.loadline.store.internal.value.Names;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -50,16 +53,24 @@ record ChannelColumns(
     mayLack.removeIf(column -> isAmong(column, channel.reads()));
     mayLack.addAll(topic.optionalColumns());
 
+    mayLack.addAll(bounds.fills().keySet());
+
+    Map<String, Object> origin = new HashMap<>();
+    topic.fileColumn().ifPresent(name -> origin.put(name, Objects.toString(header.file(), "")));
+    topic.rowColumn().ifPresent(name -> origin.put(name, ColumnReader.RECORD_NUMBER));
     List<ColumnReader> readers = new ArrayList<>();
     for (Column column : table.columnsById()) {
-      int field = fields.fieldOf(column.name()).orElse(ColumnReader.NO_FIELD);
+      int field =
+          origin.containsKey(column.name())
+              ? ColumnReader.NO_FIELD
+              : fields.fieldOf(column.name()).orElse(ColumnReader.NO_FIELD);
       readers.add(
           new ColumnReader(
               column.name(),
               column.type(),
               field,
               parsers.parser(column.name(), field, column.type()),
-              bounds.fills().get(column.name()),
+              origin.getOrDefault(column.name(), bounds.fills().get(column.name())),
               mayLack.contains(column.name())));
     }
     ChannelColumns columns =
@@ -74,6 +85,10 @@ record ChannelColumns(
       columns.requireNoneMissing(topic, channel, header, source);
     }
     return columns;
+  }
+
+  boolean numbersRecords() {
+    return readers.stream().anyMatch(reader -> ColumnReader.RECORD_NUMBER.equals(reader.fill()));
   }
 
   /** Sets the bit of each field that the channel takes. A publisher may take any. */

@@ -33,6 +33,9 @@ record ColumnReader(
 
   static final int NO_FIELD = -1;
 
+  /** The fill of a column that takes each record's number in its source. */
+  static final Object RECORD_NUMBER = new Object();
+
   /** Room for a vector's quick copy of its last text. */
   private static final int SPARE_BYTES = 16;
 
@@ -50,6 +53,9 @@ record ColumnReader(
   ParsedColumn read(RecordSlice records, RowErrors bad) {
     int size = records.size();
     RowErrors errors = new RowErrors();
+    if (RECORD_NUMBER.equals(fill)) {
+      return new ParsedColumn(numbers(records), errors);
+    }
     if (field == NO_FIELD) {
       for (int row = 0; row < size && isMissing() && !mayLack; row++) {
         errors.add(row, missing());
@@ -93,6 +99,15 @@ record ColumnReader(
       }
     }
     return new ParsedColumn(values, errors);
+  }
+
+  private Vector numbers(RecordSlice records) {
+    int[] all = records.batch().numbersInSource();
+    Vector numbers = new Vector(type, records.size());
+    for (int row = 0; row < records.size(); row++) {
+      numbers.integer(all[records.from() + row]);
+    }
+    return numbers;
   }
 
   /** The first record from this one on that is bad, or whose cell is no text or a null marker. */

@@ -42,7 +42,7 @@ record DuplicateKeys(
     String key =
         table.key().stream().map(c -> Values.text(row.get(c))).collect(Collectors.joining(", "));
     String message =
-        "The key %s of %s was already given at %s (to keep the last, set duplicates: last)."
+        "The key %s of %s was already given at %s (to keep the last, set duplicates: last; to keep both, key a file's rows by fileColumn and rowColumn)."
             .formatted(
                 Names.quote(key), table, account.sourceOf(earlier.record()).at(earlier.line()));
     account.reject(

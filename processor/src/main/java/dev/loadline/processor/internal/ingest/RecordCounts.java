@@ -38,6 +38,10 @@ final class RecordCounts {
 
     private int read;
 
+    int read() {
+      return read;
+    }
+
     private Source(SourceName name, Header header, int firstRecord) {
       this.header = header;
       this.name = name;

@@ -48,6 +48,8 @@ final class ScopeBounds {
         if (!scope.selection(name).equals(Optional.of(only))) {
           add(name, only, "the source's name");
         }
+      } else if (pathValues.containsKey(name)) {
+        fills.put(name, null);
       }
     }
   }

@@ -27,7 +27,7 @@ final class DeliveredSlices {
           .forEach(
               (name, value) -> {
                 if (columns.contains(name)) {
-                  values.put(name, table.column(name).type().convert(value));
+                  values.put(name, value == null ? null : table.column(name).type().convert(value));
                 }
               });
       bounds.add(values.keySet());

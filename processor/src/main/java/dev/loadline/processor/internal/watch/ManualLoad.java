@@ -13,6 +13,7 @@ import dev.loadline.processor.internal.ingest.FetchState;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.operation.CommittedState;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.storage.EntryNames;
 import dev.loadline.processor.internal.watch.ledger.Ledger;
 import dev.loadline.processor.internal.watch.ledger.WatchScope;
 import dev.loadline.processor.internal.watch.plan.WatchPlan;
@@ -75,6 +76,7 @@ record ManualLoad(Definition dataset, Request request, int segment, StoreTransac
               .filter(source -> source.topic().equals(topic.name()))
               .map(Outcome.SourceCounts::file)
               .filter(Objects::nonNull)
+              .map(EntryNames::deliveredAs)
               .collect(Collectors.toSet());
       WatchedFiles files = plan.filesOf(topic);
       for (String file : read) {

@@ -129,7 +129,7 @@ class BadRowsTest extends OnTestLoader {
 
     assertThat(failure(ErrorCode.DUPLICATE_KEY, load))
         .startsWith(
-            "Topic trades, row 3: The key \"2026-01-05, a\" of Trades was already given at Topic trades, row 1 (to keep the last, set duplicates: last).");
+            "Topic trades, row 3: The key \"2026-01-05, a\" of Trades was already given at Topic trades, row 1 (to keep the last, set duplicates: last; to keep both, key a file's rows by fileColumn and rowColumn).");
     assertThat(counts(run(load.maxRejects(1)))).containsExactly(3L, 2L, 1L, 0L, 0L);
     assertThat(rows("Trades")).containsExactly(trade(MON, "a"), trade(MON, "b"));
   }

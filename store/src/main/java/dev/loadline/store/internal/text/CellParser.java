@@ -150,6 +150,11 @@ public final class CellParser {
     return values == null || values.isSettled();
   }
 
+  /** The decimal mark or date order of its column, if that is known by now. */
+  public @Nullable Spelling spelling() {
+    return values == null ? null : values.spelling();
+  }
+
   /** Takes note of the decimal mark or date order that a cell shows, ahead of parsing it. */
   public void learn(char[] chars, int offset, int length) {
     if (values != null) {

@@ -48,6 +48,11 @@ final class NumberParser implements ValueParser {
   }
 
   @Override
+  public @Nullable Spelling spelling() {
+    return convention.known();
+  }
+
+  @Override
   public boolean isSettled() {
     return convention.known() != null;
   }

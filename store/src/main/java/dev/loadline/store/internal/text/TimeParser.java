@@ -114,6 +114,11 @@ final class TimeParser implements ValueParser {
   }
 
   @Override
+  public @Nullable Spelling spelling() {
+    return order.known();
+  }
+
+  @Override
   public boolean isSettled() {
     return order.known() != null;
   }

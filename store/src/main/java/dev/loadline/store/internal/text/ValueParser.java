@@ -3,6 +3,7 @@ package dev.loadline.store.internal.text;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.bytes.BigEndian;
 import dev.loadline.store.internal.value.CellWriter;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of one type. Text is not empty and has no spaces around it. */
 interface ValueParser {
@@ -52,6 +53,11 @@ interface ValueParser {
   /** Whether its column's spelling is known. */
   default boolean isSettled() {
     return true;
+  }
+
+  /** That spelling, if its type has two. */
+  default @Nullable Spelling spelling() {
+    return null;
   }
 
   /** Takes note of what a cell shows of its column's spelling. Never throws. */

@@ -21,7 +21,7 @@ public final class Names {
     return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
   }
 
-  /** As {@link #fold}, and also despite inner spaces, underscores, hyphens and dots. */
+  /** As {@link #fold}, and also despite inner spaces, underscores, hyphens, dots and slashes. */
   public static String squeeze(String name) {
     StringBuilder kept = new StringBuilder(name.length());
     fold(name).codePoints().filter(c -> !isSpacing(c)).forEach(kept::appendCodePoint);
@@ -30,7 +30,7 @@ public final class Names {
 
   private static boolean isSpacing(int c) {
     return c < 0x80
-        ? c == ' ' || c == '_' || c == '-' || c == '.' || (c >= '\t' && c <= '\r')
+        ? c == ' ' || c == '_' || c == '-' || c == '.' || c == '/' || (c >= '\t' && c <= '\r')
         : Character.isSpaceChar(c) || Character.getType(c) == Character.FORMAT;
   }
 

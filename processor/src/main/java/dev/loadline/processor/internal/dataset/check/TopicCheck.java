@@ -8,6 +8,7 @@ import dev.loadline.processor.internal.dataset.ChannelCode;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.follow.log.LogSource;
 import dev.loadline.store.Column;
+import dev.loadline.store.ColumnType;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,12 @@ record TopicCheck(Definition dataset) {
     }
     if (dataset.tables().keySet().containsAll(topic.tables())) {
       optionalColumns(topic, spot.in("optionalColumns"));
+      topic
+          .fileColumn()
+          .ifPresent(name -> origin(topic, name, ColumnType.STRING, spot.in("fileColumn")));
+      topic
+          .rowColumn()
+          .ifPresent(name -> origin(topic, name, ColumnType.LONG, spot.in("rowColumn")));
     }
     if (topic.source() instanceof LogSource) {
       log(topic, spot);
@@ -54,9 +61,25 @@ record TopicCheck(Definition dataset) {
     }
   }
 
+  private void origin(Topic topic, String name, ColumnType type, ProblemReporter spot) {
+    List<Column> columns = columnsOf(topic);
+    spot.knows("column", name, columns.stream().map(Column::name).toList());
+    if (columns.stream().anyMatch(c -> c.name().equals(name) && !c.type().equals(type))) {
+      spot.report("%s tells where a row came from, so make it a %s.".formatted(name, type));
+    }
+    if (!topic.source().readsFiles()) {
+      spot.report(
+          "%s tells where in the files a row came from, but topic %s reads none."
+              .formatted(name, topic.name()));
+    }
+  }
+
+  private List<Column> columnsOf(Topic topic) {
+    return topic.tables().stream().flatMap(name -> dataset.table(name).columns().stream()).toList();
+  }
+
   private void optionalColumns(Topic topic, ProblemReporter spot) {
-    List<Column> columns =
-        topic.tables().stream().flatMap(name -> dataset.table(name).columns().stream()).toList();
+    List<Column> columns = columnsOf(topic);
     Set<String> known = new LinkedHashSet<>(columns.stream().map(Column::name).toList());
     topic.channels().forEach(channel -> known.addAll(channel.reads()));
     for (String optional : topic.optionalColumns()) {

@@ -6,6 +6,7 @@ import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.storage.EntryNames;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.value.Values;
@@ -110,7 +111,12 @@ final class OpenFailure {
     String file = file();
     return file == null
         || later.omitted() != null
-        || later.sources().stream().anyMatch(source -> file.equals(source.file()));
+        || later.sources().stream()
+            .anyMatch(
+                source ->
+                    source.file() != null
+                        && EntryNames.deliveredAs(file)
+                            .equals(EntryNames.deliveredAs(source.file())));
   }
 
   private @Nullable String file() {

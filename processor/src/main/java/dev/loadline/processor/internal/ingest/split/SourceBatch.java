@@ -37,6 +37,7 @@ public final class SourceBatch {
 
   private long shift;
   private int size;
+  private int recordsBefore;
   private boolean absentIsNull;
 
   /** An empty batch, with room for so many rows before it has to grow. */
@@ -180,6 +181,16 @@ public final class SourceBatch {
       numbers[row++] = number++;
     }
     return numbers;
+  }
+
+  /** Says how many of its source's records came before it, which is known only in its turn. */
+  public void follow(int records) {
+    recordsBefore = records;
+  }
+
+  /** As {@link #numbersFrom}, counted from 1 at the start of its source. */
+  public int[] numbersInSource() {
+    return numbersFrom(recordsBefore + 1);
   }
 
   /** The row as it was written or, where the source is no text, its cells as a JSON object. */

@@ -23,7 +23,7 @@ import java.util.TreeMap;
  *
  * <pre>
  * note:   [outcome:bytes][list with an element for each source that was read]
- * source: list of [placeholder:text][value:text]
+ * source: list of [placeholder:text][is null:1][value:text, unless it is null]
  * </pre>
  */
 final class Shipment {
@@ -62,7 +62,10 @@ final class Shipment {
             out.writeInt(values.size());
             for (Map.Entry<String, Object> value : values.entrySet()) {
               BinaryFields.writeText(out, value.getKey());
-              BinaryFields.writeText(out, Values.text(value.getValue()));
+              out.writeBoolean(value.getValue() == null);
+              if (value.getValue() != null) {
+                BinaryFields.writeText(out, Values.text(value.getValue()));
+              }
             }
           }
         });
@@ -77,7 +80,11 @@ final class Shipment {
           for (int sources = in.readInt(); sources > 0; sources--) {
             pathValues.add(new HashMap<>());
             for (int left = in.readInt(); left > 0; left--) {
-              pathValues.getLast().put(BinaryFields.readText(in), BinaryFields.readText(in));
+              pathValues
+                  .getLast()
+                  .put(
+                      BinaryFields.readText(in),
+                      in.readBoolean() ? null : BinaryFields.readText(in));
             }
           }
           return new Note(outcome, pathValues);

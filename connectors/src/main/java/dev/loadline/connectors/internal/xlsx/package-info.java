@@ -1,0 +1,5 @@
+/** Excel workbooks: one sheet of each, streamed row by row. */
+@NullMarked
+package dev.loadline.connectors.internal.xlsx;
+
+import org.jspecify.annotations.NullMarked;
