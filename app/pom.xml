@@ -70,6 +70,11 @@
       <artifactId>kafka-server-common</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-common</artifactId>
+      <version>3.2</version>
+    </dependency>
     <!-- A few of the broker's classes log through Log4j's API. -->
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>

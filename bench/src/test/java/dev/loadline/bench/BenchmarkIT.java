@@ -3,6 +3,7 @@ package dev.loadline.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.loadline.bench.contender.Minio;
 import dev.loadline.bench.contender.PostgresContender;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -45,6 +46,8 @@ class BenchmarkIT {
           changes  | trades | times the time of: No feed
           queries  | trades | times the time of: DuckDB, less 25 ms
           triggers | trades | times the speed of: DuckDB, no key
+          past     | trades | times the time of: Loading that day
+          kafka    | trades | times the speed of: Kafka Streams
           export   | wide   | times the time of: DuckDB, for loadline sql
           """)
   void aJobGetsTheRightAnswersAndARatio(String job, String shape, String ratio) {
@@ -88,6 +91,14 @@ class BenchmarkIT {
         .containsPattern(FIGURE + "times the speed of: DuckDB, primary key, MERGE")
         .containsPattern(FIGURE + "times the speed of: Reading through JDBC")
         .containsPattern("into a replica\n" + FIGURE + "times the speed of: PostgreSQL COPY");
+    assertThat(tiny("--jobs=wire")).containsPattern(FIGURE + "times the time of: PostgreSQL");
+  }
+
+  @Test
+  void s3IsASource() {
+    assumeTrue(Minio.isInstalled(), "There is no minio on the PATH.");
+
+    assertThat(tiny("--jobs=s3")).containsPattern(FIGURE + "times the time of: Downloading");
   }
 
   @Test

@@ -116,6 +116,7 @@ public final class BenchmarkNodeProcess {
     ProcessBuilder call = new ProcessBuilder(launcher.toString()).directory(folder.toFile());
     call.command().addAll(List.of(arguments));
     call.environment().put("LOADLINE_BUILD", "never");
+    call.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     // A class cache that is made in the background would take time from what is measured.
     call.environment().putIfAbsent("LOADLINE_NODE_CACHE", "never");
     return call;
@@ -138,6 +139,12 @@ public final class BenchmarkNodeProcess {
       }
       ending.onExit().join();
     }
+  }
+
+  /** The node's dataset file names this port under {@code postgres}. */
+  public String jdbcUrl(int port) {
+    return "jdbc:postgresql://127.0.0.1:%d/bench?user=bench&options=-c%%20loadline.max_rows=100000000&password=%s"
+        .formatted(port, NodeFile.read(dataDir).orElseThrow().token().orElseThrow().reveal());
   }
 
   Path clientFile() {

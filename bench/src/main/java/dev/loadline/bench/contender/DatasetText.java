@@ -42,20 +42,40 @@ public record DatasetText(
     boolean totals,
     Optional<TimedTrigger> timed,
     List<Pipeline> pipelines,
-    Optional<PostgresContender> database) {
+    Optional<PostgresContender> database,
+    List<String> moreSettings,
+    List<String> moreTopics) {
 
   static final String NAME = "bench";
 
   public DatasetText(Shape shape, Path data) {
-    this(shape, data, 1, false, true, Optional.empty(), List.of(Pipeline.PLAIN), Optional.empty());
+    this(
+        shape,
+        data,
+        1,
+        false,
+        true,
+        Optional.empty(),
+        List.of(Pipeline.PLAIN),
+        Optional.empty(),
+        List.of(),
+        List.of());
   }
 
   public DatasetText withSegments(int count) {
-    return new DatasetText(shape, data, count, changes, totals, timed, pipelines, database);
+    return new DatasetText(
+        shape, data, count, changes, totals, timed, pipelines, database, moreSettings, moreTopics);
+  }
+
+  /** With further lines at the top of the file, and under {@code topics}. */
+  public DatasetText with(List<String> settings, List<String> topics) {
+    return new DatasetText(
+        shape, data, segments, changes, totals, timed, pipelines, database, settings, topics);
   }
 
   public DatasetText withChanges() {
-    return new DatasetText(shape, data, segments, true, totals, timed, pipelines, database);
+    return new DatasetText(
+        shape, data, segments, true, totals, timed, pipelines, database, moreSettings, moreTopics);
   }
 
   public DatasetText withDesks() {
@@ -67,23 +87,52 @@ public record DatasetText(
         totals,
         Optional.of(TimedTrigger.JOINED_SUM),
         pipelines,
-        database);
+        database,
+        moreSettings,
+        moreTopics);
   }
 
   /** With the {@code distinct} that lists the days, and no other trigger but this. */
   public DatasetText under(TimedTrigger trigger) {
     return new DatasetText(
-        shape, data, segments, changes, false, Optional.of(trigger), pipelines, database);
+        shape,
+        data,
+        segments,
+        changes,
+        false,
+        Optional.of(trigger),
+        pipelines,
+        database,
+        moreSettings,
+        moreTopics);
   }
 
   public DatasetText withAllPipelines() {
     return new DatasetText(
-        shape, data, segments, changes, totals, timed, List.of(Pipeline.values()), database);
+        shape,
+        data,
+        segments,
+        changes,
+        totals,
+        timed,
+        List.of(Pipeline.values()),
+        database,
+        moreSettings,
+        moreTopics);
   }
 
   public DatasetText reading(PostgresContender source) {
     return new DatasetText(
-        shape, data, segments, changes, totals, timed, pipelines, Optional.of(source));
+        shape,
+        data,
+        segments,
+        changes,
+        totals,
+        timed,
+        pipelines,
+        Optional.of(source),
+        moreSettings,
+        moreTopics);
   }
 
   /** A command about the file's day, to the topic that loads the file. */
@@ -115,10 +164,12 @@ public record DatasetText(
           .filter(trigger -> trigger != TimedTrigger.DISTINCT)
           .ifPresent(trigger -> triggers.add(sqlTrigger(trigger.table(shape), trigger.sql(shape))));
     }
+    topics.addAll(moreTopics);
     database.ifPresent(source -> topics.add(databaseTopic(source)));
     return Files.writeString(
         folder.resolve("loadline.yaml"),
         "name: %s\nsegments: %d\nhttp: {port: 0}\n".formatted(NAME, segments)
+            + String.join("\n", moreSettings).indent(0)
             + section("tables", tables)
             + section("topics", topics)
             + section("triggers", triggers));

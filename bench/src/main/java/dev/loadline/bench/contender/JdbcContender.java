@@ -1,25 +1,24 @@
 package dev.loadline.bench.contender;
 
 import dev.loadline.bench.data.DayFile;
+import dev.loadline.bench.data.QueryAnswer;
 import dev.loadline.bench.data.ShapeColumn;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Reads a day's trades from PostgreSQL through JDBC, each cell in its type, and drops them. */
-public record JdbcContender(PostgresContender database) implements Contender {
+/** Reads a day's trades through PostgreSQL's JDBC driver, each cell in its type, and drops them. */
+public record JdbcContender(String name, String url) implements Contender {
 
   private static final int FETCH_SIZE = 10_000;
-
-  @Override
-  public String name() {
-    return "Reading through JDBC";
-  }
 
   @Override
   public String settings() {
@@ -30,7 +29,7 @@ public record JdbcContender(PostgresContender database) implements Contender {
   /** Gives the number of rows. */
   public long read(DayFile file) throws SQLException {
     List<ShapeColumn> columns = file.trades().columns();
-    try (Connection connection = DriverManager.getConnection(database.url());
+    try (Connection connection = DriverManager.getConnection(url);
         PreparedStatement select =
             connection.prepareStatement("SELECT * FROM Trades WHERE AsOfDate = ?")) {
       connection.setAutoCommit(false);
@@ -45,6 +44,40 @@ public record JdbcContender(PostgresContender database) implements Contender {
         }
       }
       return count;
+    }
+  }
+
+  /** Through a new connection. */
+  public QueryAnswer ask(String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      List<List<String>> all = new ArrayList<>();
+      while (rows.next()) {
+        all.add(new ArrayList<>());
+        for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+          all.getLast().add(rows.getString(column));
+        }
+      }
+      return new QueryAnswer(all);
+    }
+  }
+
+  /** Looks the trades up one by one with a prepared statement, and sums their notionals. */
+  public BigDecimal lookUp(LocalDate day, List<String> ids) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        PreparedStatement select =
+            connection.prepareStatement(
+                "SELECT Book, Notional FROM Trades WHERE AsOfDate = ? AND TradeId = ?")) {
+      BigDecimal sum = BigDecimal.ZERO;
+      for (String id : ids) {
+        select.setObject(1, day);
+        select.setString(2, id);
+        try (ResultSet row = select.executeQuery()) {
+          sum = row.next() ? sum.add(row.getBigDecimal(2)) : sum;
+        }
+      }
+      return sum;
     }
   }
 

@@ -116,6 +116,13 @@ public final class LoadlineNode implements DayLoader, CommandContender {
     return runAndCount(dataset.command(Command::unload, file).build(), file);
   }
 
+  /** The first row of a query's answer. {@code options} are the route's parameters. */
+  public JsonNode firstRow(String sql, String options) throws IOException {
+    try (InputStream body = process.post("/v1/sql?" + options, sql)) {
+      return JSON.readTree(body).required("rows").required(0);
+    }
+  }
+
   /** The trades of all days. */
   public long count() throws IOException {
     return get("/v1/tables/Trades/rows?count").required("count").asLong();
@@ -144,7 +151,7 @@ public final class LoadlineNode implements DayLoader, CommandContender {
   }
 
   /** A build whose broker asks for no login writes no file for its clients. */
-  Map<String, String> clientProperties() throws IOException {
+  public Map<String, String> clientProperties() throws IOException {
     Path file = process.clientFile();
     return Files.exists(file)
         ? ClientFile.read(file)
@@ -161,7 +168,7 @@ public final class LoadlineNode implements DayLoader, CommandContender {
     return digest.build();
   }
 
-  private JsonNode get(String target) throws IOException {
+  public JsonNode get(String target) throws IOException {
     try (InputStream body = process.get(target)) {
       return JSON.readTree(body);
     }

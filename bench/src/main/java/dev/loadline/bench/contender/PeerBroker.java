@@ -35,23 +35,35 @@ public final class PeerBroker implements AutoCloseable {
   private final EmbeddedBroker broker;
   private final KafkaProducer<byte[], byte[]> sender;
   private final CommittedRecords outcomes;
+  private final Admin admin;
   private long sent;
 
   public PeerBroker(Path folder) throws InterruptedException, ExecutionException {
     broker = EmbeddedBroker.start(folder);
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", address()))) {
-      admin
-          .createTopics(
-              Stream.of(COMMANDS, OUTCOMES).map(name -> new NewTopic(name, 1, (short) 1)).toList())
-          .all()
-          .get();
-    }
+    admin = Admin.create(Map.of("bootstrap.servers", address()));
+    admin
+        .createTopics(
+            Stream.of(COMMANDS, OUTCOMES).map(name -> new NewTopic(name, 1, (short) 1)).toList())
+        .all()
+        .get();
     sender = producer(Map.of("batch.size", 128 * 1024));
     outcomes = read(OUTCOMES);
   }
 
   CommittedRecords read(String topic) {
     return new CommittedRecords(broker.clientProperties(), topic);
+  }
+
+  /** How many records of {@link #COMMANDS} the group has committed. */
+  long committedBy(String group) throws InterruptedException, ExecutionException {
+    return admin
+        .listConsumerGroupOffsets(group)
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .values()
+        .stream()
+        .mapToLong(offset -> offset.offset())
+        .sum();
   }
 
   String address() {
@@ -87,7 +99,8 @@ public final class PeerBroker implements AutoCloseable {
   @Override
   public void close() {
     try (broker;
-        sender) {
+        sender;
+        admin) {
       outcomes.close();
     }
   }

@@ -4,8 +4,6 @@ import dev.loadline.bench.data.DayFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -54,9 +52,7 @@ public final class PostgresContender implements SqlLoader.Database {
     this.programs = programs;
     this.folder = folder;
     initialize();
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Programs.freePort();
     ProcessBuilder postgres =
         program("postgres", "-D", "data", "-h", "127.0.0.1", "-p", "" + port, "-k", "");
     TUNING.forEach(setting -> postgres.command().add("--" + setting));
@@ -151,7 +147,7 @@ public final class PostgresContender implements SqlLoader.Database {
   }
 
   /** With the login. */
-  String url() {
+  public String url() {
     return "jdbc:postgresql://127.0.0.1:%d/postgres?user=bench&password=%s"
         .formatted(port, password);
   }

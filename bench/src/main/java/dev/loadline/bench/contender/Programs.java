@@ -3,6 +3,8 @@ package dev.loadline.bench.contender;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +21,12 @@ public final class Programs {
 
   private Programs() {}
 
+  public static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
+  }
+
   /** Runs it to its end, and gives its output. */
   public static String run(ProcessBuilder program) throws IOException {
     Process process = program.redirectErrorStream(true).start();
@@ -27,6 +35,14 @@ public final class Programs {
       throw new IOException(String.join(" ", program.command()) + " failed:\n" + output);
     }
     return output;
+  }
+
+  public static void await(Callable<Boolean> isDone) throws Exception {
+    for (long start = System.nanoTime(); !isDone.call(); TimeUnit.MILLISECONDS.sleep(POLL_MILLIS)) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        throw new IOException("A contender has not finished in " + PATIENCE + ".");
+      }
+    }
   }
 
   /** Returns when the server is ready. Throws, with its log, if it ends first or takes too long. */

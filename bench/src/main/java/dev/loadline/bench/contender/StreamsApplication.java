@@ -1,6 +1,7 @@
 package dev.loadline.bench.contender;
 
 import dev.loadline.bench.data.CommandMix;
+import dev.loadline.bench.data.DayEdition;
 import dev.loadline.bench.data.Digest;
 import dev.loadline.bench.data.DigestBuilder;
 import dev.loadline.bench.data.Shape;
@@ -51,6 +52,7 @@ public final class StreamsApplication implements CommandContender {
 
   private final PeerBroker broker;
   private final KafkaStreams streams;
+  private long queued;
 
   public StreamsApplication(Shape shape, CommandMix mix, PeerBroker broker, Path folder) {
     this.broker = broker;
@@ -79,6 +81,19 @@ public final class StreamsApplication implements CommandContender {
   @Override
   public void run(List<Command> commands) throws InterruptedException, ExecutionException {
     broker.run(commands);
+  }
+
+  /** Pauses it, and puts a record for each of the day's trades on its Kafka topic. */
+  public void queue(DayEdition day) throws Exception {
+    streams.pause();
+    queued += day.rows();
+    RowProducer.send(Map.of("bootstrap.servers", broker.address()), PeerBroker.COMMANDS, day);
+  }
+
+  /** Returns when it has committed all that is queued. */
+  public void drain() throws Exception {
+    streams.resume();
+    Programs.await(() -> broker.committedBy("bench") >= queued);
   }
 
   @Override

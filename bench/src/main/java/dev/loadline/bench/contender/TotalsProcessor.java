@@ -93,6 +93,11 @@ final class TotalsProcessor extends ContextualProcessor<byte[], byte[], byte[], 
   @Override
   public void process(Record<byte[], byte[]> command) {
     try (JsonParser json = JsonRows.JSON.createParser(command.value())) {
+      if (mix.equals(CommandMix.BARE_ROWS)) {
+        json.nextToken();
+        upsert(rows.row(json));
+        return;
+      }
       run(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

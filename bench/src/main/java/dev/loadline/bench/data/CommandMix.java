@@ -11,6 +11,9 @@ public record CommandMix(int rows, boolean ids, boolean join) {
 
   public static final CommandMix PLAIN = new CommandMix(Corrections.ROWS_A_COMMAND, false, false);
 
+  /** No commands: each record is one row, and gets no answer. */
+  public static final CommandMix BARE_ROWS = new CommandMix(0, false, false);
+
   public CommandMix withRows(int count) {
     return new CommandMix(count, ids, join);
   }

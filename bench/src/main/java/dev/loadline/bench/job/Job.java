@@ -22,6 +22,8 @@ public enum Job {
   FIRST,
   KEYED,
   POSTGRES,
+  S3,
+  KAFKA,
   CHANGES,
   FEED,
   REPLICA,
@@ -41,6 +43,8 @@ public enum Job {
   TPCH,
   TPCH1,
   EXPORT,
+  WIRE,
+  PAST,
   TRIGGERS,
   CORRECTIONS,
   SEGMENTS;
@@ -69,6 +73,10 @@ public enum Job {
       case FIRST -> List.of(DayJobs.first(lab));
       case KEYED -> DayJobs.keyed(lab);
       case POSTGRES -> PostgresJob.run(lab);
+      case S3 -> S3Job.run(lab);
+      case KAFKA -> KafkaRowsJob.run(lab);
+      case WIRE -> WireJobs.run(lab);
+      case PAST -> PastJob.run(lab);
       case CHANGES -> FeedJobs.replace(lab);
       case FEED -> FeedJobs.load(lab);
       case REPLICA -> FeedJobs.replica(lab);

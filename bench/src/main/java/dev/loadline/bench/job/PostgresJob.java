@@ -32,7 +32,7 @@ final class PostgresJob {
     filler.disconnect();
     server.get().settle();
     List<LoadlineNode> nodes = lab.builds(lab.dataset().reading(server.get()));
-    JdbcContender reader = lab.enter(new JdbcContender(server.get()));
+    JdbcContender reader = lab.enter(new JdbcContender("Reading through JDBC", server.get().url()));
     List<Contender> contenders = new ArrayList<>(nodes);
     if (!lab.options().noPeers) {
       contenders.add(reader);

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ManualIT {
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/tutorial.md"})
+  @ValueSource(strings = {"README.md", "docs/tutorial.md", "docs/orchestrator.md"})
   void eachStepPrintsWhatThePageShows(String page, @TempDir Path folder) throws IOException {
     List<ManualStep> steps = ManualStep.allIn(Files.readString(Path.of("..", page)));
     assertThat(steps).anyMatch(step -> !step.output().isEmpty());

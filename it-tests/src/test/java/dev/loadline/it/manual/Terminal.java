@@ -1,5 +1,6 @@
 package dev.loadline.it.manual;
 
+import dev.loadline.it.fixture.Installed;
 import dev.loadline.it.fixture.NodeProcess;
 import dev.loadline.it.fixture.Program;
 import java.io.IOException;
@@ -39,8 +40,13 @@ final class Terminal implements AutoCloseable {
         printf 'PATH=%%q; cd %%q' "$PATH" "$PWD" > "$TMPDIR/session"
         printf %%s "$PWD" > "$TMPDIR/folder"
         """
-            .formatted(script);
+            .formatted(withThisMachinesNames(script));
     return Program.in(temporary).with("TMPDIR", temporary.toString()).shell(session).out();
+  }
+
+  private String withThisMachinesNames(String script) {
+    String own = node == null ? script : script.replace(":5470", ":" + node.postgresPort());
+    return own.contains("python3 ") ? own.replace("python3 ", Installed.python() + " ") : own;
   }
 
   /** Stops the node, if there is one, and starts it in the shell's folder on a free port. */

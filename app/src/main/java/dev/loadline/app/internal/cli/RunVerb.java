@@ -8,7 +8,10 @@ import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.runtime.Deadline;
 import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
+import dev.loadline.app.internal.output.Text;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +33,12 @@ final class RunVerb implements Verb {
       paramLabel = "N",
       description = "The embedded broker's port. Default: the file's, its last, or a free one")
   @Nullable Port brokerPort;
+
+  @Option(
+      names = "--postgres-port",
+      paramLabel = "N",
+      description = "The port of PostgreSQL's protocol. Default: the file's, or none")
+  @Nullable Port postgresPort;
 
   @Option(
       names = "--skip",
@@ -75,10 +84,14 @@ final class RunVerb implements Verb {
     NodeSettings settings =
         options.settings(file, broker, Set.copyOf(skip), Lifetime.LASTING).with(node.checked());
     log().info("Starting the dataset {} in {}.", file.dataset().name(), settings.dataDir());
+    HttpSettings http =
+        postgresPort == null
+            ? options.http(file)
+            : options.http(file).withPostgresPort(postgresPort.number());
     Deadline deadline = Deadline.after(FOLDER_LIMIT);
     for (int attempt = 1; !stop.isDone(); attempt++) {
       try {
-        return ServedNode.start(settings, options.absoluteFile(), options.http(file));
+        return ServedNode.start(settings, options.absoluteFile(), http);
       } catch (FolderInUseException e) {
         if (!e.worthWaiting() || !deadline.pause()) {
           throw e;
@@ -98,6 +111,7 @@ final class RunVerb implements Verb {
     try (served) {
       CompletableFuture.anyOf(served.node().recovered(), stop).join();
       if (!stop.isDone()) {
+        served.postgresPort().ifPresent(port -> announcePsql(served, port, console));
         announce(served);
         console.showLink(served);
       }
@@ -116,6 +130,18 @@ final class RunVerb implements Verb {
             node.settings().dataset().name(),
             node.bootstrapServers(),
             embedded ? " (embedded broker)" : "");
+  }
+
+  /** It names the token's command, and never the token. */
+  private static void announcePsql(ServedNode served, int port, Console console) {
+    URI url = served.address().url();
+    log()
+        .info(
+            "For SQL: PGPASSWORD=$({} token) psql 'host={} port={} user=me dbname=loadline{}'",
+            Text.shellWord(console.program()),
+            url.getHost().replaceAll("[\\[\\]]", ""),
+            port,
+            url.getScheme().equals("https") ? " sslmode=require" : "");
   }
 
   /** Not a constant, since the first logger fixes how much is logged. */

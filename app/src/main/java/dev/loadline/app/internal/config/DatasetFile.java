@@ -15,7 +15,7 @@ import java.util.function.Function;
  * A dataset file, read and checked. Its paths are absolute.
  *
  * @param broker the external one of {@code kafka}, or else the embedded one
- * @param http empty if the file does not mention it
+ * @param http empty if the file mentions neither it nor {@code postgres}
  * @param warnings what is allowed but likely a mistake, each as {@code loadline.yaml:12: ...}
  */
 public record DatasetFile(

@@ -26,6 +26,7 @@ final class DatasetReader {
           "kafka",
           "broker",
           "http",
+          "postgres",
           "rememberIds",
           "snapshots",
           "s3",
@@ -71,7 +72,11 @@ final class DatasetReader {
     Section top = new Section(root, KEYS);
     Path dataDir = dataDir();
     Plugins plugins = Plugins.in(folder, problems);
-    Optional<HttpSettings> http = top.optional("http", new HttpReader(folder)::read);
+    Optional<HttpSettings> stated = top.optional("http", new HttpReader(folder)::read);
+    Optional<HttpSettings> http =
+        top.optional("postgres", HttpReader::postgresPort)
+            .map(stated.orElse(HttpSettings.DEFAULT)::withPostgresPort)
+            .or(() -> stated);
     NodeSettings.Broker broker =
         BrokerReader.read(top, http.orElse(HttpSettings.DEFAULT), plugins.contextLoader());
     // A missing name has been reported. Its stand-in lets the rest of the file be checked.

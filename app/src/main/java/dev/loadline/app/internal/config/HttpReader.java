@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** Reads {@code http}. No token and no password reaches a message. */
@@ -38,7 +39,8 @@ final class HttpReader {
             keys.optional("tokens", HttpReader::tokens).orElse(Map.of()),
             keys.optional("allowAnonymous", Setting::flag).orElse(false),
             tls.filter(files -> files.has("keyStore") || !files.has("trust")).map(this::keyFile),
-            tls.flatMap(files -> files.optional("trust", this::path)));
+            tls.flatMap(files -> files.optional("trust", this::path)),
+            OptionalInt.empty());
     boolean anonymous = settings.allowAnonymous();
     if (anonymous && keys.has("tokens")) {
       http.report(
@@ -50,6 +52,13 @@ final class HttpReader {
               .formatted(settings.host()));
     }
     return settings;
+  }
+
+  static int postgresPort(Setting postgres) {
+    return postgres
+        .section("port")
+        .optional("port", port -> (int) port.whole(0, HIGHEST_PORT))
+        .orElse(HttpSettings.USUAL_POSTGRES_PORT);
   }
 
   /** What the command line can use. A caller may lack the variables of the stronger tokens. */

@@ -52,6 +52,10 @@ final class Listener {
     }
   }
 
+  Optional<SSLContext> tls() {
+    return tls;
+  }
+
   HttpSettings settings() {
     return settings;
   }

@@ -3,20 +3,27 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
+import dev.loadline.app.internal.postgres.PostgresListener;
 import dev.loadline.app.internal.protocol.BearerToken;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.SecretFile;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** A node with its HTTP API. A lasting one tells clients its address through the data folder. */
+/**
+ * A node with its HTTP API, and perhaps PostgreSQL's protocol. A lasting one tells clients its
+ * address through the data folder.
+ */
 public final class ServedNode implements AutoCloseable {
 
   private final Node node;
   private final HttpApi api;
   private final NodeFile address;
+  private @Nullable PostgresListener postgres;
   private boolean closed;
 
   private ServedNode(Node node, HttpApi api, NodeFile address) {
@@ -34,10 +41,11 @@ public final class ServedNode implements AutoCloseable {
     Optional<BearerToken> token =
         http.needsSecrets() ? Optional.of(BearerToken.random()) : Optional.empty();
     HttpApi api;
+    TokenGuard guard;
     try {
       NodeFile.delete(settings.dataDir());
       node.reads().peers().identifyBy(http.credentials());
-      TokenGuard guard =
+      guard =
           token
               .map(ofThisRun -> new TokenGuard(settings.dataDir().toAbsolutePath(), ofThisRun))
               .orElseGet(() -> new TokenGuard(http.tokens()));
@@ -58,6 +66,15 @@ public final class ServedNode implements AutoCloseable {
             token);
     ServedNode served = new ServedNode(node, api, address);
     try {
+      http.postgresPort()
+          .ifPresent(
+              port ->
+                  served.postgres =
+                      node.threads()
+                          .call(
+                              () ->
+                                  new PostgresListener(
+                                      node, http.host(), port, listener.tls(), guard.all())));
       if (settings.lifetime() == Lifetime.LASTING) {
         address.write(settings.dataDir());
       }
@@ -78,6 +95,10 @@ public final class ServedNode implements AutoCloseable {
     return address;
   }
 
+  public OptionalInt postgresPort() {
+    return postgres == null ? OptionalInt.empty() : OptionalInt.of(postgres.port());
+  }
+
   /** The console's address. If the node made its own token, it signs in, and so is a secret. */
   public String consoleLink() {
     String home = address.url() + "/";
@@ -94,7 +115,8 @@ public final class ServedNode implements AutoCloseable {
     }
     closed = true;
     try (node;
-        api) {
+        api;
+        var unused = postgres) {
       NodeFile.delete(node.settings().dataDir());
       node.drain();
     }

@@ -4,6 +4,7 @@ import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.protocol.QueryLimits;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.app.internal.query.QueryService;
+import dev.loadline.app.internal.query.QueryText;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.query.PreparedQuery;
 import dev.loadline.sql.internal.query.ResultCursor;
@@ -40,7 +41,7 @@ final class SqlRoute {
     long limit = exchange.parameter("limit").map(TableRoutes::limit).orElse(Long.MAX_VALUE);
     try (var unused = exchange.caller().stay();
         QueryService.Turn turn = node.queries().admit(exchange.caller(), limits)) {
-      PreparedQuery query = turn.prepare(request.sql()).bind(request.parameters());
+      PreparedQuery query = turn.prepare(new QueryText(request.sql())).bind(request.parameters());
       ReadRequest.serve(
           exchange,
           node,

@@ -48,6 +48,11 @@ final class TokenGuard implements Handler {
     hint = "For the node's owner, this prints it: loadline token --data-dir " + shellWord(dataDir);
   }
 
+  /** Each of them may read. */
+  List<BearerToken> all() {
+    return tokens.values().stream().flatMap(List::stream).toList();
+  }
+
   static AccessRole roleOf(Context context) {
     return Objects.requireNonNullElse(context.<AccessRole>attribute(ROLE), AccessRole.ANONYMOUS);
   }

@@ -78,7 +78,7 @@ record HeaderDoubts(FirstRecords start) {
             .anyMatch(
                 field ->
                     start.header().get(field).isBlank() && !start.valuesOf(field, 0).isEmpty());
-    return cells.size() >= (hasGaps ? 1 : 2)
+    return cells.size() >= (hasGaps || start.records().getFirst().getFirst().isEmpty() ? 1 : 2)
         && cells.stream().noneMatch(cell -> cell.matches(".*\\d.*") && !cell.matches(".*\\p{L}.*"));
   }
 

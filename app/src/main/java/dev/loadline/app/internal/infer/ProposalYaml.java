@@ -1,6 +1,7 @@
 package dev.loadline.app.internal.infer;
 
 import dev.loadline.app.internal.infer.TableDraft.Column;
+import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.store.internal.value.Names;
 import java.util.List;
 
@@ -18,6 +19,9 @@ final class ProposalYaml {
     file.line("# Written by loadline init. Each type fits every value in the files that it read.");
     file.line("# Edit it freely; loadline check validates it. Paths start at this file's folder.");
     file.line("name: " + Yaml.value(proposal.name()));
+    file.line(
+        "postgres: {port: %s}".formatted(HttpSettings.USUAL_POSTGRES_PORT),
+        "for psql and reporting tools");
     file.line("\ntables:");
     proposal.families().forEach(file::table);
     file.line("\ntopics:");

@@ -195,7 +195,8 @@ final class TableSurvey implements AutoCloseable {
           sometimesEmpty.set(place);
           if (none == NoValue.ABSENT) {
             sometimesAbsent.set(place);
-          } else if (none == NoValue.UNFIT) {
+          } else if (none == NoValue.UNFIT && declaresText) {
+            // In a sheet it is an error cell, which makes only a bad row.
             column.unfit();
           }
           yield "";

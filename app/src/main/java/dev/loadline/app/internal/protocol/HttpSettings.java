@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /**
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
  *     none
  * @param allowAnonymous whether callers need no token
  * @param trust the certificates that vouch for nodes, in place of the JDK's
+ * @param postgresPort where PostgreSQL's protocol is served too, with the same host, TLS and tokens
  */
 public record HttpSettings(
     String host,
@@ -23,11 +25,21 @@ public record HttpSettings(
     Map<AccessRole, List<BearerToken>> tokens,
     boolean allowAnonymous,
     Optional<KeyFile> keyStore,
-    Optional<Path> trust) {
+    Optional<Path> trust,
+    OptionalInt postgresPort) {
+
+  public static final int USUAL_POSTGRES_PORT = 5470;
 
   public static final HttpSettings DEFAULT =
       new HttpSettings(
-          "127.0.0.1", 8470, Optional.empty(), Map.of(), false, Optional.empty(), Optional.empty());
+          "127.0.0.1",
+          8470,
+          Optional.empty(),
+          Map.of(),
+          false,
+          Optional.empty(),
+          Optional.empty(),
+          OptionalInt.empty());
 
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|::1|\\[::1]");
@@ -47,7 +59,13 @@ public record HttpSettings(
   }
 
   public HttpSettings withPort(int other) {
-    return new HttpSettings(host, other, advertisedUrl, tokens, allowAnonymous, keyStore, trust);
+    return new HttpSettings(
+        host, other, advertisedUrl, tokens, allowAnonymous, keyStore, trust, postgresPort);
+  }
+
+  public HttpSettings withPostgresPort(int other) {
+    return new HttpSettings(
+        host, port, advertisedUrl, tokens, allowAnonymous, keyStore, trust, OptionalInt.of(other));
   }
 
   /** Whether the node has to make its own secrets. */
@@ -64,7 +82,8 @@ public record HttpSettings(
         tokens,
         allowAnonymous,
         Optional.empty(),
-        Optional.empty());
+        Optional.empty(),
+        OptionalInt.empty());
   }
 
   /** What this node shows to others, and what it trusts. */

@@ -5,7 +5,7 @@ import java.time.Duration;
 /** How long a SQL query may take, and how many rows it may have. */
 public record QueryLimits(Duration time, long rows) {
 
-  private static final Duration LONGEST = Duration.ofHours(1);
+  public static final Duration LONGEST = Duration.ofHours(1);
   private static final long MOST_ROWS = 100_000_000;
 
   public static final QueryLimits DEFAULT = new QueryLimits(Duration.ofMinutes(1), 1_000_000);

@@ -12,15 +12,15 @@ final class PlanCache {
   static final int MOST_STATEMENTS = 128;
   static final int MOST_CHARACTERS = 400_000;
 
-  private final Function<String, PreparedQuery> planner;
-  private final LinkedHashMap<String, SoftReference<PreparedQuery>> kept = new LinkedHashMap<>();
+  private final Function<QueryText, PreparedQuery> planner;
+  private final LinkedHashMap<QueryText, SoftReference<PreparedQuery>> kept = new LinkedHashMap<>();
 
-  PlanCache(Function<String, PreparedQuery> planner) {
+  PlanCache(Function<QueryText, PreparedQuery> planner) {
     this.planner = planner;
   }
 
   /** Planning holds up no other thread. */
-  PreparedQuery get(String sql) {
+  PreparedQuery get(QueryText sql) {
     PreparedQuery query = find(sql);
     if (query == null) {
       query = planner.apply(sql);
@@ -29,7 +29,7 @@ final class PlanCache {
     return query;
   }
 
-  private synchronized @Nullable PreparedQuery find(String sql) {
+  synchronized @Nullable PreparedQuery find(QueryText sql) {
     SoftReference<PreparedQuery> found = kept.get(sql);
     if (found == null) {
       return null;
@@ -38,10 +38,10 @@ final class PlanCache {
     return found.get();
   }
 
-  private synchronized void keep(String sql, PreparedQuery query) {
+  private synchronized void keep(QueryText sql, PreparedQuery query) {
     kept.putLast(sql, new SoftReference<>(query));
     while (kept.size() > MOST_STATEMENTS
-        || kept.keySet().stream().mapToLong(String::length).sum() > MOST_CHARACTERS) {
+        || kept.keySet().stream().mapToLong(text -> text.sql().length()).sum() > MOST_CHARACTERS) {
       kept.pollFirstEntry();
     }
   }

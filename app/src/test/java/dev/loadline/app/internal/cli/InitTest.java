@@ -11,12 +11,15 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -211,6 +214,7 @@ class InitTest extends InShell {
           t.csv          | FR,France,Paris DE,Germany,Berlin               | --no-header        | 2
           t.csv          | Land,Stadt Italien,Rom                          | --header           | 1
           t.csv          | org,Staff,,Cost ,junior,mid,total A,5,6,7 B,1,2,3 | --no-header --skip-rows 2 --columns | 2
+          t.csv          | id,day,amount,qty ,,$,- 1,a,6,7 2,b,2,3         | --no-header --skip-rows 2 --columns | 2
           01-02-2026.csv | id,n 1,2                                        | --date-order DMY   | 1
           t.tsv          | id,by,n 1,",6 2,",7                             | --quote none       | 2
           t.json         | {"a":[{"id":1}],"b":[{"id":2},{"id":3}]}        | --records          | 1
@@ -237,11 +241,34 @@ class InitTest extends InShell {
           """
           t.csv  | 1,0,0,a 2,5,0,b                                        | 2 rows from 1 file, 4 columns
           t.csv  | ,,Spend,, line,day,merchant,amount, 1,14/07/2026,A,5.20, | 1 row from 1 file, 4 columns
+          t.csv  | Details,,,Values, id,a,b,c,d 1,x,y,2,3                 | 1 row from 1 file, 5 columns
           t.csv  | land,2019,2020 FR,1,2 DE,3,4                           | 2 rows from 1 file, 3 columns
           t.json | {"count":2,"data":{"items":[{"id":1},{"id":2}]}}       | 2 rows from 1 file, 1 column
           """)
   void theTableIsFoundInItsFile(String name, String lines, String summary) throws IOException {
     assertThat(init(write(name, lines.replace(' ', '\n') + "\n")).out()).contains(summary);
+  }
+
+  @Test
+  void aWorkbookGivesItsDatesAndNumbers() throws IOException {
+    Path file = folder.resolve("t.xlsx");
+    try (OutputStream out = Files.newOutputStream(file);
+        Workbook book = new Workbook(out, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("Plan");
+      List.of(0, 1, 2)
+          .forEach(column -> sheet.value(0, column, List.of("id", "day", "amount").get(column)));
+      for (int row = 1; row <= 2; row++) {
+        sheet.value(row, 0, row);
+        sheet.value(row, 1, LocalDate.of(2026, 1, row));
+        sheet.style(row, 1).format("dd/mm/yyyy").set();
+      }
+      sheet.value(1, 2, 1234.5);
+      sheet.formula(2, 2, "1/0");
+    }
+
+    assertThat(init(file).err()).contains("1 bad row", "formula");
+    assertThat(run("preview", "t", "--format", "csv").out())
+        .isEqualTo("id,day,amount\n1,2026-01-01,1234.5000\n");
   }
 
   @Test

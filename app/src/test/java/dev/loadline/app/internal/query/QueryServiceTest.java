@@ -38,7 +38,8 @@ class QueryServiceTest {
   @Test
   void aStatementIsPlannedOnce() {
     try (QueryService.Turn turn = service.admit(new AttentiveClient(), BRIEF)) {
-      assertThat(turn.prepare("SELECT 1")).isSameAs(turn.prepare("SELECT 1"));
+      assertThat(turn.prepare(new QueryText("SELECT 1")))
+          .isSameAs(turn.prepare(new QueryText("SELECT 1")));
     }
     assertThat(meters.counter("loadline.sql.plans").count()).isEqualTo(1);
   }
@@ -50,18 +51,18 @@ class QueryServiceTest {
     PlanCache cache =
         new PlanCache(
             sql -> {
-              planned.add(sql);
+              planned.add(sql.sql());
               return any;
             });
     for (int other = 0; other < PlanCache.MOST_STATEMENTS; other++) {
-      cache.get("often");
-      cache.get("" + other);
+      cache.get(new QueryText("often"));
+      cache.get(new QueryText("" + other));
     }
-    cache.get("0");
+    cache.get(new QueryText("0"));
     assertThat(planned).containsOnlyOnce("often").endsWith("0");
 
-    cache.get("x".repeat(PlanCache.MOST_CHARACTERS));
-    cache.get("often");
+    cache.get(new QueryText("x".repeat(PlanCache.MOST_CHARACTERS)));
+    cache.get(new QueryText("often"));
     assertThat(planned).endsWith("often");
   }
 

@@ -91,7 +91,7 @@ record TableGuess(char delimiter, List<Row> titles, Row header, List<Row> data, 
             .allMatch(
                 row ->
                     isOneCell(row, width)
-                        || 2 * row.used() <= width
+                        || 2 * row.filled() <= width
                         || (apart && row.cells().size() < width));
     return titles && !hasNumberOrDate(rows.get(first)) ? first : 0;
   }

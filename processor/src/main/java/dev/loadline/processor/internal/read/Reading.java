@@ -77,6 +77,12 @@ public final class Reading implements Tables, QueryResources.Source, AutoCloseab
     return keptUnder(id).outcomeAt(position);
   }
 
+  /** Takes every segment's snapshot now, so that all later queries see this moment. */
+  public void holdAllSegments() {
+    copies.openAll();
+    IntStream.range(0, segments()).forEach(copies::forRows);
+  }
+
   /** Asks one segment, in the state in which this reading has it. */
   public <A> A ask(int segment, SegmentQuery<A> question) {
     return copies.any(segment).ask(question);

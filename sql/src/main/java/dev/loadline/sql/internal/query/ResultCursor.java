@@ -68,6 +68,10 @@ public final class ResultCursor implements Batches, AutoCloseable {
     isResting = true;
   }
 
+  public boolean isResting() {
+    return isResting;
+  }
+
   /** Gives the next part the whole time limit. */
   public void resume() {
     start = System.nanoTime();

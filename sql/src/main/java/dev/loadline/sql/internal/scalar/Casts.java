@@ -10,6 +10,7 @@ import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
@@ -46,7 +47,8 @@ public final class Casts {
       case DECIMAL -> value -> widened(decimal(value, target), scale);
       case DATE, TIMESTAMP, INSTANT -> value -> time(value, target);
       case DOUBLE_ARRAY -> SqlArrays::vector;
-      case INT, LONG, BOOLEAN -> target::convert;
+      case INT, LONG -> target::convert;
+      case BOOLEAN -> Casts::truth;
     };
   }
 
@@ -108,8 +110,7 @@ public final class Casts {
                       : Times.isTime(value) ? value : target.convert(value))
               .toLocalDate();
       case TIMESTAMP, INSTANT -> cut(Times.inUtc(time(value, target)), type.getPrecision());
-      case BOOLEAN ->
-          value instanceof Number number ? number.doubleValue() != 0 : target.convert(value);
+      case BOOLEAN -> value instanceof Number number ? number.doubleValue() != 0 : truth(value);
       case DOUBLE, DOUBLE_ARRAY -> target.convert(value);
     };
   }
@@ -128,6 +129,15 @@ public final class Casts {
       case BigDecimal decimal -> decimal;
       case Double real -> BigDecimal.valueOf(real);
       default -> BigDecimal.valueOf(number.longValue());
+    };
+  }
+
+  /** Text is read as PostgreSQL reads it. */
+  private static Object truth(Object value) {
+    return switch (value instanceof String text ? text.toLowerCase(Locale.ROOT) : "") {
+      case "t", "y", "yes", "on", "1" -> true;
+      case "f", "n", "no", "off", "0" -> false;
+      default -> ColumnType.BOOLEAN.convert(value);
     };
   }
 
