@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -31,12 +29,6 @@ public final class RowProducer {
           ShapeColumn.Type.DOUBLES);
 
   private RowProducer() {}
-
-  public static void createTopic(Map<String, String> client, String topic) throws Exception {
-    try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
-      admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
-    }
-  }
 
   /** Returns when the broker has them all. */
   public static void send(Map<String, String> client, String topic, DayEdition day)

@@ -36,7 +36,6 @@ final class KafkaRowsJob {
                 .with(
                     List.of(),
                     List.of("%s: {kafka: {topic: %1$s}, table: Trades}".formatted(TOPIC))));
-    RowProducer.createTopic(node.clientProperties(), TOPIC);
     StreamsApplication streams =
         lab.enter(
             new StreamsApplication(
