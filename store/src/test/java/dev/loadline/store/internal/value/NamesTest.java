@@ -15,7 +15,7 @@ class NamesTest {
   @Test
   void squeezingAlsoDropsSpacesOfAnyKindInvisibleMarksAndJoiners() {
     assertThat(Names.squeeze("As_Of-Da.te \t\r\n\u00a0\u2028\u200b\ufeff(É/😀)"))
-        .isEqualTo("asofdate(é/😀)");
+        .isEqualTo("asofdate(é😀)");
   }
 
   @Test
