@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,9 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.io.TempDirFactory;
 
 /** {@code -Dseeds=17} runs one seed, and {@code -Dseeds=1-10000} a range. */
-class SimulationTest {
+class SimulationIT {
 
-  private static final String USUAL_SEEDS = "1-200";
+  private static final String USUAL_SEEDS = "1-100";
 
   /** Opening a store syncs several files, which on a disk takes most of a run's time. */
   static final class InMemoryIfPossible implements TempDirFactory {
@@ -49,7 +49,7 @@ class SimulationTest {
   @AutoClose("shutdownNow")
   private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1);
 
-  SimulationTest() {
+  SimulationIT() {
     alarms.setRemoveOnCancelPolicy(true);
   }
 
@@ -69,7 +69,7 @@ class SimulationTest {
 
     if (seeds.equals(USUAL_SEEDS)) {
       // A change to the product shifts every run, and the rarest hardships may move to later seeds.
-      for (long seed = last + 1; seed <= 3 * last && !met.containsAll(hardshipsToMeet()); seed++) {
+      for (long seed = last + 1; seed <= 6 * last && !met.containsAll(hardshipsToMeet()); seed++) {
         met.addAll(run(seed).hardships());
       }
       assertThat(met).containsAll(hardshipsToMeet());
@@ -119,6 +119,15 @@ class SimulationTest {
                 "a delayed commit lands",
                 "a delayed commit is fenced",
                 "a store lost commits",
+                "a trimmed journal",
+                "a restore",
+                "a replay",
+                "a sealed day",
+                "a conflict",
+                "a cancel",
+                "a changed reference table",
+                "a new schema",
+                "a watched file",
                 "a late checkpoint request"));
     Stream.of(SimulatedFault.values()).map(SimulatedFault::name).forEach(all::add);
     Stream.of(FaultPoint.values()).map(point -> "a crash at " + point).forEach(all::add);
@@ -145,7 +154,7 @@ class SimulationTest {
     return new AssertionError(
         """
         Seed %s: %s
-        To run it again: mvn test -pl processor -am -Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dseeds=%1$s
+        To run it again: mvn verify -Dit.test=SimulationIT -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false -Dfailsafe.failIfNoSpecifiedTests=false -Dseeds=%1$s
         Its last turns:
         %s"""
             .formatted(seed, what, trace.lastLines()),

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 /** Where a worker's step touches the world, and so where a fault can strike it. */
 enum FaultPoint {

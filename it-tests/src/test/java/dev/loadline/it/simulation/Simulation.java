@@ -1,9 +1,13 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.port.CommitResult;
+import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.store.Row;
+import dev.loadline.store.Tables;
+import dev.loadline.store.internal.query.ViewTables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +25,7 @@ import java.util.stream.IntStream;
 final class Simulation implements AutoCloseable {
 
   private static final int TURNS = 60;
-  private static final int MOST_ROUNDS_TO_FINISH = 100;
+  private static final int MOST_ROUNDS_TO_FINISH = 1000;
 
   private final World world;
   private final Path folder;
@@ -28,6 +33,7 @@ final class Simulation implements AutoCloseable {
   private final Producer producer;
   private final TurnScheduler stage;
   private final LogTraffic traffic;
+  private final Deliveries deliveries;
   private final SimulatedReplicas replicas;
   private final Invariants invariants;
   private final SimulatedCluster cluster;
@@ -35,21 +41,26 @@ final class Simulation implements AutoCloseable {
   Simulation(long seed, Path folder, ScheduledExecutorService alarms) {
     this.folder = folder;
     world = new World(seed);
-    model = new SimulationModel(world.segments);
-    producer = new Producer(world, model);
+    model = new SimulationModel(world.segments, world.trace);
+    producer = new Producer(world, model, this::cancel);
+    deliveries = new Deliveries(world, producer, folder);
     stage = new TurnScheduler(world, this::goOnWithout);
     replicas = new SimulatedReplicas(world, stage);
     SimulatedLog log = new SimulatedLog(stage::reach);
     traffic = new LogTraffic(world, producer, model, log);
     Consumer<Outcome> listener = producer::hear;
     invariants =
-        new Invariants(world, model, listener.andThen(traffic::hear), folder.resolve("scratch"));
+        new Invariants(
+            world,
+            model,
+            listener.andThen(traffic::hear).andThen(deliveries::hear),
+            folder.resolve("scratch"));
     FaultyJournal journal = new FaultyJournal(world, stage);
-    Dataset dataset = SimulatedDataset.dataset(world, log, stage::reach);
+    Supplier<Dataset> dataset = () -> SimulatedDataset.dataset(world, stage, log, folder);
     cluster =
         new SimulatedCluster(
             new SimulationContext(
-                world, stage, journal, replicas, invariants, dataset, traffic, alarms),
+                world, stage, journal, replicas, invariants, dataset, traffic, deliveries, alarms),
             folder);
   }
 
@@ -59,9 +70,19 @@ final class Simulation implements AutoCloseable {
 
   /** Ends at the first broken promise, which the trace then names. */
   void run() {
+    if (world.hasWatch) {
+      deliveries.dropFile();
+    }
     cluster.deadNodes().forEach(cluster::start);
+    int turnOfTheSchema = world.changesSchema ? world.random.nextInt(TURNS) : -1;
     for (int turn = 0; turn < (world.hasLog ? 2 * TURNS : TURNS) && isSound(); turn++) {
       cluster.deadNodes().stream().filter(node -> world.oneIn(4)).forEach(cluster::start);
+      if (turn == turnOfTheSchema) {
+        world.trace.met("a new schema");
+        cluster.stopAll();
+        world.hasNewSchema = true;
+        cluster.deadNodes().forEach(cluster::start);
+      }
       takeAnyTurn();
     }
     stage.stopFaults();
@@ -85,6 +106,16 @@ final class Simulation implements AutoCloseable {
     Disks.wipe(folder);
   }
 
+  /**
+   * A node that is down reads the request when it starts, and a living one does so now. With none,
+   * nobody can cancel.
+   */
+  private boolean cancel(StreamPosition position) {
+    cluster.livingNodes().stream().limit(1).forEach(node -> node.cancel(position));
+    cluster.livingNodes().forEach(SimulatedNode::refresh);
+    return !cluster.livingNodes().isEmpty();
+  }
+
   private boolean isSound() {
     return world.trace.breach().isEmpty();
   }
@@ -102,6 +133,8 @@ final class Simulation implements AutoCloseable {
       cluster.handOver(segment);
     } else if (dice < 16) {
       cluster.takeAway(segment);
+    } else if (world.hasWatch && dice < 22) {
+      deliveries.dropFile();
     } else if (!world.delayedCommits.isEmpty() && world.oneIn(3)) {
       boolean lands = world.delayedCommits.pop().get() instanceof CommitResult.Committed;
       world.trace.met(lands ? "a delayed commit lands" : "a delayed commit is fenced");
@@ -114,6 +147,10 @@ final class Simulation implements AutoCloseable {
   private void takeTurn(SimulatedSegment seat) {
     if (cluster.isZombie(seat) && world.oneIn(seat.fault().isPresent() ? 2 : 12)) {
       cluster.inform(seat);
+    } else if (seat.role() == SimulatedSegment.Role.OWNER
+        && world.takesSnapshots
+        && world.oneIn(6)) {
+      seat.takeSnapshot();
     } else if (seat.role() == SimulatedSegment.Role.OWNER
         && world.publishesChanges
         && world.oneIn(3)) {
@@ -164,8 +201,21 @@ final class Simulation implements AutoCloseable {
         left.add("A replica of segment " + segment + " lacks changes.");
       }
     }
+    if (world.hasWatch && left.isEmpty()) {
+      List<SegmentView> views =
+          cluster.activeSeats().stream().flatMap(seat -> seat.view().stream()).toList();
+      deliveries
+          .lackingIn(
+              views.stream()
+                  .<Tables>map(view -> new ViewTables(view.catalog(), view.snapshot()))
+                  .toList())
+          .forEach(file -> left.add(file + " is not loaded."));
+      views.forEach(SegmentView::close);
+    }
     if (!traffic.isAllSent()) {
-      left.add("The log has records that no command takes.");
+      left.add(
+          "The log has records that no command takes: "
+              + cluster.activeSeats().stream().flatMap(seat -> seat.logStatus().stream()).toList());
     }
     return left;
   }

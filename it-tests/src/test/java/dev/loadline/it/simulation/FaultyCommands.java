@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.checkpoint.internal.stream.EventStream;
 import dev.loadline.checkpoint.internal.stream.StreamToken;

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.processor.internal.port.CommitResult;
 import dev.loadline.processor.internal.port.Journal;

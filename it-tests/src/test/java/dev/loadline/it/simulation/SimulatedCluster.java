@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,6 +30,10 @@ final class SimulatedCluster implements AutoCloseable {
 
   List<SimulatedNode> deadNodes() {
     return nodes.stream().filter(node -> !node.isAlive()).toList();
+  }
+
+  List<SimulatedNode> livingNodes() {
+    return nodes.stream().filter(SimulatedNode::isAlive).toList();
   }
 
   /** The seats that have a role, and can take a turn now. */
@@ -88,6 +92,10 @@ final class SimulatedCluster implements AutoCloseable {
 
   @Override
   public void close() {
+    stopAll();
+  }
+
+  void stopAll() {
     nodes.forEach(SimulatedNode::stop);
   }
 

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.checkpoint.CheckpointTrigger;
 import dev.loadline.checkpoint.internal.ClaimTrigger;
@@ -46,6 +46,10 @@ final class SimulatedProjection {
   void step() {
     worker.step();
     asked = false;
+  }
+
+  long oldestNeeded() {
+    return worker.oldestNeeded();
   }
 
   void release() {

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +96,10 @@ final class Invariants implements AutoCloseable {
     trace.require(
         Promise.ATOMIC,
         asAtItsToken || states.contains(rows),
-        () -> whose + " holds rows that no series of whole operations leaves: " + rows);
+        () ->
+            whose
+                + " holds rows that no series of whole operations leaves: "
+                + differences(rows, states.get((int) Math.min(token, states.size() - 1))));
     JournalPosition place =
         SegmentStore.foldedIn(view.snapshot())
             .map(FoldPosition::place)
@@ -151,7 +155,7 @@ final class Invariants implements AutoCloseable {
     earlier.add(outcome);
     trace.require(
         promiseAtStake(given, expected),
-        given.equals(expected),
+        given.meets(expected),
         () ->
             "segment %s gave %s, where %s was due. %s"
                 .formatted(outcome.segment(), given, expected, outcome.errors()));
@@ -196,7 +200,11 @@ final class Invariants implements AutoCloseable {
     Checked checked = segments.get(segment);
     long token = commit.token().nextOffset(0);
     checked.journalledAnswers +=
-        commit.entries().stream().filter(JournalEntry.Answer.class::isInstance).count();
+        commit.entries().stream()
+            .filter(
+                entry ->
+                    entry instanceof JournalEntry.Answer answer && !answer.id().equals("backfill"))
+            .count();
     long passed = model.answers(segment).stream().filter(due -> due.offset() < token).count();
     trace.require(
         Promise.TOKENS_MOVE_BY_TRIGGER,
@@ -210,12 +218,32 @@ final class Invariants implements AutoCloseable {
     checked.tokensByRecord.put(checked.commits.place().record(), token);
   }
 
+  private static List<String> differences(Map<String, List<Row>> rows, Map<String, List<Row>> due) {
+    return SimulatedDataset.TABLES.stream()
+        .filter(table -> !rows.get(table).equals(due.get(table)))
+        .map(
+            table ->
+                "%s has %s, where its token calls for %s"
+                    .formatted(table, rows.get(table), due.get(table)))
+        .toList();
+  }
+
   private static Map<String, List<Row>> rowsIn(SegmentView view) {
     Tables tables = new ViewTables(view.catalog(), view.snapshot());
-    boolean isNew = view.catalog().layouts().isEmpty();
+    Set<String> known =
+        view.catalog().layouts().stream()
+            .map(layout -> layout.table().name())
+            .collect(Collectors.toSet());
     Map<String, List<Row>> rows = new TreeMap<>();
     SimulatedDataset.TABLES.forEach(
-        table -> rows.put(table, isNew ? List.of() : tables.query(table).list()));
+        table ->
+            rows.put(
+                table,
+                known.contains(table)
+                    ? tables.query(table).list().stream()
+                        .map(SimulatedDataset::inFirstSchema)
+                        .toList()
+                    : List.of()));
     return rows;
   }
 }

@@ -1,19 +1,24 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.checkpoint.internal.worker.Progress;
 import dev.loadline.checkpoint.internal.worker.SegmentWorker;
 import dev.loadline.checkpoint.internal.worker.WorkerStatus;
 import dev.loadline.processor.internal.cluster.standby.Standby;
+import dev.loadline.processor.internal.follow.FollowerStatus;
 import dev.loadline.processor.internal.follow.TopicFollower;
 import dev.loadline.processor.internal.follow.log.TopicOffsets;
+import dev.loadline.processor.internal.history.maintenance.Snapshotter;
 import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.projection.FeedPorts;
 import dev.loadline.processor.internal.read.SegmentUnavailableException;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.segment.Loader;
+import dev.loadline.store.internal.StoreException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 
 /** One segment on one running node: its worker, its standby and its projection. */
@@ -34,12 +39,19 @@ final class SimulatedSegment {
   private final Standby standby;
   private final SimulatedProjection follower;
   private final TopicFollower logFollower;
+  private final Function<IntToLongFunction, Snapshotter> snapshotters;
   private Role role = Role.NONE;
   private boolean mustStop;
   private boolean commitHasFailed;
   private boolean storeHasFailed;
 
-  SimulatedSegment(SimulationContext around, SimulatedNode node, FeedPorts ports, int segment) {
+  SimulatedSegment(
+      SimulationContext around,
+      SimulatedNode node,
+      FeedPorts ports,
+      int segment,
+      Function<IntToLongFunction, Snapshotter> snapshotters) {
+    this.snapshotters = snapshotters;
     this.around = around;
     this.trace = around.world().trace;
     this.node = node;
@@ -65,6 +77,10 @@ final class SimulatedSegment {
 
   SimulatedProjection follower() {
     return follower;
+  }
+
+  Optional<FollowerStatus> logStatus() {
+    return logFollower.status();
   }
 
   WorkerStatus status() {
@@ -104,6 +120,7 @@ final class SimulatedSegment {
           if (around.world().hasLog && segment == TopicOffsets.SEGMENT && node.isAlive()) {
             logFollower.step();
           }
+          node.stepWatch();
         });
   }
 
@@ -117,6 +134,26 @@ final class SimulatedSegment {
       trace.met("a commit under way fails");
     }
     mustStop = ofTheTurn;
+  }
+
+  /** A zombie takes one too. It would wait for a commit under way, so then it takes none. */
+  void takeSnapshot() {
+    turn(
+        "takes a snapshot",
+        () -> {
+          try (SegmentView unused = loader.view(segment, Duration.ZERO)) {
+            snapshotters
+                .apply(
+                    own ->
+                        around.world().publishesChanges ? follower.oldestNeeded() : Long.MAX_VALUE)
+                .take();
+          } catch (SegmentUnavailableException | StoreException notNow) {
+            return;
+          }
+          if (around.journal().oldest(segment) > 0) {
+            trace.met("a trimmed journal");
+          }
+        });
   }
 
   void stepProjection() {
@@ -197,7 +234,7 @@ final class SimulatedSegment {
     return node + "/" + segment;
   }
 
-  private Optional<SegmentView> view() {
+  Optional<SegmentView> view() {
     return role == Role.OWNER ? loader.peek(segment) : standby.view();
   }
 
@@ -231,6 +268,10 @@ final class SimulatedSegment {
       return;
     }
     Optional<String> now = stoppage();
+    // A store that has fallen behind the trimmed journal stops, and starts again from a snapshot.
+    boolean wasTrimmedAway =
+        around.world().trims
+            && now.filter(fault -> fault.startsWith("The journal starts at")).isPresent();
     boolean hasJustStopped = now.isPresent() && !now.equals(before);
     trace.require(
         Promise.NEVER_SILENT,
@@ -238,7 +279,7 @@ final class SimulatedSegment {
         () -> this + " met a fault, and does not show it.");
     trace.require(
         Promise.PROGRESS,
-        !hasJustStopped || mustStop || storeHasFailed,
+        !hasJustStopped || mustStop || storeHasFailed || wasTrimmedAway,
         () -> this + " stopped, though nothing struck it: " + now.orElseThrow());
     if (token().isPresent()) {
       storeHasFailed = false;

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.processor.internal.follow.LogFetch;
@@ -66,6 +66,11 @@ final class SimulatedLog implements LogSource {
         .limit(MOST_RECORDS)
         .sorted(Comparator.comparingInt(Entry::partition))
         .toList();
+  }
+
+  boolean hasBadRecordAt(StreamToken next) {
+    return entries.stream()
+        .anyMatch(each -> each.isBad() && each.offset == next.nextOffset(each.partition));
   }
 
   static StreamToken after(StreamToken from, List<Entry> taken) {

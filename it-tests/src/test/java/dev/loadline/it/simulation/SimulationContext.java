@@ -1,7 +1,8 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.processor.dataset.Dataset;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 
 /** What all nodes of a run share. */
 record SimulationContext(
@@ -10,6 +11,7 @@ record SimulationContext(
     FaultyJournal journal,
     SimulatedReplicas replicas,
     Invariants invariants,
-    Dataset dataset,
+    Supplier<Dataset> dataset,
     LogTraffic traffic,
+    Deliveries deliveries,
     ScheduledExecutorService alarms) {}

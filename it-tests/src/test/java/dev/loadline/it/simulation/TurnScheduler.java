@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import dev.loadline.store.internal.parallel.PoolTask;
 import java.util.ArrayDeque;

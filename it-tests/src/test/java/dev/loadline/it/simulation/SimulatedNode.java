@@ -1,7 +1,12 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
+import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.connectors.internal.watch.Watcher;
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.internal.cluster.version.RollbackPolicy;
+import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.history.maintenance.Snapshotter;
 import dev.loadline.processor.internal.port.CommandStream;
 import dev.loadline.processor.internal.port.Monitor;
 import dev.loadline.processor.internal.projection.FeedPorts;
@@ -14,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.AbstractExecutorService;
@@ -69,6 +75,7 @@ final class SimulatedNode {
   private final Map<Integer, Long> tokensAtPowerCut = new TreeMap<>();
   private List<SimulatedSegment> seats = List.of();
   private @Nullable Loader loader;
+  private @Nullable Watcher watcher;
   private @Nullable SimulatedFault death;
 
   SimulatedNode(SimulationContext around, Path folder) {
@@ -89,6 +96,18 @@ final class SimulatedNode {
     return seats;
   }
 
+  void cancel(StreamPosition position) {
+    loader.cancel(position, world.allSegments());
+  }
+
+  void refresh() {
+    loader.versionCheck().refresh();
+  }
+
+  void stepWatch() {
+    while (watcher != null && isAlive() && watcher.step()) {}
+  }
+
   /** Starts on what the last crash has left, with no role in any segment. */
   void start() {
     stop();
@@ -102,14 +121,16 @@ final class SimulatedNode {
     LoaderPorts ports =
         new LoaderPorts(
             commands, around.journal(), world::now, new CallersThread(), around.alarms());
+    Dataset dataset = around.dataset().get();
     loader =
         Loader.open(
-            around.dataset(),
+            dataset,
             ports.withMonitor(foldPoint()),
             folder,
             Set.of(),
             limits,
             RollbackPolicy.NEVER);
+    watcher = world.hasWatch ? around.deliveries().watcherOn(dataset, loader) : null;
     FeedPorts feed =
         new FeedPorts(
             loader,
@@ -120,7 +141,20 @@ final class SimulatedNode {
             world::now);
     seats =
         IntStream.range(0, world.segments)
-            .mapToObj(segment -> new SimulatedSegment(around, this, feed, segment))
+            .mapToObj(
+                segment ->
+                    new SimulatedSegment(
+                        around,
+                        this,
+                        feed,
+                        segment,
+                        oldestNeeded ->
+                            new Snapshotter(
+                                Definition.of(dataset).snapshots(),
+                                feed.loader(),
+                                ports,
+                                oldestNeeded,
+                                segment)))
             .toList();
     tokensAtPowerCut.forEach(
         (segment, before) -> {
@@ -141,6 +175,7 @@ final class SimulatedNode {
           seat -> seat.token().ifPresent(token -> tokensAtPowerCut.put(seat.segment(), token)));
     }
     death = how;
+    Optional.ofNullable(watcher).ifPresent(Watcher::close);
     loader.close();
     loader = null;
   }

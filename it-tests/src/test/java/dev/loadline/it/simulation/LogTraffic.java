@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,20 +8,12 @@ import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.fixture.Trading;
-import dev.loadline.processor.internal.command.CommandHost;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.command.json.CommandJson;
 import dev.loadline.processor.internal.follow.TopicFollower;
 import dev.loadline.processor.internal.follow.log.TopicOffsets;
-import dev.loadline.processor.internal.read.SegmentUnavailableException;
-import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.segment.Loader;
 import dev.loadline.store.Row;
-import dev.loadline.store.Tables;
-import dev.loadline.store.internal.StoreException;
-import dev.loadline.store.internal.query.ViewTables;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +23,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,8 +72,7 @@ final class LogTraffic {
     if (paused) {
       setPaused(false);
     }
-    if (log.between(next, log.end()).stream()
-        .anyMatch(each -> each.isBad() && each.offset() == next.nextOffset(each.partition()))) {
+    if (log.hasBadRecordAt(next)) {
       setBadRecordsAside();
     }
   }
@@ -108,7 +98,8 @@ final class LogTraffic {
   private Row newRecord() {
     LocalDate day = world.oneOf(Producer.DAYS);
     String id = world.oneOf(List.of("a", "b", "c", "d"));
-    Row trade = Trading.trade(day, id, world.oneOf(Producer.BOOKS), world.random.nextInt(100));
+    Row trade =
+        SimulatedDataset.trade(day, id, world.oneOf(Producer.BOOKS), world.random.nextInt(100));
     return world.oneIn(5)
         ? Row.of("Day", day, "Id", id)
         : world.oneIn(15) ? trade.with("Pv", "much") : trade;
@@ -167,36 +158,22 @@ final class LogTraffic {
             new String(text, UTF_8),
             null,
             failure == null ? List.of() : List.of(model.dayOfFirstSegment()),
-            row -> last.containsKey(SimulationModel.keyOf(row)),
-            last.values().stream()
-                .filter(each -> !each.deletes())
-                .map(SimulatedLog.Entry::row)
-                .toList(),
+            new SimulatedCommand.Trades(
+                row -> last.containsKey(SimulationModel.keyOf(row)),
+                last.values().stream()
+                    .filter(each -> !each.deletes())
+                    .map(SimulatedLog.Entry::row)
+                    .toList(),
+                -1),
             false,
             failure,
             null));
   }
 
-  private final class Host implements CommandHost {
-
-    private final Loader loader;
+  private final class Host extends LoaderHost {
 
     Host(Loader loader) {
-      this.loader = loader;
-    }
-
-    @Override
-    public boolean owns(int segment) {
-      return loader.owns(segment);
-    }
-
-    @Override
-    public <T> Optional<T> read(int segment, Function<Tables, T> reader) {
-      try (SegmentView view = loader.view(segment, Duration.ZERO)) {
-        return Optional.of(reader.apply(new ViewTables(view.catalog(), view.snapshot())));
-      } catch (SegmentUnavailableException | StoreException e) {
-        return Optional.empty();
-      }
+      super(loader);
     }
 
     @Override

@@ -1,15 +1,15 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
-import static dev.loadline.processor.fixture.Trading.trade;
+import static dev.loadline.it.simulation.SimulatedDataset.trade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
+import dev.loadline.it.simulation.SimulatedCommand.Trades;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.fixture.Trading;
 import dev.loadline.processor.internal.command.json.CommandJson;
 import dev.loadline.store.Row;
 import java.time.LocalDate;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes up commands, good and bad, sends some of them again, and tells the model of each. */
 final class Producer {
 
-  static final List<LocalDate> DAYS = Trading.MON.datesUntil(Trading.MON.plusDays(4)).toList();
+  static final List<LocalDate> DAYS =
+      SimulatedDataset.MON.datesUntil(SimulatedDataset.MON.plusDays(4)).toList();
   static final List<String> BOOKS = List.of("EQ", "FX");
   private static final List<String> NO_COMMANDS =
       List.of("", "{", "[]", "{\"operation\":\"SELL\"}");
@@ -30,16 +31,22 @@ final class Producer {
   private final World world;
   private final SimulationModel model;
   private final boolean sendsBulk;
+  private final Predicate<StreamPosition> cancel;
   private final List<SimulatedCommand> sent = new ArrayList<>();
   private final List<SimulatedCommand> own = new ArrayList<>();
 
-  Producer(World world, SimulationModel model) {
+  Producer(World world, SimulationModel model, Predicate<StreamPosition> cancel) {
+    this.cancel = cancel;
     this.world = world;
     this.model = model;
     sendsBulk = world.oneIn(10);
   }
 
   void send() {
+    if (world.oneIn(30)) {
+      sendAndCancel();
+      return;
+    }
     own.add(!own.isEmpty() && world.oneIn(6) ? world.oneOf(own) : newOrder());
     send(own.getLast());
   }
@@ -64,7 +71,7 @@ final class Producer {
     LocalDate day = world.oneOf(DAYS);
     String book = world.oneOf(BOOKS);
     Command.Builder unload = Command.unload("inline");
-    return switch (world.random.nextInt(20)) {
+    return switch (world.random.nextInt(28)) {
       case 0 -> unload(unload.scope("Day", day), List.of(day), on(day));
       case 1 -> unload(unload.scope("Book", book), List.of(), in(book));
       case 2 ->
@@ -76,13 +83,93 @@ final class Producer {
       }
       case 4 -> unload(Command.rebuild("inline").scope("Day", day), List.of(day), row -> false);
       case 5 -> refused(day);
+      case 6, 7 -> world.hasSeals ? sealing(day) : delivery(day);
+      case 8, 9 -> world.hasDesks ? books(book) : delivery(day);
+      case 10, 11 -> world.goesBack ? undo(day) : delivery(day);
+      case 12 -> world.goesBack ? approved(day) : delivery(day);
       default -> delivery(day);
     };
   }
 
+  /** Before its turn, or while its last trigger runs. */
+  private void sendAndCancel() {
+    world.trace.met("a cancel");
+    LocalDate day = world.oneOf(DAYS);
+    boolean early = world.oneIn(2) || world.hasSeals;
+    if (early && !cancel.test(new StreamPosition(0, sent.size()))) {
+      return;
+    }
+    Command load =
+        Command.load("inline")
+            .scope("Day", day)
+            .rows(trade(day, "z", early ? "EQ" : SimulatedDataset.REGRETTED_BOOK, 1))
+            .build();
+    send(
+        new SimulatedCommand(
+            new String(CommandJson.write(load), UTF_8),
+            null,
+            List.of(day),
+            Trades.NONE,
+            false,
+            ErrorCode.CANCELLED,
+            null));
+  }
+
+  private SimulatedCommand sealing(LocalDate day) {
+    boolean seals = world.oneIn(2);
+    return order(
+        Command.of(seals ? OperationType.SEAL : OperationType.UNSEAL, List.of()).scope("Day", day),
+        List.of(day),
+        new SimulatedCommand.Sealing(seals),
+        null,
+        null);
+  }
+
+  private SimulatedCommand books(String book) {
+    List<Row> rows = List.of(Row.of("Book", book, "Desk", world.oneOf(List.of("London", "Tokyo"))));
+    return order(
+        Command.load("books").rows(rows), List.of(), new SimulatedCommand.Books(rows), null, null);
+  }
+
+  private SimulatedCommand undo(LocalDate day) {
+    int point = earlierPoint();
+    if (world.oneIn(3)) {
+      return order(
+          Command.replayFrom("0:" + point),
+          List.of(),
+          new SimulatedCommand.Replaying(),
+          null,
+          null);
+    }
+    // The model has no joint command that fails.
+    boolean all = world.oneIn(2) && !(world.hasSeals && world.hasDesks && world.segments > 1);
+    Command.Builder restore = Command.restoreTo("0:" + point);
+    return order(
+        all ? restore.all(true) : restore.scope("Day", day),
+        all ? List.of() : List.of(day),
+        new SimulatedCommand.Restoring(point),
+        null,
+        null);
+  }
+
+  private SimulatedCommand approved(LocalDate day) {
+    int token = earlierPoint();
+    List<Row> rows = trades(day, null);
+    return order(
+        Command.load("inline").scope("Day", day).rows(rows).ifUnchangedSince("0:" + token),
+        List.of(day),
+        new Trades(row -> false, rows, token),
+        null,
+        null);
+  }
+
+  private int earlierPoint() {
+    return Math.max(0, sent.size() - world.random.nextInt(8));
+  }
+
   private SimulatedCommand unload(
       Command.Builder command, List<LocalDate> days, Predicate<Row> unloads) {
-    return order(command, days, unloads, List.of(), null, null);
+    return order(command, days, new Trades(unloads, List.of(), -1), null, null);
   }
 
   private SimulatedCommand refused(LocalDate day) {
@@ -95,8 +182,7 @@ final class Producer {
               world.oneOf(NO_COMMANDS),
               null,
               List.of(model.dayOfFirstSegment()),
-              row -> false,
-              List.of(),
+              Trades.NONE,
               false,
               ErrorCode.BAD_COMMAND,
               null);
@@ -105,7 +191,7 @@ final class Producer {
 
   private SimulatedCommand refused(
       Command.Builder command, List<LocalDate> days, ErrorCode failure) {
-    return order(command, days, row -> false, List.of(), failure, null);
+    return order(command, days, Trades.NONE, failure, null);
   }
 
   /** A load or a replace of inline rows, of a file, or of both. The last topic has any flaw. */
@@ -135,10 +221,19 @@ final class Producer {
       loads.addAll(rows);
       command.scope("Batch", batch);
     }
-    return order(command, List.of(day), replaces ? on(day) : row -> false, loads, failure, batch);
+    return order(
+        command,
+        List.of(day),
+        new Trades(replaces ? on(day) : row -> false, loads, -1),
+        failure,
+        batch);
   }
 
   private ErrorCode flaw(boolean readsFile) {
+    if (world.hasSeals) {
+      // The model does not say which of a seal and a trigger fails a command first.
+      return ErrorCode.BAD_VALUE;
+    }
     return readsFile && world.oneIn(4)
         ? ErrorCode.NO_FILES
         : world.oneOf(
@@ -155,7 +250,7 @@ final class Producer {
     if (flaw == ErrorCode.BAD_VALUE) {
       rows.add(Row.of("Day", day, "Id", "z", "Book", "EQ", "Pv", "much"));
     } else if (flaw == ErrorCode.DUPLICATE_KEY) {
-      rows.addAll(List.of(trade(day, "z"), trade(day, "z")));
+      rows.addAll(List.of(trade(day, "z", "EQ", 1), trade(day, "z", "EQ", 1)));
     } else if (flaw == ErrorCode.TRIGGER_FAILED) {
       rows.add(trade(day, "z", SimulatedDataset.FORBIDDEN_BOOK, 1));
     }
@@ -172,17 +267,18 @@ final class Producer {
   private SimulatedCommand order(
       Command.Builder command,
       List<LocalDate> days,
-      Predicate<Row> unloads,
-      List<Row> loads,
+      SimulatedCommand.Effect effect,
       @Nullable ErrorCode failure,
       @Nullable String batch) {
-    String id = newId();
+    // Segments that know an id differently do not agree on a joint command.
+    boolean mayBeJoint = world.hasDesks && !(effect instanceof Trades) && days.isEmpty();
+    String id = mayBeJoint ? null : newId();
     if (id != null) {
       command.id(id);
     }
     boolean dryRun = world.oneIn(15);
     String text = new String(CommandJson.write(command.dryRun(dryRun).build()), UTF_8);
-    return new SimulatedCommand(text, id, days, unloads, loads, dryRun, failure, batch);
+    return new SimulatedCommand(text, id, days, effect, dryRun, failure, batch);
   }
 
   /** Mostly a fresh one, sometimes none, and sometimes one that another command may have. */

@@ -1,4 +1,4 @@
-package dev.loadline.processor.simulation;
+package dev.loadline.it.simulation;
 
 /** What a run can break: the six promises of docs/guarantees.md, and progress. */
 enum Promise {
