@@ -8,7 +8,11 @@ import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.connectors.files.CsvSource;
 import dev.loadline.connectors.files.JsonSource;
+import dev.loadline.connectors.files.XlsxSource;
+import dev.loadline.connectors.internal.json.DebeziumEnvelope;
+import dev.loadline.connectors.internal.json.JsonMessage;
 import dev.loadline.processor.command.Command;
+import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.dataset.Dataset;
@@ -30,9 +34,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +184,44 @@ class DamagedInputIT {
       out.write(CSV.getBytes(UTF_8));
     }
     loads(Damage.to(packed.toByteArray()), CsvSource.at(folder, "t.csv.gz").build(), "t.csv.gz");
+  }
+
+  @Test
+  void aWorkbook() throws IOException {
+    ByteArrayOutputStream saved = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(saved, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("Trades");
+      TRADES
+          .columnNames()
+          .forEach(name -> sheet.value(0, TRADES.columnNames().indexOf(name), name));
+      sheet.value(1, 0, LocalDate.of(2026, 1, 5));
+      sheet.style(1, 0).format("yyyy-mm-dd").set();
+      sheet.value(1, 1, 1);
+      sheet.value(1, 2, "Zoë");
+      sheet.value(1, 4, 12.5);
+    }
+    loads(Damage.to(saved.toByteArray()), XlsxSource.at(folder, "t.xlsx").build(), "t.xlsx");
+  }
+
+  @Test
+  void aChangeEventOfDebeziumsGivesARowOrAFault() {
+    DebeziumEnvelope envelope = new DebeziumEnvelope();
+    Damage.to(
+            """
+            {"schema":{"type":"struct","fields":[{"field":"after","type":"struct","fields":[
+            {"field":"Day","type":"int32","name":"io.debezium.time.Date"},
+            {"field":"Moment","type":"int64","name":"io.debezium.time.MicroTimestamp"},
+            {"field":"Amount","type":"bytes","name":"org.apache.kafka.connect.data.Decimal",
+            "parameters":{"scale":"2"}}]}]},"payload":{"op":"u","before":null,
+            "after":{"Day":20458,"Id":1,"Moment":1767634200000001,"Amount":"BOI="}}}""")
+        .isReadOrRefused(
+            bytes -> {
+              String fault = envelope.unwrap(JsonMessage.of(0, null, bytes)).fault();
+              if (fault != null) {
+                throw new LoadException(ErrorCode.BAD_ROW, fault);
+              }
+            },
+            LoadException.class);
   }
 
   @Test

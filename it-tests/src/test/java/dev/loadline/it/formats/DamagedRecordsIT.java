@@ -71,6 +71,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Loadline writes and reads back: the journal, snapshots, and what nodes tell each other. */
@@ -117,14 +118,11 @@ class DamagedRecordsIT {
             JournalException.class);
   }
 
-  /** A fixture has every kind of entry and step. Today's also has blocks packed by column. */
+  /** A fixture has every kind of entry and step. That of format 2 has blocks packed by column. */
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void entriesAndBlocksThatAreDamagedUnderAValidChecksum(boolean today) throws IOException {
-    if (today) {
-      FormatFixture.write(folder, folder.resolve("work"));
-    }
-    Path fixture = (today ? folder : ReleasedFiles.FORMAT_1).resolve("journal.bin");
+  @EnumSource
+  void entriesAndBlocksThatAreDamagedUnderAValidChecksum(ReleasedFiles format) throws IOException {
+    Path fixture = format.file("journal.bin");
     for (List<JournalRecord> commit : FixtureFiles.commitsOf(FixtureFiles.read(fixture))) {
       for (JournalRecord record : commit) {
         Damage.to(Arrays.copyOf(record.bytes(), record.bytes().length - CHECKSUM_BYTES))

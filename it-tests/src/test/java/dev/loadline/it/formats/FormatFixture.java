@@ -57,7 +57,8 @@ final class FormatFixture {
               Map.entry("Moment", Instant.parse("2026-01-05T17:30:00.000001Z")),
               Map.entry("Curve", new double[] {1.5, 0, -3})));
 
-  static final Row WITH_ADDED_COLUMN = Row.of("Day", MON, "Id", 1, "Big", 7L, "Added", "later");
+  static final Row WITH_ADDED_COLUMN =
+      Row.of("Day", MON, "Id", 1, "Words", null, "Big", 7L, "Added", "later");
 
   private static final String FIRST_TOTALS =
       "SELECT Day, count(Big) AS Things FROM Things GROUP BY Day";
@@ -77,10 +78,11 @@ final class FormatFixture {
         Files.createDirectories(work.resolve("prices")).resolve("a.csv"),
         "Symbol,Price\nACME,1.25\n");
     try (MemoryNode node = new MemoryNode(work)) {
-      node.start(dataset(work, things(), FIRST_TOTALS).build());
+      node.start(dataset(work, things().column("Dropped", ColumnType.INT), FIRST_TOTALS).build());
       loadAndUnload(node);
-      node.start(lastDataset(work));
+      node.start(last(work).dropped("Things.Dropped").build());
       mendAndWatch(node);
+      sealAndTry(node);
       node.snapshot();
       succeed(node, Command.load("things").id("after the snapshot").rows(plain(WED, 0)));
       node.stop();
@@ -93,7 +95,11 @@ final class FormatFixture {
 
   /** The dataset as it stands at the journal's end: with one more column, and another trigger. */
   static Dataset lastDataset(Path work) {
-    return dataset(work, things().column("Added", ColumnType.STRING), LAST_TOTALS).build();
+    return last(work).build();
+  }
+
+  private static DatasetBuilder last(Path work) {
+    return dataset(work, things().column("Added", ColumnType.STRING), LAST_TOTALS);
   }
 
   static Command.Builder firstCommand() {
@@ -124,6 +130,14 @@ final class FormatFixture {
     succeed(node, Command.replayFrom("first"));
     succeed(node, watchedLoad());
     succeed(node, Command.of(OperationType.PAUSE, List.of()).watch("landing"));
+  }
+
+  private static void sealAndTry(MemoryNode node) {
+    succeed(node, Command.seal().scope("Day", List.of(MON, TUE)).reason("signed off"));
+    succeed(node, Command.unseal().scope("Day", MON).reason("restated"));
+    succeed(
+        node,
+        Command.unload("things").scope("Day", MON).scope("Id", 2).dryRun(true).showDiff(true));
   }
 
   private static void succeed(MemoryNode node, Command.Builder command) {

@@ -25,45 +25,52 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Files of format 1, which every release must open. If a test here fails, mend the code. */
+/**
+ * Files of each released format, which every later release must open. If a test here fails, mend
+ * the code.
+ */
 class FormatsIT {
 
   @TempDir Path work;
   private MemoryNode node;
 
-  @BeforeEach
-  void createNode() throws IOException {
-    node = ReleasedFiles.nodeIn(work);
-  }
-
   @AfterEach
   void closeNode() {
-    node.close();
+    if (node != null) {
+      node.close();
+    }
   }
 
-  @Test
-  void theJournalAloneGivesTheTablesAndCanBeReplayed() {
+  @ParameterizedTest
+  @EnumSource
+  void theJournalAloneGivesTheTablesAndCanBeReplayed(ReleasedFiles format) throws IOException {
+    node = format.nodeIn(work);
     assertStartsAndGoesOn();
     List<Row> totals = node.rows("Totals");
     assertThat(node.run(Command.replayFrom("start")).status()).isEqualTo(Outcome.Status.OK);
     assertThat(node.rows("Totals")).isEqualTo(totals);
   }
 
-  @Test
-  void theStoreOpensWithNothingLeftOfTheJournal() throws IOException {
-    ReleasedFiles.unpack("store", work);
+  @ParameterizedTest
+  @EnumSource
+  void theStoreOpensWithNothingLeftOfTheJournal(ReleasedFiles format) throws IOException {
+    node = format.nodeIn(work);
+    format.unpack("store", work);
     node.journal.trim(0, node.journal.records(0).getLast().offset() + 1);
 
     assertStartsAndGoesOn();
   }
 
-  @Test
-  void theSnapshotOpensWithOnlyTheJournalsTail() throws IOException {
-    ReleasedFiles.unpack("snapshots", work);
+  @ParameterizedTest
+  @EnumSource
+  void theSnapshotOpensWithOnlyTheJournalsTail(ReleasedFiles format) throws IOException {
+    node = format.nodeIn(work);
+    format.unpack("snapshots", work);
     SnapshotRepository repository =
         new SnapshotRepository(work.resolve("snapshots"), "fixture", node.journal.identity(), 0);
     node.journal.trim(0, repository.contents().snapshots().getFirst().place().offset());
@@ -86,13 +93,13 @@ class FormatsIT {
         for (JournalEntry entry : commits.next(scratch).entries()) {
           if (entry instanceof JournalEntry.Answer answer) {
             answer.steps().forEach(step -> kinds.add(step.kind()));
+            answer.uncommitted().forEach(step -> kinds.add(step.kind()));
           }
         }
       }
     }
 
-    assertThat(EnumSet.complementOf(EnumSet.copyOf(kinds)))
-        .containsExactly(Step.Kind.JOINT, Step.Kind.MIGRATE);
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(kinds))).containsExactly(Step.Kind.JOINT);
   }
 
   private void assertStartsAndGoesOn() {
@@ -100,7 +107,7 @@ class FormatsIT {
 
     assertThat(node.rows("Things"))
         .map(ReleasedFiles::withoutNulls)
-        .isEqualTo(ReleasedFiles.things());
+        .containsExactlyElementsOf(ReleasedFiles.things());
     assertThat(node.rows("Days")).map(day -> day.get("Day")).containsExactly(MON, TUE, WED);
     assertThat(node.rows("Prices")).containsExactly(Row.of("Symbol", "ACME", "Price", 1.25));
     assertThat(node.run(FormatFixture.firstCommand()).duplicate()).isTrue();

@@ -17,23 +17,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What {@link FormatFixture} wrote in format 1. */
-final class ReleasedFiles {
+/** What {@link FormatFixture} wrote in each released format. */
+enum ReleasedFiles {
+  FORMAT_1("format-1", 12),
+  FORMAT_2("format-2", 15);
 
-  static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
+  private final String folder;
+  private final int commands;
 
-  private static final int COMMANDS = 12;
+  ReleasedFiles(String folder, int commands) {
+    this.folder = folder;
+    this.commands = commands;
+  }
 
-  private ReleasedFiles() {}
+  Path file(String name) {
+    return Path.of("src/test/resources", folder, name);
+  }
 
   /** A node that has not started, with the journal and no files. */
-  static MemoryNode nodeIn(Path work) throws IOException {
+  MemoryNode nodeIn(Path work) throws IOException {
     MemoryNode node = new MemoryNode(work);
-    IntStream.range(0, COMMANDS).forEach(answered -> node.commands.send(null));
-    FixtureFiles.read(FORMAT_1.resolve("declarations.bin"))
+    IntStream.range(0, commands).forEach(answered -> node.commands.send(null));
+    FixtureFiles.read(file("declarations.bin"))
         .forEach(record -> node.journal.schemas().append(record.bytes()));
     // A commit leaves a gap in the offsets, so the same commits give the same offsets.
-    List<JournalRecord> records = FixtureFiles.read(FORMAT_1.resolve("journal.bin"));
+    List<JournalRecord> records = FixtureFiles.read(file("journal.bin"));
     try (JournalClaim claim = node.journal.claim(0)) {
       for (List<JournalRecord> commit : FixtureFiles.commitsOf(records)) {
         claim.commit(sink -> commit.forEach(record -> sink.accept(record.bytes())), List.of());
@@ -43,14 +51,15 @@ final class ReleasedFiles {
   }
 
   /** Unpacks {@code store} or {@code snapshots}. */
-  static void unpack(String folder, Path work) throws IOException {
-    FixtureFiles.unzip(FORMAT_1.resolve(folder + ".zip"), work.resolve(folder));
+  void unpack(String part, Path work) throws IOException {
+    FixtureFiles.unzip(file(part + ".zip"), work.resolve(part));
   }
 
   /** The rows of {@code Things} at the journal's end. */
   static List<Row> things() {
     List<Row> things =
-        new ArrayList<>(List.of(FormatFixture.EVERY_TYPE, FormatFixture.WITH_ADDED_COLUMN));
+        new ArrayList<>(
+            List.of(FormatFixture.EVERY_TYPE, withoutNulls(FormatFixture.WITH_ADDED_COLUMN)));
     IntStream.range(2, PLAIN_ROWS).forEach(id -> things.add(plain(MON, id)));
     things.addAll(List.of(plain(TUE, 0), plain(WED, 0)));
     return things;

@@ -48,8 +48,8 @@ class UpgradeIT {
 
   @BeforeEach
   void upgrade() throws IOException {
-    ReleasedFiles.unpack("store", work);
-    node = ReleasedFiles.nodeIn(work);
+    ReleasedFiles.FORMAT_1.unpack("store", work);
+    node = ReleasedFiles.FORMAT_1.nodeIn(work);
     node.start(FormatFixture.lastDataset(work));
     model.addAll(ReleasedFiles.things());
   }
@@ -93,7 +93,7 @@ class UpgradeIT {
 
   @Test
   void anOldSnapshotTakesANewTailAndANewSnapshotKeepsOldBlocks() throws IOException {
-    ReleasedFiles.unpack("snapshots", work);
+    ReleasedFiles.FORMAT_1.unpack("snapshots", work);
     goOn();
     trimToTheNewestSnapshot(1);
     startWithNoStore();
@@ -112,7 +112,7 @@ class UpgradeIT {
   void aRestoreBringsBackRowsThatWereReplacedAfterTheUpgrade(boolean fromTheSnapshot)
       throws IOException {
     if (fromTheSnapshot) {
-      ReleasedFiles.unpack("snapshots", work);
+      ReleasedFiles.FORMAT_1.unpack("snapshots", work);
       trimToTheNewestSnapshot(1);
     }
     succeed(Command.replace("things").id("wrong").scope("Day", MON).rows(rows(MON, 0, 500)));
