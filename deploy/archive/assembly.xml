@@ -30,6 +30,7 @@
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
+        <include>bench/README.md</include>
         <include>scripts/*.sh</include>
         <include>deploy/**</include>
         <include>examples/**</include>

@@ -1,4 +1,4 @@
-# Kafka, two nodes, Prometheus and Grafana on one machine, to try them together. See docs/operations.md.
+# Kafka, two nodes, Prometheus and Grafana on one machine, to try them together. See docs/deploy.md.
 name: loadline
 
 # With no image name, each service gets a tag of its own. Compose can refuse two builds of one tag.

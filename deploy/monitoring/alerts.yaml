@@ -91,7 +91,7 @@ groups:
         annotations:
           summary: "The watch {{ $labels.watch }} of {{ $labels.dataset }} still lacks files after its deadline."
 
-      - alert: LoadlineDeliveryOverdue
+      - alert: LoadlineDayOverdue
         expr: sum by (dataset, name) (loadline_overdue_days) > 0
         labels: {severity: warning}
         annotations:

@@ -200,7 +200,7 @@ SELECT sum(Qty) FILTER (WHERE Book = 'EQ') OVER (ORDER BY Id), count(*) FILTER (
 SELECT array_agg(Id) OVER (ORDER BY Id ROWS 1 PRECEDING), corr(Qty, Pv) OVER (ORDER BY Id) FROM Trades
 SELECT Book, array_agg(Id ORDER BY Id)::text, cardinality(array_agg(Qty)), 2 = ANY(array_agg(Id)) FROM Trades GROUP BY Book
 SELECT b.Book, x FROM (SELECT Book, array_agg(Qty) AS a FROM Trades GROUP BY Book) b, unnest(a) x
-SELECT ARRAY(SELECT Id FROM Trades ORDER BY Id) => A query that gives a collection is not part
+SELECT array_to_string(ARRAY(SELECT Id FROM Trades ORDER BY Id DESC), ',')
 SELECT Id FROM Trades WHERE Id = ANY((SELECT array_agg(Id) FROM Trades WHERE Qty = 20)::int[])
 SELECT CASE WHEN Id > 2 THEN ARRAY['a'] ELSE ARRAY['b', 'cd'] END, coalesce(string_to_array(Note, ' '), '{}') FROM Trades
 SELECT ARRAY[]::int[], '{}'::text[], ARRAY[Day, Settled] FROM Trades

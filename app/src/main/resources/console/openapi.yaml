@@ -843,6 +843,7 @@ components:
         oldest: {type: [string, "null"], format: date-time}
         firesAt: {type: [string, "null"], format: date-time}
         detail: {type: string}
+        lag: {type: [integer, "null"], format: int64, description: The offsets that a topic has still to read of its Kafka topic.}
 
     Projection:
       type: object

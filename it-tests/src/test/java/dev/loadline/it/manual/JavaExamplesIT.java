@@ -45,7 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(SharedBroker.Resolver.class)
 public class JavaExamplesIT {
   private static final Pattern HEADING_OR_JAVA =
-      Pattern.compile("(?ms)^## ([^\n]+)$|^```java\n(.*?)\n```$");
+      Pattern.compile("(?ms)^##? ([^\n]+)$|^```java\n(.*?)\n```$");
   private static final Pattern MARKER = Pattern.compile("«(.+?)(, left open)?»");
 
   @TempDir Path folder;

@@ -72,9 +72,15 @@ class ConsoleOperatorIT extends InChromium {
 
   @Test
   void aFailureIsFoundBehindManyCommands() {
+    String failure = "REPLACE trades Day=" + NightShift.FAILED;
     page.getByText("All failures").click();
 
-    assertThat(card("History")).containsText("REPLACE trades Day=" + NightShift.FAILED);
+    // With newer failures to show, a slow search stops early and says so.
+    for (int next = 2; !card("History").innerText().contains(failure); next++) {
+      assertThat(card("History")).containsText("Older commands have not been searched yet.");
+      page.getByText("Next page").click();
+      assertThat(card("History")).containsText(Pattern.compile("Page " + next + "(?!\\d)"));
+    }
   }
 
   @Test

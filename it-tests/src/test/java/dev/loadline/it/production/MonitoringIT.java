@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.loadline.it.fixture.GeneratedPage;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A node's metrics, probes and log, and the deployment files and manual that name them. */
-@ExtendWith(Showcase.Resolver.class)
+@ExtendWith(Showcase.WithEveryMetric.class)
 class MonitoringIT {
 
   private static final File ALERTS = new File("../deploy/monitoring/alerts.yaml");
@@ -67,9 +68,7 @@ class MonitoringIT {
   }
 
   @Test
-  void everyMetricThatIsNamedIsServedAndEveryOwnOneIsInTheManual(Showcase showcase)
-      throws IOException {
-    Set<String> documented = found(METRIC, Files.readString(Path.of("../docs/operations.md")));
+  void everyMetricOfTheAlertsAndTheDashboardIsServed(Showcase showcase) throws IOException {
     Set<String> alerted = found(METRIC, Files.readString(ALERTS.toPath()));
     Set<String> drawn = found(METRIC, new ObjectMapper().readTree(DASHBOARD).toString());
 
@@ -79,14 +78,37 @@ class MonitoringIT {
             () -> {
               showcase.post("/v1/sql", "SELECT count(*) FROM Sales a, Sales b");
               assertThat(found("(?m)^" + METRIC, showcase.get("/metrics").body()))
-                  .containsAll(documented)
                   .containsAll(alerted)
                   .containsAll(drawn);
             });
-    assertThat(found("(?m)^(loadline_[a-z_]+)", showcase.get("/metrics").body()))
-        .filteredOn(name -> !name.matches(".*_seconds_(count|sum|max)"))
-        .isSubsetOf(documented);
     assertThat(List.of(alerted, drawn)).allMatch(names -> names.size() > 10);
+  }
+
+  @Test
+  void thePageOfMetricsHasEachOwnOne(Showcase showcase) {
+    showcase.post("/v1/sql", "SELECT count(*) FROM Sales");
+    eventually()
+        .untilAsserted(
+            () -> {
+              String served = showcase.get("/metrics").body();
+              GeneratedPage.assertCurrent(
+                  "metrics.md",
+                  GeneratedPage.table(
+                      List.of("Metric", "Type", "Labels", "Counts or shows"),
+                      Pattern.compile(
+                              "# HELP (loadline_\\w+)(?<!_max) (.*)\\n# TYPE \\w+ (\\w+)\\n\\w+\\{(.*)}")
+                          .matcher(served)
+                          .results()
+                          .map(
+                              metric ->
+                                  List.of(
+                                      "`" + metric.group(1) + "`",
+                                      metric.group(3),
+                                      found("(\\w+)(?<!dataset|\\ble)=", metric.group(4)).stream()
+                                          .sorted()
+                                          .collect(Collectors.joining(", ")),
+                                      metric.group(2)))));
+            });
   }
 
   @Test

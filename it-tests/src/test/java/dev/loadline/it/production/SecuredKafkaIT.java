@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SecuredKafkaIT {
 
   private static final Pattern GRANT =
-      Pattern.compile("\\| (node|producer) \\| (\\w+) \\| `(\\S+?)(\\*?)` \\| ([\\w, ]+) \\|.*");
+      Pattern.compile("\\| (node|producer) \\| (\\w+) \\| `(.+?)(\\*?)` \\| ([\\w, ]+) \\|.*");
 
   private static final String DATASET =
       """
@@ -178,20 +178,22 @@ class SecuredKafkaIT {
 
   private static List<AclBinding> grantsInTheManual(String dataset) throws IOException {
     List<AclBinding> grants = new ArrayList<>();
-    for (String line : Files.readAllLines(Path.of("../docs/operations.md"))) {
+    for (String line : Files.readAllLines(Path.of("../docs/kafka.md"))) {
       Matcher row = GRANT.matcher(line);
       for (String operation : row.matches() ? row.group(5).split(", ", -1) : new String[0]) {
-        grants.add(
-            new AclBinding(
-                new ResourcePattern(
-                    ResourceType.fromString(withUnderscores(row.group(2))),
-                    row.group(3).replace("<name>", dataset),
-                    row.group(4).isEmpty() ? PatternType.LITERAL : PatternType.PREFIXED),
-                new AccessControlEntry(
-                    "User:" + row.group(1),
-                    "*",
-                    AclOperation.fromString(withUnderscores(operation)),
-                    AclPermissionType.ALLOW)));
+        for (String name : row.group(3).split("`, `", -1)) {
+          grants.add(
+              new AclBinding(
+                  new ResourcePattern(
+                      ResourceType.fromString(withUnderscores(row.group(2))),
+                      name.replace("<name>", dataset),
+                      row.group(4).isEmpty() ? PatternType.LITERAL : PatternType.PREFIXED),
+                  new AccessControlEntry(
+                      "User:" + row.group(1),
+                      "*",
+                      AclOperation.fromString(withUnderscores(operation)),
+                      AclPermissionType.ALLOW)));
+        }
       }
     }
     return grants;

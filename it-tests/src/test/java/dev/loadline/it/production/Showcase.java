@@ -68,7 +68,7 @@ final class Showcase implements AutoCloseable {
   private final Path folder;
   private final NodeProcess node;
 
-  private Showcase() {
+  private Showcase(String dataset) {
     try {
       folder = Files.createTempDirectory("loadline-showcase");
     } catch (IOException e) {
@@ -76,7 +76,7 @@ final class Showcase implements AutoCloseable {
     }
     Program program = Program.in(folder).with("LOADLINE_LOG_FORMAT", "json");
     String header = "Item,Amount,Note\n";
-    program.write("loadline.yaml", DATASET);
+    program.write("loadline.yaml", dataset);
     program.write(
         "sales/2026-01-05.csv",
         IntStream.range(0, SALES_ON_THE_FIFTH)
@@ -125,7 +125,7 @@ final class Showcase implements AutoCloseable {
   }
 
   /** Starts the node at its first use. JUnit stops it after the class's last test. */
-  static final class Resolver implements ParameterResolver {
+  static class Resolver implements ParameterResolver {
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -140,7 +140,29 @@ final class Showcase implements AutoCloseable {
       }
       return ofClass
           .getStore(ExtensionContext.Namespace.GLOBAL)
-          .getOrComputeIfAbsent(Showcase.class, key -> new Showcase(), Showcase.class);
+          .getOrComputeIfAbsent(Showcase.class, key -> new Showcase(dataset()), Showcase.class);
+    }
+
+    String dataset() {
+      return DATASET;
+    }
+  }
+
+  /** Adds what has metrics of its own: a topic on Kafka, and one that is due. */
+  static final class WithEveryMetric extends Resolver {
+    @Override
+    String dataset() {
+      return DATASET
+          .replace(
+              "\ntopics:\n",
+              """
+
+                Prices: {columns: {Day: date, Item: string}, key: [Day, Item], partitionBy: Day}
+              topics:
+                prices: {kafka: {topic: prices}, table: Prices}
+              """)
+          .replace(
+              "{topics: [returns]}", "{topics: [returns], due: {at: \"23:59\", daysLater: 5}}");
     }
   }
 }

@@ -7,16 +7,21 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code completion}: a script that completes verbs, options and file names. */
 @Command
-final class CompletionVerb implements Verb {
+public final class CompletionVerb implements Verb {
 
-  @Override
-  public ExitStatus run(Console console) {
+  /** Every verb with its options, in the order of the help. */
+  public static CommandLine allVerbs() {
     CommandLine program = new CommandLine(CommandSpec.create().name("loadline"));
     for (Verbs.Entry entry : Verbs.all()) {
       program.addSubcommand(
           entry.name(), Cli.parser(entry, entry.factory().get()).setCommandName(entry.name()));
     }
-    AutoComplete.bash("loadline", program).lines().forEach(console.out()::line);
+    return program;
+  }
+
+  @Override
+  public ExitStatus run(Console console) {
+    AutoComplete.bash("loadline", allVerbs()).lines().forEach(console.out()::line);
     return ExitStatus.DONE;
   }
 }

@@ -29,15 +29,22 @@ final class MetricHelp implements MeterFilter {
           entry("claims", "Claims of a segment that this node has made"),
           entry("segment.owned", "1 while this node runs the segment"),
           entry("segment.faulty", "1 while the segment has a fault"),
-          entry("segment.lag", "Offsets of the command stream still to read"),
+          entry(
+              "segment.lag",
+              "Offsets of the command stream still to read; NaN while that is unknown"),
           entry("segment.running", "How long the current command has run, or 0"),
-          entry("stale.triggers", "Triggers whose rows are out of date"),
+          entry(
+              "stale.triggers",
+              "Triggers whose rows are out of date, since a backfill failed or their code changed"),
           entry("clock.faulty", "1 while the machine's clock is too far ahead to delete by"),
           entry("kafka.replication.faults", "Kafka topics less safe than their cluster allows"),
           entry("watch.pending.files", "Files that are not yet loaded"),
           entry("watch.oldest.pending", "The age of the oldest file not yet loaded, or 0"),
-          entry("watch.overdue", "Scopes that are past their deadline"),
-          entry("watch.faulty", "1 while the watch has a fault"),
+          entry(
+              "watch.overdue", "Scopes that are past their deadline, counted up to 100 a segment"),
+          entry(
+              "overdue.days", "Days that a watch or a topic has not loaded, though they were due"),
+          entry("watch.faulty", "1 while the watch cannot read a folder or archive a file"),
           entry("watch.paused", "1 while the watch is paused"),
           entry("topic.lag", "Offsets of the topic's Kafka topic still to read"),
           entry("topic.faulty", "1 while the topic is held by a failure, or has stopped"),

@@ -52,7 +52,7 @@ class MistakesTest extends InFolder {
       delimiter = '|',
       textBlock =
           """
-          table: Trades                                         | t needs one of the keys csv, jsonl, parquet, jdbc or inline.
+          table: Trades                                         | t needs one of the keys csv, jsonl, parquet, xlsx, jdbc, kafka or inline.
           table: Trades, inline: {}, csv: {path: a}             | t has both inline and csv. Keep one.
           table: Trades, inline: true                           | inline takes no settings. Write inline: {}
           table: Trades, inline: {}, require: {marker: a}       | require names files, and an inline topic has none.
@@ -143,7 +143,7 @@ class MistakesTest extends InFolder {
   void severalSegmentsNeedOnePartitionColumn() {
     String yaml =
         """
-          Prices: {columns: {Symbol: string}, key: Symbol}
+          Prices: {columns: {Symbol: string}, key: Symbol, partitionBy: Symbol}
         segments: 2
         topics:
           t: {inline: {}, channels: [{table: Days, unload: all}]}
@@ -151,8 +151,8 @@ class MistakesTest extends InFolder {
 
     assertThat(problems(START + yaml))
         .containsExactly(
-            "5: With 2 segments every table needs the same partitionBy, Day (date), since its value picks the segment. Table Prices has none.",
-            "8: unload: all needs segments: 1, since a load reaches one segment and could empty only that one.");
+            "5: With 2 segments every partitionBy must be the same, Day (date), since its value picks the segment. Table Prices has Symbol (string). Without one it would be a reference table, of which each segment has a copy.",
+            "8: unload: all needs a reference table or segments: 1, since a load reaches one segment and could empty only that one.");
   }
 
   @Test

@@ -85,7 +85,7 @@ class ChannelsTest extends OnTestLoader {
             trade(MON, "c"));
 
     assertThat(rows("Trades")).containsExactly(trade(MON, "b"), trade(MON, "c"));
-    assertThat(outcome.tables()).containsEntry("Trades", new Outcome.TableCounts(1, 1));
+    assertThat(outcome.tables()).containsEntry("Trades", new Outcome.TableCounts(1, 1, 1));
     assertThat(counts(outcome)).containsExactly(3L, 3L, 0L, 0L, 0L);
   }
 
