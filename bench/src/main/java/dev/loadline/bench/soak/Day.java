@@ -51,6 +51,10 @@ final class Day {
     return acknowledged;
   }
 
+  synchronized Map<String, BookTotal> totals() {
+    return states.getLast().derived();
+  }
+
   /** Judges a read that had to see at least so many operations. */
   synchronized void check(String reader, DayObservation seen, int atLeast) {
     String read = reader + " read " + date;

@@ -2,6 +2,7 @@ package dev.loadline.bench.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -14,14 +15,15 @@ import java.util.TreeMap;
 record DayObservation(
     Map<String, BookTotal> inputs, Map<String, BookTotal> derived, long runs, long chain) {
 
-  static String query(LocalDate day) {
-    return """
-      SELECT 'Trades' AS Origin, Book, count(*) AS A, sum(Amount) AS B
-      FROM Trades WHERE Day = '%1$s' GROUP BY Book
-      UNION ALL SELECT 'Totals', Book, Trades, Amount FROM Totals WHERE Day = '%1$s'
-      UNION ALL SELECT 'Tally', '', Runs, Chain FROM Tally WHERE Day = '%1$s'
-      """
-        .formatted(day);
+  /** Their rows together make an observation. */
+  static List<String> queries(LocalDate day) {
+    String where = " WHERE Day = '" + day + "'";
+    return List.of(
+        "SELECT 'Trades' AS Origin, Book, count(*) AS A, sum(Amount) AS B FROM Trades"
+            + where
+            + " GROUP BY Book",
+        "SELECT 'Totals' AS Origin, Book, Trades AS A, Amount AS B FROM Totals" + where,
+        "SELECT 'Tally' AS Origin, '' AS Book, Runs AS A, Chain AS B FROM Tally" + where);
   }
 
   static DayObservation of(JsonNode answer) {

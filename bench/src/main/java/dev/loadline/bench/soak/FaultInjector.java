@@ -2,6 +2,7 @@ package dev.loadline.bench.soak;
 
 import dev.loadline.bench.contender.Folders;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -46,18 +47,19 @@ final class FaultInjector {
   }
 
   void deal(SoakFault fault) throws Exception {
-    Server victim = cluster.victims().get(random.nextInt(cluster.victims().size()));
+    SoakNode victim = cluster.victims().get(random.nextInt(cluster.victims().size()));
     referee.pause(Duration.ofMillis(random.nextInt(1000)));
     cluster.spared().requireRunning();
-    cluster.broker().requireRunning();
+    cluster.brokers().forEach(SoakBroker::requireRunning);
+    int broker = random.nextInt(cluster.brokers().size());
     switch (fault) {
       case KILL -> killAndStart(List.of(victim));
       case KILL_TWO_AT_ONCE -> killAndStart(cluster.victims());
       case KILL_AGAIN_WHILE_STARTING -> killAgainWhileStarting(victim);
       case KILL_UNTIL_TAKEN_OVER -> killUntilTakenOver(victim);
-      case KILL_THE_BROKER -> killTheBroker(Duration.ZERO);
-      case KILL_THE_BROKER_FOR_LONG -> killTheBroker(LONG_OUTAGE);
-      case STOP_THE_BROKER -> stopTheBroker();
+      case KILL_A_BROKER -> killABroker(cluster.brokers().get(broker));
+      case KILL_TWO_BROKERS_FOR_LONG -> killAllBrokersBut(cluster.brokers().get(broker));
+      case STOP_A_BROKER -> stopABroker(cluster.brokers().get(broker));
       case FILL_THE_DISK -> fillTheDisk(false);
       case FILL_THE_DISK_AND_KILL -> fillTheDisk(true);
       case DAMAGE_THE_STORES -> damageTheStores(victim);
@@ -80,32 +82,27 @@ final class FaultInjector {
             .formatted(
                 kills,
                 count(
-                    SoakFault.KILL_THE_BROKER,
-                    SoakFault.KILL_THE_BROKER_FOR_LONG,
-                    SoakFault.STOP_THE_BROKER),
+                    SoakFault.KILL_A_BROKER,
+                    SoakFault.KILL_TWO_BROKERS_FOR_LONG,
+                    SoakFault.STOP_A_BROKER),
                 count(SoakFault.FILL_THE_DISK, SoakFault.FILL_THE_DISK_AND_KILL)),
         "%s store files damaged, and %s stores built again; %s damaged snapshots passed over"
             .formatted(storeFiles, rebuilt(), passedOver()));
   }
 
-  private void killAndStart(List<Server> victims) throws Exception {
+  private void killAndStart(List<SoakNode> victims) throws Exception {
     victims.forEach(this::kill);
-    for (Server victim : victims) {
-      victim.launch();
-    }
-    for (Server victim : victims) {
-      victim.awaitReady(referee);
-    }
+    ServerProcess.startAll(victims, referee);
   }
 
-  private void killAgainWhileStarting(Server victim) throws Exception {
+  private void killAgainWhileStarting(SoakNode victim) throws Exception {
     kill(victim);
     victim.launch();
     referee.pause(Duration.ofMillis(random.nextInt(500, 4000)));
     killAndStart(List.of(victim));
   }
 
-  private void killUntilTakenOver(Server victim) throws Exception {
+  private void killUntilTakenOver(SoakNode victim) throws Exception {
     kill(victim);
     // The first outcomes may be of commits from before the kill.
     traffic.writers().awaitProgress();
@@ -113,25 +110,34 @@ final class FaultInjector {
     startAndRecover(victim);
   }
 
-  private void killTheBroker(Duration outage) throws Exception {
-    cluster.broker().kill();
-    referee.pause(outage);
-    startTheBroker();
+  /** The commands must go on without it. */
+  private void killABroker(SoakBroker broker) throws Exception {
+    broker.kill();
+    traffic.writers().awaitProgress();
+    traffic.writers().awaitProgress();
+    startBrokers(List.of(broker));
   }
 
-  private void stopTheBroker() throws Exception {
-    cluster.broker().stop(referee);
-    startTheBroker();
+  private void killAllBrokersBut(SoakBroker survivor) throws Exception {
+    List<SoakBroker> others = new ArrayList<>(cluster.brokers());
+    others.remove(survivor);
+    others.forEach(SoakBroker::kill);
+    referee.pause(LONG_OUTAGE);
+    startBrokers(others);
   }
 
-  private void startTheBroker() throws Exception {
-    cluster.broker().launch();
-    cluster.broker().awaitReady(referee);
+  private void stopABroker(SoakBroker broker) throws Exception {
+    broker.stop(referee);
+    startBrokers(List.of(broker));
+  }
+
+  private void startBrokers(List<SoakBroker> brokers) throws Exception {
+    ServerProcess.startAll(brokers, referee);
     awaitRecovery(cluster.nodes());
   }
 
   private void fillTheDisk(boolean thenKill) throws Exception {
-    Server node = cluster.cramped();
+    SoakNode node = cluster.cramped();
     referee.await(
         node + "'s health to name the full disk",
         () -> {
@@ -154,7 +160,7 @@ final class FaultInjector {
   }
 
   /** It may refuse to start, if it names the cause. */
-  private void startOnTheFullDisk(Server node) throws Exception {
+  private void startOnTheFullDisk(SoakNode node) throws Exception {
     kill(node);
     volume.fill();
     node.launch();
@@ -162,14 +168,14 @@ final class FaultInjector {
         node + " to answer or to end", () -> node.hasEnded() || node.health().isPresent());
   }
 
-  private void damageTheStores(Server victim) throws Exception {
+  private void damageTheStores(SoakNode victim) throws Exception {
     kill(victim);
     storeFiles += damage.stores(victim.dataDir());
     startAndRecover(victim);
   }
 
   /** The node loses its stores, so that it needs the snapshots. */
-  private void damageTheSnapshots(Server victim) throws Exception {
+  private void damageTheSnapshots(SoakNode victim) throws Exception {
     awaitSoundSnapshots();
     kill(victim);
     damage.snapshots(cluster.desk().snapshots());
@@ -183,22 +189,22 @@ final class FaultInjector {
         () -> damage.snapshotsAreSound(cluster.desk().snapshots()));
   }
 
-  private void startAndRecover(Server victim) throws Exception {
+  private void startAndRecover(SoakNode victim) throws Exception {
     victim.launch();
     awaitRecovery(List.of(victim));
   }
 
-  private void awaitRecovery(List<Server> nodes) throws Exception {
-    for (Server node : nodes) {
+  private void awaitRecovery(List<SoakNode> nodes) throws Exception {
+    for (SoakNode node : nodes) {
       node.awaitReady(referee);
     }
     traffic.writers().awaitProgress();
-    for (Server node : nodes) {
+    for (SoakNode node : nodes) {
       traffic.readers().awaitService(node);
     }
   }
 
-  private void kill(Server node) {
+  private void kill(SoakNode node) {
     node.kill();
     kills++;
   }

@@ -45,7 +45,7 @@ final class Gauges {
   private final Referee.Loop loop;
 
   Gauges(Referee referee, SoakCluster cluster) {
-    Server spared = cluster.spared();
+    SoakNode spared = cluster.spared();
     Path process = Path.of("/proc", Long.toString(spared.pid()));
     Callable<Double> resident = () -> status(process, "VmRSS:") / 1024;
     add("resident memory of " + spared + ", MiB", NONE, resident);
@@ -54,13 +54,13 @@ final class Gauges {
     add("live heap of " + spared + ", MiB", LEVEL, () -> liveHeap(spared) / MIB);
     add("threads of " + spared, LEVEL, () -> status(process, "Threads:"));
     add("open files of " + spared, LEVEL, () -> entries(process.resolve("fd")));
-    for (Server node : cluster.nodes()) {
+    for (SoakNode node : cluster.nodes()) {
       Path data = node.dataDir();
       add("data folder of " + node + ", MiB", NONE, () -> size(data, ".*"));
       add("  RocksDB's logs", LOGS_OF_FOUR_STORES, () -> size(data, LOG));
       add("  the rest, less damaged stores", LEVEL, () -> size(data, neither(LOG, SET_ASIDE)));
     }
-    Path kafka = cluster.broker().dataDir();
+    Path kafka = cluster.brokers().getFirst().dataDir();
     add("snapshots, MiB", LEVEL, () -> size(cluster.desk().snapshots(), ".*"));
     add("journal, MiB", LEVEL, () -> size(kafka, recordsOf(SoakDataset.NAME + "\\.journal")));
     add(
@@ -71,6 +71,10 @@ final class Gauges {
         "outcomes, never trimmed, MiB",
         NONE,
         () -> size(kafka, recordsOf(SoakDataset.NAME + "\\.outcomes")));
+    add(
+        "change feed, never trimmed, MiB",
+        NONE,
+        () -> size(kafka, recordsOf(SoakDataset.NAME + "\\.changes")));
     add("Kafka's own topics, MiB", NONE, () -> size(kafka, recordsOf("__\\w+")));
     loop = referee.repeat("The sampling", this::sample);
   }
@@ -122,12 +126,12 @@ final class Gauges {
     return lastNumber(Files.readString(process.resolve("status")), field);
   }
 
-  private static double cache(Server node) throws InterruptedException {
+  private static double cache(SoakNode node) throws InterruptedException {
     return lastNumber(node.metrics(), "loadline_rocksdb_cache_bytes") / MIB;
   }
 
   /** A histogram collects the garbage first, and ends with the bytes that are left. */
-  private static double liveHeap(Server node) throws IOException {
+  private static double liveHeap(SoakNode node) throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     String pid = Long.toString(node.pid());
     return lastNumber(

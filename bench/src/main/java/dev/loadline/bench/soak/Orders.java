@@ -46,7 +46,7 @@ final class Orders {
   }
 
   private static final int MOST_TRADES = 8_000;
-  private static final int BOOKS = 8;
+  static final int BOOKS = 8;
 
   private final Day day;
   private final SoakDataset desk;

@@ -22,8 +22,12 @@ import org.apache.kafka.common.serialization.StringDeserializer;
  */
 record OutcomeAudit(long commands, List<Answer> answers) {
 
-  /** An outcome, which is applied if it is neither a failure nor a duplicate. */
-  record Answer(long offset, String id, boolean applied) {}
+  /**
+   * One segment's outcome.
+   *
+   * @param applied whether it is neither a failure, nor a duplicate, nor a watch's
+   */
+  record Answer(long offset, int segment, String id, boolean applied) {}
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -46,22 +50,33 @@ record OutcomeAudit(long commands, List<Answer> answers) {
             for (ConsumerRecord<String, String> record : kafka.poll(Duration.ofSeconds(1))) {
               answers.add(answer(JSON.readTree(record.value())));
             }
-            return answers.size() >= sent
+            return answers.stream().mapToLong(Answer::offset).distinct().count() >= sent
                 && kafka.position(outcomes) >= ends.getOrDefault(outcomes, 0L);
           });
       return new OutcomeAudit(sent, answers);
     }
   }
 
-  /** Each record has one outcome, and just the acknowledged ids were applied, each once. */
+  /**
+   * Each record has an outcome, no segment gives two, and just the acknowledged ids were applied,
+   * each once.
+   */
   void check(Set<String> acknowledged) {
     Set<Long> answered = new HashSet<>();
     Set<String> applied = new HashSet<>();
+    Set<Map.Entry<Integer, Object>> bySegment = new HashSet<>();
     for (Answer answer : answers) {
+      answered.add(answer.offset());
       require(
-          answered.add(answer.offset()), "The command at 0:%s has two outcomes.", answer.offset());
+          bySegment.add(Map.entry(answer.segment(), answer.offset())),
+          "The command at 0:%s has two outcomes.",
+          answer.offset());
       if (answer.applied()) {
-        require(applied.add(answer.id()), "The command %s was applied twice.", answer.id());
+        applied.add(answer.id());
+        require(
+            bySegment.add(Map.entry(answer.segment(), answer.id())),
+            "The command %s was applied twice.",
+            answer.id());
         require(
             acknowledged.contains(answer.id()),
             "The command %s was applied, and its sender was not told so.",
@@ -79,8 +94,10 @@ record OutcomeAudit(long commands, List<Answer> answers) {
   private static Answer answer(JsonNode outcome) {
     return new Answer(
         Long.parseLong(outcome.required("position").asText().substring("0:".length())),
+        outcome.required("segment").asInt(),
         outcome.required("id").asText(),
         outcome.required("status").asText().equals("OK")
-            && !outcome.required("duplicate").asBoolean());
+            && !outcome.required("duplicate").asBoolean()
+            && outcome.findValue("watch") == null);
   }
 }

@@ -8,22 +8,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Reads any day on any node all along. A read may be refused during a fault, but never wrong. */
 final class Readers {
 
+  private enum Way {
+    CURRENT,
+    STALE,
+    /** Three queries through PostgreSQL's protocol. */
+    TRANSACTION
+  }
+
   private static final int THREADS = 2;
   private static final Duration PACE = Duration.ofMillis(400);
 
   private final Referee referee;
-  private final List<Server> nodes;
+  private final List<SoakNode> nodes;
   private final List<Day> days;
   private final List<Referee.Loop> loops = new ArrayList<>();
-  private final LongAdder checked = new LongAdder();
+  private final Map<Way, Long> checked = new ConcurrentSkipListMap<>();
   private final LongAdder unanswered = new LongAdder();
 
-  Readers(Referee referee, List<Server> nodes, List<Day> days, SplittableRandom seeds) {
+  Readers(Referee referee, List<SoakNode> nodes, List<Day> days, SplittableRandom seeds) {
     this.referee = referee;
     this.nodes = nodes;
     this.days = days;
@@ -34,9 +42,9 @@ final class Readers {
   }
 
   /** Returns once the node has given a right, current answer for every day. */
-  void awaitService(Server node) throws Exception {
+  void awaitService(SoakNode node) throws Exception {
     for (Day day : days) {
-      referee.await(node + " to serve " + day.date(), () -> read(node, day, false));
+      referee.await(node + " to serve " + day.date(), () -> read(node, day, Way.CURRENT));
     }
   }
 
@@ -46,7 +54,7 @@ final class Readers {
       loop.end();
     }
     LongAdder rows = new LongAdder();
-    for (Server node : nodes) {
+    for (SoakNode node : nodes) {
       awaitService(node);
       for (Day day : days) {
         referee.await(node + " to list " + day.date(), () -> compareRows(node, day, rows));
@@ -56,30 +64,42 @@ final class Readers {
   }
 
   String report() {
-    return "%,d reads matched their inputs and the model; %,d more got no answer"
-        .formatted(checked.sum(), unanswered.sum());
+    Violation.require(
+        checked.size() == Way.values().length, "Only these reads got answers: %s.", checked);
+    return "Reads that matched their inputs and the model: %s; %,d more got no answer"
+        .formatted(checked, unanswered.sum());
   }
 
   private Duration readAny(SplittableRandom random) throws InterruptedException {
-    Server node = nodes.get(random.nextInt(nodes.size()));
+    SoakNode node = nodes.get(random.nextInt(nodes.size()));
     Day day = days.get(random.nextInt(days.size()));
     if (!node.hasBeenReady()) {
       return Duration.ofMillis(20);
     }
-    read(node, day, random.nextInt(4) == 0);
+    read(node, day, Way.values()[random.nextInt(Way.values().length)]);
     return PACE;
   }
 
-  private boolean read(Server node, Day day, boolean stale) throws InterruptedException {
-    int atLeast = stale ? 0 : day.acknowledged();
+  private boolean read(SoakNode node, Day day, Way way) throws InterruptedException {
+    int atLeast = way == Way.STALE ? 0 : day.acknowledged();
+    List<String> queries = DayObservation.queries(day.date());
+    String union = String.join(" UNION ALL ", queries);
     Optional<JsonNode> answer =
-        node.ask("/v1/sql?wait=2s" + (stale ? "&stale" : ""), DayObservation.query(day.date()));
+        switch (way) {
+          case CURRENT -> node.ask("/v1/sql?wait=2s", union);
+          case STALE -> node.ask("/v1/sql?wait=2s&stale", union);
+          case TRANSACTION -> node.askInOneTransaction(queries);
+        };
     answer.ifPresent(rows -> day.check("A reader on " + node, DayObservation.of(rows), atLeast));
-    (answer.isPresent() ? checked : unanswered).increment();
+    if (answer.isPresent()) {
+      checked.merge(way, 1L, Long::sum);
+    } else {
+      unanswered.increment();
+    }
     return answer.isPresent();
   }
 
-  private static boolean compareRows(Server node, Day day, LongAdder rows)
+  private static boolean compareRows(SoakNode node, Day day, LongAdder rows)
       throws InterruptedException {
     Optional<JsonNode> answer =
         node.ask("/v1/sql", "SELECT * FROM Trades WHERE Day = '" + day.date() + "'");

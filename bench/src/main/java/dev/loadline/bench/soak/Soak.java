@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     usageHelpWidth = 100,
     description = {
-      "Runs three nodes and a broker under load, on Linux. It kills them, fills a disk and damages files, and checks every outcome and read.",
+      "Runs three nodes and three brokers under load, on Linux. It kills them, fills a disk and damages files, and checks every outcome and read.",
       "It ends with 1 at the first violation, and then keeps its folder with the logs."
     })
 @SuppressWarnings("NullAway.Init")
@@ -43,7 +43,7 @@ public final class Soak implements Callable<Integer> {
   @Option(
       names = "--rounds",
       description =
-          "How often the broker, the disk, stores and snapshots fail. Default: once in "
+          "How often brokers, the disk, stores and snapshots fail. Default: once in "
               + MINUTES_A_ROUND
               + " minutes.")
   private @Nullable Integer rounds;

@@ -7,52 +7,47 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
 
-/**
- * The soak's processes, all on loopback: a broker and three nodes. The broker stands for an
- * external one. It is the embedded one of an idle dataset, since that starts from the launcher's
- * class cache.
- */
+/** The soak's processes, all on loopback: three brokers and three nodes. */
 final class SoakCluster implements AutoCloseable {
 
   /** The heap is touched at the start, so that what it has yet to use does not pass for growth. */
   private static final String SPARED_HEAP = "-Xms192m -Xmx192m -XX:+AlwaysPreTouch";
 
-  private static final String IDLE_DATASET =
-      "{name: idle, broker: {allowAnonymous: true}, tables: {Unused: {columns: {Id: int}, key: Id}}}\n";
-
   private final Path launcher;
   private final Path folder;
   private final SoakDataset desk;
   private final String bootstrapServers;
-  private final Server broker;
-  private final Server spared;
-  private final Server plain;
-  private final Server cramped;
+  private final List<SoakBroker> brokers;
+  private final SoakNode spared;
+  private final SoakNode plain;
+  private final SoakNode cramped;
   private final Thread onExit = new Thread(this::retire);
 
   /** Below the ports that the system hands out, which could take one while its server is away. */
   private int nextPort = ThreadLocalRandom.current().nextInt(20_000, 30_000);
 
-  SoakCluster(Path launcher, Path folder, Volume volume) throws IOException {
+  SoakCluster(Path launcher, Path folder, Volume volume) throws Exception {
     this.launcher = launcher;
     this.folder = folder;
     desk = new SoakDataset(folder, volume.folder().resolve("snapshots"));
-    int kafkaPort = freePort();
-    bootstrapServers = "127.0.0.1:" + kafkaPort;
+    List<SoakBroker.Ports> ports = new ArrayList<>();
+    while (ports.size() < 3) {
+      ports.add(new SoakBroker.Ports(freePort(), freePort()));
+    }
+    brokers = SoakBroker.cluster(ports, folder, Files.createDirectories(folder.resolve("logs")));
+    bootstrapServers = brokers.stream().map(SoakBroker::address).collect(Collectors.joining(","));
     desk.write(bootstrapServers);
-    Path idle = Files.writeString(folder.resolve("idle.yaml"), IDLE_DATASET);
-    ProcessBuilder kafka =
-        loadline("-Xmx384m", "run", "--config", idle.toString(), "--broker-port=" + kafkaPort);
-    broker = server("the broker", "broker", kafka, folder);
     spared = node("a", SPARED_HEAP, folder);
     plain = node("b", "-Xmx192m", folder);
     cramped = node("c", "-Xmx192m", volume.folder());
@@ -60,9 +55,8 @@ final class SoakCluster implements AutoCloseable {
   }
 
   void start(Referee referee) throws Exception {
-    broker.launch();
-    broker.awaitReady(referee);
-    for (Server node : nodes()) {
+    ServerProcess.startAll(brokers, referee);
+    for (SoakNode node : nodes()) {
       node.launch();
       node.awaitReady(referee);
     }
@@ -83,25 +77,25 @@ final class SoakCluster implements AutoCloseable {
     return bootstrapServers;
   }
 
-  Server broker() {
-    return broker;
+  List<SoakBroker> brokers() {
+    return brokers;
   }
 
   /** The node that is never killed, and so can show a leak. */
-  Server spared() {
+  SoakNode spared() {
     return spared;
   }
 
   /** The node whose data folder is on the small volume, beside the snapshots. */
-  Server cramped() {
+  SoakNode cramped() {
     return cramped;
   }
 
-  List<Server> victims() {
+  List<SoakNode> victims() {
     return List.of(plain, cramped);
   }
 
-  List<Server> nodes() {
+  List<SoakNode> nodes() {
     return List.of(spared, plain, cramped);
   }
 
@@ -121,17 +115,17 @@ final class SoakCluster implements AutoCloseable {
   }
 
   private void retire() {
-    Stream.concat(nodes().stream(), Stream.of(broker)).forEach(Server::retire);
+    Stream.concat(nodes().stream(), brokers.stream()).forEach(ServerProcess::retire);
   }
 
-  private Server node(String name, String heap, Path parent) throws IOException {
-    return server("node " + name, name, loadline(heap, "run", "--node-name", name), parent);
-  }
-
-  private Server server(String title, String name, ProcessBuilder run, Path parent)
-      throws IOException {
-    Path log = Files.createDirectories(folder.resolve("logs")).resolve(name + ".log");
-    return new Server(title, run, parent.resolve(name), freePort(), log);
+  private SoakNode node(String name, String heap, Path parent) throws IOException {
+    return new SoakNode(
+        "node " + name,
+        loadline(heap, "run", "--node-name", name),
+        parent.resolve(name),
+        freePort(),
+        freePort(),
+        folder.resolve("logs").resolve(name + ".log"));
   }
 
   /** With the options under which a JVM starts soonest. */

@@ -9,7 +9,10 @@ import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 
-/** The soak's dataset, in a folder: trades by day, and two tables that are derived from them. */
+/**
+ * The soak's dataset, in a folder: trades by day and what is derived from them, a reference table,
+ * and a watched folder.
+ */
 record SoakDataset(Path folder, Path snapshots) {
 
   static final String NAME = "soak";
@@ -22,6 +25,7 @@ record SoakDataset(Path folder, Path snapshots) {
 
   void write(String bootstrapServers) throws IOException {
     Files.createDirectories(folder.resolve("data"));
+    Files.createDirectories(folder.resolve("landing"));
     Files.writeString(folder.resolve("loadline.yaml"), text(bootstrapServers));
     String entry = OperationCounter.class.getName().replace('.', '/') + ".class";
     Path plugin = Files.createDirectories(folder.resolve("plugins")).resolve("tally.jar");
@@ -34,6 +38,10 @@ record SoakDataset(Path folder, Path snapshots) {
 
   Path fileOf(LocalDate day) {
     return folder.resolve("data").resolve(day + ".csv");
+  }
+
+  Path landingOf(LocalDate day) {
+    return folder.resolve("landing").resolve(day.toString());
   }
 
   /** Ids outlast the longest resending, and expire soon enough for the stores to level off. */
@@ -54,13 +62,30 @@ record SoakDataset(Path folder, Path snapshots) {
           columns: {Day: date, Book: string, Trades: long, Amount: long}
           key: [Day, Book]
           partitionBy: Day
+          changes: true
+        Rates: {columns: {Book: string, Version: long}, key: Book}
+        Rated:
+          columns: {Day: date, Book: string, Version: long}
+          key: [Day, Book]
+          partitionBy: Day
+        Arrivals:
+          columns: {Day: date, Slot: int, Version: long}
+          key: [Day, Slot]
+          partitionBy: Day
         Tally: {columns: {Day: date, Runs: long, Chain: long}, key: Day, partitionBy: Day}
       topics:
         files:
           csv: {path: "data/{Day}.csv"}
           channels: [{table: Trades, unload: scope}]
         tickets: {inline: {}, table: Trades}
+        rates: {inline: {}, table: Rates}
+        arrivals: {csv: {path: "landing/{Day}/*.csv"}, table: Arrivals}
+      watches:
+        landing: {topics: [arrivals], operation: LOAD, waitAfterLastChange: 1s}
       triggers:
+        rated:
+          sql: SELECT t.Day, t.Book, r.Version FROM Totals t JOIN Rates r ON t.Book = r.Book
+          into: Rated
         totals:
           sql: SELECT Day, Book, count(*) AS Trades, sum(Amount) AS Amount FROM Trades GROUP BY Day, Book
           into: Totals

@@ -11,9 +11,9 @@ enum SoakFault {
   KILL_TWO_AT_ONCE(2),
   KILL_AGAIN_WHILE_STARTING(2),
   KILL_UNTIL_TAKEN_OVER(1),
-  KILL_THE_BROKER(0),
-  STOP_THE_BROKER(0),
-  KILL_THE_BROKER_FOR_LONG(0),
+  KILL_A_BROKER(0),
+  STOP_A_BROKER(0),
+  KILL_TWO_BROKERS_FOR_LONG(0),
   FILL_THE_DISK(0),
   FILL_THE_DISK_AND_KILL(1),
   DAMAGE_THE_STORES(1),
@@ -34,7 +34,7 @@ enum SoakFault {
 
   /** Each round has a fault of the broker, of the disk, of stores and of snapshots, among kills. */
   static List<SoakFault> schedule(int minutes, int rounds, SplittableRandom random) {
-    List<SoakFault> ofBroker = List.of(KILL_THE_BROKER_FOR_LONG, KILL_THE_BROKER, STOP_THE_BROKER);
+    List<SoakFault> ofBroker = List.of(KILL_TWO_BROKERS_FOR_LONG, KILL_A_BROKER, STOP_A_BROKER);
     List<SoakFault> ofDisk = List.of(FILL_THE_DISK, FILL_THE_DISK_AND_KILL);
     List<SoakFault> quick = List.of(KILL, KILL, KILL_TWO_AT_ONCE, KILL_AGAIN_WHILE_STARTING);
     List<SoakFault> all = new ArrayList<>();

@@ -20,6 +20,8 @@ record SoakRun(int minutes, int rounds, long seed, Consumer<String> print) {
     try (var client = LoadlineClient.connect(SoakDataset.NAME, cluster.bootstrapServers())) {
       Writers writers = new Writers(referee, client, cluster.desk(), random.split());
       Readers readers = new Readers(referee, cluster.nodes(), writers.days(), random.split());
+      RateChanges rates = new RateChanges(referee, writers, cluster.nodes(), random.split());
+      Arrivals arrivals = new Arrivals(referee, cluster.desk(), random.split());
       Gauges gauges = new Gauges(referee, cluster);
       var traffic = new FaultInjector.Traffic(writers, readers);
       FaultInjector dealer = new FaultInjector(referee, cluster, volume, traffic, random.split());
@@ -29,6 +31,8 @@ record SoakRun(int minutes, int rounds, long seed, Consumer<String> print) {
       print.accept("\nSeed %s, for %s minutes:".formatted(seed, clock(since(start))));
       dealer.report().forEach(print);
       writers.stop();
+      print.accept(rates.stop());
+      print.accept(arrivals.stop(cluster.spared()));
       List<String> figures = gauges.report();
       audit(cluster, referee, traffic);
       print.accept("");
@@ -67,6 +71,8 @@ record SoakRun(int minutes, int rounds, long seed, Consumer<String> print) {
     print.accept(
         "%,d commands have one outcome each; the %,d acknowledged ones were applied once"
             .formatted(audit.commands(), acknowledged.size()));
+    print.accept(
+        new FeedAudit().check(cluster.bootstrapServers(), traffic.writers().days(), referee));
     print.accept("loadline verify: " + cluster.verify().strip().lines().toList().getLast());
   }
 

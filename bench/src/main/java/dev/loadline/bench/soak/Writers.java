@@ -41,7 +41,9 @@ final class Writers {
           referee.repeat(
               "The writer of " + day.date(),
               () -> {
-                run(orders.next(), day);
+                if (run(orders.next())) {
+                  day.acknowledge();
+                }
                 return pace;
               }));
     }
@@ -73,14 +75,15 @@ final class Writers {
     }
   }
 
-  private void run(Orders.Order order, Day day) throws Exception {
+  /** Returns, once it has the outcome, whether that was to apply the command. */
+  boolean run(Orders.Order order) throws Exception {
     String id = order.command().id().orElseThrow();
     AtomicInteger sends = new AtomicInteger();
     referee.await("the outcome of " + id, () -> send(order, sends.incrementAndGet()));
     if (order.answer() == Orders.Answer.APPLIED) {
       acknowledged.add(id);
-      day.acknowledge();
     }
+    return order.answer() == Orders.Answer.APPLIED;
   }
 
   private boolean send(Orders.Order order, int sends) {

@@ -8,14 +8,14 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class OutcomeAuditTest {
-  private static final Answer FIRST = new Answer(0, "a", true);
-  private static final Answer DUPLICATE = new Answer(1, "a", false);
+  private static final Answer FIRST = new Answer(0, 0, "a", true);
+  private static final Answer DUPLICATE = new Answer(1, 0, "a", false);
 
   @Test
   void aResentCommandIsAnsweredAgainButAppliedOnce() {
     new OutcomeAudit(2, List.of(FIRST, DUPLICATE)).check(Set.of("a"));
 
-    assertRefused("The command a was applied twice.", FIRST, new Answer(1, "a", true));
+    assertRefused("The command a was applied twice.", FIRST, new Answer(1, 0, "a", true));
   }
 
   @Test
@@ -27,11 +27,11 @@ class OutcomeAuditTest {
   @Test
   void justTheAcknowledgedCommandsWereApplied() {
     assertRefused(
-        "The command a was acknowledged, and is lost.", new Answer(0, "a", false), DUPLICATE);
+        "The command a was acknowledged, and is lost.", new Answer(0, 0, "a", false), DUPLICATE);
     assertRefused(
         "The command b was applied, and its sender was not told so.",
         FIRST,
-        new Answer(1, "b", true));
+        new Answer(1, 0, "b", true));
   }
 
   private static void assertRefused(String message, Answer... answers) {

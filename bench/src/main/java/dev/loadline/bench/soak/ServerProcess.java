@@ -2,62 +2,52 @@ package dev.loadline.bench.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.loadline.app.internal.protocol.BearerToken;
-import dev.loadline.app.internal.protocol.SecretFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code loadline run} that is ended and started again, on one port and with one log. */
-final class Server {
-
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+/** A process that is ended and started again, with one data folder and one log. */
+abstract class ServerProcess {
 
   private final String name;
   private final ProcessBuilder run;
   private final Path dataDir;
-  private final URI url;
-  private final BearerToken token;
   private final Path log;
   private volatile @Nullable Process process;
   private volatile boolean hasBeenReady;
   private boolean retired;
   private long launchedAtByte;
 
-  /** Adds the data folder and the port to the program's arguments. */
-  Server(String name, ProcessBuilder run, Path dataDir, int port, Path log) {
+  ServerProcess(String name, ProcessBuilder run, Path dataDir, Path log) {
     this.name = name;
     this.run = run;
     this.dataDir = dataDir;
     this.log = log;
-    token = SecretFile.tokenIn(dataDir);
-    url = URI.create("http://127.0.0.1:" + port);
-    run.command().addAll(List.of("--data-dir=" + dataDir, "--http-port=" + port));
     run.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
   }
 
-  Path dataDir() {
-    return dataDir;
+  static void startAll(List<? extends ServerProcess> servers, Referee referee) throws Exception {
+    for (ServerProcess server : servers) {
+      server.launch();
+    }
+    for (ServerProcess server : servers) {
+      server.awaitReady(referee);
+    }
   }
 
-  URI url() {
-    return url;
+  abstract boolean isReady() throws InterruptedException;
+
+  /** What it ends with after a SIGTERM. */
+  abstract int statusOfStop();
+
+  Path dataDir() {
+    return dataDir;
   }
 
   long pid() {
@@ -83,7 +73,8 @@ final class Server {
     requireRunning();
     ending.destroy();
     referee.await(name + " to stop", this::hasEnded);
-    Violation.require(ending.exitValue() == 0, "The stop of %s failed. %s", name, lastWords());
+    Violation.require(
+        ending.exitValue() == statusOfStop(), "The stop of %s failed. %s", name, lastWords());
     forget();
   }
 
@@ -115,36 +106,9 @@ final class Server {
         name + " to be ready",
         () -> {
           requireRunning();
-          return health().filter(answer -> answer.statusCode() == 200).isPresent();
+          return isReady();
         });
     hasBeenReady = true;
-  }
-
-  /** Empty while it does not answer. */
-  Optional<HttpResponse<String>> health() throws InterruptedException {
-    return call(request("/health/ready"));
-  }
-
-  String metrics() throws InterruptedException {
-    return call(request("/metrics"))
-        .orElseThrow(() -> new Violation("No metrics came from " + name + ". " + lastWords()))
-        .body();
-  }
-
-  /** Empty if it is away, says that it cannot serve now, or breaks off. */
-  Optional<JsonNode> ask(String target, String body) throws InterruptedException {
-    var request = request(target);
-    HttpResponse<String> answer =
-        call(request.POST(HttpRequest.BodyPublishers.ofString(body))).orElse(null);
-    if (answer == null || answer.statusCode() == 503) {
-      return Optional.empty();
-    }
-    Violation.require(answer.statusCode() == 200, "A read on %s got %s", name, answer.body());
-    try {
-      return Optional.of(JSON.readTree(answer.body()));
-    } catch (JsonProcessingException unfinished) {
-      return Optional.empty();
-    }
   }
 
   String log() {
@@ -176,23 +140,8 @@ final class Server {
     return last;
   }
 
-  private String lastWords() {
+  String lastWords() {
     String text = logSinceLaunch().strip();
     return "Its log ends:\n" + text.substring(Math.max(0, text.length() - 1500));
-  }
-
-  private HttpRequest.Builder request(String target) {
-    return HttpRequest.newBuilder(url.resolve(target))
-        .header("Authorization", token.authorization());
-  }
-
-  private static Optional<HttpResponse<String>> call(HttpRequest.Builder request)
-      throws InterruptedException {
-    request.timeout(Duration.ofMinutes(1));
-    try {
-      return Optional.of(HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()));
-    } catch (IOException away) {
-      return Optional.empty();
-    }
   }
 }
