@@ -159,6 +159,13 @@ SELECT Id FROM Trades WHERE Day = ANY('{2026-01-05,2026-02-01}'::date[])
 SELECT Id FROM Trades WHERE 'beta' = ANY(string_to_array(Note, ' '))
 SELECT sum(x), count(*) FROM unnest(ARRAY[1, NULL, 3]) x
 SELECT Id, x FROM Trades, unnest(ARRAY[Qty, Id]) AS u(x)
+SELECT sum(u), count(*) FROM (SELECT ARRAY[a, b, c] v FROM (VALUES (1, NULL::int, 3)) t(a, b, c)) s, unnest(v) z(u)
+WITH s(v) AS (SELECT ARRAY[Qty, Id, NULLIF(Id, 2)] FROM Trades) SELECT 2 = ANY(v), cardinality(v), v[2], array_to_string(v, ',') FROM s
+SELECT u FROM (SELECT v AS w FROM (VALUES (ARRAY[9007199254740993])) t(v)) s, unnest(s.w) z(u)
+SELECT v[2] FROM (SELECT CASE WHEN Id > 1 THEN ARRAY[NULLIF(Id, 2), Id] END AS v FROM Trades) s
+SELECT Qty ISNULL, Qty NOTNULL AS known FROM Trades
+SELECT Id FROM Trades WHERE Day = '2026-01-05 00:00:00' OR Day > '2026-01-06T00:00:00'
+SELECT 'nan'::float8 > 1, '-infinity'::float8 < 1, 'inf'::float8 > 1
 SELECT * FROM unnest(ARRAY['a', 'bc']) WITH ORDINALITY AS u(x, n)
 SELECT Id, unnest(string_to_array(Note, ' ')) FROM Trades
 SELECT (string_to_array(Note, ' '))[2], array_length(string_to_array(Note, ' '), 1), cardinality(ARRAY[Qty, 1]) FROM Trades

@@ -46,9 +46,15 @@ final class DialectExpressions extends SqlShuttle {
 
   private final DialectTokens tokens;
   private final DialectQueries queries = new DialectQueries();
+  private final ExactArrays arrays = new ExactArrays();
 
-  DialectExpressions(DialectTokens tokens) {
+  private DialectExpressions(DialectTokens tokens) {
     this.tokens = tokens;
+  }
+
+  static SqlNode rewrite(SqlNode statement, DialectTokens tokens) {
+    DialectExpressions rewriter = new DialectExpressions(tokens);
+    return rewriter.arrays.inSubqueries(requireNonNull(statement.accept(rewriter)));
   }
 
   @Override
@@ -94,7 +100,7 @@ final class DialectExpressions extends SqlShuttle {
         && name.toString().equals(DialectTokens.CAST_OPERAND);
   }
 
-  private static SqlNode postfix(SqlCall item) {
+  private SqlNode postfix(SqlCall item) {
     SqlNode value = item.operand(0);
     SqlNode inside = item.operand(1);
     SqlParserPos place = item.getParserPosition();
@@ -104,7 +110,7 @@ final class DialectExpressions extends SqlShuttle {
     }
     return isCallOf(DialectTokens.AT_TIME_ZONE, inside)
         ? DeclaredFunctions.call("TIMEZONE", place, ((SqlCall) inside).operand(0), value)
-        : withOperands(item, List.of(exact(value), inside));
+        : withOperands(item, List.of(arrays.takenApart(value), inside));
   }
 
   private static SqlNode array(SqlCall array) {
@@ -142,16 +148,8 @@ final class DialectExpressions extends SqlShuttle {
     return select;
   }
 
-  /** An array that is taken apart at once need not be a double[], with no nulls and 53 bits. */
-  private static SqlNode exact(SqlNode node) {
-    return node instanceof SqlCall array && array.getOperator().equals(DeclaredFunctions.ARRAY)
-        ? DeclaredFunctions.LIST.createCall(array.getParserPosition(), array.getOperandList())
-        : node;
-  }
-
-  private static SqlCall ofLists(SqlCall call) {
-    return withOperands(
-        call, call.getOperandList().stream().map(DialectExpressions::exact).toList());
+  private SqlCall ofLists(SqlCall call) {
+    return withOperands(call, call.getOperandList().stream().map(arrays::takenApart).toList());
   }
 
   /** An interval with both months and less moves a time in two steps. */
@@ -174,7 +172,7 @@ final class DialectExpressions extends SqlShuttle {
   }
 
   /** An array that is written out becomes a list, by which the store can select. */
-  private static SqlNode quantified(SqlCall call) {
+  private SqlNode quantified(SqlCall call) {
     if (!(call.operand(1) instanceof SqlNodeList list) || list.size() != 1) {
       return call;
     }
@@ -195,7 +193,7 @@ final class DialectExpressions extends SqlShuttle {
             "$ANY",
             place,
             call.operand(0),
-            exact(array),
+            arrays.takenApart(array),
             SqlLiteral.createCharString(tested.name(), place));
     return any ? test : SqlStdOperatorTable.NOT.createCall(place, test);
   }
@@ -225,7 +223,7 @@ final class DialectExpressions extends SqlShuttle {
     return DeclaredFunctions.call(name, place, operands.toArray(SqlNode[]::new));
   }
 
-  private static SqlNode function(SqlCall call) {
+  private SqlNode function(SqlCall call) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     SqlParserPos place = call.getParserPosition();
     int count = call.operandCount();

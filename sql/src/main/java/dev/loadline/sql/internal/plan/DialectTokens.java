@@ -350,8 +350,7 @@ final class DialectTokens extends TokenRewriter {
       parameter(true);
     } else if (word(0).matches("ISNULL|NOTNULL")
         && kind(1) != LPAREN
-        && (previous() == IDENTIFIER || previous() == RPAREN)
-        && !levels.getFirst().lacksFrom) {
+        && (previous() == IDENTIFIER || previous() == RPAREN)) {
       at++;
       add(
           token.image.length() == "ISNULL".length()

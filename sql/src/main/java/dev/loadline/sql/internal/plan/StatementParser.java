@@ -126,8 +126,7 @@ public final class StatementParser {
       DialectTokens tokens = new DialectTokens();
       SqlParser parser =
           SqlParser.create(text, CONFIG.withParserFactory(reader -> parser(reader, tokens)));
-      SqlNode node =
-          Objects.requireNonNull(rule.parse(parser).accept(new DialectExpressions(tokens)));
+      SqlNode node = DialectExpressions.rewrite(rule.parse(parser), tokens);
       node.accept(new UnsupportedSyntax());
       return node;
     } catch (SqlParseException e) {

@@ -42,8 +42,7 @@ public final class Casts {
     int scale = type.getScale();
     return switch (target.kind()) {
       case STRING -> value -> value instanceof String ? value : Times.text(value);
-      case DOUBLE ->
-          value -> value instanceof Number number ? number.doubleValue() : target.convert(value);
+      case DOUBLE -> Casts::real;
       case DECIMAL -> value -> widened(decimal(value, target), scale);
       case DATE, TIMESTAMP, INSTANT -> value -> time(value, target);
       case DOUBLE_ARRAY -> SqlArrays::vector;
@@ -111,7 +110,8 @@ public final class Casts {
               .toLocalDate();
       case TIMESTAMP, INSTANT -> cut(Times.inUtc(time(value, target)), type.getPrecision());
       case BOOLEAN -> value instanceof Number number ? number.doubleValue() != 0 : truth(value);
-      case DOUBLE, DOUBLE_ARRAY -> target.convert(value);
+      case DOUBLE -> value instanceof String ? real(value) : target.convert(value);
+      case DOUBLE_ARRAY -> target.convert(value);
     };
   }
 
@@ -138,6 +138,16 @@ public final class Casts {
       case "t", "y", "yes", "on", "1" -> true;
       case "f", "n", "no", "off", "0" -> false;
       default -> ColumnType.BOOLEAN.convert(value);
+    };
+  }
+
+  private static Object real(Object value) {
+    return switch (value instanceof String text ? text.toLowerCase(Locale.ROOT) : "") {
+      case "nan" -> Double.NaN;
+      case "inf", "infinity" -> Double.POSITIVE_INFINITY;
+      case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+      default ->
+          value instanceof Number number ? number.doubleValue() : ColumnType.DOUBLE.convert(value);
     };
   }
 
@@ -176,6 +186,11 @@ public final class Casts {
     }
     if (value instanceof String text
         && target.kind() == ColumnType.Kind.INSTANT
+        && WITHOUT_ZONE.matcher(text).matches()) {
+      return time(ColumnType.TIMESTAMP.convert(text), target);
+    }
+    if (value instanceof String text
+        && target.kind() == ColumnType.Kind.DATE
         && WITHOUT_ZONE.matcher(text).matches()) {
       return time(ColumnType.TIMESTAMP.convert(text), target);
     }
