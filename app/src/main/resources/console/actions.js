@@ -14,7 +14,7 @@ async function again({id, position}) {
   const command = await sentAt(position);
   if ((command.id ?? position) !== id) throw new Error(`The command stream no longer has that command at ${position}.`);
   OF_ONE_SENDING.forEach(field => delete command[field]);
-  return {...command, id: `retry-of-${position}`};
+  return {...command, id: `retry-of-${position}-${Date.now()}`};
 }
 
 export function runAgainButton(dataset, outcome) {

@@ -34,7 +34,8 @@ function watchItems(dataset, watches, failures) {
     }));
 }
 
-const faultItem = (state, what, why) => ({key: what + why, state, what, why});
+/** It has no page of its own, and its remedy comes last. */
+const faultItem = (state, what, why) => ({key: what + why, state, what, why, isWhole: true});
 
 /** Each of the answers may be an error, and then nobody is told that all is well. */
 export function attentionCard(dataset, answers) {
@@ -57,7 +58,7 @@ export function attentionCard(dataset, answers) {
       ['State', item => badge(item.state)],
       ['What', item => item.what, 'wrap'],
       ['Since (UTC)', item => time(item.since)],
-      ['Why', item => shortened(item.why), 'wrap'],
+      ['Why', item => item.isWhole ? item.why : shortened(item.why), 'wrap'],
       ['', item => h('span', {class: 'actions'}, item.actions), 'number'],
     ], items, {keyOf: item => item.key}),
     items.length === 0 && isAllKnown && h('p', {class: 'calm'}, `Nothing. Failures were checked back to ${time(since)} UTC.`),

@@ -29,6 +29,7 @@ function open({title, explanation}) {
   const dialog = h('dialog', {'aria-label': title, close: () => dialog.remove()},
     h('h2', {}, title, button('Close', close)), note(explanation), body);
   document.body.append(dialog);
+  addEventListener('hashchange', close, {once: true});
   dialog.showModal();
   return {close, fill: (...content) => body.replaceChildren(h('div', {}, content))};
 }

@@ -21,5 +21,7 @@ export function errorsCard(outcome, first, isWhole) {
     ].filter(Boolean), shown),
     errors.length > PAGE_ERRORS && pager(span(first, shown.length, errors.length),
       first > 0 && at(Math.max(0, first - PAGE_ERRORS)), first + PAGE_ERRORS < errors.length && at(first + PAGE_ERRORS)),
+    outcome.status === 'FAILED' && errors.length >= PAGE_ERRORS
+      && note('A failed load keeps only its first bad rows. A dry run that allows them all lists them all.'),
     omitted?.errors > 0 && note(`${counted(omitted.errors, 'more error')} not listed. Of a command whose id was sent again, the node gives only the first.`));
 }

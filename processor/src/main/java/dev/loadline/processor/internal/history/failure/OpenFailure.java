@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A failed command, and which of its topics no later command has made good. */
 final class OpenFailure {
-  /** With a position after it, the id of a command that runs the one at that position again. */
+  /**
+   * With a position after it, and perhaps a dash and more, the id of a command that runs the one at
+   * that position again.
+   */
   private static final String RETRY_PREFIX = "retry-of-";
 
   /** Somebody wanted these or saw them at once, or a status shows them for as long as they hold. */
@@ -82,7 +85,8 @@ final class OpenFailure {
   }
 
   private boolean isSentAgainAs(Outcome later) {
-    return later.id().equals(outcome.id()) || later.id().equals(RETRY_PREFIX + outcome.position());
+    String retry = RETRY_PREFIX + outcome.position();
+    return later.id().equals(outcome.id()) || (later.id() + "-").startsWith(retry + "-");
   }
 
   /** Only the same command can bring the rows that a command carried. */
