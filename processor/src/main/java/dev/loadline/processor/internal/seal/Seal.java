@@ -13,6 +13,7 @@ import dev.loadline.store.internal.type.BadValueException;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +110,10 @@ public record Seal(String column, String value, Origin origin) {
     try {
       return Optional.of(type.convert(value));
     } catch (BadValueException ofAnotherType) {
-      return Optional.empty();
+      // Of all widenings, only this one cannot read the narrower type's text.
+      return type.equals(ColumnType.TIMESTAMP)
+          ? valueAs(ColumnType.DATE).map(day -> ((LocalDate) day).atStartOfDay())
+          : Optional.empty();
     }
   }
 

@@ -21,15 +21,21 @@ import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Dataset;
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.fixture.OnSnapshottedNode;
 import dev.loadline.processor.internal.read.Reading;
+import dev.loadline.processor.source.Source;
+import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SealTest extends OnSnapshottedNode {
@@ -60,6 +66,34 @@ class SealTest extends OnSnapshottedNode {
                   "Day=2026-01-05 was sealed at 2026-01-01T00:02:00Z by ana (month-end), and this command would change its rows of Trades. Nothing was changed. To allow that, first run: loadline unseal --scope Day=2026-01-05"));
     }
     assertThat(node.rows("Trades")).containsExactly(trade(MON, "a"), trade(TUE, "a"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"date|timestamp|2026-01-05", "int|long|5", "long|decimal(22,2)|5"})
+  void aSealHoldsWhenItsColumnWidens(String narrow, String wide, String value) {
+    Function<String, Dataset> dataset =
+        type ->
+            Dataset.named("risk")
+                .addTable(
+                    Table.named("T")
+                        .column("K", ColumnType.parse(type))
+                        .key("K")
+                        .partitionBy("K")
+                        .build())
+                .addTopic(Topic.named("t", Source.inline()).into("T").build())
+                .build();
+    try (TestLoader loader = TestLoader.of(dataset.apply(narrow))) {
+      loader.run(Command.load("t").rows(Row.of("K", value)).build());
+      loader.run(Command.seal().scope("K", value).build());
+
+      loader.restart(dataset.apply(wide));
+
+      assertThat(loader.run(Command.unload("t").all(true).build()).errors())
+          .extracting(LoadError::code)
+          .containsExactly(ErrorCode.SEALED);
+    }
   }
 
   @Test
