@@ -200,7 +200,7 @@ class CsvDialectsTest extends OnOneTable {
 
     assertThat(load(text).rejects())
         .containsExactly(
-            "t.csv:4: It looks like a row of totals, so set totalsRow to skip or load.");
+            "t.csv:4: It looks like a row of totals, or a note under one, so set totalsRow to skip or load.");
     source.totalsRow(TotalsRow.SKIP);
     Loaded skipped = load(text);
     assertThat(skipped.rows()).containsExactly("Total|1.0", "a|2.0");
@@ -217,8 +217,8 @@ class CsvDialectsTest extends OnOneTable {
 
     assertThat(load(text).rejects())
         .containsExactly(
-            "t.csv:4: It looks like a row of totals, so set totalsRow to skip or load.",
-            "t.csv:5: It looks like a row of totals, so set totalsRow to skip or load.");
+            "t.csv:4: It looks like a row of totals, or a note under one, so set totalsRow to skip or load.",
+            "t.csv:5: It looks like a row of totals, or a note under one, so set totalsRow to skip or load.");
     source.totalsRow(TotalsRow.SKIP);
     assertThat(rows(text)).containsExactly("a|FX");
   }

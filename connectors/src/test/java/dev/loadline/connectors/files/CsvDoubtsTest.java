@@ -38,6 +38,18 @@ class CsvDoubtsTest extends OnOneTable {
   }
 
   @Test
+  void aNoteUnderTheTotalsDoesNotMakeThemData() {
+    String text = "TradeId,Pv\na,1\nTotal,1\n\nSource: our books,\n";
+    maxRejects = 2;
+
+    assertThat(load(text).rejects()).hasSize(2);
+    maxRejects = 0;
+    assertThat(rows(text + "b,2\n")).hasSize(4);
+    source.totalsRow(TotalsRow.SKIP);
+    assertThat(rows(text)).hasSize(1);
+  }
+
+  @Test
   void columnsWithoutAHeaderGoByNumber() {
     columns = "column2 string, column1 int";
     source.header(false);

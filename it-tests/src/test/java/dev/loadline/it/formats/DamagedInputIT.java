@@ -37,6 +37,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -205,18 +206,18 @@ class DamagedInputIT {
 
   @Test
   void aChangeEventOfDebeziumsGivesARowOrAFault() {
-    DebeziumEnvelope envelope = new DebeziumEnvelope();
+    DebeziumEnvelope envelope = new DebeziumEnvelope(fields -> Set.of("Id"));
     Damage.to(
             """
             {"schema":{"type":"struct","fields":[{"field":"after","type":"struct","fields":[
             {"field":"Day","type":"int32","name":"io.debezium.time.Date"},
             {"field":"Moment","type":"int64","name":"io.debezium.time.MicroTimestamp"},
             {"field":"Amount","type":"bytes","name":"org.apache.kafka.connect.data.Decimal",
-            "parameters":{"scale":"2"}}]}]},"payload":{"op":"u","before":null,
+            "parameters":{"scale":"2"}}]}]},"payload":{"op":"u","before":{"Id":2},
             "after":{"Day":20458,"Id":1,"Moment":1767634200000001,"Amount":"BOI="}}}""")
         .isReadOrRefused(
             bytes -> {
-              String fault = envelope.unwrap(JsonMessage.of(0, null, bytes)).fault();
+              String fault = envelope.unwrap(JsonMessage.of(0, null, bytes)).getLast().fault();
               if (fault != null) {
                 throw new LoadException(ErrorCode.BAD_ROW, fault);
               }

@@ -15,6 +15,7 @@ import dev.loadline.store.internal.value.Names;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -87,6 +88,7 @@ final class Cli {
             .registerConverter(URI.class, converter(NodeUrl::parse))
             .registerConverter(Duration.class, converter(WaitSyntax::parse))
             .registerConverter(StreamPosition.class, converter(StreamPosition::parse))
+            .registerConverter(Charset.class, converter(EncodingOption::parse))
             .registerConverter(Port.class, converter(Port::parse));
     CommandSpec spec = parser.getCommandSpec();
     spec.usageMessage()

@@ -8,20 +8,20 @@ import picocli.CommandLine.Option;
 /** The encoding of the files that a verb reads by itself. */
 class EncodingOption {
 
-  @Nullable Charset charset;
-
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
       description =
           "The encoding of CSV and JSON files without a byte-order mark, such as windows-1252.")
-  void setCharset(String name) {
+  @Nullable Charset charset;
+
+  static Charset parse(String name) {
     try {
-      charset = Charset.forName(name);
+      return Charset.forName(name);
     } catch (IllegalArgumentException unknown) {
-      throw new UsageException(
-          "--encoding must be a character set, such as UTF-8 or windows-1252, but is %s."
-              .formatted(Names.quote(name)));
+      throw new IllegalArgumentException(
+          "%s is no character set, such as UTF-8 or windows-1252.".formatted(Names.quote(name)),
+          unknown);
     }
   }
 }

@@ -104,7 +104,13 @@ final class InitVerb implements Verb {
             name + " is a folder. Name its files, as in: loadline init " + sample.resolve("*.csv"));
       }
       if (!Files.exists(sample)) {
-        throw new UsageException("There is no file " + name + ".");
+        throw new UsageException(
+            "There is no file "
+                + name
+                + "."
+                + (sample.startsWith("s3:")
+                    ? " Download a sample, and put the bucket in the path that init writes."
+                    : ""));
       }
       if (isTheDatasetFile(sample)) {
         throw new UsageException(name + " is the dataset file to be written. Leave it out.");

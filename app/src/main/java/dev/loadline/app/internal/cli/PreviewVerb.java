@@ -32,7 +32,8 @@ final class PreviewVerb implements Verb {
   @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "Reads this file, wherever it is, in place of the topic's own. Repeatable.")
+      description =
+          "Reads this file, from any local folder, in place of the topic's own. Repeatable.")
   List<Path> files = new ArrayList<>();
 
   @Option(names = "--limit", paramLabel = "N", description = "Stops after N rows. Default: all")
@@ -133,7 +134,8 @@ final class PreviewVerb implements Verb {
     }
     for (Path file : files) {
       if (!Files.exists(file) || Files.isDirectory(file)) {
-        throw new UsageException("--file: there is no file " + Names.quote(file.toString()) + ".");
+        throw new UsageException(
+            "--file: there is no local file " + Names.quote(file.toString()) + ".");
       }
     }
     FileSource source = encoding.charset == null ? own : own.withEncoding(encoding.charset);

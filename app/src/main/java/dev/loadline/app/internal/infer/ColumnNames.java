@@ -21,7 +21,7 @@ final class ColumnNames {
     /** They are written with digits, and say where or which, not how much. */
     CODE(
         "zip zipcode postcode postal plz fips phone tel telephone mobile fax ssn version release icd"),
-    POSITION("year quarter month week day date time hour line row period index"),
+    POSITION("year quarter month week day date time timestamp datetime hour line row period index"),
     /** They may have fractions, though the sample has none. */
     AMOUNT(
         "amount amt price cost value total rate pv notional balance weight revenue fee tax salary score percent pct ratio"),

@@ -92,7 +92,7 @@ public final class FileFamily {
     if (table.origin().isPresent()) {
       questions.add(
           name
-              + " has no columns that tell its rows apart, so its key has each row's file and number. All rows are kept, and a file that is loaded again overwrites its own. So give each delivery a name of its own, or name a key with --key.");
+              + " has no columns that tell its rows apart, so its key has each row's file and number. All rows are kept, and a file that is loaded again overwrites its own, but keeps those past its new end. So give each delivery a name of its own and correct it with replace, or name a key with --key.");
     }
     table.columns().stream()
         .filter(column -> column.verdict().needsAnswer())

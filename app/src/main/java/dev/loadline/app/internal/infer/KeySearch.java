@@ -16,9 +16,11 @@ final class KeySearch {
   private static final int MOST_COMBINED = 4;
   private static final int MOST_CANDIDATES = 24;
 
-  /** What a column is to a key. Only the first three can be part of one. */
+  /** What a column is to a key. Only the first four can be part of one. */
   enum Role {
     ID,
+    /** A time that its name calls a date, a month or the like. */
+    PERIOD,
     TIME,
     NAME,
     MEASURE,
@@ -79,7 +81,9 @@ final class KeySearch {
         places(
             smallest(
                 hasMeasure
-                    ? leading.stream().filter(all::contains).toList()
+                    ? all.stream()
+                        .filter(column -> column.role == Role.PERIOD || leading.contains(column))
+                        .toList()
                     : all.stream().limit(1).toList(),
                 all)));
   }

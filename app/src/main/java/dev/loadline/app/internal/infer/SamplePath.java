@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param template has {@link #SLOT} in place of the date, in each of its spellings, and a
  *     placeholder for each of Hive's folders
- * @param folderValues what folders such as {@code city=Paris} say. A value is empty where Hive has
- *     none
+ * @param folderValues what folders such as {@code city=Paris} say, and a month. A value is empty
+ *     where Hive has none
  */
 record SamplePath(
     SampleFile sample,
@@ -41,6 +42,9 @@ record SamplePath(
   private static final int MOST_STEPS_UP = 2;
   private static final Pattern HIVE_FOLDER =
       Pattern.compile("(?<![^/])([\\p{L}_][\\p{L}\\p{N}_]*)=([^/]+)(?=/)");
+  private static final String MONTH_COLUMN = "AsOfMonth";
+  private static final Pattern MONTH =
+      Pattern.compile("(?<!\\d)20[0-4]\\d[-_]?(0[1-9]|1[0-2])(?![-_.]?\\d)");
   private static final Pattern DATE =
       Pattern.compile(
           "(?<!\\d)(?:((?:19|20)\\d\\d)([-_./]?)(\\d\\d)\\2(\\d\\d)|(\\d\\d)([-_.]?)(\\d\\d)\\6((?:19|20)\\d\\d))(?!\\d)");
@@ -175,14 +179,16 @@ record SamplePath(
                           : HiveValues.decode(hive.group(2)));
                   return "$1={$1}";
                 });
-    // The writers of such folders number their files.
-    return new SamplePath(
-        sample,
-        values.isEmpty()
-            ? template
-            : template.replaceFirst("/(part|data|\\d)[^/]*?((\\.[a-z]+)+)$", "/*$2"),
-        null,
-        values);
+    if (!values.isEmpty()) {
+      // The writers of such folders number their files.
+      template = template.replaceFirst("/(part|data|\\d)[^/]*?((\\.[a-z]+)+)$", "/*$2");
+    }
+    Matcher month = MONTH.matcher(template);
+    if (datesIn(template).isEmpty() && month.find()) {
+      values.put(MONTH_COLUMN, month.group());
+      template = template.replace(month.group(), "{" + MONTH_COLUMN + "}");
+    }
+    return new SamplePath(sample, template, null, values);
   }
 
   /** A pattern has no escapes, so each character that it reserves is matched by a wildcard. */

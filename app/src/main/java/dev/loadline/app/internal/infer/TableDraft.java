@@ -116,12 +116,16 @@ final class TableDraft {
                 : Role.of(survey.columns().get(place), at(place).verdict.type(), place == firstOwn);
         if (survey.isSometimesEmpty(place)) {
           candidates.add(new Candidate(place, role == Role.MEASURE ? role : Role.OTHER));
-        } else if (survey.isFromFolders(place) || (role == Role.TIME && place == firstOwn)) {
+        } else if (survey.isFromFolders(place)
+            || (role == Role.TIME && place == firstOwn)
+            || (namesAPosition(place) && survey.isConstantInEachFile(place))) {
           // What a delivery is of, and the time that leads a row, may be all that sets the next one
           // apart.
           key.add(place);
         } else {
-          candidates.add(new Candidate(place, role));
+          candidates.add(
+              new Candidate(
+                  place, role == Role.TIME && namesAPosition(place) ? Role.PERIOD : role));
         }
       }
     }
@@ -139,6 +143,12 @@ final class TableDraft {
               add(file + 1, "SourceRow", ColumnType.LONG, ""));
       key.addAll(List.of(file, file + 1));
     }
+  }
+
+  private boolean namesAPosition(int place) {
+    return ColumnNames.meaningOf(at(place).field) == ColumnNames.Meaning.POSITION
+        && !Set.of(ColumnType.Kind.DECIMAL, ColumnType.Kind.DOUBLE, ColumnType.Kind.DOUBLE_ARRAY)
+            .contains(at(place).verdict.type().kind());
   }
 
   /** As numbers, 001001 and 1001 would be one key. */
@@ -178,7 +188,7 @@ final class TableDraft {
               verdict.type().equals(ColumnType.DATE) || verdict.type().equals(ColumnType.LONG)
                   ? verdict.type()
                   : ColumnType.STRING,
-              "from the folders' names",
+              "from the file's path",
               false);
     }
     return new Column(name, own.field(), verdict, survey.isSometimesAbsent(place));

@@ -78,8 +78,7 @@ class InitTest extends InShell {
     assertThat(run("init", file).err())
         .contains("t.csv:2: The line has bytes that are not valid UTF-8. Set encoding (--encoding");
     assertThat(run("init", file, "--encoding", "klingon").err())
-        .contains(
-            "--encoding must be a character set, such as UTF-8 or windows-1252, but is \"klingon\".");
+        .contains("'--encoding': \"klingon\" is no character set, such as UTF-8 or windows-1252.");
     assertThat(run("init", file, "--encoding", "cp1251").status()).isEqualTo(ExitStatus.DONE);
 
     assertThat(yaml()).contains("encoding: windows-1251");
@@ -119,6 +118,10 @@ class InitTest extends InShell {
           price,day,city 1.5,2026-01-05,Rome 2.5,2026-01-05,Oslo 3.5,2026-01-06,Rome | day,city
           id,name 1.5,a 1.50,b                        | id
           date,shop,amount 2026-01-05,N,3.50 2026-01-05,S,2.80 | date,shop
+          shop,amount,date A,1,05/01/2026 B,2,05/01/2026 | date,shop
+          shop,sales,timestamp A,1,2026-01-05T10:00:00 B,2,2026-01-05T10:00:00 | timestamp,shop
+          shop,amount,date A,1,2026-01-05 B,2,2026-01-06 | shop,date
+          order_id,line,qty a,1,5 b,1,6               | line,order_id
           shop,item,qty,note N,tea,1,x S,jam,2,y      | shop,item
           shop,qty,note N,1,x N,2,y                   | SourceFile,SourceRow
           at,sensor_id,v 2026-01-05T10:00:00Z,a,1.5 2026-01-05T11:00:00Z,b,2.5 | at,sensor_id
@@ -181,6 +184,16 @@ class InitTest extends InShell {
 
     write("t.csv", "id;day;due;price\n3;02/03/2026;04/03/2026;1,225\n");
     assertThat(rows("t")).endsWith("3,2026-03-02,2026-03-04,1.2250");
+  }
+
+  @Test
+  void aMonthInThePathIsInTheKey() throws IOException {
+    init(write("sales_2026-01.csv", "shop,qty\nA,1\nB,2\n"));
+
+    write("sales_2026-02.csv", "shop,qty\nA,3\n");
+    assertThat(table().key()).containsExactly("AsOfMonth", "shop");
+    assertThat(rows("sales"))
+        .containsExactly("AsOfMonth,shop,qty", "2026-01,A,1", "2026-01,B,2", "2026-02,A,3");
   }
 
   @Test

@@ -143,7 +143,7 @@ class PreviewTest extends InShell {
           both                    | feeds the tables Sales, Items. Choose one with --table.
           sales --table Items     | Topic sales feeds no table "Items".
           typed                   | Topic typed is inline
-          sales --file absent.csv | --file: there is no file "absent.csv".
+          sales --file absent.csv | --file: there is no local file "absent.csv".
           sales --scope Day=soon  | In the scope, Day "soon" is not a date
           sales --limit -1        | --limit is a number of rows
           """)

@@ -70,7 +70,7 @@ final class PieceScan {
     if (row.isBlank(rules.fields() == 1)) {
       return;
     }
-    if (rules.mayBeFooter(row)) {
+    if (rules.mayBeFooter(row) || rules.isNoteUnder(footer, row)) {
       footer.add(new Held(row.copyTo(new ByteSink(64)), rows.line(), rows.written()));
       release(TotalsLabel.LONGEST_FOOTER);
     } else {

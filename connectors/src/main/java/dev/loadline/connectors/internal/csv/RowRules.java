@@ -2,6 +2,7 @@ package dev.loadline.connectors.internal.csv;
 
 import dev.loadline.connectors.internal.files.MalformedFileException;
 import dev.loadline.processor.command.ErrorCode;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,13 @@ record RowRules(CsvOptions options, HeaderRow header, int fields, int cellsInARo
   boolean mayBeFooter(CsvCells row) {
     return isRule(row)
         || (options.totalsRow() != TotalsPolicy.LOAD && fields > 1 && row.startsLikeTotals());
+  }
+
+  /** Whether it is like "Source: our books" under a row of totals. */
+  boolean isNoteUnder(Deque<PieceScan.Held> footer, CsvCells row) {
+    return !footer.isEmpty()
+        && row.used() == 1
+        && footer.stream().anyMatch(held -> !isRule(held.cells()));
   }
 
   /** Among the rows of one column, dashes could as well be a value. */

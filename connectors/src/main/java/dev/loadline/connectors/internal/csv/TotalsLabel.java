@@ -10,7 +10,7 @@ public final class TotalsLabel {
 
   /** Why such a row is a bad one. */
   public static final String FAULT =
-      "it looks like a row of totals, so set totalsRow to skip or load";
+      "it looks like a row of totals, or a note under one, so set totalsRow to skip or load";
 
   /** So many of a table's last rows can be totals. */
   public static final int LONGEST_FOOTER = 10;

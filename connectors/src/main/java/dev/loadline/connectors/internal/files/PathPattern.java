@@ -94,7 +94,7 @@ public final class PathPattern {
 
   /** Whether the text starts as a URL of any kind does. */
   public static boolean hasScheme(String text) {
-    return text.matches("(?s)[A-Za-z][A-Za-z0-9+]+://.*");
+    return text.matches("(?s)([A-Za-z][A-Za-z0-9+]+://|s3:).*");
   }
 
   public boolean isUrl() {

@@ -2,11 +2,16 @@ package dev.loadline.connectors.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.processor.internal.ingest.split.HeaderFit;
+import dev.loadline.processor.source.Fetch;
 import dev.loadline.store.internal.bytes.ByteSink;
 import dev.loadline.store.internal.value.Names;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Takes the row out of a change event in Debezium's JSON, with or without the schema around it. For
@@ -17,32 +22,50 @@ public final class DebeziumEnvelope {
   /** What Debezium writes for a large value that an update has left alone. */
   private static final byte[] UNAVAILABLE = "\"__debezium_unavailable_value\"".getBytes(UTF_8);
 
+  private static final Set<String> UPSERTS = Set.of("\"c\"", "\"r\"", "\"u\"");
+
   /** Where a member's name begins in the text, and where its value lies. */
   private record Span(int name, int from, int to) {}
 
   private DebeziumSchema schema = DebeziumSchema.NONE;
 
-  /** Of a record's value, or of a tombstone's key. */
-  public JsonMessage unwrap(JsonMessage message) {
+  private final Function<List<String>, Set<String>> keyInputsOf;
+  private List<String> lastFields = List.of();
+  private Set<String> keyInputs = Set.of();
+
+  /** The function says which of a row's fields make its key in the tables. */
+  public DebeziumEnvelope(Function<List<String>, Set<String>> keyInputsOf) {
+    this.keyInputsOf = keyInputsOf;
+  }
+
+  public static DebeziumEnvelope of(Fetch fetch) {
+    return new DebeziumEnvelope(fields -> ((HeaderFit.Judge) fetch).fitOf(fields).keyInputs());
+  }
+
+  /** Of a record's value, or of a tombstone's key. An update of the key gives a delete first. */
+  public List<JsonMessage> unwrap(JsonMessage message) {
     if (!message.isJson()) {
-      return message;
+      return List.of(message);
     }
     JsonScanner scanner = JsonScanner.over(message.text());
     try {
       if (scanner.peek() == '{') {
         Map<String, Span> members = members(scanner, scanner.at);
         scanner.peek();
-        return scanner.at == message.text().length ? unwrap(message, scanner, members) : message;
+        return scanner.at == message.text().length
+            ? unwrap(message, scanner, members)
+            : List.of(message);
       }
     } catch (JsonScanner.NotJson | JsonLimits.Passed e) {
       // Its reader meets the same, and has the words for it.
     } catch (IllegalArgumentException e) {
-      return message.faulty(String.valueOf(e.getMessage()));
+      return List.of(message.faulty(String.valueOf(e.getMessage())));
     }
-    return message;
+    return List.of(message);
   }
 
-  private JsonMessage unwrap(JsonMessage message, JsonScanner scanner, Map<String, Span> outer) {
+  private List<JsonMessage> unwrap(
+      JsonMessage message, JsonScanner scanner, Map<String, Span> outer) {
     Span described = outer.get("schema");
     Span payload = outer.size() == 2 && described != null ? outer.get("payload") : null;
     Map<String, Span> members = outer;
@@ -53,23 +76,56 @@ public final class DebeziumEnvelope {
       types = schema;
     }
     if (message.kind() == JsonMessage.Kind.DELETE) {
-      return row(message, scanner, members, types, JsonMessage.Kind.DELETE);
+      return List.of(row(message, scanner, members, types, JsonMessage.Kind.DELETE));
     }
     Span op = members.get("op");
     if (op == null) {
-      return message.faulty("it has no op, so it is no change event of Debezium's");
+      throw new IllegalArgumentException("it has no op, so it is no change event of Debezium's");
     }
     String code = new String(scanner.bytes, op.from, op.to - op.from, UTF_8);
-    return switch (code) {
-      case "\"c\"", "\"r\"", "\"u\"" ->
-          row(message, scanner, object(scanner, members, "after"), types, JsonMessage.Kind.UPSERT);
-      case "\"d\"" ->
-          row(message, scanner, object(scanner, members, "before"), types, JsonMessage.Kind.DELETE);
-      default ->
-          message.faulty(
-              "its op is %s, and only c, r, u and d change a row"
-                  .formatted(Names.printable(Names.shortened(code))));
-    };
+    if (code.equals("\"d\"")) {
+      return List.of(
+          row(
+              message,
+              scanner,
+              object(scanner, members, "before"),
+              types,
+              JsonMessage.Kind.DELETE));
+    }
+    if (!UPSERTS.contains(code)) {
+      throw new IllegalArgumentException(
+          "its op is %s, and only c, r, u and d change a row"
+              .formatted(Names.printable(Names.shortened(code))));
+    }
+    Map<String, Span> after = object(scanner, members, "after");
+    JsonMessage upsert = row(message, scanner, after, types, JsonMessage.Kind.UPSERT);
+    Span old = members.get("before");
+    if (old != null && scanner.bytes[old.from] == '{') {
+      Map<String, Span> before = members(scanner, old.from);
+      if (changesKey(scanner.bytes, before, after)) {
+        return List.of(row(message, scanner, before, types, JsonMessage.Kind.DELETE), upsert);
+      }
+    }
+    return List.of(upsert);
+  }
+
+  /** A database may leave the old values out, or give nulls for them, and then nothing is known. */
+  private boolean changesKey(byte[] text, Map<String, Span> before, Map<String, Span> after) {
+    List<String> fields = List.copyOf(after.keySet());
+    if (!fields.equals(lastFields)) {
+      keyInputs = keyInputsOf.apply(fields);
+      lastFields = fields;
+    }
+    boolean differs = false;
+    for (String field : keyInputs) {
+      Span was = before.get(field);
+      Span is = after.get(field);
+      if (was == null || is == null || text[was.from] == 'n') {
+        return false;
+      }
+      differs |= !Arrays.equals(text, was.from, was.to, text, is.from, is.to);
+    }
+    return differs;
   }
 
   private static JsonMessage row(

@@ -57,7 +57,7 @@ public record KafkaRows(
                         "The Kafka topic %s does not exist. Nothing was loaded. Create it, or correct its name."
                             .formatted(logName)));
     LogFetch offsets = LogFetch.of(fetch);
-    DebeziumEnvelope envelope = new DebeziumEnvelope();
+    DebeziumEnvelope envelope = DebeziumEnvelope.of(fetch);
     SortedMap<Integer, List<JsonMessage>> partitions = new TreeMap<>();
     StreamToken next =
         connected()
@@ -72,7 +72,7 @@ public record KafkaRows(
                       JsonMessage.of(record.offset(), record.key(), record.value());
                   partitions
                       .computeIfAbsent(record.partition(), first -> new ArrayList<>())
-                      .add(debezium ? envelope.unwrap(message) : message);
+                      .addAll(debezium ? envelope.unwrap(message) : List.of(message));
                 });
     for (var each = partitions.pollFirstEntry(); each != null; each = partitions.pollFirstEntry()) {
       new MessageReader(fetch, nameOf(each.getKey()), format, absentAsNull).read(each.getValue());

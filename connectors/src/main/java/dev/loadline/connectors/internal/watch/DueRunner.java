@@ -1,6 +1,7 @@
 package dev.loadline.connectors.internal.watch;
 
 import dev.loadline.processor.command.Outcome;
+import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.WatchParameters;
 import dev.loadline.processor.internal.port.NodeClock;
 import dev.loadline.processor.internal.watch.ledger.LoadedDays;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** One {@code due} on one node. One thread steps it, and any may ask what is overdue. */
 public final class DueRunner {
@@ -76,12 +78,23 @@ public final class DueRunner {
         .toList();
   }
 
+  private boolean wasLoadedBefore(Topic topic, LocalDate day) {
+    return IntStream.range(0, plan.dataset().segments())
+        .filter(host::owns)
+        .anyMatch(
+            segment ->
+                host.read(segment, tables -> new LoadedDays(tables, topic.name()).hasAnyBefore(day))
+                    .orElse(false));
+  }
+
   /**
    * The day if it is overdue; empty if its segment cannot be read just now. Days from before the
    * first load or report were never expected.
    */
   private Optional<List<Overdue>> check(LocalDate day, boolean isNewest) {
     int segment = plan.segmentOf(day);
+    List<Topic> begun =
+        plan.topics().stream().filter(topic -> wasLoadedBefore(topic, day)).toList();
     return host.hasAnswered(segment, plan.report(day).id().orElseThrow())
         .flatMap(
             isReported ->
@@ -90,11 +103,7 @@ public final class DueRunner {
                     tables -> {
                       List<String> lacks =
                           plan.lacking(day, tables).stream()
-                              .filter(
-                                  topic ->
-                                      isNewest
-                                          || isReported
-                                          || new LoadedDays(tables, topic.name()).hasAnyBefore(day))
+                              .filter(topic -> isNewest || isReported || begun.contains(topic))
                               .map(topic -> plan.lackOf(topic, day))
                               .toList();
                       return lacks.isEmpty()

@@ -119,6 +119,17 @@ class MessageReaderTest {
   }
 
   @Test
+  void anUpdateOfTheKeyLeavesNoOldRowBehind() {
+    debezium = true;
+    add(null, "{'op':'c','after':{'Id':'a','Qty':1}}");
+    add(null, "{'op':'u','before':{'Id':'a','Qty':1},'after':{'Id':'b','Qty':2}}");
+    add(null, "{'op':'u','before':{'Id':null,'Qty':null},'after':{'Id':'c','Qty':3}}");
+
+    assertThat(load()).containsExactly("b|2", "c|3");
+    assertThat(rejects).isEmpty();
+  }
+
+  @Test
   void debeziumsSchemaDecodesDecimalsDatesAndTimes() {
     debezium = true;
     columns = "Id string, Price decimal(9,2), Day date, At timestamp";
@@ -234,14 +245,14 @@ class MessageReaderTest {
       LogExtent log = extent().orElseThrow();
       LogFetch offsets = LogFetch.of(fetch);
       long from = offsets.from(log, this).nextOffset(0);
-      DebeziumEnvelope envelope = new DebeziumEnvelope();
+      DebeziumEnvelope envelope = DebeziumEnvelope.of(fetch);
       List<JsonMessage> taken = new ArrayList<>();
       messages.stream()
           .skip(from)
           .limit(recordsAtOnce)
-          .forEach(each -> taken.add(debezium ? envelope.unwrap(each) : each));
+          .forEach(each -> taken.addAll(debezium ? envelope.unwrap(each) : List.of(each)));
       new MessageReader(fetch, nameOf(0), TextFormat.DEFAULT, false).read(taken);
-      offsets.reach(log, StreamToken.START.advancedTo(0, from + taken.size()));
+      offsets.reach(log, StreamToken.START.advancedTo(0, taken.getLast().offset() + 1));
     }
 
     @Override

@@ -67,6 +67,16 @@ class DueRunnerTest extends OnWatchedFolder {
   }
 
   @Test
+  void aSegmentThatHasNoLoadYetReportsItsDaysToo() {
+    dataset = tables().segments(4).addTopic(inline("london").due(EVENINGS).build()).build();
+    loader = TestLoader.of(dataset).setTime(Instant.parse("2026-01-05T00:00:00Z"));
+    restart();
+    load("london", 5);
+
+    assertThat(overdueAt("2026-01-15T12:00:00Z")).hasSize(6);
+  }
+
+  @Test
   void anotherTopicsRowsDoNotCountAndAnEmptyOrUnscopedLoadDoes() {
     open(inline("london").due(EVENINGS), inline("tokyo"));
     load("tokyo", 5);

@@ -33,7 +33,12 @@ record LogHeaders(FetchContext fetchContext, Topic topic) {
         bound.requireNoExtraColumns(new SourceName(topic, null));
       }
       List<String> whole = Stream.concat(fields.stream(), lacking.stream()).toList();
-      return new HeaderFit(lacking, decisive, Optional.empty(), keyFields(whole, bind(whole)));
+      return new HeaderFit(
+          lacking,
+          decisive,
+          Optional.empty(),
+          keyFields(whole, bind(whole)),
+          keyInputs(fields, bound));
     } catch (LoadException unfit) {
       String problem =
           unfit
@@ -42,8 +47,24 @@ record LogHeaders(FetchContext fetchContext, Topic topic) {
               .message()
               .replace(new SourceName(topic, null) + ": ", "")
               .replace(" Nothing was loaded.", "");
-      return new HeaderFit(List.of(), decisive, Optional.of(problem), Set.of());
+      return new HeaderFit(List.of(), decisive, Optional.of(problem), Set.of(), Set.of());
     }
+  }
+
+  private Set<String> keyInputs(List<String> fields, BoundHeader bound) {
+    Set<String> inputs = new HashSet<>();
+    for (int i = 0; i < bound.channels().size(); i++) {
+      ChannelColumns columns = bound.channels().get(i);
+      for (String key : columns.table().table().key()) {
+        List<String> read =
+            topic.channels().get(i).calculators().get(key) instanceof ReadsColumns calculator
+                ? calculator.reads()
+                : List.of(key);
+        read.forEach(
+            name -> columns.fields().fieldOf(name).ifPresent(at -> inputs.add(fields.get(at))));
+      }
+    }
+    return inputs;
   }
 
   private BoundHeader bind(List<String> fields) {

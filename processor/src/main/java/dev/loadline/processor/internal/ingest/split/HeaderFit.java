@@ -13,9 +13,14 @@ import java.util.Set;
  * @param decisive the fields that change how a record without them would be read
  * @param problem why a record that has all these fields is a bad one
  * @param keyFields where a key that is one plain value goes, by name. Empty if it can go nowhere
+ * @param keyInputs the fields from which any channel makes a part of its key
  */
 public record HeaderFit(
-    List<String> lacking, BitSet decisive, Optional<String> problem, Set<String> keyFields) {
+    List<String> lacking,
+    BitSet decisive,
+    Optional<String> problem,
+    Set<String> keyFields,
+    Set<String> keyInputs) {
 
   /** A fetch that can tell. */
   public interface Judge {
