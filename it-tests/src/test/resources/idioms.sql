@@ -163,6 +163,10 @@ SELECT sum(u), count(*) FROM (SELECT ARRAY[a, b, c] v FROM (VALUES (1, NULL::int
 WITH s(v) AS (SELECT ARRAY[Qty, Id, NULLIF(Id, 2)] FROM Trades) SELECT 2 = ANY(v), cardinality(v), v[2], array_to_string(v, ',') FROM s
 SELECT u FROM (SELECT v AS w FROM (VALUES (ARRAY[9007199254740993])) t(v)) s, unnest(s.w) z(u)
 SELECT v[2] FROM (SELECT CASE WHEN Id > 1 THEN ARRAY[NULLIF(Id, 2), Id] END AS v FROM Trades) s
+SELECT max(Book), (SELECT min(Id) FROM Trades) FROM Trades WHERE Id > 99 HAVING 5 <> ALL (SELECT 4 FROM Trades) OR NOT max(Book) IS NULL
+SELECT t.Id FROM Trades t LEFT JOIN (SELECT Id, count(*) AS n FROM Trades WHERE Id = 1 GROUP BY Id) c ON c.Id = t.Id WHERE c.n IS NULL OR t.Id = 1
+SELECT t.Id FROM Trades t LEFT JOIN (SELECT Id, count(*) AS n FROM Trades WHERE Id = 1 GROUP BY Id) c ON c.Id = t.Id JOIN Trades u ON u.Id = t.Id WHERE (c.n IS NULL AND u.Id > 1) OR (t.Id = 1 AND u.Id = 1)
+SELECT t.Id FROM Trades t JOIN LATERAL (SELECT DISTINCT t.Book FROM (SELECT Id FROM Trades a WHERE a.Id = t.Id AND t.Id / 2 = ANY(ARRAY[1, 2]) INTERSECT SELECT Id FROM Trades) i) l ON true
 SELECT Qty ISNULL, Qty NOTNULL AS known FROM Trades
 SELECT Id FROM Trades WHERE Day = '2026-01-05 00:00:00' OR Day > '2026-01-06T00:00:00'
 SELECT 'nan'::float8 > 1, '-infinity'::float8 < 1, 'inf'::float8 > 1

@@ -115,7 +115,7 @@ final class TriggerGenerator {
           " HAVING "
               + total.sql()
               + " >= "
-              + ExpressionGenerator.literal(total.type(), having.part());
+              + total.type().literal(having.part().among(total.type().values));
     }
     return new Derived(
         "SELECT " + list(keys.isEmpty() ? List.of("1") : keys, values) + rows + group,

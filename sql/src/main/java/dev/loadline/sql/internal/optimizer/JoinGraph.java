@@ -195,7 +195,15 @@ final class JoinGraph {
   }
 
   private List<RexNode> addInput(RelNode step, JoinRelType type) {
-    List<RexNode> own = RexUtil.shift(PlanSteps.columns(step), columns.size());
+    List<RexNode> own = new ArrayList<>();
+    for (RexNode column : PlanSteps.columns(step)) {
+      // Calcite takes IS NULL for false, and drops it, wherever the type has no null.
+      boolean mayBeNull = type == JoinRelType.LEFT || column.getType().isNullable();
+      own.add(
+          rex.makeInputRef(
+              rex.getTypeFactory().createTypeWithNullability(column.getType(), mayBeNull),
+              columns.size() + own.size()));
+    }
     owners.addAll(Collections.nCopies(own.size(), inputs.size()));
     inputs.add(new Input(step, columns.size(), type, new ArrayList<>()));
     columns.addAll(own);

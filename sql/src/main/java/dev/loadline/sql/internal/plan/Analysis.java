@@ -10,9 +10,11 @@ import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
@@ -131,7 +133,15 @@ public final class Analysis {
     planner.setExecutor((rex, constants, reduced) -> reduced.addAll(constants));
     RelOptCluster cluster = RelOptCluster.create(planner, new CastsAsCalls(types));
     var metadata = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
-    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(metadata));
+    cluster.setMetadataQuerySupplier(
+        () ->
+            new RelMetadataQuery(metadata) {
+              // To find these, Calcite compiles and logs conditions, and fails on correlated ones.
+              @Override
+              public RelOptPredicateList getPulledUpPredicates(RelNode step) {
+                return RelOptPredicateList.EMPTY;
+              }
+            });
     return cluster;
   }
 
