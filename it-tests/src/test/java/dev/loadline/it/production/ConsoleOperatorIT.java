@@ -158,6 +158,13 @@ class ConsoleOperatorIT extends InChromium {
     page.getByText("Overview").click();
     assertThat(attention(NightShift.FAILED)).isVisible();
     assertThat(attention(day)).hasCount(0);
+
+    night.writeTrades(day, 4, "100", 0);
+    page.navigate(home + "#/operation?id=late");
+    page.getByText("Run again…").click();
+    commit("Run it");
+    assertThat(card("REPLACE trades")).containsText("The desk agreed.");
+    Assertions.assertThat(night.totalOf(day)).isEqualTo("400.00");
   }
 
   @Test

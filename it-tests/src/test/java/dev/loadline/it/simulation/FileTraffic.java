@@ -47,7 +47,7 @@ import java.util.stream.Stream;
  * Drops CSV files into a watched folder, and holds the watch to loading each of them once, and
  * whole.
  */
-final class Deliveries {
+final class FileTraffic {
 
   private static final String NAME = "arrivals";
   private static final String TABLE = "Arrivals";
@@ -59,7 +59,7 @@ final class Deliveries {
   private final Set<String> loaded = new HashSet<>();
   private final Map<String, CompletableFuture<Outcome>> awaited = new HashMap<>();
 
-  Deliveries(World world, Producer producer, Path folder) {
+  FileTraffic(World world, Producer producer, Path folder) {
     this.world = world;
     this.producer = producer;
     this.folder = folder;

@@ -118,7 +118,7 @@ final class SimulatedDataset {
       dataset.snapshots(Snapshots.in(folder.resolve("snapshots")).keep(1).trimJournal(world.trims));
     }
     if (world.hasWatch) {
-      Deliveries.addTo(dataset, folder);
+      FileTraffic.addTo(dataset, folder);
     }
     return dataset.build();
   }

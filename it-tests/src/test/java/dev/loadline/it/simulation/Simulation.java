@@ -33,7 +33,7 @@ final class Simulation implements AutoCloseable {
   private final Producer producer;
   private final TurnScheduler stage;
   private final LogTraffic traffic;
-  private final Deliveries deliveries;
+  private final FileTraffic deliveries;
   private final SimulatedReplicas replicas;
   private final Invariants invariants;
   private final SimulatedCluster cluster;
@@ -43,7 +43,7 @@ final class Simulation implements AutoCloseable {
     world = new World(seed);
     model = new SimulationModel(world.segments, world.trace);
     producer = new Producer(world, model, this::cancel);
-    deliveries = new Deliveries(world, producer, folder);
+    deliveries = new FileTraffic(world, producer, folder);
     stage = new TurnScheduler(world, this::goOnWithout);
     replicas = new SimulatedReplicas(world, stage);
     SimulatedLog log = new SimulatedLog(stage::reach);

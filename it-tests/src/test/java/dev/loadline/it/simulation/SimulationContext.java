@@ -13,5 +13,5 @@ record SimulationContext(
     Invariants invariants,
     Supplier<Dataset> dataset,
     LogTraffic traffic,
-    Deliveries deliveries,
+    FileTraffic deliveries,
     ScheduledExecutorService alarms) {}

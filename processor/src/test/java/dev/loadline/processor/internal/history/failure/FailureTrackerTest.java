@@ -85,7 +85,9 @@ class FailureTrackerTest extends OnSteppedNode {
     assertThat(open()).containsExactly(unnamed.id(), "named");
 
     node.run(right.id("named"));
-    node.run(right.id("retry-of-" + unnamed.position()));
+    node.run(right.id("retry-of-" + unnamed.position() + "0"));
+    assertThat(open()).containsExactly(unnamed.id());
+    node.run(right.id("retry-of-" + unnamed.position() + "-2"));
     assertThat(open()).isEmpty();
   }
 
