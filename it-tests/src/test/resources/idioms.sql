@@ -167,6 +167,7 @@ SELECT max(Book), (SELECT min(Id) FROM Trades) FROM Trades WHERE Id > 99 HAVING 
 SELECT t.Id FROM Trades t LEFT JOIN (SELECT Id, count(*) AS n FROM Trades WHERE Id = 1 GROUP BY Id) c ON c.Id = t.Id WHERE c.n IS NULL OR t.Id = 1
 SELECT t.Id FROM Trades t LEFT JOIN (SELECT Id, count(*) AS n FROM Trades WHERE Id = 1 GROUP BY Id) c ON c.Id = t.Id JOIN Trades u ON u.Id = t.Id WHERE (c.n IS NULL AND u.Id > 1) OR (t.Id = 1 AND u.Id = 1)
 SELECT t.Id FROM Trades t JOIN LATERAL (SELECT DISTINCT t.Book FROM (SELECT Id FROM Trades a WHERE a.Id = t.Id AND t.Id / 2 = ANY(ARRAY[1, 2]) INTERSECT SELECT Id FROM Trades) i) l ON true
+SELECT t.Id FROM Trades t JOIN Trades u ON u.Id = t.Id WHERE lpad(NULLIF(t.Book, 'EQ'), 3, 'x') IS NULL AND rpad(t.Book, NULLIF(t.Id, t.Id)) IS NULL
 SELECT Qty ISNULL, Qty NOTNULL AS known FROM Trades
 SELECT Id FROM Trades WHERE Day = '2026-01-05 00:00:00' OR Day > '2026-01-06T00:00:00'
 SELECT 'nan'::float8 > 1, '-infinity'::float8 < 1, 'inf'::float8 > 1

@@ -75,16 +75,21 @@ public final class FunctionTable implements SqlOperatorTable {
               SqlLibraryOperators.LEAST,
               SqlLibraryOperators.LEFT,
               SqlLibraryOperators.LENGTH,
-              SqlLibraryOperators.LPAD,
+              nullIfAnOperandIs(SqlLibraryOperators.LPAD),
               SqlLibraryOperators.NOT_ILIKE,
               SqlLibraryOperators.REPEAT,
               SqlLibraryOperators.RIGHT,
-              SqlLibraryOperators.RPAD,
+              nullIfAnOperandIs(SqlLibraryOperators.RPAD),
               SqlLibraryOperators.SPLIT_PART,
               SqlLibraryOperators.STARTS_WITH,
               SqlLibraryOperators.TRY_CAST));
 
   FunctionTable() {}
+
+  /** Calcite has it as never null, and would take IS NULL of it for false. */
+  private static SqlOperator nullIfAnOperandIs(SqlOperator function) {
+    return ((SqlBasicFunction) function).withReturnTypeInference(ReturnTypes.VARCHAR_NULLABLE);
+  }
 
   @Override
   public void lookupOperatorOverloads(
