@@ -108,11 +108,15 @@ class RandomTriggersIT {
         }
         for (int i = 0; i < triggers.size(); i++) {
           Derived trigger = triggers.get(i);
+          ResultTable derived = ResultTable.of(engines.loader().query("out" + i).list());
+          Optional<ResultTable> expected =
+              engines.askPostgres(new TwoDialects(trigger.sql()).postgres());
+          // PostgreSQL fails on a constant such as 10 / 0, even where no row reaches it.
+          if (expected.isEmpty() && !trigger.sql().contains("FILTER")) {
+            return Optional.of("PostgreSQL refuses it.");
+          }
           Optional<String> difference =
-              ResultTable.of(engines.loader().query("out" + i).list())
-                  .differenceFrom(
-                      engines.askPostgres(new TwoDialects(trigger.sql()).postgres()).orElseThrow(),
-                      false);
+              expected.flatMap(rows -> derived.differenceFrom(rows, false));
           if (difference.isPresent()) {
             return Optional.of(
                 "By %s, after %s: %s".formatted(strategy(trigger), done, difference.get()));
