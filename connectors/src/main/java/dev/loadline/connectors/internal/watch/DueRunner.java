@@ -79,7 +79,7 @@ public final class DueRunner {
   }
 
   private boolean wasLoadedBefore(Topic topic, LocalDate day) {
-    return IntStream.range(0, plan.dataset().segments())
+    return IntStream.range(0, plan.segments())
         .filter(host::owns)
         .anyMatch(
             segment ->

@@ -128,6 +128,10 @@ public record DuePlan(
         .formatted(topic.name(), due.deadlineOf(day).toLocalDateTime(), due.timeZone(), day);
   }
 
+  public int segments() {
+    return dataset.segments();
+  }
+
   private boolean hasOneTopic(String table) {
     return dataset.topics().values().stream()
             .filter(topic -> topic.tables().contains(table))
