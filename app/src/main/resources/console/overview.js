@@ -63,6 +63,7 @@ export async function overviewPage(dataset) {
   const marks = answered.then(([{failures}, {watches}, , , {seals}]) => ({failures, watches, seals}));
   const dates = await calendars(dataset, marks, BRIEFLY, soon);
   const [failures, watches, segments, projections, seals, recent] = await answered;
+  watches.watches?.sort((a, b) => a.watch.localeCompare(b.watch) || (a.scope ?? '').localeCompare(b.scope ?? ''));
   const cardOf = (title, answer, show) => {
     const content = answer instanceof Error ? problem(answer) : show(dataset, answer);
     return content && card(title, content);

@@ -168,6 +168,7 @@ class SqlQueryTest {
           -- nothing => The SQL
           SELECT * FROM Trade => Line 1, column 15: There is no table "Trade". Did you mean "Trades"?
           SELECT t.Bok FROM Trades t => Line 1, column 10: There is no column "Bok". Did you mean "Book"?
+          SELECT Nothing FROM Books => There is no column "Nothing". Known: Book, Desk.
           SELECT Desk FROM Trades => There is no column "Desk" at this place in the statement.
           SELECT Id, FROM Trades => Line 1, column 12: "FROM" is not expected here.
           SELECT Id FROM Trades WHERE => The SQL ends too early.

@@ -1,9 +1,7 @@
 package dev.loadline.bench.soak;
 
+import dev.loadline.app.internal.broker.LogFormatter;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,9 +9,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.metadata.storage.Formatter;
-import org.apache.kafka.server.common.Feature;
-import org.apache.kafka.server.common.MetadataVersion;
 
 /**
  * One of a Kafka cluster's brokers, on loopback. Each is a controller too, so any may be killed.
@@ -53,7 +48,7 @@ final class SoakBroker extends ServerProcess {
     List<SoakBroker> brokers = new ArrayList<>();
     for (int id = 0; id < ports.size(); id++) {
       Path data = folder.resolve("broker-" + id);
-      format(clusterId, id, data);
+      LogFormatter.format(data, clusterId, id);
       Path settings = folder.resolve("broker-" + id + ".properties");
       Files.writeString(settings, settings(id, ports.get(id), voters, data));
       brokers.add(
@@ -76,20 +71,6 @@ final class SoakBroker extends ServerProcess {
   @Override
   int statusOfStop() {
     return 128 + 15;
-  }
-
-  private static void format(String clusterId, int id, Path data) throws Exception {
-    new Formatter()
-        .setPrintStream(
-            new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-        .setNodeId(id)
-        .setClusterId(clusterId)
-        .setControllerListenerName("CONTROLLER")
-        .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
-        .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
-        .setMetadataLogDirectory(data.toString())
-        .addDirectory(data.toString())
-        .run();
   }
 
   /** Kafka's defaults, but for fewer partitions and less memory. */

@@ -38,6 +38,13 @@ class CsvDoubtsTest extends OnOneTable {
   }
 
   @Test
+  void aNoteInAnyColumnLeavesTheTotalsWhatTheyAre() {
+    source.totalsRow(TotalsRow.SKIP);
+
+    assertThat(rows("Book,TradeId,Pv\nFX,a,1\n,Total,1\n,Source: our books,\n")).hasSize(1);
+  }
+
+  @Test
   void aNoteUnderTheTotalsDoesNotMakeThemData() {
     String text = "TradeId,Pv\na,1\nTotal,1\n\nSource: our books,\n";
     maxRejects = 2;

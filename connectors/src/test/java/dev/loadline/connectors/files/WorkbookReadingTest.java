@@ -142,6 +142,22 @@ class WorkbookReadingTest {
   }
 
   @Test
+  void aNoteUnderTheTotalsOfATableThatStartsInColumnBDoesNotMakeThemData() throws IOException {
+    XlsxSource source =
+        workbook(
+            row(1, "", "N", "Id")
+                + row(2, "", "a", "><v>1</v>")
+                + row(3, "", "Total", "><v>9</v>")
+                + row(5, "", "Source: our books"));
+
+    assertThat(Loaded.from(source, "N string").rejects)
+        .hasSize(2)
+        .allMatch(reject -> reject.contains("It looks like a row of totals"));
+    assertThat(Loaded.from(source.totalsRow(TotalsRow.SKIP), "N string").cleanRows())
+        .containsExactly("1|a");
+  }
+
+  @Test
   void ofSeveralFilledSheetsOneMustBeNamed() throws IOException {
     XlsxSource source = workbook(row(1, "Id") + row(2, "1"), "", row(1, "Id") + row(2, "2"));
 

@@ -119,6 +119,10 @@ class PostgresClientsIT {
           .containsExactly("Shop", "Item");
       assertThat(column(data.getIndexInfo(null, "public", "Stock", true, true), "COLUMN_NAME"))
           .containsExactly("Shop", "Item");
+      assertThat(column(data.getTablePrivileges(null, "public", "Stock"), "PRIVILEGE"))
+          .containsExactly("SELECT");
+      assertThat(column(data.getColumnPrivileges(null, "public", "Stock", "%"), "PRIVILEGE"))
+          .containsOnly("SELECT");
       assertThat(column(data.getImportedKeys(null, "public", "Stock"), "FK_NAME")).isEmpty();
       assertThat(column(data.getTypeInfo(), "TYPE_NAME")).contains("numeric");
       assertThat(connection.getSchema()).isEqualTo("public");

@@ -141,8 +141,7 @@ final class Producer {
           null,
           null);
     }
-    // The model has no joint command that fails.
-    boolean all = world.oneIn(2) && !(world.hasSeals && world.hasDesks && world.segments > 1);
+    boolean all = world.oneIn(2);
     Command.Builder restore = Command.restoreTo("0:" + point);
     return order(
         all ? restore.all(true) : restore.scope("Day", day),
@@ -270,8 +269,10 @@ final class Producer {
       SimulatedCommand.Effect effect,
       @Nullable ErrorCode failure,
       @Nullable String batch) {
-    // Segments that know an id differently do not agree on a joint command.
-    boolean mayBeJoint = world.hasDesks && !(effect instanceof Trades) && days.isEmpty();
+    // The model does not take these for joint commands, which an id in use would fail everywhere.
+    boolean mayBeJoint =
+        effect instanceof SimulatedCommand.Books
+            || (world.hasDesks && effect instanceof SimulatedCommand.Replaying);
     String id = mayBeJoint ? null : newId();
     if (id != null) {
       command.id(id);

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -47,15 +48,14 @@ final class SegmentModel {
     states.add(now);
   }
 
-  void add(SimulatedCommand order, boolean concerned) {
-    if (concerned) {
-      answers.add(new Answer(states.size() - 1, run(order)));
-    }
+  /** Goes past a command, with the segment's verdict if it gives one. */
+  void pass(Optional<String> verdict) {
+    verdict.ifPresent(given -> answers.add(new Answer(states.size() - 1, given)));
     states.add(now);
     sealsByState.add(sealed);
   }
 
-  private String run(SimulatedCommand order) {
+  String run(SimulatedCommand order) {
     String earlier = textsByUsedId.get(order.id());
     if (earlier != null) {
       return earlier.equals(order.text()) ? "DUPLICATE" : ErrorCode.ID_REUSED.name();

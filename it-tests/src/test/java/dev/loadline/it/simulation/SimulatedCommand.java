@@ -23,6 +23,11 @@ record SimulatedCommand(
     @Nullable ErrorCode failure,
     @Nullable String batch) {
 
+  /** The same, but it changes no model. */
+  SimulatedCommand tried() {
+    return new SimulatedCommand(text, id, days, effect, true, failure, batch);
+  }
+
   sealed interface Effect {}
 
   /** {@code unchangedSince} is the offset of a token, or -1. */

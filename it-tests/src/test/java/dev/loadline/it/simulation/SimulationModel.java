@@ -7,6 +7,10 @@ import dev.loadline.store.Row;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +48,36 @@ final class SimulationModel {
   }
 
   void add(SimulatedCommand order) {
+    Set<Integer> owners = order.days().stream().map(this::segmentOf).collect(Collectors.toSet());
+    boolean isJoint =
+        owners.size() != 1
+            && (order.effect() instanceof SimulatedCommand.Trades
+                || order.effect() instanceof SimulatedCommand.Restoring);
+    Optional<String> refusal = isJoint ? refusalOf(order) : Optional.empty();
     for (int segment = 0; segment < segments.size(); segment++) {
-      boolean concerned =
-          order.days().isEmpty()
-              || order.days().stream().map(this::segmentOf).toList().contains(segment);
-      segments.get(segment).add(order, concerned);
+      SegmentModel model = segments.get(segment);
+      if (refusal.isPresent()) {
+        model.pass(refusal.filter(verdict -> model == segments.getFirst()));
+      } else {
+        boolean concerned = isJoint || owners.isEmpty() || owners.contains(segment);
+        model.pass(concerned ? Optional.of(model.run(order)) : Optional.empty());
+      }
     }
+  }
+
+  /** The coordinator runs first. Of the others' objections, any may come first. */
+  private Optional<String> refusalOf(SimulatedCommand joint) {
+    List<String> verdicts = segments.stream().map(segment -> segment.run(joint.tried())).toList();
+    List<String> objections =
+        verdicts.stream()
+            .filter(Predicate.not(Set.of("OK", "DUPLICATE")::contains))
+            .distinct()
+            .toList();
+    return objections.stream()
+        .findFirst()
+        .map(
+            first ->
+                objections.size() == 1 || first.equals(verdicts.getFirst()) ? first : Answer.ANY);
   }
 
   List<Answer> answers(int segment) {

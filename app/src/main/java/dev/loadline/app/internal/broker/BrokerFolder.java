@@ -6,20 +6,14 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.loadline.app.internal.protocol.SecretFile;
 import dev.loadline.store.internal.PrivateFiles;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.metadata.storage.Formatter;
-import org.apache.kafka.server.common.Feature;
-import org.apache.kafka.server.common.MetadataVersion;
 
 /**
  * The broker's folder, held by one broker at a time.
@@ -79,17 +73,7 @@ final class BrokerFolder implements AutoCloseable {
     if (!Files.exists(log)) {
       Path draft = root.resolve("formatting");
       Utils.delete(draft.toFile());
-      new Formatter()
-          .setPrintStream(
-              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-          .setNodeId(BrokerSettings.NODE_ID)
-          .setClusterId(Uuid.randomUuid().toString())
-          .setControllerListenerName(BrokerSettings.CONTROLLER)
-          .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
-          .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
-          .setMetadataLogDirectory(draft.toString())
-          .addDirectory(draft.toString())
-          .run();
+      LogFormatter.format(draft, Uuid.randomUuid().toString(), BrokerSettings.NODE_ID);
       Utils.atomicMoveWithFallback(draft, log);
     }
     return log;

@@ -4,13 +4,11 @@ import dev.loadline.connectors.internal.watch.WatchStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Calls about a node's watches, which throw as those of {@link NodeClient} do. */
 public record WatchCalls(NodeClient client) {
 
-  /** By watch and by segment, with each whole before its scopes. */
   public List<WatchStatus> list() {
     return client.ask("/v1/watches", WatchCalls::read);
   }
@@ -30,7 +28,6 @@ public record WatchCalls(NodeClient client) {
               status.text("detail"),
               status.find("lag").map(Long::valueOf).orElse(null)));
     }
-    statuses.sort(Comparator.comparing(WatchStatus::watch).thenComparingInt(WatchStatus::segment));
     return statuses;
   }
 }

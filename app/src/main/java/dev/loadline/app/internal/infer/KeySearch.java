@@ -30,13 +30,13 @@ final class KeySearch {
       Meaning meaning = ColumnNames.meaningOf(column.field());
       boolean isWhole = type.equals(ColumnType.LONG);
       return switch (type.kind()) {
-        case DATE, TIMESTAMP, INSTANT -> TIME;
+        case DATE, TIMESTAMP, INSTANT -> meaning == Meaning.POSITION ? PERIOD : TIME;
         case BOOLEAN -> OTHER;
         case STRING, LONG ->
             switch (meaning) {
               case ID -> ID;
               case AMOUNT, COUNT -> MEASURE;
-              case POSITION -> TIME;
+              case POSITION -> PERIOD;
               case CODE -> NAME;
               default ->
                   isWhole && !comesFirst

@@ -117,15 +117,13 @@ final class TableDraft {
         if (survey.isSometimesEmpty(place)) {
           candidates.add(new Candidate(place, role == Role.MEASURE ? role : Role.OTHER));
         } else if (survey.isFromFolders(place)
-            || (role == Role.TIME && place == firstOwn)
-            || (namesAPosition(place) && survey.isConstantInEachFile(place))) {
+            || ((role == Role.TIME || role == Role.PERIOD) && place == firstOwn)
+            || (role == Role.PERIOD && survey.isConstantInEachFile(place))) {
           // What a delivery is of, and the time that leads a row, may be all that sets the next one
           // apart.
           key.add(place);
         } else {
-          candidates.add(
-              new Candidate(
-                  place, role == Role.TIME && namesAPosition(place) ? Role.PERIOD : role));
+          candidates.add(new Candidate(place, role));
         }
       }
     }
@@ -143,12 +141,6 @@ final class TableDraft {
               add(file + 1, "SourceRow", ColumnType.LONG, ""));
       key.addAll(List.of(file, file + 1));
     }
-  }
-
-  private boolean namesAPosition(int place) {
-    return ColumnNames.meaningOf(at(place).field) == ColumnNames.Meaning.POSITION
-        && !Set.of(ColumnType.Kind.DECIMAL, ColumnType.Kind.DOUBLE, ColumnType.Kind.DOUBLE_ARRAY)
-            .contains(at(place).verdict.type().kind());
   }
 
   /** As numbers, 001001 and 1001 would be one key. */

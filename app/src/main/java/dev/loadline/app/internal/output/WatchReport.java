@@ -5,6 +5,7 @@ import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -25,9 +26,16 @@ public final class WatchReport {
           "detail",
           "lag");
 
+  private static final Comparator<WatchStatus> ORDER =
+      Comparator.comparing(WatchStatus::watch)
+          .thenComparing(status -> status.scope() != null)
+          .thenComparing(status -> String.valueOf(status.scope()))
+          .thenComparingInt(WatchStatus::segment);
+
   private WatchReport() {}
 
-  public static void print(List<WatchStatus> statuses, Format format, Output output) {
+  public static void print(List<WatchStatus> unordered, Format format, Output output) {
+    List<WatchStatus> statuses = unordered.stream().sorted(ORDER).toList();
     if (format == Format.TABLE) {
       statuses.stream()
           .collect(

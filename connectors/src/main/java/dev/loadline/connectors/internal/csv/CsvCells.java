@@ -59,6 +59,11 @@ final class CsvCells {
     return used;
   }
 
+  /** How many cells have more than spaces. */
+  long filled() {
+    return IntStream.range(0, count).filter(this::hasMoreThanSpaces).count();
+  }
+
   private boolean hasMoreThanSpaces(int cell) {
     int at = start(cell);
     while (at < end(cell) && Utf8.isInSpace(text.array(), at)) {

@@ -23,7 +23,7 @@ record RowRules(CsvOptions options, HeaderRow header, int fields, int cellsInARo
   /** Whether it is like "Source: our books" under a row of totals. */
   boolean isNoteUnder(Deque<PieceScan.Held> footer, CsvCells row) {
     return !footer.isEmpty()
-        && row.used() == 1
+        && row.filled() == 1
         && footer.stream().anyMatch(held -> !isRule(held.cells()));
   }
 

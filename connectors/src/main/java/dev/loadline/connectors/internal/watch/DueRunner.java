@@ -8,11 +8,13 @@ import dev.loadline.processor.internal.watch.ledger.LoadedDays;
 import dev.loadline.processor.internal.watch.plan.DuePlan;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One {@code due} on one node. One thread steps it, and any may ask what is overdue. */
@@ -51,11 +53,13 @@ public final class DueRunner {
   /** It sends nothing. */
   public void look() {
     List<LocalDate> days = plan.daysDue(clock.trusted());
+    Map<Topic, LocalDate> firstDays =
+        plan.topics().stream().collect(Collectors.toMap(topic -> topic, this::firstDayOf));
     List<Overdue> found = new ArrayList<>();
     for (LocalDate day : days.reversed()) {
       if (host.owns(plan.segmentOf(day))) {
         found.addAll(
-            check(day, day.equals(days.getFirst()))
+            check(day, day.equals(days.getFirst()), firstDays)
                 .orElseGet(() -> overdue.stream().filter(last -> last.day.equals(day)).toList()));
       }
     }
@@ -78,23 +82,26 @@ public final class DueRunner {
         .toList();
   }
 
-  private boolean wasLoadedBefore(Topic topic, LocalDate day) {
+  /** The earliest that the node's segments have loaded, or else the last of all dates. */
+  private LocalDate firstDayOf(Topic topic) {
     return IntStream.range(0, plan.segments())
         .filter(host::owns)
-        .anyMatch(
-            segment ->
-                host.read(segment, tables -> new LoadedDays(tables, topic.name()).hasAnyBefore(day))
-                    .orElse(false));
+        .mapToObj(
+            segment -> host.read(segment, tables -> new LoadedDays(tables, topic.name()).first()))
+        .flatMap(read -> read.flatMap(first -> first).stream())
+        .min(Comparator.naturalOrder())
+        .orElse(LocalDate.MAX);
   }
 
   /**
    * The day if it is overdue; empty if its segment cannot be read just now. Days from before the
    * first load or report were never expected.
    */
-  private Optional<List<Overdue>> check(LocalDate day, boolean isNewest) {
+  private Optional<List<Overdue>> check(
+      LocalDate day, boolean isNewest, Map<Topic, LocalDate> firstDays) {
     int segment = plan.segmentOf(day);
     List<Topic> begun =
-        plan.topics().stream().filter(topic -> wasLoadedBefore(topic, day)).toList();
+        plan.topics().stream().filter(topic -> day.isAfter(firstDays.get(topic))).toList();
     return host.hasAnswered(segment, plan.report(day).id().orElseThrow())
         .flatMap(
             isReported ->

@@ -54,6 +54,10 @@ final class SheetCells {
     return used;
   }
 
+  static long filled(Row row) {
+    return row.stream().filter(cell -> !isBlank(cell)).count();
+  }
+
   static boolean isBlank(@Nullable Cell cell) {
     return cell == null || cell.getRawValue() == null || cell.getRawValue().isBlank();
   }

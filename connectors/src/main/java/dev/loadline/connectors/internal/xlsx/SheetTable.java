@@ -71,7 +71,7 @@ final class SheetTable {
     Deque<Row> footer = new ArrayDeque<>();
     long count = 0;
     for (Row row; (row = ahead.isEmpty() ? rest.next() : ahead.remove()) != null; ) {
-      boolean isNote = !footer.isEmpty() && SheetCells.used(row) == 1;
+      boolean isNote = !footer.isEmpty() && SheetCells.filled(row) == 1;
       footer.add(row);
       int kept = isNote || isLikeTotals(row) ? TotalsLabel.LONGEST_FOOTER : 0;
       while (footer.size() > kept) {

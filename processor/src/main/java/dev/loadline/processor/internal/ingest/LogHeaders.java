@@ -14,8 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out a {@link HeaderFit}. */
@@ -33,12 +33,18 @@ record LogHeaders(FetchContext fetchContext, Topic topic) {
         bound.requireNoExtraColumns(new SourceName(topic, null));
       }
       List<String> whole = Stream.concat(fields.stream(), lacking.stream()).toList();
+      BoundHeader completed = bind(whole);
+      List<List<Optional<String>>> keyInputs = keyInputs(whole, completed);
+      boolean takesPlainKeys =
+          completed.channels().stream()
+                  .allMatch(columns -> columns.table().table().key().size() == 1)
+              && keyInputs.stream().allMatch(own -> own.size() == 1 && own.getFirst().isPresent());
       return new HeaderFit(
           lacking,
           decisive,
           Optional.empty(),
-          keyFields(whole, bind(whole)),
-          keyInputs(fields, bound));
+          takesPlainKeys ? present(keyInputs) : Set.of(),
+          present(keyInputs(fields, bound)));
     } catch (LoadException unfit) {
       String problem =
           unfit
@@ -51,20 +57,29 @@ record LogHeaders(FetchContext fetchContext, Topic topic) {
     }
   }
 
-  private Set<String> keyInputs(List<String> fields, BoundHeader bound) {
-    Set<String> inputs = new HashSet<>();
-    for (int i = 0; i < bound.channels().size(); i++) {
-      ChannelColumns columns = bound.channels().get(i);
-      for (String key : columns.table().table().key()) {
-        List<String> read =
-            topic.channels().get(i).calculators().get(key) instanceof ReadsColumns calculator
-                ? calculator.reads()
-                : List.of(key);
-        read.forEach(
-            name -> columns.fields().fieldOf(name).ifPresent(at -> inputs.add(fields.get(at))));
-      }
+  /** For each channel, the fields from which it makes its key. One that is absent is empty. */
+  private List<List<Optional<String>>> keyInputs(List<String> fields, BoundHeader bound) {
+    List<List<Optional<String>>> byChannel = new ArrayList<>();
+    for (Channel channel : topic.channels()) {
+      ChannelColumns columns = bound.channels().get(byChannel.size());
+      byChannel.add(
+          columns.table().table().key().stream()
+              .flatMap(
+                  key ->
+                      channel.calculators().get(key) instanceof ReadsColumns calculator
+                          ? calculator.reads().stream()
+                          : Stream.of(key))
+              .map(name -> columns.fields().fieldOf(name).stream().mapToObj(fields::get).findAny())
+              .toList());
     }
-    return inputs;
+    return byChannel;
+  }
+
+  private static Set<String> present(List<List<Optional<String>>> keyInputs) {
+    return keyInputs.stream()
+        .flatMap(List::stream)
+        .flatMap(Optional::stream)
+        .collect(Collectors.toSet());
   }
 
   private BoundHeader bind(List<String> fields) {
@@ -105,25 +120,5 @@ record LogHeaders(FetchContext fetchContext, Topic topic) {
           .forEach(lacking::add);
     }
     return lacking;
-  }
-
-  private Set<String> keyFields(List<String> fields, BoundHeader bound) {
-    Set<String> keyFields = new HashSet<>();
-    for (int i = 0; i < bound.channels().size(); i++) {
-      ChannelColumns columns = bound.channels().get(i);
-      List<String> inputs = columns.table().table().key();
-      if (inputs.size() == 1
-          && topic.channels().get(i).calculators().get(inputs.getFirst())
-              instanceof ReadsColumns calculator) {
-        inputs = calculator.reads();
-      }
-      OptionalInt field =
-          inputs.size() == 1 ? columns.fields().fieldOf(inputs.getFirst()) : OptionalInt.empty();
-      if (field.isEmpty()) {
-        return Set.of();
-      }
-      keyFields.add(fields.get(field.getAsInt()));
-    }
-    return keyFields;
   }
 }

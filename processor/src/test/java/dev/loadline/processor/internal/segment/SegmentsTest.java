@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.ErrorCode;
 import dev.loadline.processor.command.LoadError;
+import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Channel;
@@ -29,7 +30,10 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Of four segments, Monday and Wednesday are segment 0's, Tuesday is 1's and Thursday is 2's. */
 class SegmentsTest extends OnSteppedNode {
@@ -49,14 +53,14 @@ class SegmentsTest extends OnSteppedNode {
   }
 
   @Test
-  void anUnloadByListIsAnsweredByTheOwnersOfItsValues() {
+  void anUnloadByListIsAnsweredByEverySegment() {
     startWithFourDays();
 
     Outcome outcome =
         node.run(
             Command.unload("trades").id("two").scope(days(new Scope.AnyOf(List.of(MON, THU)))));
 
-    assertThat(outcome.parts()).isEqualTo(2);
+    assertThat(outcome.parts()).isEqualTo(4);
     assertThat(outcome.tables()).containsEntry("Trades", new Outcome.TableCounts(0, 2));
     assertThat(node.rows("Days")).containsExactly(day(TUE), day(WED));
     assertThat(node.keptOutcome("two")).contains(outcome);
@@ -77,14 +81,13 @@ class SegmentsTest extends OnSteppedNode {
   @Test
   void anIdHasNoOutcomeUntilEverySegmentThatItConcernsHasAnswered() {
     startWithFourDays();
-    node.send(Command.unload("trades").id("two").scope(days(new Scope.AnyOf(List.of(MON, THU)))));
+    node.send(Command.rebuild("trades").id("two").scope(days(new Scope.AnyOf(List.of(MON, THU)))));
 
     SteppedNode.settle(node.loader.workers().get(0));
     assertThat(node.keptOutcome("two")).isEmpty();
 
     SteppedNode.settle(node.loader.workers().get(2));
-    assertThat(node.keptOutcome("two").orElseThrow().tables())
-        .containsEntry("Trades", new Outcome.TableCounts(0, 2));
+    assertThat(node.keptOutcome("two").orElseThrow().parts()).isEqualTo(2);
   }
 
   @Test
@@ -101,12 +104,12 @@ class SegmentsTest extends OnSteppedNode {
               }
             }));
     startWithFourDays();
-    Command.Builder unload = Command.unload("trades").id("all").all(true);
+    Command.Builder rebuild = Command.rebuild("trades").id("all");
     refusing.set(true);
-    node.run(unload);
+    node.run(rebuild);
     refusing.set(false);
 
-    node.send(unload);
+    node.send(rebuild);
     SteppedNode.settle(node.loader.workers().getFirst());
     assertThat(node.keptOutcome("all")).isEmpty();
 
@@ -115,7 +118,53 @@ class SegmentsTest extends OnSteppedNode {
   }
 
   @Test
-  void aCommandThatFailsInOneSegmentCanBeResentForThatOneAlone() {
+  void aRebuildThatFailsInOneSegmentCanBeResentForThatOneAlone() {
+    AtomicBoolean refusing = startRefusingTuesday();
+    Command.Builder rebuild = Command.rebuild("trades").id("all");
+
+    assertThat(node.run(rebuild).errors().getLast().message())
+        .startsWith("The command was committed in segments 0, 2, 3, but not in segment 1");
+    assertThat(node.keptOutcome("all").orElseThrow().failed()).isTrue();
+    refusing.set(false);
+
+    assertThat(node.run(rebuild).failed()).isFalse();
+    assertThat(node.outcomes().stream().filter(Outcome::duplicate))
+        .extracting(Outcome::segment)
+        .containsExactlyInAnyOrder(0, 2, 3);
+  }
+
+  static Stream<Command.Builder> removalsOfMondayAndTuesday() {
+    Scope list = days(new Scope.AnyOf(List.of(MON, TUE)));
+    Scope range = days(new Scope.Range(null, null, WED, null));
+    return Stream.of(list, range)
+        .flatMap(
+            scope ->
+                Stream.of(
+                    Command.unload("trades").scope(scope),
+                    Command.restoreTo("start").scope(scope)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("removalsOfMondayAndTuesday")
+  void aRemovalOfSeveralDaysCommitsInAllSegmentsOrInNone(Command.Builder removal) {
+    startWithFourDays();
+    node.run(Command.of(OperationType.SEAL, List.of()).scope("Day", TUE));
+    removal.id("two");
+
+    assertThat(node.run(removal).errors())
+        .singleElement()
+        .extracting(LoadError::code)
+        .isEqualTo(ErrorCode.SEALED);
+    assertThat(node.rows("Days")).containsExactly(day(MON), day(TUE), day(WED), day(THU));
+    node.run(Command.of(OperationType.UNSEAL, List.of()).scope("Day", TUE));
+
+    assertThat(node.run(removal).failed()).isFalse();
+    assertThat(node.rows("Days")).containsExactly(day(WED), day(THU));
+    assertThat(node.run(removal).duplicate()).isTrue();
+  }
+
+  /** Until the flag is cleared, a trigger fails in Tuesday's segment. */
+  private AtomicBoolean startRefusingTuesday() {
     AtomicBoolean refusing = new AtomicBoolean();
     dataset.addTrigger(
         "keep",
@@ -123,22 +172,13 @@ class SegmentsTest extends OnSteppedNode {
             "Trades",
             "",
             (tx, context) -> {
-              if (refusing.get() && tx.changedPartitions("Trades").contains(TUE)) {
+              if (refusing.get() && tx.query("Trades").where("Day", TUE).count() > 0) {
                 throw new IOException("not Tuesday");
               }
             }));
     startWithFourDays();
-    Command.Builder unload = Command.unload("trades").id("all").all(true);
-
     refusing.set(true);
-    assertThat(node.run(unload).errors().getLast().message())
-        .startsWith("The command was committed in segments 0, 2, 3, but not in segment 1");
-    assertThat(node.keptOutcome("all").orElseThrow().failed()).isTrue();
-    node.run(load(trade(MON, "since")).scope("Day", MON));
-
-    refusing.set(false);
-    assertThat(node.run(unload).failed()).isFalse();
-    assertThat(node.rows("Trades")).containsExactly(trade(MON, "since"));
+    return refusing;
   }
 
   @Test

@@ -29,6 +29,9 @@ final class PgCatalog {
           with"""
               .split("\\s+"));
 
+  /** Clients take a table without a list of rights for one that its owner may write. */
+  private static final String SELECT_ONLY = "{loadline=r/loadline}";
+
   private static final long HEAP = 2;
   private static final long BTREE = 403;
 
@@ -43,13 +46,13 @@ final class PgCatalog {
         table(
             "pg_class",
             """
-            oid:long relname relkind relam:long relnatts:int relhasindex:boolean
+            oid:long relname relkind relam:long relnatts:int relhasindex:boolean relacl:string[]
             relnamespace:long=2200 relowner:long=10 reltype:long=0 reloftype:long=0
             reltablespace:long=0 reltoastrelid:long=0 relpages:int=0 reltuples:double=-1
             relchecks:int=0 relpersistence=p relreplident=d relisshared:boolean=false
             relhasrules:boolean=false relhastriggers:boolean=false relhassubclass:boolean=false
             relrowsecurity:boolean=false relforcerowsecurity:boolean=false
-            relispartition:boolean=false relispopulated:boolean=true relpartbound relacl:string[]
+            relispartition:boolean=false relispopulated:boolean=true relpartbound
             reloptions:string[]""",
             () -> tables.stream().flatMap(PgCatalog::relations)),
         table(
@@ -58,7 +61,7 @@ final class PgCatalog {
             attrelid:long attname attnum:int atttypid:long atttypmod:int attlen:int attndims:int
             attnotnull:boolean atthasdef:boolean=false attisdropped:boolean=false
             attislocal:boolean=true attinhcount:int=0 attcollation:long=0 attstattarget:int=-1
-            attstorage=p attidentity= attgenerated= attcompression= attacl:string[]
+            attstorage=p attidentity= attgenerated= attcompression= attacl:string[]={}
             attoptions:string[] attfdwoptions:string[]""",
             () ->
                 tables.stream()
@@ -141,7 +144,7 @@ final class PgCatalog {
 
   private static Stream<List<@Nullable Object>> relations(NumberedTable each) {
     return Stream.of(
-        row(each.oid(), each.name(), "r", HEAP, each.table().columns().size(), true),
+        row(each.oid(), each.name(), "r", HEAP, each.table().columns().size(), true, SELECT_ONLY),
         row(each.indexOid(), each.keyName(), "i", BTREE, each.table().key().size(), false));
   }
 

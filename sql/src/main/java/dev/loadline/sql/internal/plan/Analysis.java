@@ -78,7 +78,7 @@ public final class Analysis {
    */
   public static Checked of(SqlNode query, List<Relation> tables) {
     return Errors.translating(
-        tables, () -> new Analysis(tables, List.of(), List.of()).convert(query));
+        tables, query, () -> new Analysis(tables, List.of(), List.of()).convert(query));
   }
 
   /** The same, with the catalog in view, and with the types of some parameters. */
@@ -89,6 +89,7 @@ public final class Analysis {
       Map<Integer, ColumnType> declared) {
     return Errors.translating(
         tables,
+        query,
         () -> {
           Analysis analysis = new Analysis(tables, system.tables(), system.functions());
           declared.forEach(analysis.validator::declare);

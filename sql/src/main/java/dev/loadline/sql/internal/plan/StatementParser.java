@@ -2,7 +2,6 @@ package dev.loadline.sql.internal.plan;
 
 import dev.loadline.store.internal.value.Names;
 import java.io.Reader;
-import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.sql.SqlKind;
@@ -133,7 +132,7 @@ public final class StatementParser {
       StatementException mistake = mistake(e, text);
       throw mistake.as(mistake.state().orElse(SqlState.SYNTAX_ERROR));
     } catch (RuntimeException | StackOverflowError e) {
-      throw Errors.translate(e, List.of());
+      throw Errors.translate(e);
     }
   }
 
@@ -157,7 +156,7 @@ public final class StatementParser {
       return Errors.at(place, "A quote or a comment is not closed, or a character is not SQL.");
     }
     StatementException translated =
-        Errors.translate(Objects.requireNonNullElse(thrown.getCause(), thrown), List.of());
+        Errors.translate(Objects.requireNonNullElse(thrown.getCause(), thrown));
     return translated.position().isPresent() ? translated : Errors.at(place, translated.reason());
   }
 

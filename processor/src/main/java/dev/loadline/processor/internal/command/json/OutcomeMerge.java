@@ -88,10 +88,6 @@ final class OutcomeMerge {
             || each(Outcome::command).stream().anyMatch(Outcome.Request::dryRun);
     if (!failed.isEmpty() && !succeeded.isEmpty() && !dryRun) {
       ErrorCode cause = errors.isEmpty() ? ErrorCode.OTHER : errors.getFirst().code();
-      errors.replaceAll(
-          error ->
-              error.withMessage(
-                  error.message().replaceAll("(Nothing was \\w+)\\.", "$1 in that segment.")));
       errors.add(LoadError.of(cause, partlyCommitted()));
     }
     return List.copyOf(errors);

@@ -114,12 +114,13 @@ public final class Router {
       boolean inOne = scoped.segments().size() == 1;
       CommandRoute joint =
           everywhere.coordinatedBy(inOne ? scoped.segments().iterator().next() : 0);
+      CommandRoute atomic = inOne ? scoped : joint;
       // A conflict in one segment must hold back the others.
-      CommandRoute own = conditional && !inOne ? joint : scoped;
+      CommandRoute own = conditional ? atomic : scoped;
       return switch (operation) {
-        case "LOAD", "REPLACE" -> feedsReference || !inOne ? joint : scoped;
-        case "UNLOAD", "REBUILD" -> feedsReference ? joint : own;
-        case "RESTORE" -> selectsReferenceRows(scopeKeys) ? joint : own;
+        case "LOAD", "REPLACE", "UNLOAD" -> feedsReference ? joint : atomic;
+        case "REBUILD" -> feedsReference ? joint : own;
+        case "RESTORE" -> selectsReferenceRows(scopeKeys) ? joint : atomic;
         case "REPLAY" -> referenceTables.isEmpty() ? own : joint;
         case "SEAL", "UNSEAL" -> own;
         case "PAUSE", "RESUME" -> scoped;

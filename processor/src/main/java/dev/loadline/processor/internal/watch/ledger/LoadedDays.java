@@ -1,8 +1,8 @@
 package dev.loadline.processor.internal.watch.ledger;
 
-import dev.loadline.store.Condition;
 import dev.loadline.store.Tables;
 import java.time.LocalDate;
+import java.util.Optional;
 
 /**
  * The days that a topic has loaded since they became due. They lie in the ledger's table of scopes,
@@ -18,13 +18,9 @@ public record LoadedDays(Tables tables, String topic) {
     return tables.find(Ledger.SCOPES.name(), ledgerOf(topic), day.toString()).isPresent();
   }
 
-  public boolean hasAnyBefore(LocalDate day) {
-    return tables
-        .query(Ledger.SCOPES.name())
-        .where("Watch", ledgerOf(topic))
-        .where(Condition.lessThan("Scope", day.toString()))
-        .stream()
-        .findAny()
-        .isPresent();
+  public Optional<LocalDate> first() {
+    return tables.query(Ledger.SCOPES.name()).where("Watch", ledgerOf(topic)).stream()
+        .findFirst()
+        .map(row -> LocalDate.parse(row.getString("Scope")));
   }
 }

@@ -121,17 +121,6 @@ class OutcomesTest {
   }
 
   @Test
-  void aCommandThatFailedInPartDoesNotSayThatNothingWasChanged() {
-    Outcome committed = outcome.build();
-    outcome.segment = 1;
-    outcome.status = Outcome.Status.FAILED;
-    outcome.errors = List.of(BROKEN.withMessage("It broke. Nothing was changed."));
-
-    assertThat(Outcomes.merge(List.of(committed, outcome.build())).errors().getFirst().message())
-        .isEqualTo("It broke. Nothing was changed in that segment.");
-  }
-
-  @Test
   void aDryRunThatFailedInPartClaimsNoCommit() {
     outcome.diff = Map.of();
 

@@ -161,7 +161,7 @@ class RouterTest {
                   scope.selections().get("K") instanceof Scope.AnyOf(List<Object> values)
                       ? values.stream().map(router::segmentOf).collect(Collectors.toSet())
                       : all;
-              boolean joint = owners.size() > 1 && Set.of("LOAD", "REPLACE").contains(operation);
+              boolean joint = owners.size() > 1 && !operation.equals("REBUILD");
               assertThat(route)
                   .as(value)
                   .isEqualTo(
