@@ -74,11 +74,6 @@ public final class Shape {
     return trades;
   }
 
-  /** The trades, and the tables that are derived from them. */
-  public List<ShapeTable> tables() {
-    return Pipeline.PLAIN.tables(this);
-  }
-
   /** A trade's cells, which depend on the arguments alone. Its versions share only their key. */
   public List<@Nullable String> trade(LocalDate day, int id, int version) {
     long seed = (day.toEpochDay() << 48) ^ ((long) version << 31) ^ id;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.app.internal.node.NodeStartException;
@@ -87,20 +88,21 @@ class RollingRestartIT extends Shops {
     awaitShares(nodes, 1, 1);
 
     var everyOpenShop =
-        new NodeClient.Selection("Open", List.of(), OptionalLong.empty(), new Freshness.Current());
+        new QueryCalls.Selection("Open", List.of(), OptionalLong.empty(), new Freshness.Current());
     for (Node node : nodes) {
       NodeClient client = clientOf(node);
       for (ThrowingCallable read :
           List.<ThrowingCallable>of(
               () -> count(node, "Open"),
-              () -> client.rows(everyOpenShop, RowAnswer.JSON),
+              () -> new QueryCalls(client).rows(everyOpenShop, RowAnswer.JSON),
               () ->
-                  client.sql(
-                      "SELECT * FROM Open",
-                      List.of(),
-                      QueryLimits.DEFAULT,
-                      new Freshness.Stale(),
-                      RowAnswer.JSON))) {
+                  new QueryCalls(client)
+                      .sql(
+                          "SELECT * FROM Open",
+                          List.of(),
+                          QueryLimits.DEFAULT,
+                          new Freshness.Stale(),
+                          RowAnswer.JSON))) {
         assertThatThrownBy(read)
             .hasMessageContainingAll("Table Open is out of date", "trigger open", "by zero");
       }

@@ -141,7 +141,7 @@ class SteeringIT extends Shops {
     NodeClient client = clientOf(node);
     send(node, SLOW);
     fetches.acquire();
-    Submission wide = stored(send(node, Command.unload("deliveries").all(true).id("wide")));
+    Submission wide = stored(send(node, Command.rebuild("deliveries").id("wide")));
     eventually()
         .until(
             () ->

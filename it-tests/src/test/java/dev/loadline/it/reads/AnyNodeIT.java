@@ -10,6 +10,7 @@ import dev.loadline.app.Loadline;
 import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
 import dev.loadline.app.internal.client.NodeStatus;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.client.RowStream;
 import dev.loadline.app.internal.client.VerifyReport;
@@ -92,12 +93,13 @@ class AnyNodeIT {
     assertThat(found.orElseThrow().get("Amount")).isEqualTo(2);
     try (RowStream rows =
         (RowStream)
-            client.sql(
-                "SELECT sum(Amount) FROM Sales",
-                List.of(),
-                QueryLimits.DEFAULT,
-                new Freshness.Current(),
-                RowAnswer.JSON)) {
+            new QueryCalls(client)
+                .sql(
+                    "SELECT sum(Amount) FROM Sales",
+                    List.of(),
+                    QueryLimits.DEFAULT,
+                    new Freshness.Current(),
+                    RowAnswer.JSON)) {
       assertThat(rows.next()).contains(List.of(BigDecimal.valueOf(6)));
     }
     assertThat(client.outcome(DAYS.get(distant)).segment()).isEqualTo(distant);
@@ -133,16 +135,18 @@ class AnyNodeIT {
     NodeClient hasty = NodeClient.at(client.url(), Credentials.NONE, Duration.ZERO);
     assertThatThrownBy(
             () ->
-                hasty.sql(
-                    "SELECT sum(Amount) FROM Sales",
-                    List.of(),
-                    QueryLimits.DEFAULT,
-                    new Freshness.Stale(),
-                    RowAnswer.JSON))
+                new QueryCalls(hasty)
+                    .sql(
+                        "SELECT sum(Amount) FROM Sales",
+                        List.of(),
+                        QueryLimits.DEFAULT,
+                        new Freshness.Stale(),
+                        RowAnswer.JSON))
         .isInstanceOf(NoAnswerException.class)
         .hasMessageContaining("serves no HTTP");
     var ownDay = List.of("Day=" + DAYS.get(1 - distant));
-    assertThat(client.count(selection(ownDay, new Freshness.Current()))).isEqualTo(2);
+    assertThat(new QueryCalls(client).count(selection(ownDay, new Freshness.Current())))
+        .isEqualTo(2);
     long seenByTheOther = nodes.getLast().read(all -> all.query("Sales").count());
     assertThat(seenByTheOther).isEqualTo(4);
   }
@@ -198,11 +202,11 @@ class AnyNodeIT {
   }
 
   private long count(Freshness freshness) {
-    return client.count(selection(List.of(), freshness));
+    return new QueryCalls(client).count(selection(List.of(), freshness));
   }
 
-  private static NodeClient.Selection selection(List<String> where, Freshness freshness) {
-    return new NodeClient.Selection("Sales", where, OptionalLong.empty(), freshness);
+  private static QueryCalls.Selection selection(List<String> where, Freshness freshness) {
+    return new QueryCalls.Selection("Sales", where, OptionalLong.empty(), freshness);
   }
 
   private HttpResponse<String> asWriter(String target) throws Exception {

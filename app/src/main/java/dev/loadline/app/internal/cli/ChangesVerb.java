@@ -2,6 +2,7 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.ChangeLineStream;
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.output.Output;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,6 +65,6 @@ final class ChangesVerb implements Verb {
 
   /** Those of the one table that was asked for; else none. */
   private List<String> columns(NodeClient client) {
-    return tables.size() == 1 ? client.columnsOf(tables.getFirst()) : List.of();
+    return tables.size() == 1 ? new QueryCalls(client).columnsOf(tables.getFirst()) : List.of();
   }
 }

@@ -1,7 +1,6 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.app.internal.client.PastCalls;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.output.DiffRows;
 import dev.loadline.app.internal.output.Format;
@@ -49,15 +48,14 @@ final class DiffVerb implements Verb {
     if ((from == null) == (dryRun == null) || (dryRun != null && to != null)) {
       throw new UsageException("Give --from, and perhaps --to; or else --of-dry-run.");
     }
-    NodeClient.Selection selection = where.selection(table, limit, read);
+    QueryCalls.Selection selection = where.selection(table, limit, read);
     String accepted = output.accepted(call, console);
     try (Connection connection = call.connect(console)) {
-      NodeClient node = connection.client();
-      PastCalls past = new PastCalls(node);
+      QueryCalls node = new QueryCalls(connection.client());
       try (RowAnswer rows =
           from != null
-              ? past.diff(selection, from, to, accepted)
-              : past.dryRun(selection, Objects.requireNonNull(dryRun), accepted)) {
+              ? node.diff(selection, from, to, accepted)
+              : node.dryRun(selection, Objects.requireNonNull(dryRun), accepted)) {
         output.write(rows, columns -> writer(columns, table, node, call.format, console), console);
       }
     }
@@ -65,7 +63,7 @@ final class DiffVerb implements Verb {
   }
 
   static RowWriter writer(
-      List<String> columns, String table, NodeClient node, Format format, Console console) {
+      List<String> columns, String table, QueryCalls node, Format format, Console console) {
     return format == Format.TABLE
         ? new DiffRows(columns, node.columnsOf(table), console.out())
         : format.rows(columns, console.out());

@@ -1,7 +1,7 @@
 package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.app.internal.client.PastCalls;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.Reply;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.output.Format;
@@ -39,19 +39,18 @@ final class DryRunOptions {
               (table, counts) -> {
                 long rows = counts.inserted() + counts.updated() + counts.removed();
                 if (rows > 0 && !console.out().readerLeft()) {
-                  print(outcome, table, rows, node, format, console);
+                  print(outcome, table, rows, new QueryCalls(node), format, console);
                 }
               });
     }
   }
 
   private static void print(
-      Outcome outcome, String table, long rows, NodeClient node, Format format, Console console) {
+      Outcome outcome, String table, long rows, QueryCalls node, Format format, Console console) {
     long shown = format == Format.TABLE ? Math.min(rows, MOST_ROWS_FOR_PEOPLE) : rows;
     var selection =
-        new NodeClient.Selection(table, List.of(), OptionalLong.of(shown), new Freshness.Current());
-    try (RowAnswer answer =
-        new PastCalls(node).dryRun(selection, outcome.position(), RowAnswer.JSON)) {
+        new QueryCalls.Selection(table, List.of(), OptionalLong.of(shown), new Freshness.Current());
+    try (RowAnswer answer = node.dryRun(selection, outcome.position(), RowAnswer.JSON)) {
       if (format == Format.JSON) {
         RowWriter heading = format.rows(List.of("table", "rows"), console.out());
         heading.write(List.of(table, rows));

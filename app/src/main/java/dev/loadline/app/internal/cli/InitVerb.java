@@ -47,7 +47,7 @@ final class InitVerb implements Verb {
       description = "The columns that tell rows apart. Default: from the files")
   List<String> key = new ArrayList<>();
 
-  @Mixin ReadingOptions reading = new ReadingOptions();
+  @Mixin InitSourceOptions reading = new InitSourceOptions();
 
   @Override
   public ExitStatus run(Console console) {

@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RowAnswer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -31,13 +31,13 @@ final class QueryVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    NodeClient.Selection selection = where.selection(table, limit, read);
+    QueryCalls.Selection selection = where.selection(table, limit, read);
     if (count && output.file != null) {
       throw new UsageException("--count prints a number, and --output takes rows. Leave one out.");
     }
     String accepted = output.accepted(call, console);
     try (Connection connection = call.connect(console)) {
-      NodeClient node = connection.client().asOf(asOf);
+      QueryCalls node = new QueryCalls(connection.client(), asOf);
       if (count) {
         console.out().line(String.valueOf(node.count(selection)));
       } else {

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.client.RowAnswer;
 import dev.loadline.app.internal.output.Text;
@@ -57,7 +58,8 @@ final class SqlVerb implements Verb {
     String sql = statement.equals("-") ? read(console) : statement;
     try (Connection connection = call.connect(console);
         RowAnswer rows =
-            connection.client().asOf(asOf).sql(sql, parameters, limits, freshness, accepted)) {
+            new QueryCalls(connection.client(), asOf)
+                .sql(sql, parameters, limits, freshness, accepted)) {
       output.write(rows, call.format, console);
       return ExitStatus.DONE;
     } catch (RefusedException wrong) {

@@ -2,6 +2,7 @@ package dev.loadline.app.internal.cli;
 
 import dev.loadline.app.internal.client.NoAnswerException;
 import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.QueryFailedException;
 import dev.loadline.app.internal.client.RefusedException;
 import dev.loadline.app.internal.client.RowAnswer;
@@ -55,7 +56,7 @@ record StoredCounts(Definition dataset, Path dataDir, DatasetOptions options, Co
                 : " WHERE " + quoted(column) + (nulls ? " IS NULL" : " IS NOT NULL"));
     try (RowStream answer =
         (RowStream)
-            NodeClient.of(node, call.credentials(console), call.timeout)
+            new QueryCalls(NodeClient.of(node, call.credentials(console), call.timeout))
                 .sql(
                     statement,
                     List.of(),

@@ -1,7 +1,6 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.NodeClient;
-import dev.loadline.app.internal.client.PastCalls;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.client.RowAnswer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -20,11 +19,11 @@ final class TraceVerb implements Verb {
 
   @Override
   public ExitStatus run(Console console) {
-    NodeClient.Selection selection = where.selection(table, null, read);
+    QueryCalls.Selection selection = where.selection(table, null, read);
     String accepted = output.accepted(call, console);
     try (Connection connection = call.connect(console);
         RowAnswer rows =
-            new PastCalls(connection.client())
+            new QueryCalls(connection.client())
                 .trace(
                     selection,
                     accepted,

@@ -1,6 +1,6 @@
 package dev.loadline.app.internal.cli;
 
-import dev.loadline.app.internal.client.NodeClient;
+import dev.loadline.app.internal.client.QueryCalls;
 import dev.loadline.app.internal.protocol.ScopeSyntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ final class WhereOption {
   List<String> terms = new ArrayList<>();
 
   /** Finds what it can before a node has to start. */
-  NodeClient.Selection selection(String table, @Nullable Long limit, ReadOptions read) {
+  QueryCalls.Selection selection(String table, @Nullable Long limit, ReadOptions read) {
     try {
       var unused = ScopeSyntax.parse(terms);
     } catch (IllegalArgumentException e) {
@@ -29,7 +29,7 @@ final class WhereOption {
     if (limit != null && limit < 0) {
       throw new UsageException("--limit is a number of rows, 0 or more, and not " + limit + ".");
     }
-    return new NodeClient.Selection(
+    return new QueryCalls.Selection(
         table,
         terms,
         limit == null ? OptionalLong.empty() : OptionalLong.of(limit),

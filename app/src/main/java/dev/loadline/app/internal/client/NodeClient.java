@@ -3,15 +3,12 @@ package dev.loadline.app.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.app.internal.protocol.Credentials;
-import dev.loadline.app.internal.protocol.Freshness;
 import dev.loadline.app.internal.protocol.NodeFile;
 import dev.loadline.app.internal.protocol.Protocol;
-import dev.loadline.app.internal.protocol.QueryLimits;
 import dev.loadline.app.internal.protocol.WaitSyntax;
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.history.HistoryPage;
-import dev.loadline.processor.internal.json.JsonText;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -23,12 +20,10 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -42,42 +37,27 @@ public final class NodeClient {
   /** On top of a wait for outcomes: the node first waits for Kafka to take the commands. */
   private static final Duration SEND_ALLOWANCE = Duration.ofSeconds(35);
 
-  /**
-   * Which rows of a table to read.
-   *
-   * @param where terms of {@code ScopeSyntax}
-   */
-  public record Selection(
-      String table, List<String> where, OptionalLong limit, Freshness freshness) {}
-
   private final Endpoint endpoint;
   private final Duration timeout;
-  private final @Nullable String asOf;
 
-  private NodeClient(Endpoint endpoint, Duration timeout, @Nullable String asOf) {
-    this.asOf = asOf;
+  private NodeClient(Endpoint endpoint, Duration timeout) {
     this.endpoint = endpoint;
     this.timeout = timeout;
   }
 
   /** For whichever node has the address. The timeout holds for each answer. */
   public static NodeClient at(URI url, Credentials credentials, Duration timeout) {
-    return new NodeClient(new Endpoint(url, null, credentials), timeout, null);
+    return new NodeClient(new Endpoint(url, null, credentials), timeout);
   }
 
   /** For the node that the file names, and no other. */
   public static NodeClient of(NodeFile node, Credentials credentials, Duration timeout) {
     var shown = new Credentials(node.token().or(credentials::token), credentials.trust());
-    return new NodeClient(new Endpoint(node.url(), node.id(), shown), timeout, null);
+    return new NodeClient(new Endpoint(node.url(), node.id(), shown), timeout);
   }
 
   public static boolean answers(NodeFile node, Credentials credentials) {
     return new Endpoint(node.url(), node.id(), credentials).isThere();
-  }
-
-  /** One whose queries read the rows just before the point, if there is one. */
-  public NodeClient asOf(@Nullable String point) {
-    return new NodeClient(endpoint, timeout, point);
   }
 
   public URI url() {
@@ -177,55 +157,6 @@ public final class NodeClient {
     }
   }
 
-  /** {@code accepted} is the media type that the node is asked for. */
-  public RowAnswer rows(Selection selection, String accepted) {
-    return rows(selection, "rows?count=false", accepted, time -> {});
-  }
-
-  /**
-   * {@code route} is the end of a table's route, with a question mark and any parameters of its
-   * own.
-   */
-  RowAnswer rows(Selection selection, String route, String accepted, Consumer<String> trimmed) {
-    try {
-      return RowAnswer.of(open(target(selection, route), accepted, trimmed));
-    } catch (IOException e) {
-      throw lost(e, "Query again.");
-    }
-  }
-
-  /** Runs a query. This, or reading its rows, may throw a {@link QueryFailedException}. */
-  public RowAnswer sql(
-      String statement,
-      List<String> parameters,
-      QueryLimits limits,
-      Freshness freshness,
-      String accepted) {
-    String target =
-        "/v1/sql?timeLimit="
-            + WaitSyntax.format(limits.time())
-            + "&maxRows="
-            + limits.rows()
-            + "&"
-            + terms(freshness);
-    try {
-      HttpURLConnection connection =
-          endpoint.post(
-              target,
-              "application/json",
-              JsonText.object(
-                  json -> {
-                    json.writeStringField("sql", statement);
-                    JsonText.optional(json, "parameters", parameters);
-                  }),
-              readLimit().plus(limits.time()),
-              accepted);
-      return RowAnswer.of(connection);
-    } catch (IOException e) {
-      throw lost(e, "Query again.");
-    }
-  }
-
   /** The change feed, from a point or from as far back as the journal goes. */
   public ChangeLineStream changes(@Nullable String from, List<String> tables, boolean follow) {
     StringJoiner target = new StringJoiner("&").add("/v1/changes?follow=" + follow);
@@ -237,28 +168,6 @@ public final class NodeClient {
       return new ChangeLineStream(endpoint.get(target.toString(), readLimit()));
     } catch (IOException e) {
       throw lost(e, "Ask again.");
-    }
-  }
-
-  public List<String> columnsOf(String table) {
-    return ask(
-        "/v1/tables",
-        answer -> {
-          List<String> columns = new ArrayList<>();
-          for (ReplyFields each : answer.list("tables")) {
-            if (each.text("name").equals(table)) {
-              each.list("columns").forEach(column -> column.find("name").ifPresent(columns::add));
-            }
-          }
-          return columns;
-        });
-  }
-
-  public long count(Selection selection) {
-    try {
-      return ReplyFields.parse(get(target(selection, "rows?count=true"))).number("count");
-    } catch (IOException e) {
-      throw lost(e, "Query again.");
     }
   }
 
@@ -320,14 +229,24 @@ public final class NodeClient {
     }
   }
 
-  private HttpURLConnection open(String target, String accepted, Consumer<String> trimmed)
+  /** Posts JSON, for work that may take so much longer than the timeout. */
+  HttpURLConnection post(String target, byte[] json, Duration work, String accepted)
+      throws IOException {
+    return endpoint.post(target, "application/json", json, readLimit().plus(work), accepted);
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  HttpURLConnection open(String target, String accepted, Consumer<String> trimmed)
       throws IOException {
     HttpURLConnection connection = endpoint.get(target, readLimit(), accepted);
     Optional.ofNullable(connection.getHeaderField(Protocol.TRIMMED_HEADER)).ifPresent(trimmed);
     return connection;
   }
 
-  private byte[] get(String target) throws IOException {
+  byte[] get(String target) throws IOException {
     try (InputStream body = endpoint.get(target, readLimit()).getInputStream()) {
       return body.readAllBytes();
     }
@@ -338,31 +257,10 @@ public final class NodeClient {
     return timeout.plusSeconds(1);
   }
 
-  private NoAnswerException lost(IOException cause, String advice) {
+  NoAnswerException lost(IOException cause, String advice) {
     return new NoAnswerException(
         "The node at %s did not answer (%s). %s".formatted(url(), cause.getMessage(), advice),
         cause);
-  }
-
-  private String target(Selection selection, String route) {
-    StringJoiner target = new StringJoiner("&");
-    target.add("/v1/tables/" + encode(selection.table()) + "/" + route);
-    selection.where().forEach(term -> target.add("where=" + encode(term)));
-    selection.limit().ifPresent(limit -> target.add("limit=" + limit));
-    return target.add(terms(selection.freshness())).toString();
-  }
-
-  /** The node gives up before this client does, so that the user hears why. */
-  private String terms(Freshness freshness) {
-    Duration wait = Collections.min(List.of(timeout.dividedBy(2), Protocol.READ_PATIENCE));
-    return "wait="
-        + WaitSyntax.format(wait)
-        + (asOf == null ? "" : "&asOf=" + encode(asOf))
-        + switch (freshness) {
-          case Freshness.Current ignored -> "";
-          case Freshness.After after -> "&after=" + after.token();
-          case Freshness.Stale ignored -> "&stale";
-        };
   }
 
   static String encode(String text) {

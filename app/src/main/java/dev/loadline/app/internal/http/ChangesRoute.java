@@ -27,13 +27,13 @@ final class ChangesRoute {
 
   private final Node node;
   private final Definition dataset;
-  private final Permits listeners;
+  private final RouteAdmission listeners;
 
   ChangesRoute(Node node) {
     this.node = node;
     this.dataset = Definition.of(node.settings().dataset());
     this.listeners =
-        new Permits(
+        new RouteAdmission(
             MOST_LISTENERS,
             "The node already sends changes to %s listeners. Try later, or read the Kafka topic %s.changes."
                 .formatted(MOST_LISTENERS, dataset.name()));

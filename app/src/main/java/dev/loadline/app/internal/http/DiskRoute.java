@@ -3,7 +3,7 @@ package dev.loadline.app.internal.http;
 import dev.loadline.app.internal.node.Node;
 import dev.loadline.connectors.internal.kafka.KafkaDiskUse;
 import dev.loadline.connectors.internal.kafka.KafkaFaultException;
-import dev.loadline.processor.internal.history.maintenance.UndoReach;
+import dev.loadline.processor.internal.history.maintenance.RestoreWindow;
 import dev.loadline.processor.internal.history.snapshot.SnapshotException;
 import io.javalin.http.HttpStatus;
 import java.io.File;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record DiskRoute(Node node) {
 
   void describe(Exchange exchange) throws IOException {
-    UndoReach undo;
+    RestoreWindow undo;
     try {
       undo = node.snapshots().undoReach();
     } catch (SnapshotException | KafkaFaultException e) {

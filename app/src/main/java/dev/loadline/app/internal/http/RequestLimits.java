@@ -23,14 +23,14 @@ final class RequestLimits implements AutoCloseable {
   private static final int MOST_BODY_MEBIBYTES = 256;
   private static final long CHECK_INTERVAL_MILLIS = 250;
 
-  private final Permits callers =
+  private final RouteAdmission callers =
       room(MOST_CALLERS, MOST_CALLERS + " requests. Nothing was done. Try again.");
-  private final Permits waiters =
+  private final RouteAdmission waiters =
       room(
           MOST_WAITERS,
           MOST_WAITERS
               + " requests that wait for outcomes. Nothing was sent. Try again, or leave out wait and poll.");
-  private final Permits bodyBytes =
+  private final RouteAdmission bodyBytes =
       room(
           MOST_BODY_MEBIBYTES << 20,
           MOST_BODY_MEBIBYTES + " MiB of requests. Nothing was done. Try again.");
@@ -66,11 +66,11 @@ final class RequestLimits implements AutoCloseable {
     return stated < 0 ? Protocol.MAX_BODY_BYTES : (int) Math.min(stated, Protocol.MAX_BODY_BYTES);
   }
 
-  private static Permits room(int count, String busyWith) {
-    return new Permits(count, "The node is busy with " + busyWith);
+  private static RouteAdmission room(int count, String busyWith) {
+    return new RouteAdmission(count, "The node is busy with " + busyWith);
   }
 
-  private static Route within(Permits room, ToIntFunction<Exchange> share, Route route) {
+  private static Route within(RouteAdmission room, ToIntFunction<Exchange> share, Route route) {
     return exchange -> room.run(exchange, share.applyAsInt(exchange), Duration.ZERO, route);
   }
 }

@@ -2,7 +2,7 @@ package dev.loadline.app.internal.infer;
 
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.internal.expression.PreviewContext;
+import dev.loadline.processor.internal.expression.TrialContext;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -32,7 +32,7 @@ record SampleFetch(Function<Header, Records> reader) implements Fetch {
 
   @Override
   public OperationContext operation() {
-    return new PreviewContext(List.of(topic()), Scope.EMPTY, Instant.EPOCH);
+    return TrialContext.ofPreview(List.of(topic()), Scope.EMPTY, Instant.EPOCH);
   }
 
   @Override

@@ -35,7 +35,7 @@ record SampleFile(
     SourceOptions options = given.of(kind);
     FirstRecords start = new FirstRecords(source(file, kind, options));
     if (kind.takes("header") && !options.has("header") && !options.has("columns")) {
-      HeaderDoubts doubts = new HeaderDoubts(start);
+      HeaderCheck doubts = new HeaderCheck(start);
       if (doubts.isSurelyData()) {
         return of(file, options.with("header", false));
       }

@@ -8,8 +8,8 @@ import dev.loadline.app.internal.node.runtime.ServiceContext;
 import dev.loadline.connectors.internal.kafka.KafkaDiskUse;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.history.maintenance.RestoreWindow;
 import dev.loadline.processor.internal.history.maintenance.Snapshotter;
-import dev.loadline.processor.internal.history.maintenance.UndoReach;
 import dev.loadline.processor.internal.history.snapshot.SnapshotRepository;
 import dev.loadline.processor.internal.history.verify.Verification;
 import dev.loadline.processor.internal.history.verify.Verifier;
@@ -73,8 +73,8 @@ public final class SnapshotService implements Service {
     return snapshotters.stream().filter(this::isOwned).toList();
   }
 
-  public UndoReach undoReach() {
-    return UndoReach.of(dataset.segments(), node.loader().stores(), node.ports().journal());
+  public RestoreWindow undoReach() {
+    return RestoreWindow.of(dataset.segments(), node.loader().stores(), node.ports().journal());
   }
 
   public Optional<KafkaDiskUse> kafkaDiskUse() {

@@ -79,13 +79,13 @@ final class CopySearch {
   }
 
   private SegmentCopy anywhere(int segment) {
-    ReadRequirement need = new ReadRequirement.Nothing();
+    ReadRequirement requirement = new ReadRequirement.Nothing();
     try {
-      return hereOrAtOwner(segment, need);
+      return hereOrAtOwner(segment, requirement);
     } catch (SegmentMiss atOwner) {
       for (Peer standby : places.owners.standbys(segment)) {
         try {
-          return at(standby, segment, need);
+          return at(standby, segment, requirement);
         } catch (SegmentMiss atStandby) {
           // The owner's reason says more.
         }
@@ -94,17 +94,17 @@ final class CopySearch {
     }
   }
 
-  private SegmentCopy hereOrAtOwner(int segment, ReadRequirement need) {
-    Optional<? extends SegmentCopy> here = places.own.atHand(segment, need);
+  private SegmentCopy hereOrAtOwner(int segment, ReadRequirement requirement) {
+    Optional<? extends SegmentCopy> here = places.own.atHand(segment, requirement);
     return here.isPresent()
         ? here.get()
-        : at(places.owners.owner(segment).orElseThrow(SegmentMiss::noOwner), segment, need);
+        : at(places.owners.owner(segment).orElseThrow(SegmentMiss::noOwner), segment, requirement);
   }
 
-  private SegmentCopy at(Peer node, int segment, ReadRequirement need) {
+  private SegmentCopy at(Peer node, int segment, ReadRequirement requirement) {
     return node.id().equals(places.owners.self().id())
-        ? places.own.open(segment, need)
-        : PeerSnapshot.open(places.peers, node, segment, need);
+        ? places.own.open(segment, requirement)
+        : PeerSnapshot.open(places.peers, node, segment, requirement);
   }
 
   private List<Long> ends(Deadline deadline) {

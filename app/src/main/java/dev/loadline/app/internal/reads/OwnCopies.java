@@ -44,9 +44,10 @@ public final class OwnCopies {
   }
 
   /** A snapshot that meets the need, if there is one right now. */
-  Optional<SegmentView> atHand(int segment, ReadRequirement need) {
+  Optional<SegmentView> atHand(int segment, ReadRequirement requirement) {
     SegmentView view = loader.peek(segment).or(() -> standbys.apply(segment)).orElse(null);
-    if (view == null || foldedIn(view).filter(store -> meets(segment, store, need)).isPresent()) {
+    if (view == null
+        || foldedIn(view).filter(store -> meets(segment, store, requirement)).isPresent()) {
       return Optional.ofNullable(view);
     }
     view.close();
@@ -58,21 +59,21 @@ public final class OwnCopies {
    *
    * @throws SegmentMiss if there is none
    */
-  public SegmentView open(int segment, ReadRequirement need) {
-    Optional<SegmentView> view = atHand(segment, need);
+  public SegmentView open(int segment, ReadRequirement requirement) {
+    Optional<SegmentView> view = atHand(segment, requirement);
     if (view.isEmpty()
-        && need instanceof ReadRequirement.JournalEnd end
+        && requirement instanceof ReadRequirement.JournalEnd end
         && owners.isMine(segment)) {
       view = await(segment, end, Deadline.after(QUICK_COMMIT)).or(() -> pastAborted(segment, end));
     }
     return view.orElseThrow(() -> SegmentMiss.forNow(whyNot(segment)));
   }
 
-  private Optional<SegmentView> await(int segment, ReadRequirement need, Deadline deadline) {
+  private Optional<SegmentView> await(int segment, ReadRequirement requirement, Deadline deadline) {
     Optional<SegmentView> view = Optional.empty();
     while (view.isEmpty() && !deadline.remaining().isZero()) {
       LockSupport.parkNanos(GLANCE.toNanos());
-      view = atHand(segment, need);
+      view = atHand(segment, requirement);
     }
     return view;
   }
@@ -91,9 +92,9 @@ public final class OwnCopies {
     return atHand(segment, end);
   }
 
-  private boolean meets(int segment, FoldPosition store, ReadRequirement need) {
-    return need.isMetBy(store)
-        || (need instanceof ReadRequirement.JournalEnd(long end)
+  private boolean meets(int segment, FoldPosition store, ReadRequirement requirement) {
+    return requirement.isMetBy(store)
+        || (requirement instanceof ReadRequirement.JournalEnd(long end)
             && tails.isKnown(segment, store.place().offset(), end));
   }
 

@@ -45,8 +45,8 @@ public final class PeerSnapshot implements RemoteSegmentCopy.Link {
   }
 
   /** Throws a {@link SegmentMiss} unless the node has a store that meets the need. */
-  static SegmentCopy open(Peers peers, Peer holder, int segment, ReadRequirement need) {
-    String target = PATH + "?segment=" + segment + "&need=" + need.text();
+  static SegmentCopy open(Peers peers, Peer holder, int segment, ReadRequirement requirement) {
+    String target = PATH + "?segment=" + segment + "&need=" + requirement.text();
     return BinaryFields.decode(
         peers.send(holder, "POST", target, NO_BODY).body(Deadline.after(OPEN_LIMIT)),
         in -> {

@@ -27,7 +27,7 @@ final class CsvSplits implements Splits {
   private static final long GUESSED_LINE = 2;
 
   private final FileText file;
-  private final Pieces pieces;
+  private final PieceReader pieces;
   private final CsvSyntax syntax;
   private final RowRules rules;
   private final int[] fieldsRead;
@@ -47,7 +47,7 @@ final class CsvSplits implements Splits {
   CsvSplits(
       FileText file,
       RowScanner start,
-      Pieces pieces,
+      PieceReader pieces,
       CsvSyntax syntax,
       RowRules rules,
       int[] fieldsRead) {

@@ -17,14 +17,14 @@ final class RowScanner {
   static final int MOST_COLUMNS = 20_000;
 
   private static final byte CTRL_Z = 0x1A;
-  private static final Sign BYTE_ORDER_MARK = Sign.of(0xFEFF);
+  private static final SyntaxChar BYTE_ORDER_MARK = SyntaxChar.of(0xFEFF);
   private static final int NEEDS_MORE = -1;
 
   private final CsvSyntax syntax;
-  private final Sign delimiter;
-  private final Sign quote;
-  private final Sign escape;
-  private final Sign comment;
+  private final SyntaxChar delimiter;
+  private final SyntaxChar quote;
+  private final SyntaxChar escape;
+  private final SyntaxChar comment;
   private final ScanStops stops;
   private final TextPiece whole;
   private final byte[] bytes;
@@ -44,10 +44,10 @@ final class RowScanner {
   RowScanner(TextPiece whole, CsvSyntax syntax, long firstLine) {
     this.syntax = syntax;
     this.whole = whole;
-    delimiter = Sign.of(syntax.delimiter());
-    quote = Sign.of(syntax.quote());
-    escape = Sign.of(syntax.escape());
-    comment = Sign.of(syntax.comment());
+    delimiter = SyntaxChar.of(syntax.delimiter());
+    quote = SyntaxChar.of(syntax.quote());
+    escape = SyntaxChar.of(syntax.escape());
+    comment = SyntaxChar.of(syntax.comment());
     ScanStops all = new ScanStops(whole, delimiter, quote, escape);
     int valid = all.isAscii() ? whole.length() : Utf8.validLength(whole.bytes(), whole.length());
     TextPiece piece =

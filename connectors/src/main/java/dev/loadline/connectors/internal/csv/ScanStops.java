@@ -26,7 +26,7 @@ final class ScanStops {
   private final byte[] bits;
   private final boolean isAscii;
 
-  ScanStops(TextPiece piece, Sign delimiter, Sign quote, Sign escape) {
+  ScanStops(TextPiece piece, SyntaxChar delimiter, SyntaxChar quote, SyntaxChar escape) {
     byte[] bytes = piece.bytes();
     int words = piece.length() / Long.BYTES + 1;
     byte[] found = new byte[words + Long.BYTES];
@@ -71,7 +71,7 @@ final class ScanStops {
     }
   }
 
-  private static long lowBitsOf(Sign sign) {
+  private static long lowBitsOf(SyntaxChar sign) {
     return (sign.firstByte() & 0x7F) * ONES;
   }
 }

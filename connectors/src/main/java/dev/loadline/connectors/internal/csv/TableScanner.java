@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 final class TableScanner {
 
   private final FileText file;
-  private final Pieces pieces;
+  private final PieceReader pieces;
   private final CsvOptions options;
   private final CsvSyntax syntax;
   private final List<String> fields;
@@ -28,7 +28,7 @@ final class TableScanner {
     this.file = file;
     this.options = options;
     syntax = layout.syntax();
-    pieces = new Pieces(file.utf8(), pieceBytes);
+    pieces = new PieceReader(file.utf8(), pieceBytes);
     rows = new RowScanner(pieces.next(), syntax, 1);
     while (!rows.skipTo(layout.firstLine()) && readMore()) {}
     int spare = layout.spareCells();

@@ -18,24 +18,24 @@ public final class Archive {
   /** How long the writer of a file that was copied to the archive may stall. */
   private static final Duration ORIGINALS_STAY = Duration.ofDays(1);
 
-  private final TopicLocation site;
+  private final TopicLocation location;
   private final RootFolder folder;
   private final Lock moves;
 
-  Archive(TopicLocation site, RootFolder folder, Lock moves) {
-    this.site = site;
+  Archive(TopicLocation location, RootFolder folder, Lock moves) {
+    this.location = location;
     this.folder = folder;
     this.moves = moves;
   }
 
   /** Creates the archive's folder, unless it has had files, which would then seem to be lost. */
   public void prepare(boolean hasHadFiles) {
-    Path archive = site.archive().orElseThrow();
+    Path archive = location.archive().orElseThrow();
     try {
       if (hasHadFiles) {
-        site.checkArchive();
+        location.checkArchive();
       } else {
-        site.createArchive();
+        location.createArchive();
       }
     } catch (IOException e) {
       throw FileErrors.unwritable(archive.toString(), "cannot be created as the archive", e);
@@ -47,8 +47,8 @@ public final class Archive {
     if (!moves.tryLock()) {
       return false;
     }
-    try (ArchiveMove archiving = new ArchiveMove(file, site.archived(file.path()))) {
-      site.checkArchive();
+    try (ArchiveMove archiving = new ArchiveMove(file, location.archived(file.path()))) {
+      location.checkArchive();
       archiving.run();
       return true;
     } catch (IOException e) {
@@ -65,13 +65,13 @@ public final class Archive {
    * @return where the file is, if it was brought back
    */
   public Optional<Path> followUp(Ledger.File loaded, Instant now) {
-    Path path = RootFolder.resolve(site.base(), loaded.name());
+    Path path = RootFolder.resolve(location.base(), loaded.name());
     if (!Storage.isLocal(path)) {
       return Optional.empty();
     }
     try {
       Optional<FoundFile> moved =
-          sameFileAt(site.archived(path), loaded)
+          sameFileAt(location.archived(path), loaded)
               .or(() -> sameFileAt(ArchiveMove.originalOf(path), loaded));
       if (moved.isEmpty()) {
         return Optional.empty();
@@ -79,7 +79,7 @@ public final class Archive {
       if (isWrittenSince(moved.get(), loaded.entry())) {
         return Optional.of(path).filter(own -> bringBack(moved.get(), own));
       }
-      if (!site.isInArchive(moved.get().path())
+      if (!location.isInArchive(moved.get().path())
           && moved.get().changed().plus(ORIGINALS_STAY).isBefore(now)) {
         Files.deleteIfExists(moved.get().path());
       }

@@ -34,7 +34,7 @@ final class DeliveryManifest {
   private static final String COUNT = "[0-9]{1,18}";
 
   private final FoundFile source;
-  private final TopicLocation site;
+  private final TopicLocation location;
 
   /** What a manifest says of one file. Its size and hash are of the bytes as they are stored. */
   record Listing(long rows, @Nullable Long bytes, @Nullable String sha256) {}
@@ -85,8 +85,8 @@ final class DeliveryManifest {
     }
   }
 
-  DeliveryManifest(FoundFile source, TopicLocation site) {
-    this.site = site;
+  DeliveryManifest(FoundFile source, TopicLocation location) {
+    this.location = location;
     this.source = source;
   }
 
@@ -98,7 +98,8 @@ final class DeliveryManifest {
     List<Entry> entries = new ArrayList<>();
     listed.forEach(
         (path, listing) ->
-            site.file(folder, path)
+            location
+                .file(folder, path)
                 .ifPresentOrElse(
                     file -> entries.add(new Entry(file, listing, source)),
                     () -> errors.add(missing(folder.nameOf(path)))));
@@ -171,8 +172,8 @@ final class DeliveryManifest {
   private Path locate(RootFolder folder, String name) {
     Path beside = RootFolder.resolve(source.path().resolveSibling("."), name);
     Path fromBase = RootFolder.resolve(folder.base(), name);
-    boolean besideFits = beside.startsWith(folder.root()) && site.has(beside);
-    boolean baseFits = fromBase.startsWith(folder.root()) && site.has(fromBase);
+    boolean besideFits = beside.startsWith(folder.root()) && location.has(beside);
+    boolean baseFits = fromBase.startsWith(folder.root()) && location.has(fromBase);
     Path path = !besideFits && (baseFits || !beside.startsWith(folder.root())) ? fromBase : beside;
     folder.checkInside(path, ErrorCode.INCOMPLETE);
     return path;

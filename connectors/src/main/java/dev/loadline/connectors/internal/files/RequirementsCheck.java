@@ -21,13 +21,13 @@ final class RequirementsCheck {
 
   private static final int MOST_ERRORS = 20;
 
-  private final TopicLocation site;
+  private final TopicLocation location;
   private final Requirements requirements;
   private final Function<String, ColumnType> types;
 
   RequirementsCheck(
-      TopicLocation site, Requirements requirements, Function<String, ColumnType> types) {
-    this.site = site;
+      TopicLocation location, Requirements requirements, Function<String, ColumnType> types) {
+    this.location = location;
     this.requirements = requirements;
     this.types = types;
   }
@@ -36,7 +36,7 @@ final class RequirementsCheck {
   Predicate<Path> signals() {
     Predicate<Path> any = path -> false;
     for (PathPattern pattern : requirements.signals()) {
-      RootFolder folder = new RootFolder(site.base(), pattern);
+      RootFolder folder = new RootFolder(location.base(), pattern);
       ScopedPattern open = new ScopedPattern(pattern, types, Scope.EMPTY);
       Function<Path, String> below = path -> String.join("/", folder.namesOf(path));
       any =
@@ -73,7 +73,7 @@ final class RequirementsCheck {
       for (Scope scope : scopes) {
         for (FoundFile manifest : find("The manifest", pattern, scope, errors)) {
           entries.addAll(
-              new DeliveryManifest(manifest, site)
+              new DeliveryManifest(manifest, location)
                   .compare(topic.folder(), topic.matching(scope), errors));
         }
       }
@@ -111,7 +111,7 @@ final class RequirementsCheck {
   }
 
   private List<FoundFile> find(ScopedPattern scoped) {
-    return site.find(scoped, path -> false);
+    return location.find(scoped, path -> false);
   }
 
   /** The files' distinct values for the pattern's placeholders. */

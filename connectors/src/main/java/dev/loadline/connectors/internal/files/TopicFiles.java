@@ -16,15 +16,15 @@ import java.util.function.Predicate;
 /** Chooses a topic's files for one scope. Lists are in name order. */
 final class TopicFiles {
 
-  private final TopicLocation site;
+  private final TopicLocation location;
   private final RootFolder folder;
   private final ScopedPattern scoped;
   private final Predicate<Path> isSignal;
 
   /** Signals are markers and manifests, which are never data. */
-  TopicFiles(TopicLocation site, ScopedPattern scoped, Predicate<Path> isSignal) {
-    this.site = site;
-    this.folder = new RootFolder(site.base(), scoped.pattern());
+  TopicFiles(TopicLocation location, ScopedPattern scoped, Predicate<Path> isSignal) {
+    this.location = location;
+    this.folder = new RootFolder(location.base(), scoped.pattern());
     this.scoped = scoped;
     this.isSignal = isSignal;
   }
@@ -47,7 +47,7 @@ final class TopicFiles {
   }
 
   List<FoundFile> matching(Scope scope) {
-    return site.find(scoped.with(scope), isSignal);
+    return location.find(scoped.with(scope), isSignal);
   }
 
   /** The files that a command names. */

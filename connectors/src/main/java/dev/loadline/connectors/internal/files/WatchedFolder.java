@@ -37,7 +37,7 @@ public final class WatchedFolder implements WatchedFiles {
    */
   public record Readiness(List<String> missing, List<FoundFile> signals) {}
 
-  private final TopicLocation site;
+  private final TopicLocation location;
   private final ScopedPattern open;
   private final Requirements requirements;
   private final Archive archive;
@@ -45,13 +45,13 @@ public final class WatchedFolder implements WatchedFiles {
   private final RequirementsCheck completeness;
   private final Predicate<Path> isSignal;
 
-  WatchedFolder(TopicLocation site, ScopedPattern open, Requirements requirements, Lock moves) {
-    this.site = site;
+  WatchedFolder(TopicLocation location, ScopedPattern open, Requirements requirements, Lock moves) {
+    this.location = location;
     this.open = open;
     this.requirements = requirements;
-    folder = new RootFolder(site.base(), open.pattern());
-    archive = new Archive(site, folder, moves);
-    completeness = new RequirementsCheck(site, requirements, open::typeOf);
+    folder = new RootFolder(location.base(), open.pattern());
+    archive = new Archive(location, folder, moves);
+    completeness = new RequirementsCheck(location, requirements, open::typeOf);
     isSignal = completeness.signals();
   }
 
@@ -63,7 +63,7 @@ public final class WatchedFolder implements WatchedFiles {
   /** Empty if no file can have the name. */
   public Optional<Path> pathOf(String name) {
     try {
-      return Optional.of(RootFolder.resolve(site.base(), name));
+      return Optional.of(RootFolder.resolve(location.base(), name));
     } catch (LoadException noPath) {
       return Optional.empty();
     }
@@ -124,7 +124,7 @@ public final class WatchedFolder implements WatchedFiles {
   public Optional<FileStamp> stampOf(String name) {
     return pathOf(name)
         .filter(path -> valuesOf(name).isPresent())
-        .flatMap(path -> site.file(folder, path))
+        .flatMap(path -> location.file(folder, path))
         .map(FoundFile::stamp);
   }
 
@@ -141,13 +141,13 @@ public final class WatchedFolder implements WatchedFiles {
   }
 
   public boolean hasFilesIn(Scope scope) {
-    return !site.find(open.with(scope), isSignal).isEmpty();
+    return !location.find(open.with(scope), isSignal).isEmpty();
   }
 
   /** Whether a search would enter this folder below the topic's. */
   public boolean mayHoldFiles(Path path) {
     List<String> names = folder.namesOf(path);
-    if (site.isInArchive(path) || !fits(names, 0, true)) {
+    if (location.isInArchive(path) || !fits(names, 0, true)) {
       return false;
     }
     if (!Storage.isLink(path)) {
@@ -168,7 +168,7 @@ public final class WatchedFolder implements WatchedFiles {
   public boolean matches(Path path) {
     return path.startsWith(root())
         && fits(folder.namesOf(path), 0, false)
-        && !site.isInArchive(path)
+        && !location.isInArchive(path)
         && !isSignal(path);
   }
 
@@ -198,14 +198,16 @@ public final class WatchedFolder implements WatchedFiles {
     List<String> missing = new ArrayList<>();
     try {
       for (PathPattern pattern : requirements.all()) {
-        signals.addAll(site.find(new ScopedPattern(pattern, open::typeOf, scope), path -> false));
+        signals.addAll(
+            location.find(new ScopedPattern(pattern, open::typeOf, scope), path -> false));
       }
-      TopicFiles topic = new TopicFiles(replaces ? site : site.leavingArchive(), scoped, isSignal);
+      TopicFiles topic =
+          new TopicFiles(replaces ? location : location.leavingArchive(), scoped, isSignal);
       List<FoundFile> files = topic.matching();
       if (!files.isEmpty() || replaces) {
         completeness.check(topic, files, scope);
       }
-      if (files.isEmpty() && !optional && site.find(scoped, isSignal).isEmpty()) {
+      if (files.isEmpty() && !optional && location.find(scoped, isSignal).isEmpty()) {
         missing.add("No file matches " + scoped + ".");
       }
     } catch (LoadException e) {
@@ -222,7 +224,7 @@ public final class WatchedFolder implements WatchedFiles {
     }
     try {
       List<FoundFile> signals = new ArrayList<>(readiness.signals());
-      signals.addAll(site.find(open, isSignal));
+      signals.addAll(location.find(open, isSignal));
       return new Readiness(List.of(), signals);
     } catch (LoadException e) {
       return new Readiness(List.of(withoutAdvice(e.errors().getFirst())), List.of());
@@ -241,7 +243,8 @@ public final class WatchedFolder implements WatchedFiles {
 
   @Override
   public List<Existing> existing(Instant time, Predicate<Map<String, Object>> wanted) {
-    TopicFiles topic = new TopicFiles(site.leavingArchive(), open, isSignal.or(this::isUnclear));
+    TopicFiles topic =
+        new TopicFiles(location.leavingArchive(), open, isSignal.or(this::isUnclear));
     topic.checkFolder();
     List<Existing> existing = new ArrayList<>();
     for (FoundFile file : topic.matching()) {

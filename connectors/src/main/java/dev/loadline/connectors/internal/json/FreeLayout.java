@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * walks them in steps, each of a record or a bracket. A step that meets the window's end changes
  * nothing, and is taken again with more text.
  *
- * <p>Walking is for one thread. So, where it may guess, it cuts an array at a {@link RecordSeam}
- * without walking there, and the thread that parses the chunk proves the cut.
+ * <p>Walking is for one thread. So, where it may guess, it cuts an array at a {@link
+ * RecordSeparator} without walking there, and the thread that parses the chunk proves the cut.
  */
 final class FreeLayout implements JsonLayout {
 
@@ -65,7 +65,7 @@ final class FreeLayout implements JsonLayout {
   private int arraysFound;
 
   private boolean mayGuess;
-  private @Nullable RecordSeam seam;
+  private @Nullable RecordSeparator separator;
   private boolean hasGuessed;
 
   /** Those of the guessed chunks that have had their turn, which {@link #line} leaves out. */
@@ -123,7 +123,7 @@ final class FreeLayout implements JsonLayout {
       int length = walk(starts);
       if (length > 0) {
         if (mayGuess && starts.size() > 1) {
-          seam = RecordSeam.of(window.bytes(), length, starts);
+          separator = RecordSeparator.of(window.bytes(), length, starts);
           mayGuess = false;
         }
         return new Values(window.cut(length), length, starts);
@@ -140,12 +140,12 @@ final class FreeLayout implements JsonLayout {
   private int guessedLength() {
     Wrapper around = open.peek();
     boolean isAfterARecord = around != null && around.holdsRecords && around.size > 0;
-    return seam == null
+    return separator == null
             || !isAfterARecord
             || window.atEnd()
             || window.end() > JsonLimits.RECORD_CHARS
         ? 0
-        : seam.lastEnd(window.bytes(), window.end());
+        : separator.lastEnd(window.bytes(), window.end());
   }
 
   /** Takes all the steps that the window holds, and tells where the last one ends. */

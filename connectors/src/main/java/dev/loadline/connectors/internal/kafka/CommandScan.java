@@ -72,9 +72,9 @@ public final class CommandScan {
       return;
     }
     TopicPartition partition = topic.partition(number);
-    var reader = topic.cluster().newReader(new ByteArrayDeserializer(), 1);
+    var reader = topic.clients().newReader(new ByteArrayDeserializer(), 1);
     try {
-      Duration deadline = topic.cluster().deadline();
+      Duration deadline = topic.clients().deadline();
       reader.assign(List.of(partition));
       reader.seek(partition, from);
       long end =
@@ -93,7 +93,7 @@ public final class CommandScan {
         }
       }
     } catch (KafkaException e) {
-      throw topic.cluster().fault("read " + topic.name(), e);
+      throw topic.clients().fault("read " + topic.name(), e);
     } finally {
       reader.close(CloseOptions.timeout(Duration.ZERO));
     }

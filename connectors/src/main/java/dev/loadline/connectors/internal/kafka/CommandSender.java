@@ -40,13 +40,13 @@ public final class CommandSender implements AutoCloseable {
     }
   }
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final KafkaTopicNames names;
   private @Nullable Connection connection;
   private boolean closedForGood;
 
-  CommandSender(KafkaClients cluster, KafkaTopicNames names) {
-    this.cluster = cluster;
+  CommandSender(KafkaClients clients, KafkaTopicNames names) {
+    this.clients = clients;
     this.names = names;
   }
 
@@ -131,9 +131,9 @@ public final class CommandSender implements AutoCloseable {
     }
     if (connection == null) {
       // The listener has its place before any command leaves, so no outcome can pass it by.
-      OutcomeListener listener = OutcomeListener.start(cluster, names);
+      OutcomeListener listener = OutcomeListener.start(clients, names);
       try {
-        connection = new Connection(cluster.newCommandProducer(), listener);
+        connection = new Connection(clients.newCommandProducer(), listener);
       } catch (RuntimeException e) {
         listener.close();
         throw e;
@@ -154,7 +154,7 @@ public final class CommandSender implements AutoCloseable {
   private RuntimeException failure(int size, Exception error) {
     return KafkaClients.causedBy(error, RecordTooLargeException.class)
         ? tooLarge(size, "the max.message.bytes of " + names.commands() + ", or max.request.size")
-        : cluster.fault("send the command to " + names.commands(), error);
+        : clients.fault("send the command to " + names.commands(), error);
   }
 
   private static IllegalArgumentException tooLarge(int size, String limit) {

@@ -41,7 +41,7 @@ final class JournalReader implements JournalClaim.Reader, JournalTail {
 
   @Override
   public boolean hasNext() {
-    Duration deadline = topic.cluster().deadline();
+    Duration deadline = topic.clients().deadline();
     long movedAtNanos = System.nanoTime();
     while (upcoming == null && reader.lag() > 0) {
       long before = offset();

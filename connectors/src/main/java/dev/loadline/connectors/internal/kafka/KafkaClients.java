@@ -59,11 +59,11 @@ final class KafkaClients implements AutoCloseable {
     }
     ClientProperties.check(properties);
     try {
-      KafkaClients cluster = new KafkaClients(names.dataset(), properties);
+      KafkaClients clients = new KafkaClients(names.dataset(), properties);
       try {
-        return user.apply(cluster);
+        return user.apply(clients);
       } catch (RuntimeException e) {
-        cluster.close();
+        clients.close();
         throw e;
       }
     } catch (KafkaFaultException e) {

@@ -7,15 +7,15 @@ import org.apache.kafka.clients.admin.QuorumInfo;
 
 /** Reads the clock of the cluster's active controller. Thread-safe. */
 public final class KafkaClock {
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
 
-  KafkaClock(KafkaClients cluster) {
-    this.cluster = cluster;
+  KafkaClock(KafkaClients clients) {
+    this.clients = clients;
   }
 
   /** Empty if the cluster does not tell: it is down, has no KRaft, or denies Describe on itself. */
   public CompletionStage<Optional<Instant>> now() {
-    return cluster
+    return clients
         .admin()
         .describeMetadataQuorum()
         .quorumInfo()

@@ -28,7 +28,7 @@ public final class KafkaDataset implements AutoCloseable {
   private static final String LOST_JOURNAL =
       "Restore the broker's data, or give the dataset a new name and load it again.";
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final KafkaCommandStream commands;
   private final KafkaJournal journal;
   private final JournalEnds journalEnds;
@@ -37,22 +37,22 @@ public final class KafkaDataset implements AutoCloseable {
   private final ReplicationCheck replication;
   private final List<RowTopicReader> rowReaders = new CopyOnWriteArrayList<>();
 
-  private KafkaDataset(KafkaClients cluster, KafkaTopicLayout layout) {
-    new KafkaTopicSetup(cluster, layout).run();
+  private KafkaDataset(KafkaClients clients, KafkaTopicLayout layout) {
+    new KafkaTopicSetup(clients, layout).run();
     String clusterId =
-        cluster.await("read the cluster's id", cluster.admin().describeCluster().clusterId());
-    KafkaTopic commandTopic = KafkaTopic.find(cluster, layout.names().commands(), LOST_COMMANDS);
-    KafkaTopic journalTopic = KafkaTopic.find(cluster, layout.names().journal(), LOST_JOURNAL);
+        clients.await("read the cluster's id", clients.admin().describeCluster().clusterId());
+    KafkaTopic commandTopic = KafkaTopic.find(clients, layout.names().commands(), LOST_COMMANDS);
+    KafkaTopic journalTopic = KafkaTopic.find(clients, layout.names().journal(), LOST_JOURNAL);
     // Asking for offsets waits for a leader. Without one, a sender's first batch is refused, and
     // its second may then be accepted out of order.
     var unused = commandTopic.extents();
-    this.cluster = cluster;
+    this.clients = clients;
     this.commands = new KafkaCommandStream(commandTopic, identity(clusterId, commandTopic), false);
     this.journal = new KafkaJournal(journalTopic, identity(clusterId, journalTopic), layout);
     this.journalEnds = new JournalEnds(journalTopic);
-    this.replication = new ReplicationCheck(cluster, layout);
-    this.feedTopics = new KafkaFeedTopics(cluster, layout, replication);
-    this.sender = new CommandSender(cluster, layout.names());
+    this.replication = new ReplicationCheck(clients, layout);
+    this.feedTopics = new KafkaFeedTopics(clients, layout, replication);
+    this.sender = new CommandSender(clients, layout.names());
   }
 
   /**
@@ -68,7 +68,7 @@ public final class KafkaDataset implements AutoCloseable {
     }
     KafkaTopicLayout layout = new KafkaTopicLayout(new KafkaTopicNames(datasetName), segments);
     return KafkaClients.open(
-        layout.names(), clientProperties, cluster -> new KafkaDataset(cluster, layout));
+        layout.names(), clientProperties, clients -> new KafkaDataset(clients, layout));
   }
 
   public CommandStream commands() {
@@ -93,11 +93,11 @@ public final class KafkaDataset implements AutoCloseable {
   }
 
   public Optional<KafkaDiskUse> diskUse() {
-    return KafkaDiskUse.of(cluster, journal.layout().names());
+    return KafkaDiskUse.of(clients, journal.layout().names());
   }
 
   public KafkaClock clock() {
-    return new KafkaClock(cluster);
+    return new KafkaClock(clients);
   }
 
   public CommandScan commandScan() {
@@ -126,7 +126,7 @@ public final class KafkaDataset implements AutoCloseable {
     Map<String, Source> connected = new HashMap<>();
     for (Topic topic : following) {
       if (topic.source() instanceof KafkaRows rows) {
-        RowTopicReader reader = new RowTopicReader(cluster, rows.logName(), following.size());
+        RowTopicReader reader = new RowTopicReader(clients, rows.logName(), following.size());
         rowReaders.add(reader);
         if (createMissing) {
           reader.create();
@@ -146,7 +146,7 @@ public final class KafkaDataset implements AutoCloseable {
   public void close() {
     sender.closeForGood();
     rowReaders.forEach(RowTopicReader::close);
-    cluster.close();
+    clients.close();
   }
 
   private static StreamIdentity identity(String clusterId, KafkaTopic topic) {

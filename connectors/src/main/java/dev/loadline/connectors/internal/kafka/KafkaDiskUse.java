@@ -12,17 +12,17 @@ import org.apache.kafka.common.TopicPartition;
 public record KafkaDiskUse(long journal, long commands) {
 
   /** Empty if the brokers do not say, as without the right to describe the cluster. */
-  static Optional<KafkaDiskUse> of(KafkaClients cluster, KafkaTopicNames names) {
+  static Optional<KafkaDiskUse> of(KafkaClients clients, KafkaTopicNames names) {
     String action = "read the sizes of the Kafka topics";
     Map<TopicPartition, Long> largest = new HashMap<>();
     try {
       List<Integer> brokers =
-          cluster.await(action, cluster.admin().describeCluster().nodes()).stream()
+          clients.await(action, clients.admin().describeCluster().nodes()).stream()
               .map(Node::id)
               .toList();
       for (Map<String, LogDirDescription> folders :
-          cluster
-              .await(action, cluster.admin().describeLogDirs(brokers).allDescriptions())
+          clients
+              .await(action, clients.admin().describeLogDirs(brokers).allDescriptions())
               .values()) {
         for (LogDirDescription folder : folders.values()) {
           folder

@@ -22,13 +22,13 @@ public final class KafkaFeedTopics implements TokenStore {
           Long.toString(Duration.ofHours(6).toMillis()));
   private static final byte[] TOKEN_KEY = {'t'};
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final KafkaTopicLayout layout;
   private final ReplicationCheck replication;
 
-  KafkaFeedTopics(KafkaClients cluster, KafkaTopicLayout layout, ReplicationCheck replication) {
+  KafkaFeedTopics(KafkaClients clients, KafkaTopicLayout layout, ReplicationCheck replication) {
     this.replication = replication;
-    this.cluster = cluster;
+    this.clients = clients;
     this.layout = layout;
   }
 
@@ -74,8 +74,8 @@ public final class KafkaFeedTopics implements TokenStore {
   /** Creates the Kafka topic if it is missing. */
   KafkaTopic setUp(String name, Map<String, String> settings) {
     var wanted = new KafkaTopicLayout.Wanted(name, layout.segments(), settings);
-    new KafkaTopicSetup(cluster, layout).run(List.of(wanted), this::objectionsTo);
-    KafkaTopic topic = KafkaTopic.find(cluster, name, "The projection now starts anew.");
+    new KafkaTopicSetup(clients, layout).run(List.of(wanted), this::objectionsTo);
+    KafkaTopic topic = KafkaTopic.find(clients, name, "The projection now starts anew.");
     replication.include(name);
     return topic;
   }

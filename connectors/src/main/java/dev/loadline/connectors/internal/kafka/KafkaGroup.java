@@ -48,7 +48,7 @@ public final class KafkaGroup implements AutoCloseable {
   private final String name;
   private final String node;
   private final GroupParticipant participant;
-  private final ClaimPermits passes;
+  private final ClaimPermits permits;
   private final Consumer<byte[], byte[]> consumer;
   private @Nullable Placement placement;
   private @Nullable String memberId;
@@ -57,19 +57,19 @@ public final class KafkaGroup implements AutoCloseable {
   private long joiningSinceNanos = System.nanoTime();
   private @Nullable String fault;
 
-  KafkaGroup(KafkaTopic journal, String name, GroupParticipant participant, ClaimPermits passes) {
+  KafkaGroup(KafkaTopic journal, String name, GroupParticipant participant, ClaimPermits permits) {
     this.journal = journal;
     this.name = name;
     this.node = participant.describe().id();
     this.participant = participant;
-    this.passes = passes;
-    this.consumer = journal.cluster().newMember(name, node, this);
+    this.permits = permits;
+    this.consumer = journal.clients().newMember(name, node, this);
     consumer.subscribe(List.of(journal.name()), new NoReading());
   }
 
   /** Takes part for a moment, and joins again if there is a reason to. */
   public Poll poll() {
-    boolean doubtful = passes.needsRenewal();
+    boolean doubtful = permits.needsRenewal();
     if (!joining && (doubtful || hasNews())) {
       joining = true;
       joiningSinceNanos = System.nanoTime();
@@ -93,7 +93,7 @@ public final class KafkaGroup implements AutoCloseable {
       return Poll.REPLACED;
     } catch (KafkaException e) {
       fault = explain(e);
-      passes.revoke();
+      permits.revoke();
       return Poll.REFUSED;
     }
     return Poll.DONE;
@@ -112,7 +112,7 @@ public final class KafkaGroup implements AutoCloseable {
   /** Leaves, so that the others need not wait for this node's session to run out. */
   @Override
   public void close() {
-    passes.revoke();
+    permits.revoke();
     // An interruption may be why the node leaves, and Kafka's clients refuse such a thread.
     Thread.interrupted();
     // On the consumer's own connection, leaving would queue behind a join that is being held.
@@ -122,11 +122,11 @@ public final class KafkaGroup implements AutoCloseable {
     }
     var removal = new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(node)));
     removal.timeoutMs((int) KafkaClients.CLOSE_LIMIT.toMillis());
-    KafkaClients cluster = journal.cluster();
+    KafkaClients clients = journal.clients();
     try {
-      cluster.await(
+      clients.await(
           "leave the group " + name,
-          cluster.admin().removeMembersFromConsumerGroup(name, removal).all());
+          clients.admin().removeMembersFromConsumerGroup(name, removal).all());
     } catch (KafkaFaultException e) {
       LOG.debug("The node's session is left to run out.", e);
     }
@@ -149,7 +149,7 @@ public final class KafkaGroup implements AutoCloseable {
     placement = agreed;
     joining = false;
     fault = null;
-    passes.renew(new ClaimPermits.Pass(metadata, agreed.runBy(node)));
+    permits.renew(new ClaimPermits.Pass(metadata, agreed.runBy(node)));
     participant.follow(agreed, metadata.generationId());
   }
 
@@ -159,7 +159,7 @@ public final class KafkaGroup implements AutoCloseable {
 
   private void expel() {
     memberId = null;
-    passes.revoke();
+    permits.revoke();
     participant.expelled();
   }
 
@@ -167,7 +167,7 @@ public final class KafkaGroup implements AutoCloseable {
     if (KafkaClients.causedBy(failure, InvalidSessionTimeoutException.class)) {
       return "Kafka refuses this node's session.timeout.ms. Set it between the broker's group.min.session.timeout.ms and group.max.session.timeout.ms.";
     }
-    return String.valueOf(journal.cluster().fault("join the group " + name, failure).getMessage());
+    return String.valueOf(journal.clients().fault("join the group " + name, failure).getMessage());
   }
 
   private final class NoReading implements ConsumerRebalanceListener {

@@ -23,7 +23,7 @@ final class KafkaJournal implements Journal {
   private final KafkaTopicLayout layout;
 
   /** Null unless the node has joined a group. */
-  private volatile @Nullable ClaimPermits passes;
+  private volatile @Nullable ClaimPermits permits;
 
   KafkaJournal(KafkaTopic topic, StreamIdentity identity, KafkaTopicLayout layout) {
     this.topic = topic;
@@ -33,7 +33,7 @@ final class KafkaJournal implements Journal {
 
   KafkaGroup join(GroupParticipant node) {
     ClaimPermits renewed = new ClaimPermits();
-    passes = renewed;
+    permits = renewed;
     return new KafkaGroup(topic, layout.names().dataset() + ".nodes", node, renewed);
   }
 
@@ -58,13 +58,13 @@ final class KafkaJournal implements Journal {
   }
 
   private TransactionalProducer.Fence fence(int segment) {
-    ClaimPermits group = passes;
+    ClaimPermits group = permits;
     if (group == null) {
       return fence(segment, null);
     }
     // Each turn takes a new join, and ends the loop if that has moved the segment.
     while (true) {
-      ClaimPermits.Pass pass = group.await(segment, topic.cluster().deadline());
+      ClaimPermits.Pass pass = group.await(segment, topic.clients().deadline());
       try {
         return fence(segment, pass);
       } catch (KafkaFaultException e) {
@@ -80,24 +80,24 @@ final class KafkaJournal implements Journal {
 
   /** A claim has ended badly, so the node may have been dropped from its group. */
   void doubtMembership() {
-    ClaimPermits group = passes;
+    ClaimPermits group = permits;
     if (group != null) {
       group.revoke();
     }
   }
 
   private TransactionalProducer.Fence fence(int segment, ClaimPermits.@Nullable Pass pass) {
-    KafkaClients cluster = topic.cluster();
-    long largestBatch = new KafkaTopicSetup(cluster, layout).largestBatch();
+    KafkaClients clients = topic.clients();
+    long largestBatch = new KafkaTopicSetup(clients, layout).largestBatch();
     Producer<byte[], byte[]> producer =
-        cluster.newJournalProducer(
+        clients.newJournalProducer(
             TransactionalProducer.id(topic, segment), largestBatch, layout.segments());
     try {
       // This returns once the earlier owner's last transaction has its markers, so the high
       // watermark that is read after it is the journal's true end.
       producer.initTransactions();
       long end = topic.extent(segment).end();
-      OutcomeListener.findTopic(cluster, layout.names());
+      OutcomeListener.findTopic(clients, layout.names());
       if (pass != null) {
         // Only a member of the current generation gets this through. So no later owner has been
         // named yet, and each one's claim will fence this producer. Nothing reads the offset.
@@ -109,18 +109,18 @@ final class KafkaJournal implements Journal {
       return new TransactionalProducer.Fence(producer, end);
     } catch (RuntimeException e) {
       producer.close(Duration.ZERO);
-      throw cluster.fault("claim segment " + segment + " of " + topic.name(), e);
+      throw clients.fault("claim segment " + segment + " of " + topic.name(), e);
     }
   }
 
   @Override
   public VoteLog votes() {
-    return KafkaVoteLog.find(topic.cluster(), layout.names());
+    return KafkaVoteLog.find(topic.clients(), layout.names());
   }
 
   @Override
   public SchemaLog schemas() {
-    return KafkaSchemaLog.find(topic.cluster(), layout.names());
+    return KafkaSchemaLog.find(topic.clients(), layout.names());
   }
 
   @Override

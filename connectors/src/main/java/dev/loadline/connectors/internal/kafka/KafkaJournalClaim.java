@@ -164,6 +164,6 @@ final class KafkaJournalClaim implements JournalClaim {
         return likelierCause;
       }
     }
-    return topic.cluster().fault("commit to segment " + segment + " of " + topic.name(), failure);
+    return topic.clients().fault("commit to segment " + segment + " of " + topic.name(), failure);
   }
 }

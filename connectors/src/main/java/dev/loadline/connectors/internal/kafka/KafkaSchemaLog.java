@@ -12,10 +12,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * Declarations in the first partition of their Kafka topic. They are rare, so it keeps no client.
  */
 record KafkaSchemaLog(KafkaTopic topic) implements SchemaLog {
-  static KafkaSchemaLog find(KafkaClients cluster, KafkaTopicNames names) {
+  static KafkaSchemaLog find(KafkaClients clients, KafkaTopicNames names) {
     return new KafkaSchemaLog(
         KafkaTopic.find(
-            cluster, names.schemas(), "Restart the nodes, first one with the newest dataset."));
+            clients, names.schemas(), "Restart the nodes, first one with the newest dataset."));
   }
 
   @Override
@@ -33,13 +33,13 @@ record KafkaSchemaLog(KafkaTopic topic) implements SchemaLog {
 
   @Override
   public void append(byte[] record) {
-    KafkaClients cluster = topic.cluster();
+    KafkaClients clients = topic.clients();
     String action = "write to " + topic.name();
-    Producer<byte[], byte[]> producer = cluster.newCommandProducer();
+    Producer<byte[], byte[]> producer = clients.newCommandProducer();
     try {
-      cluster.await(action, producer.send(new ProducerRecord<>(topic.name(), 0, null, record)));
+      clients.await(action, producer.send(new ProducerRecord<>(topic.name(), 0, null, record)));
     } catch (RuntimeException e) {
-      throw cluster.fault(action, e);
+      throw clients.fault(action, e);
     } finally {
       producer.close(Duration.ZERO);
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param remedy the next step for an operator, when records have gone
  */
 record KafkaTopic(
-    KafkaClients cluster, String name, Uuid id, String remedy, RecentInspection recent) {
+    KafkaClients clients, String name, Uuid id, String remedy, RecentInspection recent) {
 
   /** Lets the segments' readers share their routine inspections, each of which covers them all. */
   static final class RecentInspection {
@@ -45,9 +45,9 @@ record KafkaTopic(
   record Extent(long start, long end) {}
 
   /** Whichever Kafka topic has the name now. */
-  static KafkaTopic find(KafkaClients cluster, String name, String remedy) {
-    TopicDescription found = cluster.await("look up " + name, describe(cluster, name, remedy));
-    return new KafkaTopic(cluster, name, found.topicId(), remedy, new RecentInspection());
+  static KafkaTopic find(KafkaClients clients, String name, String remedy) {
+    TopicDescription found = clients.await("look up " + name, describe(clients, name, remedy));
+    return new KafkaTopic(clients, name, found.topicId(), remedy, new RecentInspection());
   }
 
   TopicPartition partition(int number) {
@@ -56,19 +56,19 @@ record KafkaTopic(
 
   /** Throws if the Kafka topic was deleted or replaced. */
   void verify() {
-    cluster.await("look up " + name, describeUnchanged());
+    clients.await("look up " + name, describeUnchanged());
   }
 
   /** Each partition's extent, by its number. Throws as {@link #verify} does. */
   List<Extent> extents() {
-    return cluster.await("look up " + name, inspect());
+    return clients.await("look up " + name, inspect());
   }
 
   /** One partition's extent. Throws as {@link #verify} does. */
   Extent extent(int number) {
     var inspection =
         describeUnchanged().thenCompose(topic -> extentsOf(List.of(partition(number))));
-    return cluster.await("look up " + name, inspection).getFirst();
+    return clients.await("look up " + name, inspection).getFirst();
   }
 
   /** As {@link #inspect}, but it may have begun up to a second ago. */
@@ -101,7 +101,7 @@ record KafkaTopic(
   void trim(int number, long beforeOffset) {
     verify();
     var records = Map.of(partition(number), RecordsToDelete.beforeOffset(beforeOffset));
-    cluster.await("trim " + name, cluster.admin().deleteRecords(records).all());
+    clients.await("trim " + name, clients.admin().deleteRecords(records).all());
   }
 
   /** Throws unless reading can go on from the offset with nothing lost. */
@@ -121,7 +121,7 @@ record KafkaTopic(
   }
 
   private CompletableFuture<TopicDescription> describeUnchanged() {
-    return describe(cluster, name, remedy)
+    return describe(clients, name, remedy)
         .thenApply(
             topic -> {
               if (!topic.topicId().equals(id)) {
@@ -134,24 +134,24 @@ record KafkaTopic(
   }
 
   private static CompletableFuture<TopicDescription> describe(
-      KafkaClients cluster, String name, String remedy) {
-    return cluster
-        .aboutTopic(() -> cluster.admin().describeTopics(List.of(name)).allTopicNames())
+      KafkaClients clients, String name, String remedy) {
+    return clients
+        .aboutTopic(() -> clients.admin().describeTopics(List.of(name)).allTopicNames())
         .thenApply(topics -> topics.values().iterator().next())
         .exceptionally(
             failure -> {
               throw KafkaClients.causedBy(failure, UnknownTopicOrPartitionException.class)
                   ? new KafkaFaultException(
                       "The Kafka topic %s was deleted. %s".formatted(name, remedy))
-                  : cluster.fault("look up " + name, failure);
+                  : clients.fault("look up " + name, failure);
             });
   }
 
   private CompletableFuture<List<Long>> offsets(List<TopicPartition> partitions, OffsetSpec spec) {
     Map<TopicPartition, OffsetSpec> request =
         partitions.stream().collect(Collectors.toMap(Function.identity(), partition -> spec));
-    return cluster
-        .aboutTopic(() -> cluster.admin().listOffsets(request).all())
+    return clients
+        .aboutTopic(() -> clients.admin().listOffsets(request).all())
         .thenApply(
             found ->
                 partitions.stream().map(found::get).map(ListOffsetsResultInfo::offset).toList());

@@ -76,7 +76,7 @@ final class KafkaTopicReader implements AutoCloseable {
     this.position = from;
     this.fetched = from;
     this.end = from;
-    this.consumer = topic.cluster().newReader(metadata, readers);
+    this.consumer = topic.clients().newReader(metadata, readers);
     try {
       adopt(extents);
     } catch (RuntimeException e) {
@@ -184,16 +184,16 @@ final class KafkaTopicReader implements AutoCloseable {
       List<Extent> extents = topic.extents();
       e.offsetOutOfRangePartitions()
           .forEach((lost, offset) -> topic.requireReadable(extents, lost.partition(), offset));
-      throw topic.cluster().fault("read " + topic.name(), e);
+      throw topic.clients().fault("read " + topic.name(), e);
     } catch (KafkaException e) {
-      throw topic.cluster().fault("read " + topic.name(), e);
+      throw topic.clients().fault("read " + topic.name(), e);
     }
   }
 
   /** A failed inspection stays, so that what it holds back is never returned. */
   private boolean passedInspection() {
     if (inspection != null && inspection.isDone()) {
-      adopt(topic.cluster().await("look up " + topic.name(), inspection));
+      adopt(topic.clients().await("look up " + topic.name(), inspection));
       inspection = null;
     }
     return inspection == null;
@@ -228,7 +228,7 @@ final class KafkaTopicReader implements AutoCloseable {
       var unused = wakeUps.tryAcquire(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw topic.cluster().fault("read " + topic.name(), e);
+      throw topic.clients().fault("read " + topic.name(), e);
     }
   }
 }

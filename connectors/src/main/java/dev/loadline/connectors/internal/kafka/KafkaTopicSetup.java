@@ -24,7 +24,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Brings a cluster in line with a layout. Several nodes may do so at once. */
-record KafkaTopicSetup(KafkaClients cluster, KafkaTopicLayout layout) {
+record KafkaTopicSetup(KafkaClients clients, KafkaTopicLayout layout) {
 
   private static final Duration PAUSE = Duration.ofMillis(10);
 
@@ -40,11 +40,11 @@ record KafkaTopicSetup(KafkaClients cluster, KafkaTopicLayout layout) {
     }
     Map<String, Future<Void>> creations = new LinkedHashMap<>();
     missing.forEach(
-        topic -> creations.put(topic.name(), new TopicCreation(cluster, topic).start()));
+        topic -> creations.put(topic.name(), new TopicCreation(clients, topic).start()));
     creations.forEach(
-        (name, creation) -> cluster.await("create the Kafka topic " + name, creation));
+        (name, creation) -> clients.await("create the Kafka topic " + name, creation));
     // Brokers learn of a new Kafka topic a moment after it is created.
-    long giveUp = System.nanoTime() + cluster.deadline().toNanos();
+    long giveUp = System.nanoTime() + clients.deadline().toNanos();
     for (missing = checkExisting(missing, check);
         !missing.isEmpty();
         missing = checkExisting(missing, check)) {
@@ -85,12 +85,12 @@ record KafkaTopicSetup(KafkaClients cluster, KafkaTopicLayout layout) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
     try {
       Map<String, TopicDescription> described =
-          cluster.await(
-              "look up " + name, cluster.admin().describeTopics(List.of(name)).allTopicNames());
+          clients.await(
+              "look up " + name, clients.admin().describeTopics(List.of(name)).allTopicNames());
       Map<ConfigResource, Config> configs =
-          cluster.await(
+          clients.await(
               "read the settings of " + name,
-              cluster.admin().describeConfigs(List.of(resource)).all());
+              clients.admin().describeConfigs(List.of(resource)).all());
       Map<String, String> settings = new HashMap<>();
       for (ConfigEntry entry : configs.values().iterator().next().entries()) {
         if (entry.value() != null) {

@@ -6,8 +6,8 @@ import dev.loadline.processor.internal.port.VoteLog;
 /** Votes in the first partition of their Kafka topic. */
 record KafkaVoteLog(KafkaTopic topic) implements VoteLog {
 
-  static KafkaVoteLog find(KafkaClients cluster, KafkaTopicNames names) {
-    return new KafkaVoteLog(KafkaTopic.find(cluster, names.votes(), "Restart the nodes."));
+  static KafkaVoteLog find(KafkaClients clients, KafkaTopicNames names) {
+    return new KafkaVoteLog(KafkaTopic.find(clients, names.votes(), "Restart the nodes."));
   }
 
   @Override

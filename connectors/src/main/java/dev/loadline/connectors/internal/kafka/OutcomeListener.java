@@ -28,8 +28,8 @@ final class OutcomeListener implements AutoCloseable {
   }
 
   /** Hears every outcome that is published after this returns. */
-  static OutcomeListener start(KafkaClients cluster, KafkaTopicNames names) {
-    KafkaTopic topic = findTopic(cluster, names);
+  static OutcomeListener start(KafkaClients clients, KafkaTopicNames names) {
+    KafkaTopic topic = findTopic(clients, names);
     List<KafkaTopic.Extent> extents = topic.extents();
     StreamToken end = StreamToken.START;
     for (int partition = 0; partition < extents.size(); partition++) {
@@ -42,9 +42,9 @@ final class OutcomeListener implements AutoCloseable {
   }
 
   /** Nothing is stored about the outcomes' Kafka topic, so a recreated one will do. */
-  static KafkaTopic findTopic(KafkaClients cluster, KafkaTopicNames names) {
+  static KafkaTopic findTopic(KafkaClients clients, KafkaTopicNames names) {
     return KafkaTopic.find(
-        cluster,
+        clients,
         names.outcomes(),
         "Ask for the command's status by its id. A restart creates the Kafka topic if it is missing.");
   }
@@ -80,7 +80,7 @@ final class OutcomeListener implements AutoCloseable {
         }
       }
     } catch (RuntimeException | Error e) {
-      KafkaFaultException fault = topic.cluster().fault("read " + topic.name(), e);
+      KafkaFaultException fault = topic.clients().fault("read " + topic.name(), e);
       if (waiters.fail(fault)) {
         LOG.warn("Stopped waiting for outcomes until the next send. {}", fault.getMessage());
       }

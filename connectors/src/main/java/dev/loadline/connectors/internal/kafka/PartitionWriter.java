@@ -62,7 +62,7 @@ final class PartitionWriter implements AutoCloseable {
 
   /** How long Kafka lets a transaction stay open. */
   Duration transactionLimit() {
-    return topic.cluster().transactionLimit();
+    return topic.clients().transactionLimit();
   }
 
   /** For a {@link #last} value that is not of the writer's kind. */
@@ -119,13 +119,13 @@ final class PartitionWriter implements AutoCloseable {
 
   private TransactionalProducer.Fence fence() {
     Producer<byte[], byte[]> fresh =
-        topic.cluster().newFeedProducer(TransactionalProducer.id(topic, partition), segments);
+        topic.clients().newFeedProducer(TransactionalProducer.id(topic, partition), segments);
     try {
       fresh.initTransactions();
       return new TransactionalProducer.Fence(fresh, extent().end());
     } catch (RuntimeException e) {
       fresh.close(Duration.ZERO);
-      throw topic.cluster().fault("claim partition " + partition + " of " + topic.name(), e);
+      throw topic.clients().fault("claim partition " + partition + " of " + topic.name(), e);
     }
   }
 
@@ -137,7 +137,7 @@ final class PartitionWriter implements AutoCloseable {
 
   private KafkaFaultException fault(RuntimeException failure) {
     return topic
-        .cluster()
+        .clients()
         .fault("write to partition " + partition + " of " + topic.name(), failure);
   }
 }

@@ -6,19 +6,19 @@ import java.util.Set;
 /** A producer's side of a dataset's Kafka topics. It creates none, and leaves the journal alone. */
 public final class ProducerConnection implements AutoCloseable {
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final CommandSender sender;
 
-  private ProducerConnection(KafkaClients cluster, KafkaTopicNames names) {
+  private ProducerConnection(KafkaClients clients, KafkaTopicNames names) {
     Set<String> topics =
-        cluster.await("list the Kafka topics", cluster.admin().listTopics().names());
+        clients.await("list the Kafka topics", clients.admin().listTopics().names());
     if (!topics.contains(names.commands())) {
       throw new KafkaSetupException(
           "There is no Kafka topic %s. Check the dataset's name, or start a node, which creates it."
               .formatted(names.commands()));
     }
-    this.cluster = cluster;
-    sender = new CommandSender(cluster, names);
+    this.clients = clients;
+    sender = new CommandSender(clients, names);
   }
 
   /** Throws as {@link KafkaDataset#connect} does. */
@@ -27,7 +27,7 @@ public final class ProducerConnection implements AutoCloseable {
     return KafkaClients.open(
         names,
         KnownLogins.complete(clientProperties),
-        cluster -> new ProducerConnection(cluster, names));
+        clients -> new ProducerConnection(clients, names));
   }
 
   public CommandSender sender() {
@@ -37,6 +37,6 @@ public final class ProducerConnection implements AutoCloseable {
   @Override
   public void close() {
     sender.closeForGood();
-    cluster.close();
+    clients.close();
   }
 }

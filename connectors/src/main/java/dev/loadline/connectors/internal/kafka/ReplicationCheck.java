@@ -14,13 +14,13 @@ public final class ReplicationCheck {
   /** A commit is acknowledged once it is here, and reaches the journal's partition after that. */
   private static final String TRANSACTIONS = "__transaction_state";
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final KafkaTopicSetup setup;
   private final Set<String> topics = new CopyOnWriteArraySet<>();
 
-  ReplicationCheck(KafkaClients cluster, KafkaTopicLayout layout) {
-    this.cluster = cluster;
-    this.setup = new KafkaTopicSetup(cluster, layout);
+  ReplicationCheck(KafkaClients clients, KafkaTopicLayout layout) {
+    this.clients = clients;
+    this.setup = new KafkaTopicSetup(clients, layout);
     layout.topics().forEach(topic -> include(topic.name()));
     include(TRANSACTIONS);
   }
@@ -35,12 +35,12 @@ public final class ReplicationCheck {
    * @throws KafkaFaultException if they do not answer
    */
   public List<String> faults() {
-    List<Node> brokers = List.copyOf(cluster.await("list the brokers", cluster.brokers()));
+    List<Node> brokers = List.copyOf(clients.await("list the brokers", clients.brokers()));
     if (brokers.size() < 2) {
       return List.of();
     }
     ReplicationRules replication =
-        new ReplicationRules(brokers, cluster.servers().replaceAll("\\s", ""));
+        new ReplicationRules(brokers, clients.servers().replaceAll("\\s", ""));
     return topics.stream()
         .flatMap(name -> lookUp(name).flatMap(replication::faultOf).stream())
         .toList();

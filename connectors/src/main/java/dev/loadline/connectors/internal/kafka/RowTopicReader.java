@@ -45,7 +45,7 @@ public final class RowTopicReader implements AutoCloseable {
 
   private static final Duration POLL = Duration.ofMillis(50);
 
-  private final KafkaClients cluster;
+  private final KafkaClients clients;
   private final String name;
   private final int readers;
   private volatile boolean closed;
@@ -87,8 +87,8 @@ public final class RowTopicReader implements AutoCloseable {
   }
 
   /** It is one of so many that share the memory. */
-  RowTopicReader(KafkaClients cluster, String name, int readers) {
-    this.cluster = cluster;
+  RowTopicReader(KafkaClients clients, String name, int readers) {
+    this.clients = clients;
     this.name = name;
     this.readers = readers;
   }
@@ -96,12 +96,12 @@ public final class RowTopicReader implements AutoCloseable {
   /** With the broker's defaults, unless it exists. */
   void create() {
     var creation =
-        cluster
+        clients
             .admin()
             .createTopics(List.of(new NewTopic(name, Optional.empty(), Optional.empty())))
             .all();
     try {
-      cluster.await("create " + name, creation);
+      clients.await("create " + name, creation);
     } catch (KafkaFaultException e) {
       if (!KafkaClients.causedBy(e, TopicExistsException.class)) {
         throw e;
@@ -154,7 +154,7 @@ public final class RowTopicReader implements AutoCloseable {
       isSound = true;
       return next;
     } catch (KafkaException | KafkaFaultException e) {
-      throw failure(cluster.fault("read " + name, e));
+      throw failure(clients.fault("read " + name, e));
     } finally {
       if (!isSound) {
         release();
@@ -187,7 +187,7 @@ public final class RowTopicReader implements AutoCloseable {
       logId = log.id();
     }
     if (consumer == null) {
-      consumer = cluster.newRowReader(readers);
+      consumer = clients.newRowReader(readers);
     }
     Set<Integer> numbers = log.end().nextOffsets().keySet();
     if (!cursors.keySet().equals(numbers)) {
@@ -234,7 +234,7 @@ public final class RowTopicReader implements AutoCloseable {
       guard.run();
       if (poll(open)) {
         lastNewsNanos = System.nanoTime();
-      } else if (closed || System.nanoTime() - lastNewsNanos > cluster.deadline().toNanos()) {
+      } else if (closed || System.nanoTime() - lastNewsNanos > clients.deadline().toNanos()) {
         throw new TimeoutException();
       }
     }
@@ -258,7 +258,7 @@ public final class RowTopicReader implements AutoCloseable {
   }
 
   private TopicDescription describe() {
-    return lookUp(cluster.admin().describeTopics(List.of(name)).allTopicNames())
+    return lookUp(clients.admin().describeTopics(List.of(name)).allTopicNames())
         .values()
         .iterator()
         .next();
@@ -267,10 +267,10 @@ public final class RowTopicReader implements AutoCloseable {
   private Future<StreamToken> offsets(List<TopicPartition> partitions, OffsetSpec spec) {
     Map<TopicPartition, OffsetSpec> request =
         partitions.stream().collect(Collectors.toMap(each -> each, each -> spec));
-    return cluster
+    return clients
         .aboutTopic(
             () ->
-                cluster
+                clients
                     .admin()
                     .listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
                     .all())
@@ -283,7 +283,7 @@ public final class RowTopicReader implements AutoCloseable {
   }
 
   private <T> T lookUp(Future<T> call) {
-    return cluster.await("look up " + name, call);
+    return clients.await("look up " + name, call);
   }
 
   private TopicPartition partition(int number) {

@@ -26,7 +26,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
  * only by refusing, so this asks for the best first, and then for less. The list of brokers would
  * not do for the replicas: it leaves out one that is restarting.
  */
-record TopicCreation(KafkaClients cluster, Wanted topic) {
+record TopicCreation(KafkaClients clients, Wanted topic) {
 
   private static final int MIB = 1024 * 1024;
 
@@ -43,7 +43,7 @@ record TopicCreation(KafkaClients cluster, Wanted topic) {
   }
 
   private CompletableFuture<Void> ask(int replicas, int choice) {
-    return cluster
+    return clients
         .admin()
         .createTopics(List.of(choices(replicas).get(choice)))
         .all()
@@ -68,7 +68,7 @@ record TopicCreation(KafkaClients cluster, Wanted topic) {
     throw new KafkaFaultException(
         "The cluster refuses to create the Kafka topic %s (%s). Ask its operator to create it, with %d partition(s) and the settings %s."
             .formatted(
-                topic.name(), cluster.explain(failure), topic.partitions(), topic.settings()),
+                topic.name(), clients.explain(failure), topic.partitions(), topic.settings()),
         failure);
   }
 

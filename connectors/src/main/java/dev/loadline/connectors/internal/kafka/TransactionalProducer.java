@@ -47,11 +47,11 @@ final class TransactionalProducer implements AutoCloseable {
   TransactionUpload begin() {
     long now = System.nanoTime();
     boolean wasIdle = now - committedAtNanos > TRUSTED_FOR.toNanos();
-    var expired = wasIdle ? topic.cluster().hasForgotten(id(topic, partition)) : null;
+    var expired = wasIdle ? topic.clients().hasForgotten(id(topic, partition)) : null;
     if (now - verifiedAtNanos > TRUSTED_FOR.toNanos()) {
       verifyTopic();
     }
-    if (expired != null && topic.cluster().await("look up " + id(topic, partition), expired)) {
+    if (expired != null && topic.clients().await("look up " + id(topic, partition), expired)) {
       renew();
     }
     producer.beginTransaction();

@@ -28,7 +28,7 @@ record ColumnMeaning(Sort sort, Decoder decoder) {
   /** Makes an object of a value that is not null. */
   @FunctionalInterface
   interface Decoder {
-    Object value(Leaves leaves, int at);
+    Object value(LeafValues leaves, int at);
   }
 
   /** The Java type of the values. */
@@ -89,9 +89,9 @@ record ColumnMeaning(Sort sort, Decoder decoder) {
 
   private static ColumnMeaning plain(PhysicalType type) {
     return switch (type) {
-      case BOOLEAN -> new ColumnMeaning(Sort.BOOLEAN, Leaves::truth);
+      case BOOLEAN -> new ColumnMeaning(Sort.BOOLEAN, LeafValues::truth);
       case INT32, INT64 -> ofWhole(Sort.NUMBER, number -> number);
-      case FLOAT -> new ColumnMeaning(Sort.NUMBER, Leaves::single);
+      case FLOAT -> new ColumnMeaning(Sort.NUMBER, LeafValues::single);
       case DOUBLE -> new ColumnMeaning(Sort.NUMBER, (leaves, at) -> leaves.doubles()[at]);
       case INT96 -> ofBytes(Sort.UNSAID_TIME, ColumnMeaning::int96);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> ofBytes(Sort.TEXT, bytes -> bytes);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnSlice {
 
   private final ColumnMeaning meaning;
-  private final Leaves leaves;
+  private final LeafValues leaves;
   private final Validity leafValidity;
 
   /** Null if no row is null. */
@@ -29,7 +29,7 @@ final class ColumnSlice {
     meaning = field.meaning();
     offsets = field.isList() ? reader.getLayerOffsets(layers - 1) : null;
     leafValidity = reader.getLeafValidity();
-    leaves = new Leaves(reader);
+    leaves = new LeafValues(reader);
     for (int layer = 0; layer < layers; layer++) {
       addNulls(reader.getLayerValidity(layer), reader.getRecordCount());
     }
@@ -38,7 +38,7 @@ final class ColumnSlice {
     }
   }
 
-  Leaves leaves() {
+  LeafValues leaves() {
     return leaves;
   }
 

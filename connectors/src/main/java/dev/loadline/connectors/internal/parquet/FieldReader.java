@@ -165,7 +165,7 @@ final class FieldReader {
   }
 
   private void fillTexts(ColumnSlice slice, SourceBatch batch) {
-    Leaves leaves = slice.leaves();
+    LeafValues leaves = slice.leaves();
     byte[] bytes = leaves.bytes();
     long[] spans = new long[batch.size()];
     for (int row = 0; row < spans.length; row++) {
@@ -192,7 +192,7 @@ final class FieldReader {
   /** The rows that the appender does not take are null in it, and are added to {@code left}. */
   private Vector values(ColumnSlice slice, LeafAppender appender, int rows, BitSet left) {
     Vector values = new Vector(type, rows);
-    Leaves leaves = slice.leaves();
+    LeafValues leaves = slice.leaves();
     for (int row = 0; row < rows; row++) {
       if (slice.isNull(row)) {
         values.addNull();
@@ -208,7 +208,7 @@ final class FieldReader {
   private Vector lists(ColumnSlice slice, LeafAppender appender, int rows, BitSet left) {
     int count = slice.listStart(rows);
     Vector elements = new Vector(ColumnType.DOUBLE, count);
-    Leaves leaves = slice.leaves();
+    LeafValues leaves = slice.leaves();
     byte[] bytes = new byte[Math.multiplyExact(Long.BYTES, count)];
     long[] spans = new long[rows];
     for (int row = 0; row < rows; row++) {

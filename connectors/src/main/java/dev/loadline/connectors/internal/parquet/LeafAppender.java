@@ -15,7 +15,7 @@ interface LeafAppender {
   /**
    * Appends what {@link ColumnType#convert} makes of the value, or else nothing, and says which.
    */
-  boolean append(Leaves leaves, int at, Vector out);
+  boolean append(LeafValues leaves, int at, Vector out);
 
   /** Null if each of the values has to be converted as an object. */
   static @Nullable LeafAppender of(ColumnSchema column, ColumnMeaning.Sort sort, ColumnType type) {
@@ -71,12 +71,12 @@ interface LeafAppender {
     };
   }
 
-  private static boolean truth(Leaves leaves, int at, Vector out) {
+  private static boolean truth(LeafValues leaves, int at, Vector out) {
     out.integer(leaves.truth(at) ? 1 : 0);
     return true;
   }
 
-  private static boolean day(Leaves leaves, int at, Vector out) {
+  private static boolean day(LeafValues leaves, int at, Vector out) {
     out.integer(leaves.whole(at));
     return true;
   }

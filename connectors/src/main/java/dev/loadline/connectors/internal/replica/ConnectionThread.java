@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 final class ConnectionThread {
   private static final int MOST_WAITING = 4;
 
-  private final WriteConnection link;
+  private final WriteConnection writeConnection;
   private final Runnable onFailure;
   private final ExecutorService thread;
   private final Semaphore room = new Semaphore(MOST_WAITING);
@@ -20,8 +20,8 @@ final class ConnectionThread {
   private volatile boolean abandoned;
 
   /** Takes over the link. */
-  ConnectionThread(WriteConnection link, String name, Runnable onFailure) {
-    this.link = link;
+  ConnectionThread(WriteConnection writeConnection, String name, Runnable onFailure) {
+    this.writeConnection = writeConnection;
     this.onFailure = onFailure;
     thread = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name(name).factory());
   }
@@ -52,7 +52,7 @@ final class ConnectionThread {
     return last.handleAsync(
         (done, failure) -> {
           thread.shutdown();
-          link.close();
+          writeConnection.close();
           return null;
         },
         thread);
@@ -67,7 +67,7 @@ final class ConnectionThread {
     if (abandoned) {
       throw new ReplicaException("The segment was released.");
     }
-    work.accept(link);
+    work.accept(writeConnection);
   }
 
   private void ended(boolean well) {

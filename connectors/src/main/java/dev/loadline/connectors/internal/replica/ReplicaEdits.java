@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * may bring an old name back. That goes too, since each segment restates its rows under the new
  * one.
  */
-record ReplicaEdits(WriteConnection link, ReplicaOwner owner, SchemaEdits edits) {
+record ReplicaEdits(WriteConnection writeConnection, ReplicaOwner owner, SchemaEdits edits) {
 
   void apply(Collection<ReplicaTable> tables) {
     Set<String> own =
         new HashSet<>(
-            link.query(
+            writeConnection.query(
                 "SELECT name FROM %s WHERE dataset = ? AND projection = ?"
                     .formatted(owner.table(ReplicaSchema.OWNERS)),
                 row -> row.getString(1),
@@ -45,18 +45,19 @@ record ReplicaEdits(WriteConnection link, ReplicaOwner owner, SchemaEdits edits)
   private void move(String old, @Nullable String name) {
     String owners = owner.table(ReplicaSchema.OWNERS);
     if (name == null) {
-      link.run("DROP TABLE IF EXISTS " + quoted(old));
-      link.run("DELETE FROM %s WHERE name = ?".formatted(owners), old);
+      writeConnection.run("DROP TABLE IF EXISTS " + quoted(old));
+      writeConnection.run("DELETE FROM %s WHERE name = ?".formatted(owners), old);
     } else {
-      link.run(
+      writeConnection.run(
           "ALTER TABLE IF EXISTS %s RENAME TO %s".formatted(quoted(old), Identifiers.quoted(name)));
-      link.run("UPDATE %s SET name = ? WHERE name = ?".formatted(owners), name, old);
+      writeConnection.run("UPDATE %s SET name = ? WHERE name = ?".formatted(owners), name, old);
     }
   }
 
   private void editColumns(ReplicaTable table) {
     String name = table.table().name();
-    Set<String> stored = new HashSet<>(ReplicaSchema.typesIn(link, table.quoted()).keySet());
+    Set<String> stored =
+        new HashSet<>(ReplicaSchema.typesIn(writeConnection, table.quoted()).keySet());
     Set<String> going = new HashSet<>(stored);
     table.columns().forEach(column -> going.remove(column.name()));
     for (ReplicaColumn column : table.columns()) {
@@ -77,7 +78,8 @@ record ReplicaEdits(WriteConnection link, ReplicaOwner owner, SchemaEdits edits)
   }
 
   private void alter(ReplicaTable table, String action, String column) {
-    link.run("ALTER TABLE " + table.quoted() + " " + action.formatted(Identifiers.quoted(column)));
+    writeConnection.run(
+        "ALTER TABLE " + table.quoted() + " " + action.formatted(Identifiers.quoted(column)));
   }
 
   private String quoted(String table) {

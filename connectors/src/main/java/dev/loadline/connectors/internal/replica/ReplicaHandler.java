@@ -67,15 +67,15 @@ public final class ReplicaHandler
   public Optional<ChangeToken> keptToken(Segment segment) {
     int id = segment.getSegmentId();
     ReplicaOwner owner = target().owner();
-    try (WriteConnection link = new WriteConnection(database)) {
-      ReplicaSchema tables = new ReplicaSchema(link, owner);
+    try (WriteConnection writeConnection = new WriteConnection(database)) {
+      ReplicaSchema tables = new ReplicaSchema(writeConnection, owner);
       tables.setUpOwn();
-      ReplicaPosition.evict(link, owner, id);
+      ReplicaPosition.evict(writeConnection, owner, id);
       tables.setUp(target().tables().values(), edits);
-      ReplicaPosition position = ReplicaPosition.claim(link, owner, id);
+      ReplicaPosition position = ReplicaPosition.claim(writeConnection, owner, id);
       // The earlier owner may have begun once more before it was fenced.
-      ReplicaPosition.evict(link, owner, id);
-      link.commit();
+      ReplicaPosition.evict(writeConnection, owner, id);
+      writeConnection.commit();
       positions.put(id, position);
       return position.token();
     }

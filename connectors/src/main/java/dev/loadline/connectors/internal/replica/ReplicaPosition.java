@@ -40,8 +40,8 @@ final class ReplicaPosition {
     this.token = token;
   }
 
-  static void createTable(WriteConnection link, ReplicaOwner owner) {
-    link.run(
+  static void createTable(WriteConnection writeConnection, ReplicaOwner owner) {
+    writeConnection.run(
         """
         CREATE TABLE %s (
           id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -52,8 +52,8 @@ final class ReplicaPosition {
   }
 
   /** Has each segment start from the current rows again. */
-  static void forgetAll(WriteConnection link, ReplicaOwner owner) {
-    link.run(
+  static void forgetAll(WriteConnection writeConnection, ReplicaOwner owner) {
+    writeConnection.run(
         "UPDATE %s SET token = NULL, claim = claim + 1 WHERE dataset = ? AND projection = ?"
             .formatted(owner.table(TABLE)),
         owner.dataset(),
@@ -61,8 +61,8 @@ final class ReplicaPosition {
   }
 
   /** Ends any open transaction of the segment's earlier owners. */
-  static void evict(WriteConnection link, ReplicaOwner owner, int segment) {
-    link.run(
+  static void evict(WriteConnection writeConnection, ReplicaOwner owner, int segment) {
+    writeConnection.run(
         """
         SELECT pg_terminate_backend(held.pid) FROM pg_locks held, %s kept
         WHERE held.locktype = 'advisory' AND held.objsubid = 2
@@ -76,9 +76,10 @@ final class ReplicaPosition {
   }
 
   /** Fences every earlier owner of the segment, and commits. */
-  static ReplicaPosition claim(WriteConnection link, ReplicaOwner owner, int segment) {
+  static ReplicaPosition claim(WriteConnection writeConnection, ReplicaOwner owner, int segment) {
     ReplicaPosition position =
-        link.query(
+        writeConnection
+            .query(
                 """
                 INSERT INTO %s AS kept (dataset, projection, segment, claim) VALUES (?, ?, ?, 1)
                 ON CONFLICT (dataset, projection, segment) DO UPDATE SET claim = kept.claim + 1
@@ -95,7 +96,7 @@ final class ReplicaPosition {
                 owner.projection(),
                 segment)
             .getFirst();
-    link.commit();
+    writeConnection.commit();
     return position;
   }
 
@@ -110,28 +111,28 @@ final class ReplicaPosition {
   }
 
   /** Stores a token that no claim can go on from, so that the next starts from the current rows. */
-  void disown(WriteConnection link) {
+  void disown(WriteConnection writeConnection) {
     String unreachable = new ChangeToken(token().orElseThrow().resets() + 1, 0).toString();
-    link.run(
+    writeConnection.run(
         "UPDATE %s SET token = ?, command = NULL WHERE id = ? AND claim = ?"
             .formatted(owner.table(TABLE)),
         unreachable,
         id,
         claim);
-    link.commit();
+    writeConnection.commit();
   }
 
-  void begin(WriteConnection link) {
+  void begin(WriteConnection writeConnection) {
     String lock =
         "SELECT pg_advisory_xact_lock(tableoid::int, id) FROM %s WHERE id = ? AND claim = ?"
             .formatted(owner.table(TABLE));
-    requireHeld(link.query(lock, row -> true, id, claim).size());
+    requireHeld(writeConnection.query(lock, row -> true, id, claim).size());
   }
 
-  void commit(WriteConnection link, PublishedOperation operation) {
+  void commit(WriteConnection writeConnection, PublishedOperation operation) {
     Outcome outcome = operation.outcome();
     requireHeld(
-        link.run(
+        writeConnection.run(
             """
             UPDATE %s SET token = ?, command = ?, time = ?::timestamptz
             WHERE id = ? AND claim = ? AND token IS NOT DISTINCT FROM ?::text"""
@@ -142,7 +143,7 @@ final class ReplicaPosition {
             id,
             claim,
             token));
-    link.commit();
+    writeConnection.commit();
     token = operation.token().toString();
   }
 

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * names. {@code loadline_tables} says whose each table is, since a replica deletes rows, and must
  * notice when a table has gone.
  */
-record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
+record ReplicaSchema(WriteConnection writeConnection, ReplicaOwner owner) {
   static final String OWNERS = "loadline_tables";
 
   /** The advisory lock of whoever changes tables: "loadline" in ASCII. */
@@ -27,39 +27,39 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
     lock();
     // IF NOT EXISTS would need the right to create, even where there is nothing to do.
     if (!holds("SELECT 1 FROM pg_namespace WHERE nspname = ?", owner.schema())) {
-      link.run("CREATE SCHEMA " + owner.quotedSchema());
+      writeConnection.run("CREATE SCHEMA " + owner.quotedSchema());
     }
     if (!exists(owner.table(ReplicaPosition.TABLE))) {
-      ReplicaPosition.createTable(link, owner);
+      ReplicaPosition.createTable(writeConnection, owner);
     }
     if (!exists(owner.table(OWNERS))) {
-      link.run(
+      writeConnection.run(
           "CREATE TABLE %s (name text PRIMARY KEY, dataset text NOT NULL, projection text NOT NULL)"
               .formatted(owner.table(OWNERS)));
     }
-    link.commit();
+    writeConnection.commit();
   }
 
   /** Renames, drops, widens and creates tables and columns, and commits. */
   void setUp(Collection<ReplicaTable> tables, SchemaEdits edits) {
     lock();
-    new ReplicaEdits(link, owner, edits).apply(tables);
+    new ReplicaEdits(writeConnection, owner, edits).apply(tables);
     tables.forEach(this::setUp);
-    link.commit();
+    writeConnection.commit();
   }
 
   private void lock() {
     // A node that freezes here must not hold up the others for good.
-    link.run("SET LOCAL idle_in_transaction_session_timeout = '1min'");
-    link.run("SELECT pg_advisory_xact_lock(?)", SETTING_UP);
+    writeConnection.run("SET LOCAL idle_in_transaction_session_timeout = '1min'");
+    writeConnection.run("SELECT pg_advisory_xact_lock(?)", SETTING_UP);
   }
 
   private void setUp(ReplicaTable table) {
     boolean known = isKnown(table);
     if (!exists(table.quoted())) {
-      table.create(link);
+      table.create(writeConnection);
       if (known) {
-        ReplicaPosition.forgetAll(link, owner);
+        ReplicaPosition.forgetAll(writeConnection, owner);
       }
     } else if (known || !holds("SELECT 1 FROM " + table.quoted() + " LIMIT 1")) {
       addColumns(table);
@@ -68,7 +68,7 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
           table, "has rows that are not the replica's", "Empty it, or choose another schema.");
     }
     if (!known) {
-      link.run(
+      writeConnection.run(
           "INSERT INTO %s VALUES (?, ?, ?)".formatted(owner.table(OWNERS)),
           table.name(),
           owner.dataset(),
@@ -78,7 +78,7 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
 
   private boolean isKnown(ReplicaTable table) {
     List<ReplicaOwner> owners =
-        link.query(
+        writeConnection.query(
             "SELECT dataset, projection FROM %s WHERE name = ?".formatted(owner.table(OWNERS)),
             row -> new ReplicaOwner(row.getString(1), row.getString(2), owner.schema()),
             table.name());
@@ -94,14 +94,14 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
   }
 
   private void addColumns(ReplicaTable table) {
-    Map<String, String> types = typesIn(link, table.quoted());
+    Map<String, String> types = typesIn(writeConnection, table.quoted());
     for (ReplicaColumn column : table.columns()) {
       String type = types.get(column.name());
       if (type == null) {
-        link.run(
+        writeConnection.run(
             "ALTER TABLE %s ADD %s %s".formatted(table.quoted(), column.quoted(), column.type()));
       } else if (column.isWiderThan(type)) {
-        link.run(
+        writeConnection.run(
             "ALTER TABLE %s ALTER %s TYPE %s"
                 .formatted(table.quoted(), column.quoted(), column.type()));
       } else if (!type.equals(column.type())) {
@@ -115,8 +115,8 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
   }
 
   /** By the columns' names; empty if there is no such table. */
-  static Map<String, String> typesIn(WriteConnection link, String quotedTable) {
-    return link
+  static Map<String, String> typesIn(WriteConnection writeConnection, String quotedTable) {
+    return writeConnection
         .query(
             """
             SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
@@ -132,7 +132,7 @@ record ReplicaSchema(WriteConnection link, ReplicaOwner owner) {
   }
 
   private boolean holds(String query, Object... values) {
-    return !link.query(query, row -> true, values).isEmpty();
+    return !writeConnection.query(query, row -> true, values).isEmpty();
   }
 
   private static ReplicaException refusal(ReplicaTable table, String fact, String nextStep) {

@@ -72,11 +72,11 @@ final class ReplicaTable {
   }
 
   /** Only the key is NOT NULL, since a dataset may later drop a {@code notNull}. */
-  void create(WriteConnection link) {
+  void create(WriteConnection writeConnection) {
     List<String> order = table.columnNames();
     List<ReplicaColumn> declared = new ArrayList<>(columns);
     declared.sort(Comparator.comparingInt(c -> order.indexOf(c.column().name())));
-    link.run(
+    writeConnection.run(
         "CREATE TABLE %s (%s, PRIMARY KEY (%s))"
             .formatted(
                 quoted,
@@ -85,42 +85,45 @@ final class ReplicaTable {
   }
 
   /** Takes {@link CopyText}. False, with nothing written, if these rows need an upsert. */
-  boolean copy(WriteConnection link, ByteSink rows) {
-    return link.tryCopy(
+  boolean copy(WriteConnection writeConnection, ByteSink rows) {
+    return writeConnection.tryCopy(
         "COPY %s (%s) FROM STDIN".formatted(quoted, list(columns, ReplicaColumn::quoted)),
         rows.array(),
         rows.size());
   }
 
   /** No two rows may have one key. */
-  void upsert(WriteConnection link, List<List<@Nullable String>> rows) {
-    run(link, upsert, rows);
+  void upsert(WriteConnection writeConnection, List<List<@Nullable String>> rows) {
+    run(writeConnection, upsert, rows);
   }
 
-  void delete(WriteConnection link, List<List<@Nullable String>> keys) {
-    run(link, delete, keys);
+  void delete(WriteConnection writeConnection, List<List<@Nullable String>> keys) {
+    run(writeConnection, delete, keys);
   }
 
   /**
    * Deletes the rows of one segment. Unlike TRUNCATE, this leaves them to readers until the commit.
    */
-  void clear(WriteConnection link, Segment segment) {
+  void clear(WriteConnection writeConnection, Segment segment) {
     if (segment.getMask() == 0 || table.partitionBy().isEmpty()) {
-      link.run("DELETE FROM " + quoted);
+      writeConnection.run("DELETE FROM " + quoted);
       return;
     }
     ReplicaColumn by = key.get(table.key().indexOf(table.partitionBy().orElseThrow()));
     String[] own =
-        link.query("SELECT DISTINCT %s FROM %s".formatted(by.quoted(), quoted), by::read).stream()
+        writeConnection
+            .query("SELECT DISTINCT %s FROM %s".formatted(by.quoted(), quoted), by::read)
+            .stream()
             .filter(value -> Segments.holds(segment, value))
             .map(by::text)
             .toArray(String[]::new);
-    link.run(
+    writeConnection.run(
         "DELETE FROM %s WHERE %s IN (%s)".formatted(quoted, by.quoted(), boundRows(List.of(by))),
         (Object) own);
   }
 
-  private static void run(WriteConnection link, String sql, List<List<@Nullable String>> rows) {
+  private static void run(
+      WriteConnection writeConnection, String sql, List<List<@Nullable String>> rows) {
     if (rows.isEmpty()) {
       return;
     }
@@ -130,7 +133,7 @@ final class ReplicaTable {
         arrays[column][row] = rows.get(row).get(column);
       }
     }
-    link.run(sql, (Object[]) arrays);
+    writeConnection.run(sql, (Object[]) arrays);
   }
 
   private static String boundRows(List<ReplicaColumn> columns) {

@@ -48,7 +48,7 @@ final class SegmentReplica {
       ReplicaPosition position,
       ChangeToken from,
       CheckpointTrigger trigger,
-      WriteConnection link) {
+      WriteConnection writeConnection) {
     this.segment = segment;
     this.tables = tables;
     this.position = position;
@@ -59,7 +59,9 @@ final class SegmentReplica {
     // The checkpoint brings the failure to the segment's thread, though no event may follow.
     writer =
         new ConnectionThread(
-            link, "loadline-replica-" + segment.getSegmentId(), trigger::requestCheckpoint);
+            writeConnection,
+            "loadline-replica-" + segment.getSegmentId(),
+            trigger::requestCheckpoint);
   }
 
   void handle(ChangeEvent event) {
@@ -130,7 +132,8 @@ final class SegmentReplica {
   private void begin(PublishedOperation operation) {
     write(position::begin);
     for (Table restated : operation.restated()) {
-      replicaOf(restated).ifPresent(table -> write(link -> table.clear(link, segment)));
+      replicaOf(restated)
+          .ifPresent(table -> write(writeConnection -> table.clear(writeConnection, segment)));
     }
   }
 
@@ -146,8 +149,8 @@ final class SegmentReplica {
     flush();
     lastCommit =
         writer.submit(
-            link -> {
-              position.commit(link, operation);
+            writeConnection -> {
+              position.commit(writeConnection, operation);
               confirm(operation);
             });
   }

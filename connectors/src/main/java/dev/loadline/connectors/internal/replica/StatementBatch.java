@@ -57,18 +57,18 @@ final class StatementBatch {
   }
 
   /** A replay, or a change by hand, may have left a key that a new row has. */
-  void write(WriteConnection link) {
-    if (added.size() < WORTH_COPYING || !table.copy(link, addedText.bytes())) {
+  void write(WriteConnection writeConnection) {
+    if (added.size() < WORTH_COPYING || !table.copy(writeConnection, addedText.bytes())) {
       StatementBatch first = new StatementBatch(table);
       added.forEach(first::bind);
-      first.writeBound(link);
+      first.writeBound(writeConnection);
     }
-    writeBound(link);
+    writeBound(writeConnection);
   }
 
-  private void writeBound(WriteConnection link) {
-    table.delete(link, List.copyOf(deletes));
-    table.upsert(link, List.copyOf(upserts.values()));
+  private void writeBound(WriteConnection writeConnection) {
+    table.delete(writeConnection, List.copyOf(deletes));
+    table.upsert(writeConnection, List.copyOf(upserts.values()));
   }
 
   private void bind(RowChanged change) {

@@ -14,7 +14,7 @@ final class Archiver {
   private static final int FILES_A_STEP = 500;
   private static final Duration RETRY = Duration.ofSeconds(5);
 
-  private record Loaded(PendingFile arrival, FoundFile file) {}
+  private record Loaded(PendingFile pendingFile, FoundFile file) {}
 
   private final Deque<Loaded> ahead = new ArrayDeque<>();
   private final Deque<Loaded> stuck = new ArrayDeque<>();
@@ -27,8 +27,8 @@ final class Archiver {
     mostFiles = local ? FILES_A_STEP : 5;
   }
 
-  void add(PendingFile arrival) {
-    ahead.add(new Loaded(arrival, arrival.file));
+  void add(PendingFile pendingFile) {
+    ahead.add(new Loaded(pendingFile, pendingFile.file));
   }
 
   /** Whether there is more to do at once. Another node's files are left to that node. */
@@ -41,10 +41,10 @@ final class Archiver {
     for (int i = 0; i < mostFiles && !ahead.isEmpty(); i++) {
       Loaded next = ahead.removeFirst();
       try {
-        if (!owns.test(next.arrival.backlog.scope.segment())) {
-          next.arrival.scan.forget(next.file.path());
-        } else if (next.arrival.scan.watchedFolder.archive().add(next.file)) {
-          next.arrival.lookAgain();
+        if (!owns.test(next.pendingFile.backlog.scope.segment())) {
+          next.pendingFile.scan.forget(next.file.path());
+        } else if (next.pendingFile.scan.watchedFolder.archive().add(next.file)) {
+          next.pendingFile.lookAgain();
         } else {
           ahead.addFirst(next);
           return false;

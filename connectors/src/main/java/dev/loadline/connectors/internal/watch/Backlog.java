@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 /** One scope's files that are not known to be loaded. Each is pending until the ledger has it. */
 final class Backlog {
   private record FileOfTopic(FolderScan scan, String name) {
-    FileOfTopic(PendingFile arrival) {
-      this(arrival.scan, arrival.file.name());
+    FileOfTopic(PendingFile pendingFile) {
+      this(pendingFile.scan, pendingFile.file.name());
     }
   }
 
@@ -36,9 +36,9 @@ final class Backlog {
     this.scope = scope;
   }
 
-  void add(PendingFile arrival) {
-    filesByTopic.merge(arrival.scan, 1, Integer::sum);
-    pend(arrival);
+  void add(PendingFile pendingFile) {
+    filesByTopic.merge(pendingFile.scan, 1, Integer::sum);
+    pend(pendingFile);
   }
 
   void addDeletion(PendingFile absent) {
@@ -47,8 +47,8 @@ final class Backlog {
     }
   }
 
-  boolean isDeletion(PendingFile arrival) {
-    return !deletions.isEmpty() && arrival.equals(deletions.get(new FileOfTopic(arrival)));
+  boolean isDeletion(PendingFile pendingFile) {
+    return !deletions.isEmpty() && pendingFile.equals(deletions.get(new FileOfTopic(pendingFile)));
   }
 
   void dropDeletion(PendingFile absent) {
@@ -60,21 +60,21 @@ final class Backlog {
     endDeliveryIfEmpty();
   }
 
-  void change(PendingFile arrival, FoundFile file, Instant now) {
-    if (!pending.contains(arrival)) {
-      arrival.since = now;
+  void change(PendingFile pendingFile, FoundFile file, Instant now) {
+    if (!pending.contains(pendingFile)) {
+      pendingFile.since = now;
     }
-    arrival.file = file;
-    arrival.changed = now;
-    arrival.failure = null;
-    pend(arrival);
+    pendingFile.file = file;
+    pendingFile.changed = now;
+    pendingFile.failure = null;
+    pend(pendingFile);
   }
 
   /** A loaded file that leaves for the archive is still one of the scope's, and so no change. */
-  void remove(PendingFile arrival, boolean archiving) {
-    filesByTopic.merge(arrival.scan, -1, Integer::sum);
-    toLookUp.remove(arrival);
-    if (pending.remove(arrival) || !archiving) {
+  void remove(PendingFile pendingFile, boolean archiving) {
+    filesByTopic.merge(pendingFile.scan, -1, Integer::sum);
+    toLookUp.remove(pendingFile);
+    if (pending.remove(pendingFile) || !archiving) {
       changes++;
       reconsider();
     }
@@ -95,9 +95,11 @@ final class Backlog {
   void lookUp(Ledger ledger) {
     if (!toLookUp.isEmpty()) {
       version = ledger.version(scope);
-      for (PendingFile arrival : toLookUp) {
-        arrival.recorded =
-            ledger.entry(scope, arrival.scan.topic.name(), arrival.file.name()).orElse(null);
+      for (PendingFile pendingFile : toLookUp) {
+        pendingFile.recorded =
+            ledger
+                .entry(scope, pendingFile.scan.topic.name(), pendingFile.file.name())
+                .orElse(null);
       }
       toCompare.addAll(toLookUp);
       toLookUp.clear();
@@ -106,21 +108,21 @@ final class Backlog {
 
   /** Drops the files that the ledger has, and passes on the loaded ones. It may read files. */
   void settle(boolean archiving, Consumer<PendingFile> loaded) {
-    for (PendingFile arrival : toCompare) {
-      Ledger.Entry entry = arrival.recorded;
-      arrival.recorded = null;
-      arrival.isRedelivery = entry != null;
-      if (isDeletion(arrival)) {
+    for (PendingFile pendingFile : toCompare) {
+      Ledger.Entry entry = pendingFile.recorded;
+      pendingFile.recorded = null;
+      pendingFile.isRedelivery = entry != null;
+      if (isDeletion(pendingFile)) {
         if (entry == null) {
-          dropDeletion(arrival);
+          dropDeletion(pendingFile);
         }
       } else if (entry != null
-          && arrival.file.isThatOf(entry, archiving)
-          && pending.remove(arrival)) {
-        arrival.failure = null;
+          && pendingFile.file.isThatOf(entry, archiving)
+          && pending.remove(pendingFile)) {
+        pendingFile.failure = null;
         reconsider();
         if (entry.loaded()) {
-          loaded.accept(arrival);
+          loaded.accept(pendingFile);
         }
       }
     }
@@ -134,7 +136,10 @@ final class Backlog {
 
   /** When the first of the pending files came. There must be one. */
   Instant oldest() {
-    return pending.stream().map(arrival -> arrival.since).min(Instant::compareTo).orElseThrow();
+    return pending.stream()
+        .map(pendingFile -> pendingFile.since)
+        .min(Instant::compareTo)
+        .orElseThrow();
   }
 
   boolean isIdle() {
@@ -163,12 +168,12 @@ final class Backlog {
     return changes;
   }
 
-  private void pend(PendingFile arrival) {
-    pending.add(arrival);
-    toLookUp.add(arrival);
+  private void pend(PendingFile pendingFile) {
+    pending.add(pendingFile);
+    toLookUp.add(pendingFile);
     changes++;
-    if (arrival.file.changed().isAfter(newestChange)) {
-      newestChange = arrival.file.changed();
+    if (pendingFile.file.changed().isAfter(newestChange)) {
+      newestChange = pendingFile.file.changed();
     }
     reconsider();
   }

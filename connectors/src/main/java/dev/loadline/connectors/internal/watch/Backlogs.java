@@ -43,17 +43,17 @@ final class Backlogs {
     // A restart must not put off the deadline of a file that was there before it.
     Instant changed = file.changed().minus(clock.leap());
     Instant since = !scan.hasSwept() && changed.isBefore(now) ? changed : now;
-    PendingFile arrival = new PendingFile(scan, backlog, file, since, now);
-    backlog.add(arrival);
+    PendingFile pendingFile = new PendingFile(scan, backlog, file, since, now);
+    backlog.add(pendingFile);
     open.get(scope.segment()).put(scope.key(), backlog);
-    return arrival;
+    return pendingFile;
   }
 
-  PendingFile changed(PendingFile arrival, FoundFile file) {
-    Backlog backlog = arrival.backlog;
-    backlog.change(arrival, file, clock.instant());
+  PendingFile changed(PendingFile pendingFile, FoundFile file) {
+    Backlog backlog = pendingFile.backlog;
+    backlog.change(pendingFile, file, clock.instant());
     open.get(backlog.scope.segment()).put(backlog.scope.key(), backlog);
-    return arrival;
+    return pendingFile;
   }
 
   void deleted(FolderScan scan, FoundFile absent) {
@@ -64,9 +64,9 @@ final class Backlogs {
     open.get(scope.segment()).put(scope.key(), backlog);
   }
 
-  void left(PendingFile arrival) {
-    arrival.backlog.remove(arrival, plan.watch().archive().isPresent());
-    tidy(arrival.backlog);
+  void left(PendingFile pendingFile) {
+    pendingFile.backlog.remove(pendingFile, plan.watch().archive().isPresent());
+    tidy(pendingFile.backlog);
   }
 
   void tidy(Backlog backlog) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sight what the watch saw of the scope when it sent the command
  */
-record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Outcome> outcome) {
+record CommandInFlight(WatchCommand watchCommand, Sight sight, CompletableFuture<Outcome> outcome) {
   /** Differs once any file of a scope has come, changed or gone, be it a marker. */
   record Sight(long changes, List<FoundFile> signals) {
     /** No scope that has a file looks like this. */
@@ -47,17 +47,17 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
   }
 
   String id() {
-    return dispatch.command().id().orElseThrow();
+    return watchCommand.command().id().orElseThrow();
   }
 
   boolean isReport() {
-    return !dispatch.watchParameters().missing().isEmpty();
+    return !watchCommand.watchParameters().missing().isEmpty();
   }
 
   /** Marks the files that must not be sent again as they are. The outcome must have come. */
-  Optional<Failure> assess(WatchContext around, Instant now) {
+  Optional<Failure> assess(WatchContext watchContext, Instant now) {
     Outcome answer = outcome.resultNow();
-    PendingFile.lookAgain(dispatch.files().keySet());
+    PendingFile.lookAgain(watchCommand.files().keySet());
     if (!answer.failed()) {
       // The ledger is about to clear them. One that it lacks would be sent in a loop.
       setAside(null, "Command %s did not take it. Touch it to try again.".formatted(id()));
@@ -70,8 +70,8 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
     String text = "Command %s failed with %s: %s".formatted(id(), error.code(), error.message());
     String blamed = error.file() == null ? null : EntryNames.deliveredAs(error.file());
     if (blamed != null) {
-      around.scans().forEach(scan -> scan.watchedFolder.pathOf(blamed).ifPresent(scan::look));
-      if (around.isDivisible() && setAside(blamed, text)) {
+      watchContext.scans().forEach(scan -> scan.watchedFolder.pathOf(blamed).ifPresent(scan::look));
+      if (watchContext.isDivisible() && setAside(blamed, text)) {
         return Optional.empty();
       }
     }
@@ -82,11 +82,11 @@ record CommandInFlight(WatchCommand dispatch, Sight sight, CompletableFuture<Out
   /** Whether any sent file has the name, for which null stands for all. */
   private boolean setAside(@Nullable String name, String why) {
     List<PendingFile> named =
-        dispatch.files().keySet().stream()
+        watchCommand.files().keySet().stream()
             .filter(arrival -> name == null || arrival.file.name().equals(name))
             .toList();
     named.stream()
-        .filter(arrival -> arrival.file.stamp().equals(dispatch.files().get(arrival)))
+        .filter(arrival -> arrival.file.stamp().equals(watchCommand.files().get(arrival)))
         .forEach(arrival -> arrival.failure = why);
     return !named.isEmpty();
   }

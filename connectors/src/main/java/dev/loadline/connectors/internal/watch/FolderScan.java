@@ -155,8 +155,8 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   @Override
   public void visit(Entry entry, FolderWalk walk) {
     Path path = entry.path();
-    PendingFile arrival = known.get(path);
-    boolean mayBeFile = arrival != null || watchedFolder.matches(path);
+    PendingFile pendingFile = known.get(path);
+    boolean mayBeFile = pendingFile != null || watchedFolder.matches(path);
     try {
       FileStatus found =
           mayBeFile || watchedFolder.mayHoldFiles(path)
@@ -168,10 +168,10 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
       strays.remove(path);
       if (found == null || found.isFolder() || !mayBeFile) {
         forget(path);
-      } else if (arrival != null && arrival.file.stamp().equals(found.stamp())) {
-        arrival.sweep = sweep;
+      } else if (pendingFile != null && pendingFile.file.stamp().equals(found.stamp())) {
+        pendingFile.sweep = sweep;
       } else {
-        watchedFolder.file(path, found).ifPresent(file -> note(file, arrival));
+        watchedFolder.file(path, found).ifPresent(file -> note(file, pendingFile));
       }
     } catch (LoadException e) {
       if (e.getCause() instanceof StorageException cause) {
@@ -227,12 +227,12 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
   private void note(FoundFile file, @Nullable PendingFile earlier) {
     // The values live on in the scope, which all of its files share.
     FoundFile lean = new FoundFile(file.path(), file.name(), Map.of(), file.stamp(), file.path());
-    PendingFile arrival =
+    PendingFile pendingFile =
         earlier == null
             ? backlogs.arrived(this, lean, file.values())
             : backlogs.changed(earlier, lean);
-    arrival.sweep = sweep;
-    known.put(file.path(), arrival);
+    pendingFile.sweep = sweep;
+    known.put(file.path(), pendingFile);
   }
 
   void forget(Path path) {
@@ -244,7 +244,7 @@ final class FolderScan implements FolderWalk.Visitor, AutoCloseable {
 
   private void endSweep(Instant now) {
     PendingFile.lookAgain(
-        known.values().stream().filter(arrival -> arrival.sweep != sweep).toList());
+        known.values().stream().filter(pendingFile -> pendingFile.sweep != sweep).toList());
     unreadable.values().removeIf(remark -> remark.sweep != sweep);
     strays.values().removeIf(remark -> remark.sweep != sweep);
     swept = true;

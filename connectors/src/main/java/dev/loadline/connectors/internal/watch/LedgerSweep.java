@@ -14,7 +14,7 @@ import java.util.Optional;
 final class LedgerSweep {
   private static final int FILES_A_STEP = 2000;
 
-  private final WatchContext around;
+  private final WatchContext watchContext;
   private final Backlogs backlogs;
   private final FolderScan scan;
   private final int segment;
@@ -24,19 +24,19 @@ final class LedgerSweep {
   private Optional<String> trouble = Optional.empty();
   private Optional<String> troubleOfSweep = Optional.empty();
 
-  LedgerSweep(WatchContext around, Backlogs backlogs, FolderScan scan, int segment) {
-    this.around = around;
+  LedgerSweep(WatchContext watchContext, Backlogs backlogs, FolderScan scan, int segment) {
+    this.watchContext = watchContext;
     this.backlogs = backlogs;
     this.scan = scan;
     this.segment = segment;
   }
 
   void step(Instant now) {
-    WatchPlan plan = around.plan();
+    WatchPlan plan = watchContext.plan();
     if (now.isBefore(next) || !(plan.mirrors() || plan.watch().archive().isPresent())) {
       return;
     }
-    around
+    watchContext
         .host()
         .read(
             segment,
@@ -59,7 +59,7 @@ final class LedgerSweep {
       last = page.getLast();
       return;
     }
-    next = now.plus(FolderScan.restAfter(files * around.plan().segments()));
+    next = now.plus(FolderScan.restAfter(files * watchContext.plan().segments()));
     last = Ledger.File.START;
     files = 0;
     trouble = troubleOfSweep;
@@ -68,10 +68,13 @@ final class LedgerSweep {
 
   private void visit(Ledger.File file) {
     try {
-      if (around.plan().watch().archive().isPresent() && file.entry().loaded()) {
-        scan.watchedFolder.archive().followUp(file, around.clock().trusted()).ifPresent(scan::look);
+      if (watchContext.plan().watch().archive().isPresent() && file.entry().loaded()) {
+        scan.watchedFolder
+            .archive()
+            .followUp(file, watchContext.clock().trusted())
+            .ifPresent(scan::look);
       }
-      if (around.plan().mirrors() && !scan.mayHave(file.name())) {
+      if (watchContext.plan().mirrors() && !scan.mayHave(file.name())) {
         scan.watchedFolder.absent(file.name()).ifPresent(absent -> backlogs.deleted(scan, absent));
       }
     } catch (LoadException e) {

@@ -100,7 +100,7 @@ final class ScopeScheduler {
   }
 
   /** Takes the outcome, if it has come, and tells whether that is of a commit. */
-  boolean land(WatchContext around, Instant now) {
+  boolean land(WatchContext watchContext, Instant now) {
     CommandInFlight landed = flight;
     if (landed == null || !landed.outcome().isDone()) {
       return false;
@@ -115,7 +115,7 @@ final class ScopeScheduler {
       lastEnd = now;
       endedHere = true;
       waitingSince = null;
-      failure = landed.assess(around, now).orElse(null);
+      failure = landed.assess(watchContext, now).orElse(null);
     }
     flight = null;
     backlog.doubt();
@@ -134,19 +134,20 @@ final class ScopeScheduler {
    *
    * @param poll when to look again for markers, which may come without a hint
    */
-  void advance(WatchContext around, Instant now, Instant poll) {
+  void advance(WatchContext watchContext, Instant now, Instant poll) {
     if (now.isBefore(notBefore)) {
       stand(State.WAITING, "Kafka did not confirm the last command.", notBefore, notBefore);
       return;
     }
-    WatchedFolder.Readiness readiness = around.readiness(backlog);
-    if (failure != null && (!failure.holds(sight(readiness), now) || isUnsealed(around, failure))) {
+    WatchedFolder.Readiness readiness = watchContext.readiness(backlog);
+    if (failure != null
+        && (!failure.holds(sight(readiness), now) || isUnsealed(watchContext, failure))) {
       failure = null;
     }
     if (!readiness.missing().isEmpty()) {
-      lack(around, readiness.missing(), now, poll);
+      lack(watchContext, readiness.missing(), now, poll);
     } else if (failure != null && failure.error().code() == ErrorCode.INCOMPLETE) {
-      lack(around, List.of(WatchedFolder.withoutAdvice(failure.error())), now, poll);
+      lack(watchContext, List.of(WatchedFolder.withoutAdvice(failure.error())), now, poll);
     } else if (failure != null) {
       waitingSince = null;
       stand(
@@ -155,21 +156,21 @@ final class ScopeScheduler {
           failure.retry(),
           poll);
     } else {
-      await(around, readiness, now, poll);
+      await(watchContext, readiness, now, poll);
     }
   }
 
-  private static boolean isUnsealed(WatchContext around, CommandInFlight.Failure failure) {
+  private static boolean isUnsealed(WatchContext watchContext, CommandInFlight.Failure failure) {
     return failure
         .seal()
-        .flatMap(seal -> around.host().seals().map(all -> !all.contains(seal)))
+        .flatMap(seal -> watchContext.host().seals().map(all -> !all.contains(seal)))
         .orElse(false);
   }
 
-  private void lack(WatchContext around, List<String> missing, Instant now, Instant poll) {
+  private void lack(WatchContext watchContext, List<String> missing, Instant now, Instant poll) {
     waitingSince = null;
     Instant deadline =
-        around.plan().watch().deadline().map(backlog.oldest()::plus).orElse(Instant.MAX);
+        watchContext.plan().watch().deadline().map(backlog.oldest()::plus).orElse(Instant.MAX);
     String detail = String.join(" ", missing);
     if (now.isBefore(deadline)) {
       stand(State.INCOMPLETE, detail, null, deadline.isBefore(poll) ? deadline : poll);
@@ -178,15 +179,15 @@ final class ScopeScheduler {
     stand(State.OVERDUE, detail, null, poll);
     if (!reportedOverdue) {
       send(
-          around,
-          WatchCommand.overdue(around.plan(), backlog, missing),
+          watchContext,
+          WatchCommand.overdue(watchContext.plan(), backlog, missing),
           CommandInFlight.Sight.NONE);
     }
   }
 
   private void await(
-      WatchContext around, WatchedFolder.Readiness readiness, Instant now, Instant poll) {
-    if (!due().isEmpty() && !timing(around, now).firesAt().isAfter(now)) {
+      WatchContext watchContext, WatchedFolder.Readiness readiness, Instant now, Instant poll) {
+    if (!due().isEmpty() && !timing(watchContext, now).firesAt().isAfter(now)) {
       // Hints may be missing, so a file can be quiet only in appearance.
       PendingFile.lookAgain(due());
     }
@@ -201,12 +202,12 @@ final class ScopeScheduler {
       hold(State.FAILED, why);
       return;
     }
-    TimingRules timing = timing(around, now);
+    TimingRules timing = timing(watchContext, now);
     if (timing.firesAt().isAfter(now)) {
       stand(State.WAITING, timing.reason(), timing.firesAt(), timing.firesAt());
       return;
     }
-    Watch watch = around.plan().watch();
+    Watch watch = watchContext.plan().watch();
     QuietFiles files = QuietFiles.among(due, watch, backlog, now);
     PendingFile needed = files.needed(watch, readiness.signals()).orElse(null);
     if (needed != null) {
@@ -218,20 +219,20 @@ final class ScopeScheduler {
           TimingRules.quietAt(watch, needed));
       return;
     }
-    List<String> gone = around.goneFiles(backlog.scope).orElse(null);
+    List<String> gone = watchContext.goneFiles(backlog.scope).orElse(null);
     if (gone == null) {
       return;
     }
-    if (!gone.isEmpty() && !around.plan().mirrors()) {
-      lack(around, List.of(LossCheck.explain(gone)), now, poll);
+    if (!gone.isEmpty() && !watchContext.plan().mirrors()) {
+      lack(watchContext, List.of(LossCheck.explain(gone)), now, poll);
       return;
     }
     boolean mayEmpty = !gone.isEmpty() || due.stream().anyMatch(backlog::isDeletion);
-    WatchCommand dispatch = WatchCommand.load(around, backlog, files, mayEmpty);
+    WatchCommand watchCommand = WatchCommand.load(watchContext, backlog, files, mayEmpty);
     // A part's failure says nothing of the whole, so it must not hold the scope back.
     CommandInFlight.Sight sight =
         files.later().isEmpty() ? sight(readiness) : CommandInFlight.Sight.NONE;
-    CommandInFlight sent = send(around, dispatch, sight);
+    CommandInFlight sent = send(watchContext, watchCommand, sight);
     stand(State.LOADING, "Command " + sent.id() + " is under way.", null, Instant.MAX);
   }
 
@@ -239,14 +240,14 @@ final class ScopeScheduler {
     return backlog.pending().stream().filter(arrival -> arrival.failure == null).toList();
   }
 
-  private TimingRules timing(WatchContext around, Instant now) {
+  private TimingRules timing(WatchContext watchContext, Instant now) {
     waitingSince = Objects.requireNonNullElse(waitingSince, now);
-    Watch watch = around.plan().watch();
+    Watch watch = watchContext.plan().watch();
     if (!backlog.version().equals(lastVersion)) {
       lastVersion = backlog.version();
       // The clock that wrote the ledger may have been ahead of this one.
       Instant ended =
-          Collections.min(List.of(now, lastVersion.ended().minus(around.clock().leap())));
+          Collections.min(List.of(now, lastVersion.ended().minus(watchContext.clock().leap())));
       lastEnd = endedHere ? lastEnd : Collections.max(List.of(lastEnd, ended));
     }
     return TimingRules.of(watch, due(), waitingSince, lastEnd);
@@ -257,10 +258,12 @@ final class ScopeScheduler {
   }
 
   private CommandInFlight send(
-      WatchContext around, WatchCommand dispatch, CommandInFlight.Sight sight) {
+      WatchContext watchContext, WatchCommand watchCommand, CommandInFlight.Sight sight) {
     flight =
         new CommandInFlight(
-            dispatch, sight, around.host().send(dispatch.command(), dispatch.watchParameters()));
+            watchCommand,
+            sight,
+            watchContext.host().send(watchCommand.command(), watchCommand.watchParameters()));
     return flight;
   }
 

@@ -36,7 +36,7 @@ final class SegmentWatch implements AutoCloseable {
   /** Why no scope's command is sent. */
   record Halt(State state, String why) {}
 
-  private final WatchContext around;
+  private final WatchContext watchContext;
   private final Watch watch;
   private final Backlogs backlogs;
   private final int segment;
@@ -49,15 +49,15 @@ final class SegmentWatch implements AutoCloseable {
   private @Nullable CompletableFuture<Outcome> start;
   private Instant nextStart = Instant.MIN;
 
-  SegmentWatch(WatchContext around, Backlogs backlogs, int segment, Instant watchedSince) {
-    this.around = around;
-    this.watch = around.plan().watch();
+  SegmentWatch(WatchContext watchContext, Backlogs backlogs, int segment, Instant watchedSince) {
+    this.watchContext = watchContext;
+    this.watch = watchContext.plan().watch();
     this.backlogs = backlogs;
     this.segment = segment;
     this.watchedSince = watchedSince;
     sweeps =
-        around.scans().stream()
-            .map(scan -> new LedgerSweep(around, backlogs, scan, segment))
+        watchContext.scans().stream()
+            .map(scan -> new LedgerSweep(watchContext, backlogs, scan, segment))
             .toList();
     backlogs.open(segment).forEach(Backlog::doubt);
   }
@@ -70,7 +70,8 @@ final class SegmentWatch implements AutoCloseable {
   void step(Instant now, Optional<Halt> ofWatch, Consumer<PendingFile> loaded) {
     // Outcomes are taken before the ledger is read, so that it has their files.
     takeOutcomes(now);
-    Ledger.State read = around.host().read(segment, tables -> lookUp(tables, now)).orElse(null);
+    Ledger.State read =
+        watchContext.host().read(segment, tables -> lookUp(tables, now)).orElse(null);
     if (read == null) {
       return;
     }
@@ -85,7 +86,8 @@ final class SegmentWatch implements AutoCloseable {
         if (halt.isPresent()) {
           backlog.scheduler.hold(halt.get().state, halt.get().why);
         } else if (room > 0) {
-          backlog.scheduler.advance(around, now, now.plus(pollInterval(backlog, open.size())));
+          backlog.scheduler.advance(
+              watchContext, now, now.plus(pollInterval(backlog, open.size())));
           room -= backlog.scheduler.isUnderWay() ? 1 : 0;
         }
       }
@@ -138,7 +140,7 @@ final class SegmentWatch implements AutoCloseable {
     List<Backlog> open = List.copyOf(backlogs.open(segment));
     List<WatchScope> committed = new ArrayList<>();
     for (Backlog backlog : open) {
-      if (backlog.scheduler.land(around, now)) {
+      if (backlog.scheduler.land(watchContext, now)) {
         committed.add(backlog.scope);
       }
     }
@@ -149,7 +151,9 @@ final class SegmentWatch implements AutoCloseable {
     if (!now.isBefore(nextFolderCheck)) {
       nextFolderCheck = now.plus(FOLDER_CHECK);
       wrongFolder =
-          around.scans().stream().flatMap(scan -> wrongFolder(scan, tables).stream()).findFirst();
+          watchContext.scans().stream()
+              .flatMap(scan -> wrongFolder(scan, tables).stream())
+              .findFirst();
     }
     Ledger ledger = new Ledger(tables, watch.name());
     Ledger.State read = ledger.state();
@@ -169,7 +173,7 @@ final class SegmentWatch implements AutoCloseable {
     try {
       return scan.absence().isPresent()
           ? Optional.empty()
-          : new LossCheck(around.plan(), scan.topic, tables).wrongFolder(scan.watchedFolder);
+          : new LossCheck(watchContext.plan(), scan.topic, tables).wrongFolder(scan.watchedFolder);
     } catch (LoadException unreadable) {
       return Optional.empty();
     }
@@ -206,7 +210,7 @@ final class SegmentWatch implements AutoCloseable {
       nextStart = now.plus(START_RETRY);
       Command.Builder first = Command.of(OperationType.RESUME, List.of()).watch(watch.name());
       first.actor("watch " + watch.name());
-      start = around.host().send(first.build(), WatchParameters.seenAt(watchedSince));
+      start = watchContext.host().send(first.build(), WatchParameters.seenAt(watchedSince));
     }
     return new Halt(State.STARTING, "It is noting the files that were there before it.");
   }
@@ -231,7 +235,7 @@ final class SegmentWatch implements AutoCloseable {
   }
 
   private @Nullable Instant onTheWall(@Nullable Instant monotonic) {
-    return monotonic == null ? null : monotonic.plus(around.clock().leap());
+    return monotonic == null ? null : monotonic.plus(watchContext.clock().leap());
   }
 
   private static @Nullable Instant earliest(Stream<@Nullable Instant> times) {

@@ -29,11 +29,11 @@ record TimingRules(Instant quiet, Instant bound, Instant rested) {
     return new TimingRules(quiet, bound, lastEnd.plus(watch.minInterval()));
   }
 
-  static Instant quietAt(Watch watch, PendingFile arrival) {
-    Instant changed = arrival.file.changed();
+  static Instant quietAt(Watch watch, PendingFile pendingFile) {
+    Instant changed = pendingFile.file.changed();
     Duration least =
         changed.equals(changed.truncatedTo(ChronoUnit.SECONDS)) ? COARSE_TICK : Duration.ZERO;
-    return arrival.changed.plus(Collections.max(List.of(least, quietTime(watch))));
+    return pendingFile.changed.plus(Collections.max(List.of(least, quietTime(watch))));
   }
 
   static Duration quietTime(Watch watch) {

@@ -36,14 +36,14 @@ record WatchCommand(
    * @param mayEmpty whether a mirror has lost files, so that few rows or none may be left
    */
   static WatchCommand load(
-      WatchContext around, Backlog backlog, QuietFiles files, boolean mayEmpty) {
-    Watch watch = around.plan().watch();
-    Command.Builder command = around.plan().command(backlog.scope).allowEmpty(mayEmpty);
+      WatchContext watchContext, Backlog backlog, QuietFiles files, boolean mayEmpty) {
+    Watch watch = watchContext.plan().watch();
+    Command.Builder command = watchContext.plan().command(backlog.scope).allowEmpty(mayEmpty);
     List<PendingFile> taken = files.taken();
     boolean leavesSomeOut = taken.size() < backlog.pending().size();
-    if (around.isDivisible() && (leavesSomeOut || taken.size() <= FEW)) {
+    if (watchContext.isDivisible() && (leavesSomeOut || taken.size() <= FEW)) {
       taken = inNameOrder(taken).stream().limit(MOST_NAMED).toList();
-      command.files(taken.stream().map(arrival -> arrival.file.name()).toList());
+      command.files(taken.stream().map(pendingFile -> pendingFile.file.name()).toList());
     }
     return of(command, files.watchParameters(watch), watch, backlog, taken);
   }
@@ -67,9 +67,9 @@ record WatchCommand(
     command.actor("watch " + watch.name());
     StringBuilder facts =
         new StringBuilder(new String(CommandJson.write(command.build(), watchParameters), UTF_8));
-    for (PendingFile arrival : inNameOrder(files)) {
-      FileStamp stamp = arrival.file.stamp();
-      facts.append('\n').append(arrival.file.name());
+    for (PendingFile pendingFile : inNameOrder(files)) {
+      FileStamp stamp = pendingFile.file.stamp();
+      facts.append('\n').append(pendingFile.file.name());
       facts.append(List.of(stamp.size(), stamp.modified(), stamp.changed(), stamp.inode()));
     }
     long digest =
@@ -80,7 +80,8 @@ record WatchCommand(
     return new WatchCommand(
         command.id(id).build(),
         watchParameters,
-        files.stream().collect(Collectors.toMap(file -> file, arrival -> arrival.file.stamp())));
+        files.stream()
+            .collect(Collectors.toMap(file -> file, pendingFile -> pendingFile.file.stamp())));
   }
 
   /** The scope's values, in characters that a shell and a URL take as they are. */
@@ -96,7 +97,7 @@ record WatchCommand(
 
   private static List<PendingFile> inNameOrder(Collection<PendingFile> files) {
     return files.stream()
-        .sorted(Comparator.comparing(arrival -> arrival.file.name(), Values::compare))
+        .sorted(Comparator.comparing(pendingFile -> pendingFile.file.name(), Values::compare))
         .toList();
   }
 }

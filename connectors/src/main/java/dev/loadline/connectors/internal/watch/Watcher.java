@@ -29,7 +29,7 @@ public final class Watcher implements AutoCloseable {
   private final NodeClock clock;
   private final Instant since;
   private final Backlogs backlogs;
-  private final WatchContext around;
+  private final WatchContext watchContext;
   private final Archiver archiver;
   private final NavigableMap<Integer, SegmentWatch> owned = new TreeMap<>();
   private boolean sawArchive;
@@ -46,7 +46,7 @@ public final class Watcher implements AutoCloseable {
     backlogs = new Backlogs(plan, clock);
     List<FolderScan> scans =
         plan.watched().stream().map(topic -> new FolderScan(plan, topic, backlogs, hints)).toList();
-    around = WatchContext.of(plan, scans, host, clock);
+    watchContext = WatchContext.of(plan, scans, host, clock);
     archiver =
         new Archiver(
             watch.archive().filter(Storage::isLocal).isPresent()
@@ -92,13 +92,13 @@ public final class Watcher implements AutoCloseable {
   @Override
   public void close() {
     owned.values().forEach(SegmentWatch::close);
-    around.scans().forEach(FolderScan::close);
+    watchContext.scans().forEach(FolderScan::close);
   }
 
   private boolean scan() {
     Set<Path> heard = hints.take();
     boolean busy = false;
-    for (FolderScan scan : around.scans()) {
+    for (FolderScan scan : watchContext.scans()) {
       busy |= scan.step(heard, clock.instant());
     }
     return busy;
@@ -106,20 +106,21 @@ public final class Watcher implements AutoCloseable {
 
   private Optional<Halt> halt() {
     Optional<String> absence =
-        around.scans().stream().flatMap(scan -> scan.absence().stream()).findFirst();
+        watchContext.scans().stream().flatMap(scan -> scan.absence().stream()).findFirst();
     if (absence.or(() -> missingArchive).isPresent()) {
       return absence.or(() -> missingArchive).map(why -> new Halt(State.STOPPED, why));
     }
-    return around.scans().stream().allMatch(FolderScan::hasSwept)
+    return watchContext.scans().stream().allMatch(FolderScan::hasSwept)
         ? Optional.empty()
         : Optional.of(new Halt(State.STARTING, "It is looking through its folders."));
   }
 
   private void stepSegments(Optional<Halt> halt) {
-    for (int segment = 0; segment < around.plan().segments(); segment++) {
-      if (around.host().owns(segment)) {
+    for (int segment = 0; segment < watchContext.plan().segments(); segment++) {
+      if (watchContext.host().owns(segment)) {
         owned
-            .computeIfAbsent(segment, gained -> new SegmentWatch(around, backlogs, gained, since))
+            .computeIfAbsent(
+                segment, gained -> new SegmentWatch(watchContext, backlogs, gained, since))
             .step(clock.instant(), halt, this::loaded);
       } else {
         Optional.ofNullable(owned.remove(segment)).ifPresent(SegmentWatch::close);
@@ -127,9 +128,9 @@ public final class Watcher implements AutoCloseable {
     }
   }
 
-  private void loaded(PendingFile arrival) {
+  private void loaded(PendingFile pendingFile) {
     if (watch.archive().isPresent()) {
-      archiver.add(arrival);
+      archiver.add(pendingFile);
     }
   }
 
@@ -143,7 +144,7 @@ public final class Watcher implements AutoCloseable {
       if (!states.isEmpty()) {
         // Once it is there, other nodes' files may go to it.
         boolean hasHadFiles = sawArchive || states.stream().anyMatch(Ledger.State::archiving);
-        around.scans().getFirst().watchedFolder.archive().prepare(hasHadFiles);
+        watchContext.scans().getFirst().watchedFolder.archive().prepare(hasHadFiles);
         sawArchive = true;
         if (watch.archive().filter(Storage::isLocal).isEmpty()) {
           nextArchiveCheck = clock.instant().plus(BETWEEN_ARCHIVE_REQUESTS);
@@ -158,14 +159,16 @@ public final class Watcher implements AutoCloseable {
   private void publish() {
     List<String> faults =
         Stream.of(
-                around.scans().stream().flatMap(scan -> scan.trouble().stream()),
+                watchContext.scans().stream().flatMap(scan -> scan.trouble().stream()),
                 missingArchive.or(archiver::trouble).stream(),
                 owned.values().stream().flatMap(SegmentWatch::troubles))
             .flatMap(each -> each)
             .distinct()
             .toList();
     Stream<String> strays =
-        around.scans().stream().flatMap(scan -> scan.strays().stream()).limit(MOST_STRAYS_SHOWN);
+        watchContext.scans().stream()
+            .flatMap(scan -> scan.strays().stream())
+            .limit(MOST_STRAYS_SHOWN);
     String remarks = Stream.concat(faults.stream(), strays).collect(Collectors.joining(" "));
     statuses = owned.values().stream().flatMap(one -> one.statuses(remarks).stream()).toList();
     troubles = faults.stream().map(fault -> "Watch " + watch.name() + ": " + fault).toList();

@@ -33,7 +33,7 @@ final class BatchLoader implements BatchSink {
   private record Passed(RecordSlice slice, List<ChannelRows> channels, RowErrors errors) {}
 
   private final TopicFetch fetch;
-  private final RecordCounts account;
+  private final RecordCounts recordCounts;
   private final RecordCounts.Source source;
   private final List<ChannelStage> stages;
   private final List<TableInput> inputs;
@@ -53,7 +53,7 @@ final class BatchLoader implements BatchSink {
     this.stages = stages;
     this.inputs = inputs;
     this.listener = listener;
-    account = fetch.account();
+    recordCounts = fetch.recordCounts();
     boolean callsJava = false;
     for (ChannelStage stage : stages) {
       callsJava |= stage.callsJava();
@@ -128,7 +128,7 @@ final class BatchLoader implements BatchSink {
     Turn(SourceBatch batch) {
       fetch.requireRunning();
       this.batch = batch;
-      first = account.nextRecords(batch.count());
+      first = recordCounts.nextRecords(batch.count());
       numbers = batch.numbersFrom(first);
     }
 
@@ -140,7 +140,7 @@ final class BatchLoader implements BatchSink {
         fetch.requireRunning();
         giveRejectsBefore(from + at);
         if (judge(passed, at) && listener != null && !show(listener, passed, at, shown)) {
-          account.endAfter(numbers[from + at]);
+          recordCounts.endAfter(numbers[from + at]);
           Arrays.fill(numbers, from + at + 1, from + size, LEFT_OUT);
           store(passed);
           throw new CancellationException("The preview has seen enough.");
@@ -236,7 +236,7 @@ final class BatchLoader implements BatchSink {
 
     private void reject(int record, long line, LoadError error, Supplier<@Nullable String> row) {
       try {
-        account.reject(record, line, error, row);
+        recordCounts.reject(record, line, error, row);
       } catch (LoadException tooMany) {
         throw fetch.failed(tooMany);
       }

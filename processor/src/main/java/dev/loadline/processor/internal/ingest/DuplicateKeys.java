@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  * @param absent completes the rows that stay
  */
 record DuplicateKeys(
-    Table table, boolean keepsLast, RecordCounts account, @Nullable AbsentCells absent)
+    Table table, boolean keepsLast, RecordCounts recordCounts, @Nullable AbsentCells absent)
     implements DuplicateResolver {
 
   @Override
   public boolean admits(int record) {
-    return !account.isRejected(record);
+    return !recordCounts.isRejected(record);
   }
 
   @Override
   public boolean admitsAll() {
-    return !account.hasRejected();
+    return !recordCounts.hasRejected();
   }
 
   @Override
@@ -44,8 +44,10 @@ record DuplicateKeys(
     String message =
         "The key %s of %s was already given at %s (to keep the last, set duplicates: last; to keep both, key a file's rows by fileColumn and rowColumn)."
             .formatted(
-                Names.quote(key), table, account.sourceOf(earlier.record()).at(earlier.line()));
-    account.reject(
+                Names.quote(key),
+                table,
+                recordCounts.sourceOf(earlier.record()).at(earlier.line()));
+    recordCounts.reject(
         later.record(),
         later.line(),
         LoadError.of(ErrorCode.DUPLICATE_KEY, message)
@@ -67,7 +69,7 @@ record DuplicateKeys(
 
   @Override
   public void kept(BitSet records) {
-    account.markLoaded(records);
+    recordCounts.markLoaded(records);
   }
 
   @Override

@@ -175,7 +175,7 @@ final class SourceRecords implements Records, BatchSink {
     lastLine = line;
     isInRecord = false;
     bytes += (long) BYTES_PER_CELL * fields;
-    fetch.account().countWaiting();
+    fetch.recordCounts().countWaiting();
     if (cannotWait || bytes >= MOST_BYTES || batch.count() >= mostRows) {
       mostRows = Math.min(2 * mostRows, MOST_ROWS);
       handOver(cannotWait);

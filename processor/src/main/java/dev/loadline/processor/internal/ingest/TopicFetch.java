@@ -48,7 +48,7 @@ public final class TopicFetch
   private final Topic topic;
   private final Source origin;
   private final WorkerPool workerPool;
-  private volatile RecordCounts account;
+  private volatile RecordCounts recordCounts;
   private final @Nullable PreviewListener listener;
   private final List<Runnable> lastChecks = new ArrayList<>();
   private final TopicTables inputs;
@@ -84,20 +84,20 @@ public final class TopicFetch
     this.origin = origin;
     this.topic = topic;
     inputs = new TopicTables(fetchContext, topic, workerPool);
-    account = newAccount();
+    recordCounts = newRecordCounts();
   }
 
   /** The topic's rows, or a {@link LoadException}. */
   public FetchResult run() {
     try {
       List<Change.Write> writes = readAndSort();
-      account.rejects().requireAllowed();
+      recordCounts.rejects().requireAllowed();
       FetchResult delivery =
           new FetchResult(
               writes,
-              account.counts(),
+              recordCounts.counts(),
               pathValues,
-              List.copyOf(account.rejects().listed().values()),
+              List.copyOf(recordCounts.rejects().listed().values()),
               this::runLastChecks);
       boolean isRightlyEmpty =
           delivery.sources().isEmpty() && state().filter(FetchState::mayFindNothing).isPresent();
@@ -113,15 +113,15 @@ public final class TopicFetch
   private List<Change.Write> readAndSort() {
     try {
       read();
-      List<Change.Write> writes = inputs.sort(account);
+      List<Change.Write> writes = inputs.sort(recordCounts);
       try {
-        account.findRowsOfRepeatedKeys();
+        recordCounts.findRowsOfRepeatedKeys();
       } catch (RuntimeException e) {
         throw sourceFailure(e);
       }
       return writes;
     } catch (LoadException fault) {
-      throw account.rejects().before(fault);
+      throw recordCounts.rejects().before(fault);
     }
   }
 
@@ -135,8 +135,8 @@ public final class TopicFetch
           throw e;
         }
       }
-      inputs.sortEach(account);
-      return account.counts();
+      inputs.sortEach(recordCounts);
+      return recordCounts.counts();
     } finally {
       close();
     }
@@ -154,7 +154,7 @@ public final class TopicFetch
     failure = null;
 
     pathValues.clear();
-    account = newAccount();
+    recordCounts = newRecordCounts();
   }
 
   @Override
@@ -162,7 +162,7 @@ public final class TopicFetch
     return fetchContext.transaction().scratch().newSibling();
   }
 
-  private RecordCounts newAccount() {
+  private RecordCounts newRecordCounts() {
     return new RecordCounts(
         topic, fetchContext.request().command().maxRejects().orElse(topic.maxRejects()), listener);
   }
@@ -184,7 +184,7 @@ public final class TopicFetch
     return new FetchProgress(
         Objects.requireNonNullElse(file, topic.name()),
         hasRead,
-        account.records(),
+        recordCounts.records(),
         bytesRead,
         totalBytes);
   }
@@ -261,7 +261,7 @@ public final class TopicFetch
     requireRunning();
     endRecords();
     file = header.file();
-    RecordCounts.Source source = account.open(header);
+    RecordCounts.Source source = recordCounts.open(header);
     if (source.header.equals(header)) {
       pathValues.add(header.pathValues());
     }
@@ -310,8 +310,8 @@ public final class TopicFetch
     return workerPool;
   }
 
-  RecordCounts account() {
-    return account;
+  RecordCounts recordCounts() {
+    return recordCounts;
   }
 
   /** Notes that the operation has failed, and gives the first cause back to be thrown. */
@@ -374,7 +374,7 @@ public final class TopicFetch
 
   @Override
   public HeaderFit fitOf(List<String> fields) {
-    return new LogHeaders(fetchContext, topic).fitOf(fields);
+    return new HeaderFitter(fetchContext, topic).fitOf(fields);
   }
 
   @Override

@@ -31,27 +31,27 @@ final class TopicTables {
   }
 
   /** The rows that stay. Duplicates are rejected, and then lose their other rows too. */
-  List<Change.Write> sort(RecordCounts account) {
-    int rejectedBefore = account.rejects().total();
-    List<Change.Write> writes = sortEach(account);
+  List<Change.Write> sort(RecordCounts recordCounts) {
+    int rejectedBefore = recordCounts.rejects().total();
+    List<Change.Write> writes = sortEach(recordCounts);
     boolean mayHaveSeveralRowsARecord =
         topic.channels().size() > 1 || topic.channels().getFirst().publisher().isPresent();
-    if (mayHaveSeveralRowsARecord && account.rejects().total() > rejectedBefore) {
-      account.forgetLoaded();
-      return sortEach(account);
+    if (mayHaveSeveralRowsARecord && recordCounts.rejects().total() > rejectedBefore) {
+      recordCounts.forgetLoaded();
+      return sortEach(recordCounts);
     }
     return writes;
   }
 
   /** Settles the duplicate keys of each table by itself. */
-  List<Change.Write> sortEach(RecordCounts account) {
+  List<Change.Write> sortEach(RecordCounts recordCounts) {
     List<Change.Write> writes = new ArrayList<>();
     inputs.forEach(
         (name, input) -> {
           Table table = fetchContext.dataset().table(name);
           var resolver =
               new DuplicateKeys(
-                  table, isLog() || topic.keepsLastDuplicate(), account, input.absent());
+                  table, isLog() || topic.keepsLastDuplicate(), recordCounts, input.absent());
           writes.addAll(input.sorter().sort(resolver));
         });
     return writes;

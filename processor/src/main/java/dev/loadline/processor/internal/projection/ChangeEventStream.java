@@ -16,11 +16,8 @@ import dev.loadline.store.Row;
 import dev.loadline.store.internal.batch.BatchRow;
 import dev.loadline.store.internal.block.RowCodec;
 import dev.loadline.store.internal.bytes.ByteSink;
-import dev.loadline.store.internal.codec.Partition;
-import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.view.View;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -63,7 +60,7 @@ final class ChangeEventStream implements EventStream {
           case ROWS ->
               reader.beginWith(view.snapshot(), last.commit().entry(), ports.clock().wall());
           // A journal's first entry is a schema, and so changes no row.
-          case EMPTY -> reader.beginWith(new NoRows(), 1, ports.clock().wall());
+          case EMPTY -> reader.beginWith(View.EMPTY, 1, ports.clock().wall());
           case NOTHING -> {}
         }
       } catch (RuntimeException | Error e) {
@@ -165,18 +162,6 @@ final class ChangeEventStream implements EventStream {
       throw new JournalException(
           "The projection needs the journal from offset %s, but that has been trimmed before %s. Nothing was skipped. Start it from the current rows with: loadline reset %s --rows"
               .formatted(place.offset(), oldest, name));
-    }
-  }
-
-  private record NoRows() implements View {
-    @Override
-    public List<Partition> partitions(int table) {
-      return List.of();
-    }
-
-    @Override
-    public Layers layers(Partition partition) {
-      return Layers.NONE;
     }
   }
 }

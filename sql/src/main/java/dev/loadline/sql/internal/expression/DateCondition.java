@@ -1,7 +1,7 @@
 package dev.loadline.sql.internal.expression;
 
 import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.internal.expression.PreviewContext;
+import dev.loadline.processor.internal.expression.TrialContext;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
 import dev.loadline.store.Table;
@@ -29,7 +29,7 @@ public final class DateCondition implements Predicate<LocalDate> {
 
   @Override
   public boolean test(LocalDate date) {
-    PreviewContext noOperation = new PreviewContext(List.of(), Scope.EMPTY, clock.instant());
+    TrialContext noOperation = TrialContext.ofPreview(List.of(), Scope.EMPTY, clock.instant());
     return condition.holds(EvaluationContext.of(Row.of(column, date), noOperation));
   }
 }

@@ -43,12 +43,6 @@ public final class Execution implements AutoCloseable {
   private List<Supplier<List<Batches>>> supplied = List.of();
   private volatile boolean stopped;
 
-  /** One that works alone. */
-  public Execution(
-      Function<String, Query> tables, Instant now, Runnable guard, QueryMemory memory) {
-    this(tables, now, guard, memory, QueryResources.ALONE);
-  }
-
   /**
    * The guard runs every so often, on any thread, and throws to stop the run, as an interruption
    * does too.

@@ -28,7 +28,6 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
@@ -36,7 +35,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -110,14 +108,6 @@ public final class OperatorCompiler {
 
   BatchScalar batchScalar(RexNode node) {
     return new BatchScalar(rex, node);
-  }
-
-  /** The expression, converted without loss to a type that is at least as wide as its own. */
-  BatchScalar batchScalar(RelDataType type, RexNode node) {
-    return batchScalar(
-        SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), type, node.getType())
-            ? node
-            : rex.makeAbstractCast(type, node, false));
   }
 
   Operator of(RelNode step) {

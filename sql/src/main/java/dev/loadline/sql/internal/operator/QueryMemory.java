@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class QueryMemory {
 
   private static final long RESERVED_AT_ONCE = 64 << 10;
-  private static final int BYTES_PER_ENTRY = 80;
 
   private final long limit;
   private final AtomicLong reserved = new AtomicLong();
@@ -54,15 +53,6 @@ public final class QueryMemory {
 
     public synchronized long used() {
       return used;
-    }
-
-    /** Counts a row, with its entry in a list or a map. */
-    public void hold(@Nullable Object[] row) {
-      long bytes = BYTES_PER_ENTRY + 8L * row.length;
-      for (Object value : row) {
-        bytes += sizeOf(value);
-      }
-      hold(bytes);
     }
 
     /** For what cannot spill: past the budget, the statement fails. */

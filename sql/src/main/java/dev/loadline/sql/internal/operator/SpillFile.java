@@ -46,7 +46,6 @@ public final class SpillFile implements AutoCloseable {
   public final class Run {
     private final List<Extent> extents = new ArrayList<>();
     private long rows;
-    private long bytes;
 
     /** Writes all of its columns. */
     public void add(Batch batch) {
@@ -55,7 +54,6 @@ public final class SpillFile implements AutoCloseable {
         byte[] encoded = BatchCodec.encode(batch);
         extents.add(append(encoded));
         rows += batch.size();
-        bytes += encoded.length;
       }
     }
 
@@ -70,11 +68,6 @@ public final class SpillFile implements AutoCloseable {
 
     public long rows() {
       return rows;
-    }
-
-    /** About the heap that all of its batches would take. */
-    public long bytes() {
-      return bytes;
     }
   }
 

@@ -29,7 +29,6 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles a plan's expressions. One that Loadline cannot run is a {@link StatementException}. */
@@ -63,14 +62,6 @@ public final class Scalars {
       case RexCall call -> call(call);
       default -> throw Errors.unsupported(SqlParserPos.ZERO, "A field of a row value");
     };
-  }
-
-  /** The expression, converted without loss to a type that is at least as wide as its own. */
-  public Scalar as(RelDataType type, RexNode node) {
-    return compile(
-        SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), type, node.getType())
-            ? node
-            : rex.makeAbstractCast(type, node, false));
   }
 
   private Scalar call(RexCall call) {

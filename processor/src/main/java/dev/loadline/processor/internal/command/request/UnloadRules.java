@@ -9,6 +9,7 @@ import dev.loadline.processor.dataset.Channel;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.expression.TrialContext;
 import dev.loadline.store.Column;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Table;
@@ -82,32 +83,20 @@ public final class UnloadRules {
     }
     RecordingMap<Scope.Selection> read = new RecordingMap<>(request.scope().selections());
     try {
-      var unused = custom.condition().apply(new TrialContext(request, new Scope(read)));
+      var context =
+          new TrialContext(
+              "check",
+              request.command().operation(),
+              request.topicNames(),
+              new Scope(read),
+              Instant.EPOCH);
+      var unused = custom.condition().apply(context);
     } catch (RuntimeException notForTheseValues) {
       return Optional.empty();
     }
     Table table = dataset.table(channel.table());
     return keys.filter(key -> table.findColumn(key).isEmpty() && !read.wasLookedUp(key))
         .findFirst();
-  }
-
-  private record TrialContext(
-      String commandId,
-      OperationType operationType,
-      List<String> topics,
-      Scope scope,
-      Instant time,
-      List<String> files)
-      implements OperationContext {
-    TrialContext(Request request, Scope scope) {
-      this(
-          "check",
-          request.command().operation(),
-          request.topicNames(),
-          scope,
-          Instant.EPOCH,
-          List.of());
-    }
   }
 
   /** The condition, and each of the scope's keys that it does not read for itself. */

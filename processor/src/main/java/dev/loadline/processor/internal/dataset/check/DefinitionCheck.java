@@ -186,51 +186,56 @@ public final class DefinitionCheck {
   }
 
   private void alias(String alias, List<String> members) {
-    ProblemReporter spot = at("aliases", alias);
-    spot.isPlain(alias);
+    ProblemReporter reporter = at("aliases", alias);
+    reporter.isPlain(alias);
     if (dataset.topics().containsKey(alias)) {
-      spot.report(alias + " names both an alias and a topic.");
+      reporter.report(alias + " names both an alias and a topic.");
     } else if (members.isEmpty()) {
-      spot.report("Alias " + alias + " names no topic.");
+      reporter.report("Alias " + alias + " names no topic.");
     } else if (dataset.reachable(members).contains(alias)) {
-      spot.report("Alias " + alias + " contains itself.");
+      reporter.report("Alias " + alias + " contains itself.");
     }
-    members.forEach(member -> spot.knows("topic", member, dataset.requestableNames()));
+    members.forEach(member -> reporter.knows("topic", member, dataset.requestableNames()));
   }
 
   private void ordering(Definition.Ordering ordering) {
-    ProblemReporter spot = at("topics", ordering.topic(), "after");
-    spot.knows("topic", ordering.topic(), dataset.topics().keySet());
-    spot.knows("topic", ordering.earlier(), dataset.requestableNames());
+    ProblemReporter reporter = at("topics", ordering.topic(), "after");
+    reporter.knows("topic", ordering.topic(), dataset.topics().keySet());
+    reporter.knows("topic", ordering.earlier(), dataset.requestableNames());
     if (ordering.topic().equals(ordering.earlier())) {
-      spot.report("Topic " + ordering.topic() + " cannot come after itself.");
+      reporter.report("Topic " + ordering.topic() + " cannot come after itself.");
     }
   }
 
   private void trigger(NamedTrigger trigger) {
-    ProblemReporter spot = at("triggers", trigger.name());
-    spot.isPlain(trigger.name());
+    ProblemReporter reporter = at("triggers", trigger.name());
+    reporter.isPlain(trigger.name());
     int before = problems.size();
     if (trigger.inputs().isEmpty()) {
-      spot.report("Trigger " + trigger.name() + " has no input table, so it would never fire.");
+      reporter.report("Trigger " + trigger.name() + " has no input table, so it would never fire.");
     }
-    trigger.inputs().forEach(table -> spot.knows("table", table, dataset.tables().keySet()));
-    trigger.outputs().forEach(table -> spot.knows("table", table, dataset.tables().keySet()));
+    trigger.inputs().forEach(table -> reporter.knows("table", table, dataset.tables().keySet()));
+    trigger.outputs().forEach(table -> reporter.knows("table", table, dataset.tables().keySet()));
     if (problems.size() == before && trigger.logic() instanceof SelfChecking builtIn) {
-      builtIn.problems(dataset).forEach(spot::report);
+      builtIn.problems(dataset).forEach(reporter::report);
     }
     Set<String> names = dataset.triggers().keySet();
-    trigger.options().after().forEach(other -> spot.in("after").knows("trigger", other, names));
-    trigger.options().before().forEach(other -> spot.in("before").knows("trigger", other, names));
+    trigger.options().after().forEach(other -> reporter.in("after").knows("trigger", other, names));
+    trigger
+        .options()
+        .before()
+        .forEach(other -> reporter.in("before").knows("trigger", other, names));
   }
 
   private void rowTrigger(String name, RowTrigger trigger) {
-    ProblemReporter spot = at("tables", name, "onWrite");
-    if (spot.knows("table", name, dataset.tables().keySet())) {
+    ProblemReporter reporter = at("tables", name, "onWrite");
+    if (reporter.knows("table", name, dataset.tables().keySet())) {
       Table table = dataset.table(name);
       for (String column : trigger.columns()) {
-        if (spot.knows("column", column, table.columnNames()) && !table.column(column).nullable()) {
-          spot.report("onWrite cannot set " + column + ", which is part of the key or notNull.");
+        if (reporter.knows("column", column, table.columnNames())
+            && !table.column(column).nullable()) {
+          reporter.report(
+              "onWrite cannot set " + column + ", which is part of the key or notNull.");
         }
       }
     }

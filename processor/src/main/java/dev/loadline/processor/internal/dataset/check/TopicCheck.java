@@ -17,58 +17,60 @@ import java.util.Set;
 /** Finds what does not fit between a topic, its channels and the tables. */
 record TopicCheck(Definition dataset) {
 
-  void check(Topic topic, ProblemReporter spot) {
-    spot.isPlain(topic.name());
+  void check(Topic topic, ProblemReporter reporter) {
+    reporter.isPlain(topic.name());
     if (topic.channels().isEmpty()) {
-      spot.report("Topic " + topic.name() + " feeds no table. Give it a table or channels.");
+      reporter.report("Topic " + topic.name() + " feeds no table. Give it a table or channels.");
     }
     if (topic.maxRejects() < 0 || topic.maxRejects() > Definition.MOST_REJECTS) {
-      spot.in("maxRejects")
+      reporter
+          .in("maxRejects")
           .report("maxRejects lies between 0 and " + Definition.MOST_REJECTS + ".");
     }
     for (int i = 0; i < topic.channels().size(); i++) {
-      channel(topic.channels().get(i), spot.in("channels").in(String.valueOf(i)));
+      channel(topic.channels().get(i), reporter.in("channels").in(String.valueOf(i)));
     }
     if (dataset.tables().keySet().containsAll(topic.tables())) {
-      optionalColumns(topic, spot.in("optionalColumns"));
+      optionalColumns(topic, reporter.in("optionalColumns"));
       topic
           .fileColumn()
-          .ifPresent(name -> origin(topic, name, ColumnType.STRING, spot.in("fileColumn")));
+          .ifPresent(name -> origin(topic, name, ColumnType.STRING, reporter.in("fileColumn")));
       topic
           .rowColumn()
-          .ifPresent(name -> origin(topic, name, ColumnType.LONG, spot.in("rowColumn")));
+          .ifPresent(name -> origin(topic, name, ColumnType.LONG, reporter.in("rowColumn")));
     }
     if (topic.source() instanceof LogSource) {
-      log(topic, spot);
+      log(topic, reporter);
     }
   }
 
-  private void log(Topic topic, ProblemReporter spot) {
+  private void log(Topic topic, ProblemReporter reporter) {
     if (dataset.watches().containsKey(topic.name())) {
-      spot.report(
+      reporter.report(
           "A watch is named %s too, and pause and resume could not tell the two apart. Rename one."
               .formatted(topic.name()));
     }
     if (!topic.expect().equals(Expect.NOTHING)) {
-      spot.in("expect").report("expect is about whole deliveries, and a Kafka topic has none.");
+      reporter.in("expect").report("expect is about whole deliveries, and a Kafka topic has none.");
     }
     if (!topic.optionalColumns().isEmpty()
         && dataset.segments() > 1
         && !topic.tables().stream().allMatch(dataset::isReference)) {
-      spot.in("optionalColumns")
+      reporter
+          .in("optionalColumns")
           .report(
               "One segment reads the Kafka topic, and cannot keep values that are stored in another. Use absentAsNull, a reference table or segments: 1.");
     }
   }
 
-  private void origin(Topic topic, String name, ColumnType type, ProblemReporter spot) {
+  private void origin(Topic topic, String name, ColumnType type, ProblemReporter reporter) {
     List<Column> columns = columnsOf(topic);
-    spot.knows("column", name, columns.stream().map(Column::name).toList());
+    reporter.knows("column", name, columns.stream().map(Column::name).toList());
     if (columns.stream().anyMatch(c -> c.name().equals(name) && !c.type().equals(type))) {
-      spot.report("%s tells where a row came from, so make it a %s.".formatted(name, type));
+      reporter.report("%s tells where a row came from, so make it a %s.".formatted(name, type));
     }
     if (!topic.source().readsFiles()) {
-      spot.report(
+      reporter.report(
           "%s tells where in the files a row came from, but topic %s reads none."
               .formatted(name, topic.name()));
     }
@@ -78,20 +80,20 @@ record TopicCheck(Definition dataset) {
     return topic.tables().stream().flatMap(name -> dataset.table(name).columns().stream()).toList();
   }
 
-  private void optionalColumns(Topic topic, ProblemReporter spot) {
+  private void optionalColumns(Topic topic, ProblemReporter reporter) {
     List<Column> columns = columnsOf(topic);
     Set<String> known = new LinkedHashSet<>(columns.stream().map(Column::name).toList());
     topic.channels().forEach(channel -> known.addAll(channel.reads()));
     for (String optional : topic.optionalColumns()) {
-      spot.knows("column", optional, known);
+      reporter.knows("column", optional, known);
       if (columns.stream().anyMatch(c -> c.name().equals(optional) && !c.nullable())) {
-        spot.report(optional + " cannot be optional, since it is never null.");
+        reporter.report(optional + " cannot be optional, since it is never null.");
       }
     }
   }
 
-  private void channel(Channel channel, ProblemReporter spot) {
-    if (!spot.in("table").knows("table", channel.table(), dataset.tables().keySet())) {
+  private void channel(Channel channel, ProblemReporter reporter) {
+    if (!reporter.in("table").knows("table", channel.table(), dataset.tables().keySet())) {
       return;
     }
     List<String> columns = dataset.table(channel.table()).columnNames();
@@ -99,16 +101,17 @@ record TopicCheck(Definition dataset) {
     if (!ChannelCode.isIn(channel)) {
       channel
           .renames()
-          .forEach((from, to) -> spot.in("rename").in(from).knows("column", to, columns));
+          .forEach((from, to) -> reporter.in("rename").in(from).knows("column", to, columns));
     }
     channel
         .calculators()
         .keySet()
-        .forEach(c -> spot.in("calculate").in(c).knows("column", c, columns));
+        .forEach(c -> reporter.in("calculate").in(c).knows("column", c, columns));
     if (dataset.segments() > 1
         && !dataset.isReference(channel.table())
         && channel.unload().equals(Optional.of(Unload.Rows.ALL))) {
-      spot.in("unload")
+      reporter
+          .in("unload")
           .report(
               "unload: all needs a reference table or segments: 1, since a load reaches one segment and could empty only that one.");
     }

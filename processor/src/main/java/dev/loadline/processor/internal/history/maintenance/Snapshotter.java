@@ -211,7 +211,7 @@ public final class Snapshotter {
   /** The last segment does it for all, since a node prunes that one last. */
   private void trimCommands(Duration reach) {
     int segments = loader.workers().size();
-    UndoReach.of(segments, loader.stores(), journal)
+    RestoreWindow.of(segments, loader.stores(), journal)
         .trim(commands, segments, clock.trusted().minus(reach));
   }
 

@@ -49,29 +49,29 @@ public final class Precondition {
   private final RewindCommand since;
   private final SegmentContext segmentContext;
   private final Definition dataset;
-  private final AnswerHistory timeline;
+  private final AnswerHistory history;
   private final StoreTransaction present;
   private final Map<TableLayout, Condition> scope = new LinkedHashMap<>();
   private @Nullable Outcome dryRun;
 
-  /** {@code order} has the command, which has the condition. */
+  /** {@code rewindCommand} has the command, which has the condition. */
   public Precondition(
-      RewindCommand order,
+      RewindCommand rewindCommand,
       SegmentContext segmentContext,
-      AnswerHistory timeline,
+      AnswerHistory history,
       StoreTransaction present) {
-    command = order.command();
+    command = rewindCommand.command();
     token = StreamToken.parse(command.ifUnchangedSince().orElseThrow());
     since =
         new RewindCommand(
-            Command.restoreTo(pointOf(token, order.token())).build(),
-            order.id(),
-            order.parts(),
-            order.token(),
-            order.time());
+            Command.restoreTo(pointOf(token, rewindCommand.token())).build(),
+            rewindCommand.id(),
+            rewindCommand.parts(),
+            rewindCommand.token(),
+            rewindCommand.time());
     this.segmentContext = segmentContext;
     dataset = segmentContext.dataset();
-    this.timeline = timeline;
+    this.history = history;
     this.present = present;
   }
 
@@ -85,7 +85,7 @@ public final class Precondition {
   /** Runs the operation, or throws a {@link LoadException}. */
   public OperationResult around(Supplier<OperationResult> operation) {
     findScope();
-    if (mayHaveChanged(since.point(timeline))) {
+    if (mayHaveChanged(since.point(history))) {
       compareRows();
     }
     OperationResult result = operation.get();
@@ -143,15 +143,15 @@ public final class Precondition {
 
   /** Goes back through the answers, to the last one before the point. */
   private boolean mayHaveChanged(JournalPoint point) {
-    long next = timeline.store().place().entry() + timeline.unconfirmed().size();
-    long oldest = timeline.store().folded().map(FoldPosition::oldestKept).orElse(0L);
+    long next = history.store().place().entry() + history.unconfirmed().size();
+    long oldest = history.store().folded().map(FoldPosition::oldestKept).orElse(0L);
     boolean written = false;
-    try (Snapshot stored = timeline.store().snapshot()) {
+    try (Snapshot stored = history.store().snapshot()) {
       for (long entry = next - 1; entry >= 0; entry--) {
         if (entry < Math.max(oldest, next - MOST_ENTRIES)) {
           return true;
         }
-        Outcome outcome = timeline.outcomeAt(entry, stored).orElse(null);
+        Outcome outcome = history.outcomeAt(entry, stored).orElse(null);
         if (outcome == null) {
           continue;
         }
@@ -188,7 +188,7 @@ public final class Precondition {
 
   private void compareRows() {
     try (RewoundStore rewind =
-        new RewoundStore(since, timeline, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(since, history, present.catalog(), segmentContext.activity())) {
       rewind.stopAtThePoint();
       try (Snapshot then = rewind.snapshot()) {
         TransactionDiff comparison = new TransactionDiff(present, then);

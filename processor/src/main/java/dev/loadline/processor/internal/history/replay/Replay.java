@@ -31,19 +31,19 @@ final class Replay {
 
   static OperationResult run(
       SegmentContext segmentContext,
-      RewindCommand order,
-      AnswerHistory timeline,
+      RewindCommand rewindCommand,
+      AnswerHistory history,
       StoreTransaction present) {
     Definition dataset = segmentContext.dataset();
     FetchlessOperation work = new FetchlessOperation(segmentContext, present);
     work.log().touch(dataset.tables().keySet());
-    Staleness staleness = timeline.store().schema().staleness();
+    Staleness staleness = history.store().schema().staleness();
     Seals seals =
         new Seals(dataset, present)
             .sparingFirstRunsOf(staleness.changed())
             .sparingFirstRunsOf(staleness.failed().keySet());
     try (RewoundStore rewind =
-        new RewoundStore(order, timeline, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(rewindCommand, history, present.catalog(), segmentContext.activity())) {
       Divergence divergence = new Divergence();
       rewind.rerunToTheEnd(
           (operation, state) ->
@@ -61,11 +61,11 @@ final class Replay {
     work.log().endStep(Step.Kind.REPLAY, STEP, List.of());
     OperationContext context =
         new RunContext(
-            order.id(),
+            rewindCommand.id(),
             OperationType.REBUILD,
             List.of(),
             Scope.EMPTY,
-            order.time(),
+            rewindCommand.time(),
             List.of(),
             work.log());
     // What reads sealed rows must follow them as they stand, and not as the replay had them.
@@ -74,7 +74,7 @@ final class Replay {
         .filter(trigger -> !trigger.outputs().isEmpty())
         .forEach(trigger -> work.fire(trigger, context));
     check(dataset, context, work);
-    return work.effect(order.command());
+    return work.effect(rewindCommand.command());
   }
 
   /** A table that nothing writes never goes back, nor does the watches' ledger. */

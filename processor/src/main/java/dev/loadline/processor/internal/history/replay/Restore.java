@@ -66,25 +66,26 @@ final class Restore {
 
   static OperationResult run(
       SegmentContext segmentContext,
-      RewindCommand order,
-      AnswerHistory timeline,
+      RewindCommand rewindCommand,
+      AnswerHistory history,
       StoreTransaction present) {
-    RestoreScope scope = RestoreScope.check(order.command(), segmentContext.dataset());
+    RestoreScope scope = RestoreScope.check(rewindCommand.command(), segmentContext.dataset());
     FetchlessOperation work = new FetchlessOperation(segmentContext, present);
     try (RewoundStore rewind =
-        new RewoundStore(order, timeline, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(rewindCommand, history, present.catalog(), segmentContext.activity())) {
       rewind.stopAtThePoint();
       try (Snapshot then = rewind.snapshot()) {
         try {
           Restore restore = new Restore(segmentContext, scope, work, then);
           restore.loadedTables();
-          restore.derivedTables(rewind::hadRun, context(order.id(), order.time(), scope, work));
+          restore.derivedTables(
+              rewind::hadRun, context(rewindCommand.id(), rewindCommand.time(), scope, work));
         } finally {
           then.requireSound();
         }
       }
     }
-    return work.effect(order.command());
+    return work.effect(rewindCommand.command());
   }
 
   /** To a trigger, a restore is a replace of its scope. */

@@ -27,13 +27,13 @@ public record RewindCommand(
    * Throws a {@link LoadException} for the command's faults, and anything else for the machine's.
    */
   public OperationResult run(
-      SegmentContext segmentContext, AnswerHistory timeline, StoreTransaction present) {
+      SegmentContext segmentContext, AnswerHistory history, StoreTransaction present) {
     // Both put rows back that no trigger sees, and a replay fires them on other tables.
     segmentContext.triggerMemory().forget();
     try {
       return command.operation() == OperationType.REPLAY
-          ? Replay.run(segmentContext, this, timeline, present)
-          : Restore.run(segmentContext, this, timeline, present);
+          ? Replay.run(segmentContext, this, history, present)
+          : Restore.run(segmentContext, this, history, present);
     } finally {
       segmentContext.triggerMemory().forget();
     }
@@ -49,13 +49,13 @@ public record RewindCommand(
   }
 
   /** The point, or a {@link LoadException}. All segments that answer come to the same one. */
-  JournalPoint point(AnswerHistory timeline) {
+  JournalPoint point(AnswerHistory history) {
     if (!namesAnId()
         && JournalPoint.couldBeAnId(pointText())
-        && timeline.positionOf(pointText()).isPresent()) {
+        && history.positionOf(pointText()).isPresent()) {
       throw new LoadException(ErrorCode.BAD_POINT, JournalPoint.ambiguity(pointText()));
     }
-    JournalPoint point = JournalPoint.parse(pointText()).orElseGet(() -> beforeCommand(timeline));
+    JournalPoint point = JournalPoint.parse(pointText()).orElseGet(() -> beforeCommand(history));
     if (point instanceof JournalPoint.Time(Instant at) && at.isAfter(time)) {
       throw refusal(
           "lies in the future, since it is now " + time, "Check the time and its offset.");
@@ -85,14 +85,14 @@ public record RewindCommand(
             .formatted(Names.quote(pointText()), fact, nextStep));
   }
 
-  private JournalPoint beforeCommand(AnswerHistory timeline) {
+  private JournalPoint beforeCommand(AnswerHistory history) {
     if (parts > 1) {
       throw refusal(
           "is no token or time, and the %s segments that answer cannot agree on an id"
               .formatted(parts),
           "Give the command's position, which loadline history shows, or use the command line, which looks it up.");
     }
-    return timeline
+    return history
         .positionOf(pointText())
         .map(position -> new JournalPoint.Before(List.of(position)))
         .orElseThrow(

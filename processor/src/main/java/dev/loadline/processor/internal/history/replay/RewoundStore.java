@@ -41,8 +41,8 @@ final class RewoundStore implements AutoCloseable {
     List<Change> changes(RecordedAnswer operation, StoreTransaction state);
   }
 
-  private final RewindCommand order;
-  private final AnswerHistory timeline;
+  private final RewindCommand rewindCommand;
+  private final AnswerHistory history;
   private final RetainedHistory past;
   private final JournalPoint point;
   private final Catalog catalog;
@@ -59,20 +59,23 @@ final class RewoundStore implements AutoCloseable {
 
   /** Throws a {@link LoadException} if the point is out of reach. */
   RewoundStore(
-      RewindCommand order, AnswerHistory timeline, Catalog catalog, SegmentActivity activity) {
-    this.order = order;
-    this.timeline = timeline;
+      RewindCommand rewindCommand,
+      AnswerHistory history,
+      Catalog catalog,
+      SegmentActivity activity) {
+    this.rewindCommand = rewindCommand;
+    this.history = history;
     this.catalog = catalog;
     this.activity = activity;
-    point = order.point(timeline);
+    point = rewindCommand.point(history);
     activity.enter(SegmentActivity.Phase.REWINDING, "");
-    past = timeline.past().get();
+    past = history.past().get();
     try {
       base =
           past.openNewest(snapshot -> !point.precedes(snapshot.token(), snapshot.taken()))
               .orElseThrow(
                   () ->
-                      order.refusal(
+                      rewindCommand.refusal(
                           "is out of reach, since the journal has been trimmed",
                           past.snapshots().stream()
                               .findFirst()
@@ -101,7 +104,7 @@ final class RewoundStore implements AutoCloseable {
 
   /** Whether the trigger, as it is today, had derived its tables at the point. */
   boolean hadRun(NamedTrigger trigger) {
-    return timeline.store().schema().adopted().contains(trigger.name())
+    return history.store().schema().adopted().contains(trigger.name())
         ? trigger.hasFingerprint(derivedBy.get(trigger.name()))
         : trigger.fingerprint().equals(derivedBy.get(trigger.name()));
   }
@@ -126,7 +129,7 @@ final class RewoundStore implements AutoCloseable {
         Snapshot stored = snapshot()) {
       write(new Migration(catalog, scratch).writesFor(stored));
     }
-    JournalPosition end = timeline.store().place();
+    JournalPosition end = history.store().place();
     try (JournalTail records = past.follow(from)) {
       CommitReader commits = new CommitReader(records, from);
       while (commits.place().record() < end.record()) {
@@ -141,7 +144,7 @@ final class RewoundStore implements AutoCloseable {
         }
       }
     }
-    take(scratch -> timeline.unconfirmed(), rerun);
+    take(scratch -> history.unconfirmed(), rerun);
   }
 
   private List<JournalEntry> entriesOf(Commit commit) {
@@ -151,13 +154,13 @@ final class RewoundStore implements AutoCloseable {
 
   private void requireSameStream(StreamIdentity commands) {
     if (point instanceof JournalPoint.Before
-        && !commands.equals(timeline.store().folded().orElseThrow().commands())) {
+        && !commands.equals(history.store().folded().orElseThrow().commands())) {
       throw streamWasRecreated();
     }
   }
 
   private LoadException streamWasRecreated() {
-    return order.refusal(
+    return rewindCommand.refusal(
         "is ambiguous, since the command stream was recreated and its positions repeat",
         "Give the time that loadline history shows.");
   }
@@ -203,11 +206,11 @@ final class RewoundStore implements AutoCloseable {
         if (point instanceof JournalPoint.Time(Instant at)
             && !answer.time().isBefore(at)
             && ImportedAnswers.numberOf(operation.outcome()).isPresent()) {
-          throw order.beforeTheImport();
+          throw rewindCommand.beforeTheImport();
         }
         if (!passed && operation.comesAfter(point)) {
           passed = true;
-          if (order.namesAnId() && !answer.id().equals(order.pointText())) {
+          if (rewindCommand.namesAnId() && !answer.id().equals(rewindCommand.pointText())) {
             throw streamWasRecreated();
           }
         }

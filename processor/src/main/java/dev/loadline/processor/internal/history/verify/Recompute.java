@@ -1,11 +1,11 @@
 package dev.loadline.processor.internal.history.verify;
 
-import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
+import dev.loadline.processor.internal.expression.TrialContext;
 import dev.loadline.processor.internal.operation.trigger.TriggerRun;
 import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.internal.seal.Seals;
@@ -16,7 +16,6 @@ import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Overlay;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -29,15 +28,6 @@ import java.util.stream.Stream;
  * are.
  */
 record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
-
-  private record Context(
-      String commandId,
-      OperationType operationType,
-      List<String> topics,
-      Scope scope,
-      Instant time,
-      List<String> files)
-      implements OperationContext {}
 
   /** Whether its tables hold its results and nothing else. */
   boolean appliesTo(NamedTrigger trigger) {
@@ -96,8 +86,8 @@ record Recompute(Definition dataset, LoaderPorts ports, SegmentView store) {
         .orElse(Set.of());
   }
 
-  private Context context() {
-    return new Context(
-        "verify", OperationType.REBUILD, List.of(), Scope.EMPTY, ports.clock().wall(), List.of());
+  private TrialContext context() {
+    return new TrialContext(
+        "verify", OperationType.REBUILD, List.of(), Scope.EMPTY, ports.clock().wall());
   }
 }

@@ -8,7 +8,7 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.request.Request;
 import dev.loadline.processor.internal.dataset.Definition;
-import dev.loadline.processor.internal.expression.PreviewContext;
+import dev.loadline.processor.internal.expression.TrialContext;
 import dev.loadline.processor.internal.ingest.FetchContext;
 import dev.loadline.processor.internal.ingest.InlineHeaders;
 import dev.loadline.processor.internal.ingest.PreviewListener;
@@ -17,9 +17,7 @@ import dev.loadline.processor.internal.journal.Staleness;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.codec.Catalog;
-import dev.loadline.store.internal.codec.Partition;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.transaction.StoreTransaction;
@@ -78,8 +76,8 @@ public final class Preview {
           new FetchContext(
               dataset,
               request,
-              new PreviewContext(request.topicNames(), request.scope(), time),
-              new StoreTransaction(catalog, new NoRows(), scratch),
+              TrialContext.ofPreview(request.topicNames(), request.scope(), time),
+              new StoreTransaction(catalog, View.EMPTY, scratch),
               Staleness.NONE,
               new InlineHeaders(),
               Map.of());
@@ -133,19 +131,6 @@ public final class Preview {
       List<@Nullable Object> values = new ArrayList<>(columns.size());
       columns.forEach(column -> values.add(rows.column(layout.idOf(column)).get(row)));
       return values;
-    }
-  }
-
-  private static final class NoRows implements View {
-
-    @Override
-    public List<Partition> partitions(int table) {
-      return List.of();
-    }
-
-    @Override
-    public Layers layers(Partition partition) {
-      return Layers.NONE;
     }
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.fixture.OnSnapshottedNode;
-import dev.loadline.processor.internal.history.maintenance.UndoReach;
+import dev.loadline.processor.internal.history.maintenance.RestoreWindow;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -69,7 +69,7 @@ class HistoryByTimeTest extends OnSnapshottedNode {
     assertThat(node.commands.oldest()).hasToString("0:0");
   }
 
-  private UndoReach reach(int segments) {
-    return UndoReach.of(segments, node.loader.stores(), node.journal);
+  private RestoreWindow reach(int segments) {
+    return RestoreWindow.of(segments, node.loader.stores(), node.journal);
   }
 }

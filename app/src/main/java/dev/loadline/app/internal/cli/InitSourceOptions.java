@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a source, for {@code init}. Each applies to the kinds of file that have it. */
-final class ReadingOptions {
+final class InitSourceOptions {
 
   @Mixin EncodingOption encoding = new EncodingOption();
 

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.Deque;
 
 /** Cuts a file's UTF-8 into pieces, after a line break wherever there is one. */
-final class Pieces {
+final class PieceReader {
 
   private final InputStream in;
   private final int pieceBytes;
@@ -17,7 +17,7 @@ final class Pieces {
 
   private byte[] unfinishedLine = {};
 
-  Pieces(InputStream in, int pieceBytes) {
+  PieceReader(InputStream in, int pieceBytes) {
     this.in = in;
     this.pieceBytes = pieceBytes;
   }

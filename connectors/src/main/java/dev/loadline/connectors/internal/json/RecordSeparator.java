@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
  * The bytes between two records of an array, from one's closing brace through the next one's first
  * name. Where they come again, a record most likely ends.
  */
-final class RecordSeam {
+final class RecordSeparator {
 
   private static final int LONGEST = 200;
 
-  private final byte[] seam;
+  private final byte[] separator;
 
-  private RecordSeam(byte[] seam) {
-    this.seam = seam;
+  private RecordSeparator(byte[] separator) {
+    this.separator = separator;
   }
 
   /** That before the last of these records, unless it also comes where none of them starts. */
-  static @Nullable RecordSeam of(byte[] bytes, int length, List<Start> starts) {
+  static @Nullable RecordSeparator of(byte[] bytes, int length, List<Start> starts) {
     int opening = starts.size() < 2 ? 0 : starts.getLast().at();
     int from = opening - 1;
     while (from >= 0 && (bytes[from] == ',' || (bytes[from] >= 0 && bytes[from] <= ' '))) {
@@ -35,9 +35,9 @@ final class RecordSeam {
     if (scanner.at - from > LONGEST) {
       return null;
     }
-    RecordSeam seam = new RecordSeam(Arrays.copyOfRange(bytes, from, scanner.at));
+    RecordSeparator separator = new RecordSeparator(Arrays.copyOfRange(bytes, from, scanner.at));
     int record = starts.size() - 1;
-    for (int end = seam.lastEnd(bytes, length); end > 0; end = seam.lastEnd(bytes, end)) {
+    for (int end = separator.lastEnd(bytes, length); end > 0; end = separator.lastEnd(bytes, end)) {
       int start = end - 1 + opening - from;
       while (record > 0 && starts.get(record).at() > start) {
         record--;
@@ -46,13 +46,14 @@ final class RecordSeam {
         return null;
       }
     }
-    return seam;
+    return separator;
   }
 
   /** Just after the closing brace of the last seam within so many bytes, or 0 if there is none. */
   int lastEnd(byte[] bytes, int length) {
-    for (int at = length - seam.length; at >= 0; at--) {
-      if (bytes[at] == '}' && Arrays.equals(seam, 0, seam.length, bytes, at, at + seam.length)) {
+    for (int at = length - separator.length; at >= 0; at--) {
+      if (bytes[at] == '}'
+          && Arrays.equals(separator, 0, separator.length, bytes, at, at + separator.length)) {
         return at + 1;
       }
     }

@@ -8,14 +8,14 @@ import java.util.Arrays;
  * One column's stored values in one batch, by their place. Hardwood gives each batch arrays of its
  * own, so any thread may read these after the reader has moved on.
  */
-final class Leaves {
+final class LeafValues {
 
   private static final int[] NO_OFFSETS = {};
 
   private final Object array;
   private final int[] offsets;
 
-  Leaves(ColumnReader reader) {
+  LeafValues(ColumnReader reader) {
     PhysicalType type = reader.getColumnSchema().type();
     array =
         switch (type) {

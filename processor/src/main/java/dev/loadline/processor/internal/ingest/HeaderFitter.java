@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out a {@link HeaderFit}. */
-record LogHeaders(FetchContext fetchContext, Topic topic) {
+record HeaderFitter(FetchContext fetchContext, Topic topic) {
 
   HeaderFit fitOf(List<String> fields) {
     BitSet decisive = new BitSet();

@@ -6,13 +6,13 @@ import java.io.IOException;
 import java.time.Duration;
 
 /** An {@link Admission} for routes. */
-final class Permits {
+final class RouteAdmission {
 
   private final Admission room;
   private final String refusal;
 
   /** {@code refusal} is what a request that gets no room is told. */
-  Permits(int count, String refusal) {
+  RouteAdmission(int count, String refusal) {
     room = new Admission(count);
     this.refusal = refusal;
   }

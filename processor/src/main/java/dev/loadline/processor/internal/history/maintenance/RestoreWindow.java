@@ -19,9 +19,9 @@ import java.util.Optional;
  * @param starts for each segment whose journal is trimmed, the oldest snapshot that it goes on from
  * @param whole whether every such segment has one
  */
-public record UndoReach(List<StoredSnapshot> starts, boolean whole, long snapshotBytes) {
+public record RestoreWindow(List<StoredSnapshot> starts, boolean whole, long snapshotBytes) {
 
-  public static UndoReach of(int segments, SegmentStores stores, Journal journal) {
+  public static RestoreWindow of(int segments, SegmentStores stores, Journal journal) {
     List<StoredSnapshot> starts = new ArrayList<>();
     boolean whole = true;
     long bytes = 0;
@@ -37,7 +37,7 @@ public record UndoReach(List<StoredSnapshot> starts, boolean whole, long snapsho
         whole &= start.isPresent();
       }
     }
-    return new UndoReach(starts, whole, bytes);
+    return new RestoreWindow(starts, whole, bytes);
   }
 
   /**

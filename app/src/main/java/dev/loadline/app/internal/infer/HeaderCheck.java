@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Whether what a reader took for the header of a table is one, and all of it. */
-record HeaderDoubts(FirstRecords start) {
+record HeaderCheck(FirstRecords start) {
 
   private static final Pattern FIGURE = Pattern.compile("[-+]?\\d[\\d.,:/ TZ+-]*");
   private static final Pattern PERIOD =
@@ -48,7 +48,7 @@ record HeaderDoubts(FirstRecords start) {
                 .allMatch(
                     field ->
                         start.valuesOf(field, 0).stream()
-                            .map(HeaderDoubts::shapeOf)
+                            .map(HeaderCheck::shapeOf)
                             .anyMatch(shapeOf(start.header().get(field))::equals));
     return alike
             && !hasUsualName()
