@@ -14,6 +14,7 @@ import dev.loadline.processor.source.Source;
 import dev.loadline.processor.testkit.TestLoader;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
+import dev.loadline.store.Tables;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -24,7 +25,9 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class DueRunnerTest extends OnWatchedFolder {
@@ -36,6 +39,7 @@ class DueRunnerTest extends OnWatchedFolder {
           .except(Set.of(LocalDate.of(2026, 1, 7)));
 
   private DueRunner runner;
+  private int reads;
 
   @Test
   void aDayThatNeverStartsIsReportedOnceAndIsOverdueUntilItIsLoaded() {
@@ -74,6 +78,18 @@ class DueRunnerTest extends OnWatchedFolder {
     load("london", 5);
 
     assertThat(overdueAt("2026-01-15T12:00:00Z")).hasSize(6);
+  }
+
+  @Test
+  void aLookReadsEachSegmentOnceForTheFirstDayAndThenOneSegmentForEachDay() {
+    dataset = tables().segments(4).addTopic(inline("london").due(EVENINGS).build()).build();
+    loader = TestLoader.of(dataset).setTime(Instant.parse("2026-01-15T12:00:00Z"));
+    restart();
+    int days = DuePlan.of(Definition.of(dataset)).getFirst().daysDue(loader.time()).size();
+
+    runner.look();
+
+    assertThat(reads).isEqualTo(4 + days);
   }
 
   @Test
@@ -120,6 +136,12 @@ class DueRunnerTest extends OnWatchedFolder {
 
     assertThatThrownBy(books::build)
         .hasMessageContaining("due needs one date that names a delivery");
+  }
+
+  @Override
+  public <T> Optional<T> read(int segment, Function<Tables, T> query) {
+    reads++;
+    return super.read(segment, query);
   }
 
   private static Topic.Builder inline(String name) {
