@@ -1,5 +1,6 @@
 package dev.loadline.sql.internal.operator;
 
+import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
@@ -83,8 +84,19 @@ final class HashJoin implements Operator {
       return left;
     }
     HeldRows held = new HeldRows(run);
-    Batches right = plan.right().read(forRight, run);
-    if (!fill(held, right)) {
+    Batches right;
+    boolean fits;
+    try {
+      right = plan.right().read(forRight, run);
+      fits = fill(held, right);
+    } catch (StatementException e) {
+      // The right side may be a subquery, which must not fail where no row asks for it.
+      if (plan.keepsRight() || left != null || plan.left().read(forLeft, run).next() != null) {
+        throw e;
+      }
+      return held.closedAfter(List.of());
+    }
+    if (!fits) {
       int[] all = IntStream.range(0, plan.left().width()).toArray();
 
       return SpilledJoin.of(

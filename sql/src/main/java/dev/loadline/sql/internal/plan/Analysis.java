@@ -147,11 +147,16 @@ public final class Analysis {
   }
 
   /**
-   * Without simplification, which would compute with Calcite's order of text and its rounding, and
-   * without merging projections, which would leave a subquery reading the wrong outer column.
+   * Without simplification, which would compute with Calcite's order of text and its rounding,
+   * without dropping an aggregate of unique rows, which gives GROUPING the wrong type, and without
+   * merging projections, which would leave a subquery reading the wrong outer column.
    */
   private static RelBuilder.Config literally(RelBuilder.Config config) {
-    return config.withSimplify(false).withSimplifyValues(false).withBloat(-1);
+    return config
+        .withSimplify(false)
+        .withSimplifyValues(false)
+        .withAggregateUnique(true)
+        .withBloat(-1);
   }
 
   private static AbstractTable declaration(Relation table) {
