@@ -34,6 +34,8 @@ start() {
   case ${1:-} in
     # These end before the optimising compiler could pay for the core that it takes.
     query | status | history | rejects | token | check | plan | completion | help | -*) jvm+=(-XX:TieredStopAtLevel=1) ;;
+    # With the usual depth of inlining, compiling a node's long paths takes a core for its first minutes.
+    run) jvm+=(-XX:MaxInlineLevel=8 -XX:InlineSmallCode=600) ;;
   esac
   set -f
   exec "$JAVA_HOME/bin/java" "${jvm[@]}" "-Xlog:$logs:stderr" -Dloadline.command="$0" \
