@@ -2,7 +2,6 @@ package dev.loadline.it.oracle;
 
 import dev.loadline.it.oracle.TriggerGenerator.Derived;
 import dev.loadline.processor.command.Command;
-import dev.loadline.processor.dataset.Dataset;
 import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.builtin.Described;
@@ -88,7 +87,8 @@ class RandomTriggersIT {
     int size = history % 40 == 7 ? 12_000 : history % 4 == 1 ? 150 : 16;
     boolean isBackfilled = random.nextInt(4) == 0;
     List<String> done = new ArrayList<>();
-    try (Engines engines = new Engines(postgres, dataset(isBackfilled ? List.of() : triggers))) {
+    try (Engines engines =
+        new Engines(postgres, dataset(isBackfilled ? List.of() : triggers).build())) {
       for (SampleTable table : SampleTable.ALL) {
         for (LocalDate day : SampleTable.DAYS.subList(0, table.isPartitioned() ? 3 : 1)) {
           int rows =
@@ -99,7 +99,7 @@ class RandomTriggersIT {
         }
       }
       if (isBackfilled) {
-        engines.loader().restart(dataset(triggers));
+        engines.loader().restart(dataset(triggers).build());
       }
       done.add(isBackfilled ? "the backfill" : "the first loads");
       for (int step = 0; step <= (size > 1000 ? OPERATIONS / 2 : OPERATIONS); step++) {
@@ -189,11 +189,11 @@ class RandomTriggersIT {
   }
 
   private static String strategy(Derived trigger) {
-    Definition definition = Definition.of(dataset(List.of(trigger)));
+    Definition definition = Definition.of(dataset(List.of(trigger)).build());
     return ((Described) definition.triggers().get("out0").logic()).strategy(definition);
   }
 
-  private static Dataset dataset(List<Derived> triggers) {
+  static DatasetBuilder dataset(List<Derived> triggers) {
     DatasetBuilder dataset = Engines.dataset();
     for (int i = 0; i < triggers.size(); i++) {
       Derived trigger = triggers.get(i);
@@ -207,6 +207,6 @@ class RandomTriggersIT {
       dataset.addTable((trigger.isPartitioned() ? into.partitionBy("k1") : into).build());
       dataset.addTrigger("out" + i, Sql.trigger(sql, "out" + i));
     }
-    return dataset.build();
+    return dataset;
   }
 }

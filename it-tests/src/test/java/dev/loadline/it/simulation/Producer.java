@@ -47,6 +47,10 @@ final class Producer {
       sendAndCancel();
       return;
     }
+    if (world.oneIn(12)) {
+      sendSeries();
+      return;
+    }
     own.add(!own.isEmpty() && world.oneIn(6) ? world.oneOf(own) : newOrder());
     send(own.getLast());
   }
@@ -89,6 +93,15 @@ final class Producer {
       case 12 -> world.goesBack ? approved(day) : delivery(day);
       default -> delivery(day);
     };
+  }
+
+  /** Small loads of one day, which go through the triggers together if they wait in line. */
+  private void sendSeries() {
+    LocalDate day = world.oneOf(DAYS);
+    for (int left = 2 + world.random.nextInt(5); left > 0; left--) {
+      own.add(delivery(day, List.of("inline"), false));
+      send(own.getLast());
+    }
   }
 
   /** Before its turn, or while its last trigger runs. */
@@ -197,7 +210,10 @@ final class Producer {
   private SimulatedCommand delivery(LocalDate day) {
     List<String> topics =
         world.oneOf(List.of(List.of("inline"), List.of("files"), List.of("inline", "files")));
-    boolean replaces = world.oneIn(3);
+    return delivery(day, topics, world.oneIn(3));
+  }
+
+  private SimulatedCommand delivery(LocalDate day, List<String> topics, boolean replaces) {
     Command.Builder command =
         Command.of(replaces ? OperationType.REPLACE : OperationType.LOAD, topics)
             .scope("Day", day)

@@ -8,6 +8,7 @@ import dev.loadline.processor.dataset.DatasetBuilder;
 import dev.loadline.processor.dataset.Snapshots;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.dataset.Unload;
+import dev.loadline.processor.internal.dataset.builtin.SeriesChanges;
 import dev.loadline.processor.source.Fetch;
 import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
@@ -88,7 +89,7 @@ final class SimulatedDataset {
                     ? Sql.trigger(
                         "SELECT Day, Book, sum(Pv) AS Pv FROM Trades GROUP BY Day, Book", "Totals")
                     : new BookTotals())
-            .addTrigger("runs", new RunCounter(stage));
+            .addTrigger("runs", new RunCounter(stage, world.trace));
     if (world.hasLog) {
       dataset.addTopic(ofTrades(SimulatedLog.TOPIC, log, world));
     }
@@ -163,11 +164,12 @@ final class SimulatedDataset {
     }
   }
 
-  private record RunCounter(Set<String> inputs, Set<String> outputs, TurnScheduler stage)
+  private record RunCounter(
+      Set<String> inputs, Set<String> outputs, TurnScheduler stage, SimulationTrace trace)
       implements DataOperationTrigger {
 
-    RunCounter(TurnScheduler stage) {
-      this(Set.of("Totals"), Set.of("Runs"), stage);
+    RunCounter(TurnScheduler stage, SimulationTrace trace) {
+      this(Set.of("Totals"), Set.of("Runs"), stage, trace);
     }
 
     @Override
@@ -184,6 +186,12 @@ final class SimulatedDataset {
                         .orElse(0);
                 transaction.upsert("Runs", Row.of("Day", day, "Count", before + 1));
               });
+      if (context instanceof SeriesChanges.Carrier carrier
+          && carrier.series() != null
+          && carrier.series().current() > 0
+          && !carrier.series().followers().isEmpty()) {
+        trace.met("a trigger follows a series");
+      }
       stage.reach(FaultPoint.IN_TRIGGER);
       List<Object> books =
           transaction.query("Totals").list().stream().map(total -> total.get("Book")).toList();

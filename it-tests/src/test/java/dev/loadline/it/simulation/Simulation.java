@@ -10,6 +10,7 @@ import dev.loadline.store.Tables;
 import dev.loadline.store.internal.query.ViewTables;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +57,11 @@ final class Simulation implements AutoCloseable {
             listener.andThen(traffic::hear).andThen(deliveries::hear),
             folder.resolve("scratch"));
     FaultyJournal journal = new FaultyJournal(world, stage);
-    Supplier<Dataset> dataset = () -> SimulatedDataset.dataset(world, stage, log, folder);
+    Map<Boolean, Dataset> bySchema = new HashMap<>();
+    Supplier<Dataset> dataset =
+        () ->
+            bySchema.computeIfAbsent(
+                world.hasNewSchema, first -> SimulatedDataset.dataset(world, stage, log, folder));
     cluster =
         new SimulatedCluster(
             new SimulationContext(

@@ -111,6 +111,7 @@ class SimulationIT {
                 "a group commit",
                 "a command runs on a commit under way",
                 "a commit under way fails",
+                "a trigger follows a series",
                 "a resent command",
                 "a handler fails",
                 "a bad record on the log",

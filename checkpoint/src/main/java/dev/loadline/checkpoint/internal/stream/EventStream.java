@@ -1,7 +1,9 @@
 package dev.loadline.checkpoint.internal.stream;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import org.axonframework.messaging.eventhandling.EventMessage;
 import org.axonframework.messaging.eventhandling.processing.streaming.token.TrackingToken;
 
 /**
@@ -25,6 +27,11 @@ public interface EventStream extends AutoCloseable {
   /** Whether what is left to read waits behind a writer's unfinished transaction. */
   default boolean isBlocked() {
     return false;
+  }
+
+  /** Up to so many of the events that {@link #next} will give, as far as they have been read. */
+  default List<EventMessage> peek(int count) {
+    return List.of();
   }
 
   /** Waits until an event may be at hand, {@link #wakeUp} is called, or the limit passes. */

@@ -12,6 +12,8 @@ public interface BatchExpression extends ReadsColumns {
   /** False if it was made for other columns, or another result. It then counts as Java code. */
   boolean takes(Table table, ColumnType result);
 
+  boolean readsTheTime();
+
   /**
    * Gives a value for each record, by position. A filter's are booleans, of which null is false,
    * and a calculator's have its column's type. What it throws is an error of every selected record.

@@ -18,6 +18,7 @@ import dev.loadline.processor.source.Header;
 import dev.loadline.processor.source.Records;
 import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.Row;
 import dev.loadline.store.Tables;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.view.Change;
@@ -112,7 +113,7 @@ public final class TopicFetch
 
   private List<Change.Write> readAndSort() {
     try {
-      read();
+      read(origin);
       List<Change.Write> writes = inputs.sort(recordCounts);
       try {
         recordCounts.findRowsOfRepeatedKeys();
@@ -125,11 +126,33 @@ public final class TopicFetch
     }
   }
 
+  /** Takes the rows of several commands, in the place of the request's. Nothing if any is bad. */
+  public Optional<SeriesRows> series(List<List<Row>> commands) {
+    List<Row> rows = new ArrayList<>();
+    int[] ends = new int[commands.size()];
+    for (int i = 0; i < ends.length; i++) {
+      rows.addAll(commands.get(i));
+      ends[i] = rows.size();
+    }
+    try {
+      read(fetch -> InlineRows.deliver(rows, fetch));
+      return recordCounts.hasRejected()
+          ? Optional.empty()
+          : inputs
+              .sortAsSeries(ends)
+              .map(tables -> new SeriesRows(topic, tables, ends, recordCounts.counts().getFirst()));
+    } catch (LoadException forItsCommandToMeet) {
+      return Optional.empty();
+    } finally {
+      close();
+    }
+  }
+
   /** Shows the rows to the listener, and accounts for those that were read before it ended. */
   public List<SourceCounts> preview() {
     try {
       try {
-        read();
+        read(origin);
       } catch (LoadException e) {
         if (listener == null || !listener.hasEnded()) {
           throw e;
@@ -208,9 +231,9 @@ public final class TopicFetch
     cancelled.thenRun(action);
   }
 
-  private void read() {
+  private void read(Source source) {
     try {
-      origin.fetch(this);
+      source.fetch(this);
       endRecords();
     } catch (Throwable thrown) {
       LoadException cause = sourceFailure(thrown);

@@ -6,11 +6,13 @@ import dev.loadline.store.Table;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.transaction.WriteSeries;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The tables into which one fetch of a topic puts rows, each with its sorter. */
 final class TopicTables {
@@ -55,6 +57,23 @@ final class TopicTables {
           writes.addAll(input.sorter().sort(resolver));
         });
     return writes;
+  }
+
+  /** Nothing unless each table has some rows, and few. */
+  Optional<Map<String, WriteSeries>> sortAsSeries(int[] ends) {
+    Map<String, WriteSeries> tables = new LinkedHashMap<>();
+    inputs.forEach(
+        (name, input) ->
+            input
+                .sorter()
+                .sortFew()
+                .ifPresent(
+                    rows ->
+                        tables.put(
+                            name,
+                            new WriteSeries(
+                                fetchContext.transaction().catalog().layout(name), rows, ends))));
+    return Optional.of(tables).filter(all -> all.size() == inputs.size());
   }
 
   /** Drops all rows, and gives their memory back. */

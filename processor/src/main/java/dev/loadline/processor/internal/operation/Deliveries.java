@@ -2,10 +2,12 @@ package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.command.request.Request;
+import dev.loadline.processor.internal.dataset.builtin.SeriesChanges;
 import dev.loadline.processor.internal.ingest.FetchContext;
 import dev.loadline.processor.internal.ingest.FetchResult;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where an operation gets its topics' rows, and the state that commits with them. */
 public interface Deliveries {
@@ -31,6 +33,11 @@ public interface Deliveries {
 
   CommittedState.Update state(
       SegmentContext segmentContext, Request request, StoreTransaction transaction);
+
+  /** The series that the command is a part of, if any. */
+  default @Nullable SeriesChanges series() {
+    return null;
+  }
 
   /** In the order of the batch. */
   List<Fetched> fetch(List<Topic> batch, FetchContext around, SegmentContext segmentContext);

@@ -271,7 +271,7 @@ public final class Operation {
         scope,
         origin.time(),
         List.copyOf(files),
-        log);
+        deliverer.series());
   }
 
   private OperationResult effect(List<Outcome.Step> sealed) {

@@ -3,9 +3,10 @@ package dev.loadline.processor.internal.operation;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.command.Scope;
-import dev.loadline.processor.internal.dataset.builtin.ChangeSize;
+import dev.loadline.processor.internal.dataset.builtin.SeriesChanges;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What sources, channels and triggers are told of their operation. */
 public record RunContext(
@@ -15,5 +16,17 @@ public record RunContext(
     Scope scope,
     Instant time,
     List<String> files,
-    ChangeSize churn)
-    implements OperationContext, ChangeSize.Source {}
+    @Nullable SeriesChanges series)
+    implements OperationContext, SeriesChanges.Carrier {
+
+  /** For an operation that runs by itself. */
+  public RunContext(
+      String commandId,
+      OperationType operationType,
+      List<String> topics,
+      Scope scope,
+      Instant time,
+      List<String> files) {
+    this(commandId, operationType, topics, scope, time, files, null);
+  }
+}

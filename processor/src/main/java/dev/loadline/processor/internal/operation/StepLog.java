@@ -2,7 +2,6 @@ package dev.loadline.processor.internal.operation;
 
 import dev.loadline.processor.command.Command;
 import dev.loadline.processor.command.Outcome;
-import dev.loadline.processor.internal.dataset.builtin.ChangeSize;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.Partition;
@@ -12,20 +11,18 @@ import dev.loadline.store.internal.view.Change;
 import dev.loadline.store.internal.view.Difference;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Applies steps' changes to the operation's transaction, and keeps their record and counts. */
-public final class StepLog implements ChangeSize {
+public final class StepLog {
 
   private static final Outcome.TableCounts NOTHING = new Outcome.TableCounts(0, 0);
 
   private final StoreTransaction transaction;
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, Outcome.TableCounts> tables = new LinkedHashMap<>();
-  private final Map<Partition, Long> touched = new HashMap<>();
   private List<Step.Applied> applied = new ArrayList<>();
 
   public StepLog(StoreTransaction transaction) {
@@ -51,7 +48,6 @@ public final class StepLog implements ChangeSize {
     long written = change instanceof Change.Write write ? write.entries().rows() : 0;
     if (!Catalog.isHidden(table.table().name())) {
       long deleted = transaction.rowsRemovedBy(change);
-      touched.merge(change.partition(), written + deleted, Long::sum);
       long notFound =
           isDelivered && change instanceof Change.Write write
               ? write.entries().deletions() - deleted
@@ -78,15 +74,10 @@ public final class StepLog implements ChangeSize {
     steps.add(step);
   }
 
-  @Override
+  /** How many rows the steps so far have written or removed in the table. */
   public long rowsTouched(String table) {
     Outcome.TableCounts counts = tables.getOrDefault(table, NOTHING);
     return counts.written() + counts.deleted();
-  }
-
-  @Override
-  public long rowsTouched(String table, Object partition) {
-    return touched.getOrDefault(transaction.catalog().layout(table).partitionFor(partition), 0L);
   }
 
   public List<Step> steps() {

@@ -48,6 +48,11 @@ final class CommandFaults {
     return position.equals(suspect);
   }
 
+  /** Whether nothing speaks against parsing the command before its turn. */
+  boolean isHarmless(StreamPosition position) {
+    return !isSuspect(position) && !skipped.contains(position);
+  }
+
   /** Why the command must fail without being run. Empty if it may run. */
   List<LoadError> refusal(StreamPosition position) {
     if (skipped.contains(position)) {

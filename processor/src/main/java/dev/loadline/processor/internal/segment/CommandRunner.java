@@ -12,6 +12,7 @@ import dev.loadline.processor.internal.command.json.OutcomeJson;
 import dev.loadline.processor.internal.command.json.Outcomes;
 import dev.loadline.processor.internal.command.json.ParsedCommand;
 import dev.loadline.processor.internal.command.request.Request;
+import dev.loadline.processor.internal.dataset.plan.Plan;
 import dev.loadline.processor.internal.dataset.plan.Plans;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.replay.AnswerHistory;
@@ -23,7 +24,6 @@ import dev.loadline.processor.internal.journal.JournalEntry.IdUse;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.processor.internal.operation.Cancellation;
-import dev.loadline.processor.internal.operation.Deliveries;
 import dev.loadline.processor.internal.operation.Operation;
 import dev.loadline.processor.internal.operation.OperationResult;
 import dev.loadline.processor.internal.operation.SegmentContext;
@@ -56,10 +56,15 @@ record CommandRunner(
   }
 
   /** Adds the answer to the group. It throws only for a fault of the machine. */
-  Given answer(IncomingCommand arrival, StreamToken token, PendingCommit pendingCommit) {
+  Given answer(
+      IncomingCommand arrival,
+      StreamToken token,
+      PendingCommit pendingCommit,
+      SeriesPlanner series) {
     Cancellation cancellation = segmentContext.activity().cancellation();
     cancellation.requireNotGivenUp();
     segmentContext.triggerMemory().begin(pendingCommit.nextSequence());
+    series.begin(arrival.position(), pendingCommit.nextSequence());
     JointPart joint = arrival.joint();
     Instant time =
         joint != null ? joint.time() : segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS);
@@ -84,7 +89,7 @@ record CommandRunner(
           cancellation.run(
               arrival.position(),
               token,
-              () -> effectOf(arrival, earlier, token, time, pendingCommit));
+              () -> effectOf(arrival, earlier, token, time, pendingCommit, series));
       cancelled = finished.isEmpty();
       OperationResult effect =
           finished
@@ -109,7 +114,9 @@ record CommandRunner(
             committed ? steps : List.of(),
             committed ? List.of() : steps),
         new PublishedOutcome(id, Outcomes.published(outcome, json)));
-    if (committed && !steps.isEmpty()) {
+    boolean changesStay = committed && !steps.isEmpty();
+    series.end(changesStay);
+    if (changesStay) {
       segmentContext.triggerMemory().keep();
     }
     boolean ran = earlier.isEmpty() && !cancelled && (!outcome.failed() || isRunnable(arrival));
@@ -136,7 +143,8 @@ record CommandRunner(
       Optional<StoredAnswers.Kept> earlier,
       StreamToken token,
       Instant time,
-      PendingCommit pendingCommit) {
+      PendingCommit pendingCommit,
+      SeriesPlanner series) {
     if (!arrival.refusal().isEmpty()) {
       return OperationResult.failure(arrival.refusal());
     }
@@ -147,7 +155,7 @@ record CommandRunner(
               ErrorCode.ID_REUSED,
               "The id %s was used at %s by a different command. Nothing was changed. Give this one an id of its own."
                   .formatted(Names.quote(arrival.id()), earlier.get().time()));
-      case ParsedCommand.Valid valid -> run(valid, arrival, token, time, pendingCommit);
+      case ParsedCommand.Valid valid -> run(valid, arrival, token, time, pendingCommit, series);
     };
   }
 
@@ -156,15 +164,18 @@ record CommandRunner(
       IncomingCommand arrival,
       StreamToken token,
       Instant time,
-      PendingCommit pendingCommit) {
+      PendingCommit pendingCommit,
+      SeriesPlanner series) {
     RewindCommand order =
         new RewindCommand(valid.command(), arrival.id(), arrival.parts(), token, time);
+    Supplier<OperationResult> work =
+        () -> run(order, valid.watchParameters(), arrival.joint(), pendingCommit, series);
     try {
       return valid.command().ifUnchangedSince().isEmpty()
-          ? run(order, valid.watchParameters(), arrival.joint(), pendingCommit)
+          ? work.get()
           : new Precondition(
                   order, segmentContext, history(pendingCommit), pendingCommit.transaction())
-              .around(() -> run(order, valid.watchParameters(), arrival.joint(), pendingCommit));
+              .around(work);
     } catch (LoadException e) {
       return OperationResult.failure(e.errors());
     }
@@ -174,7 +185,8 @@ record CommandRunner(
       RewindCommand order,
       WatchParameters watchParameters,
       @Nullable JointPart joint,
-      PendingCommit pendingCommit) {
+      PendingCommit pendingCommit,
+      SeriesPlanner series) {
     Command command = order.command();
     StoreTransaction present = pendingCommit.transaction();
     if (command.point().isPresent()) {
@@ -190,14 +202,15 @@ record CommandRunner(
       return ofState.get();
     }
     Request request = Request.check(command, watchParameters, segmentContext.dataset());
+    Plan plan = plans.of(request.topics());
     return new Operation(
             segmentContext,
             request,
             origin,
             present,
             pendingCommit.schema().staleness(),
-            joint == null ? Deliveries.OWN : joint.deliveries())
-        .run(plans.of(request.topics()));
+            joint == null ? series.deliveries(request, plan, pendingCommit) : joint.deliveries())
+        .run(plan);
   }
 
   private AnswerHistory history(PendingCommit pendingCommit) {

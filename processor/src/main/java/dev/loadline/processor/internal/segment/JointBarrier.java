@@ -6,6 +6,7 @@ import dev.loadline.checkpoint.internal.stream.TrackedEvent;
 import dev.loadline.processor.internal.command.routing.RoutedCommand;
 import dev.loadline.processor.internal.operation.Cancellation;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.axonframework.messaging.eventhandling.EventMessage;
@@ -57,6 +58,11 @@ final class JointBarrier implements EventStream {
       held = new Held(event, new JointCommand(claim, voter, faults, routed, after));
     }
     return claim.hasUncommitted() ? Optional.empty() : advance(held);
+  }
+
+  @Override
+  public List<EventMessage> peek(int count) {
+    return held == null ? commands.peek(count) : List.of();
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.loadline.processor.internal.operation.Cancellation;
 import dev.loadline.processor.internal.operation.LogContext;
 import dev.loadline.processor.internal.operation.SegmentActivity;
 import dev.loadline.processor.internal.operation.SegmentContext;
+import dev.loadline.processor.internal.port.CommandRecord;
 import dev.loadline.processor.internal.port.JournalClaim;
 import dev.loadline.processor.internal.vote.Votes;
 import dev.loadline.store.internal.codec.Catalog;
@@ -54,6 +55,8 @@ final class LoaderClaim implements Claim {
   private final Catalog catalog;
   private final StreamToken from;
   private final EventStream events;
+  private final UpcomingCommands upcoming;
+  private final SeriesPlanner series;
   private final List<Outcome> uncommitted = new ArrayList<>();
   private @Nullable PendingCommit pendingCommit;
 
@@ -95,6 +98,8 @@ final class LoaderClaim implements Claim {
       EventStream own =
           shared.commands().subscribe(segment, readable, activity().cancellation()::isCancelled);
       events = resources.add(voter == null ? own : new JointBarrier(own, this, voter, faults));
+      upcoming = new UpcomingCommands(events, faults, WorkerPool.of(ports.tasks()));
+      series = new SeriesPlanner(answers.segmentContext(), upcoming);
       running = resources.add(new RunningMark(folder.resolve("running")));
       LOG.info(
           "Segment {} resumes from token {}{}.",
@@ -129,6 +134,11 @@ final class LoaderClaim implements Claim {
 
   Catalog catalog() {
     return catalog;
+  }
+
+  /** The command whose turn has come. */
+  ParsedCommand parse(CommandRecord record) {
+    return upcoming.parse(record);
   }
 
   /** Whether answers await their commit, and would have to wait for this command to run. */
@@ -187,7 +197,7 @@ final class LoaderClaim implements Claim {
             new SegmentActivity.Start(arrival.position(), ports.clock().instant()),
             token);
     try (var unused = new LogContext(segment(), arrival.id())) {
-      CommandRunner.Given given = answers.answer(arrival, token, pending);
+      CommandRunner.Given given = answers.answer(arrival, token, pending, series);
       TriggerChanges.mendedBy(given.outcome(), pending.schema(), segmentContext().dataset())
           .ifPresent(pending::add);
       return given;

@@ -122,7 +122,9 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   private IncomingCommand arrival(CommandRecord record, int parts) {
     List<LoadError> refusal = faults.refusal(record.position());
     try {
-      return IncomingCommand.of(record, parts, refusal);
+      return refusal.isEmpty()
+          ? new IncomingCommand(record.position(), claim().parse(record), parts, refusal, null)
+          : IncomingCommand.of(record, parts, refusal);
     } catch (RuntimeException | Error fault) {
       if (refusal.isEmpty()) {
         throw faults.met(record.position(), fault);

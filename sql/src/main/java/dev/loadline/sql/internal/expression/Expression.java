@@ -3,6 +3,7 @@ package dev.loadline.sql.internal.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadline.sql.internal.plan.Errors;
+import dev.loadline.sql.internal.plan.FunctionTable;
 import dev.loadline.sql.internal.plan.StatementException;
 import dev.loadline.sql.internal.plan.StatementParser;
 import dev.loadline.sql.internal.plan.Types;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
@@ -35,6 +37,7 @@ final class Expression {
   private final String text;
   private final List<Input> inputs;
   private final Formula formula;
+  private final boolean readsTheTime;
 
   private Expression(String text, NameScope vocabulary) {
     this.text = text;
@@ -43,6 +46,13 @@ final class Expression {
     SqlNode numbered = Errors.translating(List.of(), () -> requireNonNull(written.accept(names)));
     inputs = names.inputs();
     formula = Formula.compile(numbered, names.columns());
+    readsTheTime = readsTheTime(formula.node());
+  }
+
+  private static boolean readsTheTime(RexNode node) {
+    return node instanceof RexCall call
+        && (FunctionTable.CLOCKS.contains(call.getOperator().getName())
+            || call.getOperands().stream().anyMatch(Expression::readsTheTime));
   }
 
   /** One that is true, false or null. */
@@ -77,6 +87,10 @@ final class Expression {
 
   RexNode node() {
     return formula.node();
+  }
+
+  boolean readsTheTime() {
+    return readsTheTime;
   }
 
   /** The names of the row's columns that it reads. */

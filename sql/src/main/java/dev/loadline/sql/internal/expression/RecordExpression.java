@@ -55,6 +55,11 @@ abstract class RecordExpression implements BatchExpression {
   }
 
   @Override
+  public boolean readsTheTime() {
+    return expression.readsTheTime();
+  }
+
+  @Override
   public Vector evaluate(
       RecordColumns records, ChannelContext context, int[] rows, int count, RowErrors errors) {
     RowSelection readable = new RowSelection(rows, count);

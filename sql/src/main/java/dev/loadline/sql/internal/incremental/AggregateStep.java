@@ -1,11 +1,14 @@
 package dev.loadline.sql.internal.incremental;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.processor.internal.dataset.builtin.TriggerMemory;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,6 +89,16 @@ final class AggregateStep extends DeltaStep {
     }
     var unused = changes(firing);
     return kept(firing, calls).rows(version, wanted);
+  }
+
+  @Override
+  boolean followsSeriesOn(String table) {
+    return calls != null && calls.giveUpAnyRow() && input.followsSeriesOn(table);
+  }
+
+  @Override
+  TableChange.ByRows followSeries(TriggerFiring firing, SeriesDeltas series) {
+    return kept(firing, requireNonNull(calls)).follow(input.followSeries(firing, series), series);
   }
 
   private KeptGroups kept(TriggerFiring firing, GroupCalls calls) {

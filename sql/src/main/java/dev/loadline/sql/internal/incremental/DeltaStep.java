@@ -7,6 +7,7 @@ import dev.loadline.sql.internal.operator.OperatorCompiler;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.scalar.Encoding;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,10 @@ abstract class DeltaStep {
     return needed;
   }
 
+  final int width() {
+    return columns.size();
+  }
+
   final Delta changes(TriggerFiring firing) {
     return firing.deltaOf(this);
   }
@@ -103,6 +108,16 @@ abstract class DeltaStep {
 
   /** It is called at most once in a firing. */
   abstract Delta workOutChanges(TriggerFiring firing);
+
+  /** Whether it can {@link #followSeries} of commands that change this table of its own alone. */
+  boolean followsSeriesOn(String table) {
+    return false;
+  }
+
+  /** The rows that each command removes and adds, with its number in one more column. */
+  TableChange.ByRows followSeries(TriggerFiring firing, SeriesDeltas series) {
+    throw new SeriesDeltas.GivenUp();
+  }
 
   /** As {@link #rows}, from the inputs' rows. The keys are not empty. */
   abstract List<Batches> read(TriggerFiring firing, Version version, KeySet wanted);

@@ -9,9 +9,11 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ final class GroupCalls {
   interface Feed {
     void accept(int[] groups, Vector[] arguments, int rows);
   }
+
+  private static final Set<SqlKind> MAY_BE_IN_DOUBT =
+      Set.of(SqlKind.MIN, SqlKind.MAX, SqlKind.SINGLE_VALUE);
 
   private final List<AggregateCall> calls;
   private final List<AggregateFunction> functions;
@@ -57,6 +62,12 @@ final class GroupCalls {
   static boolean canFollow(AggregateCall call) {
     return DeltaPlanner.followsRows(call.getAggregation())
         && call.getCollation().getFieldCollations().isEmpty();
+  }
+
+  /** Whether no group ever has to be read afresh, as it may when its maximum leaves. */
+  boolean giveUpAnyRow() {
+    return calls.stream()
+        .noneMatch(call -> MAY_BE_IN_DOUBT.contains(call.getAggregation().getKind()));
   }
 
   /** Whether it has one row, with or without input. */

@@ -7,8 +7,11 @@ import dev.loadline.sql.internal.operator.SuppliedRows;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.scalar.Casts;
 import dev.loadline.store.internal.batch.Batches;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
@@ -18,6 +21,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -58,20 +62,54 @@ record JoinPlanning(DeltaPlanner planner) {
             read.except(ImmutableBitSet.range(width))
                 .shift(-width)
                 .union(columnsOf(keys, JoinKey::right)));
+    List<JoinSide> sides =
+        List.of(
+            new JoinSide(
+                left, keys(rex, keys, JoinKey::left, left), 0, width, !kind.generatesNullsOnLeft()),
+            new JoinSide(
+                right,
+                keys(rex, keys, JoinKey::right, right),
+                kind.projectsRight() ? width : -1,
+                rightWidth,
+                kind == JoinRelType.INNER || kind == JoinRelType.RIGHT));
+    Map<JoinSide, Operator> numbered = new HashMap<>();
+    for (int side = 0; side < sides.size(); side++) {
+      if (sides.get(side).leads()) {
+        numbered.put(sides.get(side), numbered(join, side, needed));
+      }
+    }
     return new JoinStep(
         planner.statement(),
         join,
         needed,
-        new JoinSide(
-            left, keys(rex, keys, JoinKey::left, left), 0, width, !kind.generatesNullsOnLeft()),
-        new JoinSide(
-            right,
-            keys(rex, keys, JoinKey::right, right),
-            kind.projectsRight() ? width : -1,
-            rightWidth,
-            kind == JoinRelType.INNER || kind == JoinRelType.RIGHT),
+        sides.getFirst(),
+        sides.getLast(),
         planner.onSuppliedRows(join, needed),
-        null);
+        null,
+        numbered);
+  }
+
+  /** The join, for rows of one side that have a command's number in one more column. */
+  private Operator numbered(Join join, int side, ImmutableBitSet needed) {
+    RexBuilder rex = join.getCluster().getRexBuilder();
+    List<RelNode> inputs = new ArrayList<>(join.getInputs());
+    List<RexNode> columns = new ArrayList<>(rex.identityProjects(inputs.get(side).getRowType()));
+    columns.add(rex.makeBigintLiteral(BigDecimal.ZERO));
+    inputs.set(
+        side,
+        LogicalProject.create(inputs.get(side), List.of(), columns, (List<String>) null, Set.of()));
+    int place = (side == 0 ? join.getLeft() : join).getRowType().getFieldCount();
+    Join wider =
+        join.copy(
+            join.getTraitSet(),
+            RexUtil.shift(join.getCondition(), place, 1),
+            inputs.getFirst(),
+            inputs.getLast(),
+            join.getJoinType(),
+            false);
+    ImmutableBitSet.Builder moved = ImmutableBitSet.builder().set(place);
+    needed.forEachInt(column -> moved.set(column < place ? column : column + 1));
+    return planner.onSuppliedRows(wider, moved.build());
   }
 
   DeltaStep plan(Correlate correlate, ImmutableBitSet needed) {
@@ -98,7 +136,8 @@ record JoinPlanning(DeltaPlanner planner) {
           new JoinSide(left, List.of(), 0, width, true),
           new JoinSide(tables, List.of(), -1, 0, false),
           onTables,
-          onTables);
+          onTables,
+          Map.of());
     }
     RelNode inner = filter.getInput();
     int innerWidth = inner.getRowType().getFieldCount();
@@ -113,7 +152,8 @@ record JoinPlanning(DeltaPlanner planner) {
         new JoinSide(left, keys(rex, keys, JoinKey::left, left), 0, width, true),
         new JoinSide(right, keys(rex, keys, JoinKey::right, right), -1, innerWidth, false),
         planner.compile(correlate.copy(correlate.getTraitSet(), List.of(outer, subquery)), needed),
-        onTables);
+        onTables,
+        Map.of());
   }
 
   /** Calcite works out a side such as {@code Day - 1} in a projection below the join. */

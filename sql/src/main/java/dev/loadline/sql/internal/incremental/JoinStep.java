@@ -1,14 +1,19 @@
 package dev.loadline.sql.internal.incremental;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.sql.internal.operator.Operator;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -31,6 +36,9 @@ final class JoinStep extends DeltaStep {
   /** For a subquery, whose rows are asked for on other threads: it reads its tables itself. */
   private final @Nullable Operator subqueryOnTables;
 
+  /** For each side that can lead, the operator for when its rows have a command's number. */
+  private final Map<JoinSide, Operator> numbered;
+
   JoinStep(
       Statement statement,
       RelNode step,
@@ -38,12 +46,14 @@ final class JoinStep extends DeltaStep {
       JoinSide left,
       JoinSide right,
       Operator operator,
-      @Nullable Operator subqueryOnTables) {
+      @Nullable Operator subqueryOnTables,
+      Map<JoinSide, Operator> numbered) {
     super(statement, step, needed, List.of(left.step(), right.step()));
     this.left = left;
     this.right = right;
     this.operator = operator;
     this.subqueryOnTables = subqueryOnTables;
+    this.numbered = numbered;
   }
 
   @Override
@@ -106,6 +116,48 @@ final class JoinStep extends DeltaStep {
           return joined(firing, version, leading, rows, KeySet.ALL, KeySet.ALL);
         },
         null);
+  }
+
+  @Override
+  boolean followsSeriesOn(String table) {
+    JoinSide changed = sideWith(table);
+    return numbered.containsKey(changed)
+        && !other(changed).step().tables().contains(table)
+        && changed.step().followsSeriesOn(table);
+  }
+
+  /** The other side is the same throughout the series. */
+  @Override
+  TableChange.ByRows followSeries(TriggerFiring firing, SeriesDeltas series) {
+    JoinSide changed = sideWith(series.table());
+    JoinSide other = other(changed);
+    Operator join = requireNonNull(numbered.get(changed));
+    // A number on the left comes out before the right side's columns.
+    int[] numberLast = IntStream.rangeClosed(0, width()).toArray();
+    for (int column = left.width(); changed.equals(left) && column <= width(); column++) {
+      numberLast[column] = column == width() ? left.width() : column + 1;
+    }
+    return SeriesDeltas.through(
+        this,
+        firing,
+        changed.step().followSeries(firing, series),
+        rows -> {
+          KeySet met = other.keysFor(changed.valuesIn(Batches.of(rows), firing), firing);
+          Supplier<List<Batches>> own = () -> List.of(Batches.of(rows));
+          Supplier<List<Batches>> others = () -> other.step().rows(firing, Version.AFTER, met);
+          return firing
+              .run(
+                  join,
+                  Version.AFTER,
+                  changed.equals(left) ? List.of(own, others) : List.of(others, own))
+              .stream()
+              .map(part -> part.map(joined -> joined.pick(numberLast)))
+              .toList();
+        });
+  }
+
+  private JoinSide sideWith(String table) {
+    return left.step().tables().contains(table) ? left : right;
   }
 
   private Delta ofFullJoin(TriggerFiring firing, Delta onLeft, Delta onRight) {

@@ -8,6 +8,7 @@ import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.SameCells;
 import dev.loadline.store.internal.batch.Vector;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,18 +122,68 @@ final class KeptGroups {
             null);
   }
 
+  /** The pages are ahead of the tables until the series ends, and so out of the memory. */
+  TableChange.ByRows follow(TableChange.ByRows below, SeriesDeltas series) {
+    Map<Object, TableChange.ByRows> byPage = new LinkedHashMap<>();
+    Function<Object, TableChange.ByRows> own =
+        partition ->
+            byPage.computeIfAbsent(
+                partition, first -> new TableChange.ByRows(new ArrayList<>(), new ArrayList<>()));
+    below
+        .removed()
+        .forEach(rows -> route(rows, (page, some) -> own.apply(page).removed().add(some)));
+    below.added().forEach(rows -> route(rows, (page, some) -> own.apply(page).added().add(some)));
+    if (Stream.concat(below.removed().stream(), below.added().stream()).mapToInt(Batch::size).sum()
+        > Batch.MOST_ROWS / 2) {
+      throw new SeriesDeltas.GivenUp();
+    }
+    int[] needed = SeriesDeltas.withNumber(step.input());
+    TableChange.ByRows all = new TableChange.ByRows(new ArrayList<>(), new ArrayList<>());
+    byPage.forEach(
+        (partition, rows) -> {
+          GroupPage page = page(partition, Version.BEFORE);
+          if (page == null) {
+            throw new SeriesDeltas.GivenUp();
+          }
+          PageName name = new PageName(step, partition);
+          memory.drop(name);
+          SeriesUpdate update =
+              new SeriesUpdate(
+                  page,
+                  partition,
+                  NumberedRows.sort(rows.removed(), needed, series.commands()),
+                  NumberedRows.sort(rows.added(), needed, series.commands()));
+          TableChange.ByRows changed = update.apply();
+          series.atEnd(
+              stayed -> {
+                update.undoFrom(stayed);
+                memory.put(name, page, () -> {});
+              });
+          all.removed().addAll(changed.removed());
+          all.added().addAll(changed.added());
+        });
+    return all;
+  }
+
   private void route(Batch rows, boolean adds, Map<Object, Optional<PageUpdate>> updates) {
+    route(
+        rows,
+        (partition, some) ->
+            updates
+                .computeIfAbsent(partition, this::begin)
+                .ifPresent(update -> update.apply(some, adds)));
+  }
+
+  /** Hands over each stretch of rows with its partition. */
+  private void route(Batch rows, BiConsumer<Object, Batch> pages) {
     if (step.pagePlace() < 0) {
-      updates.computeIfAbsent(ONLY, this::begin).ifPresent(update -> update.apply(rows, adds));
+      pages.accept(ONLY, rows);
       return;
     }
     Vector cells = rows.column(step.pageColumn());
     for (int from = 0, to = 1; from < rows.size(); to++) {
       if (to == rows.size() || !SameCells.at(cells, from, cells, to)) {
-        Batch some = rows.slice(from, to);
-        updates
-            .computeIfAbsent(requireNonNull(cells.get(from)), this::begin)
-            .ifPresent(update -> update.apply(some, adds));
+        pages.accept(requireNonNull(cells.get(from)), rows.slice(from, to));
         from = to;
       }
     }

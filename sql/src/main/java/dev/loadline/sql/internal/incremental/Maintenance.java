@@ -32,8 +32,11 @@ final class Maintenance {
       firing.startAfresh();
       withMemory.forEach(step -> step.forget(firing.tables().memory()));
     } else if (last != null) {
-      withMemory.forEach(step -> step.changes(firing));
-      Delta delta = locality.isBulkWithinSlices(firing) ? null : last.changes(firing);
+      Delta delta = SeriesDeltas.ofCommand(firing, last);
+      if (delta == null) {
+        withMemory.forEach(step -> step.changes(firing));
+        delta = locality.isBulkWithinSlices(firing) ? null : last.changes(firing);
+      }
       if (delta != null && !delta.isEverything()) {
         if (!delta.isNone()) {
           byRows.accept(delta);

@@ -7,6 +7,7 @@ import dev.loadline.sql.internal.operator.Selection;
 import dev.loadline.sql.internal.plan.Statement;
 import dev.loadline.sql.internal.scalar.BatchScalar;
 import dev.loadline.store.internal.batch.Batches;
+import dev.loadline.store.internal.transaction.TableChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,17 +29,22 @@ final class RowwiseStep extends DeltaStep {
   private final ColumnSources sources;
   private final UnaryOperator<Operator> operator;
 
+  /** The same, for rows with a command's number. */
+  private final UnaryOperator<Operator> numbered;
+
   private RowwiseStep(
       Statement statement,
       RelNode step,
       ImmutableBitSet needed,
       DeltaStep input,
       ColumnSources sources,
-      UnaryOperator<Operator> operator) {
+      UnaryOperator<Operator> operator,
+      UnaryOperator<Operator> numbered) {
     super(statement, step, needed, List.of(input));
     this.input = input;
     this.sources = sources;
     this.operator = operator;
+    this.numbered = numbered;
   }
 
   static RowwiseStep of(DeltaPlanner planner, Filter filter, ImmutableBitSet needed) {
@@ -54,6 +60,7 @@ final class RowwiseStep extends DeltaStep {
             ? WindowStep.of(planner, project, read, RelOptUtil.pushPastProject(condition, project))
             : planner.plan(filter.getInput(), read),
         new ColumnSources(rex.identityProjects(filter.getRowType()), needed),
+        rows -> Selection.of(rows, test),
         rows -> Selection.of(rows, test));
   }
 
@@ -83,13 +90,17 @@ final class RowwiseStep extends DeltaStep {
     }
     List<BatchScalar> columns =
         expressions.stream().map(each -> new BatchScalar(rex, each)).toList();
+    DeltaStep below = input.apply(RelOptUtil.InputFinder.bits(expressions, null));
+    List<BatchScalar> withNumber = new ArrayList<>(columns);
+    withNumber.add(new BatchScalar(rex, SeriesDeltas.number(rex, below.width())));
     return new RowwiseStep(
         planner.statement(),
         project,
         needed,
-        input.apply(RelOptUtil.InputFinder.bits(expressions, null)),
+        below,
         new ColumnSources(all, needed),
-        rows -> ProjectOperator.of(rows, columns));
+        rows -> ProjectOperator.of(rows, columns),
+        rows -> ProjectOperator.of(rows, withNumber));
   }
 
   @Override
@@ -102,6 +113,20 @@ final class RowwiseStep extends DeltaStep {
     return region != null && (below.isEverything() || !region.isAll())
         ? Delta.ofRegion(this, firing, region)
         : new Delta(version -> apply(firing, below.rows().apply(version)), null);
+  }
+
+  @Override
+  boolean followsSeriesOn(String table) {
+    return input.followsSeriesOn(table);
+  }
+
+  @Override
+  TableChange.ByRows followSeries(TriggerFiring firing, SeriesDeltas series) {
+    return SeriesDeltas.through(
+        this,
+        firing,
+        input.followSeries(firing, series),
+        rows -> numbered.apply(run -> List.of(Batches.of(rows))).open(firing.sharedRun()));
   }
 
   @Override

@@ -52,6 +52,20 @@ final class ScanStep extends DeltaStep {
                 tables.changedPartitions(table.name())));
   }
 
+  @Override
+  boolean followsSeriesOn(String changed) {
+    return true;
+  }
+
+  @Override
+  TableChange.ByRows followSeries(TriggerFiring firing, SeriesDeltas series) {
+    TableLayout layout = firing.tables().layout(table.name());
+    int[] ids = Arrays.copyOf(ids(layout), columns.size() + 1);
+    ids[columns.size()] = layout.types().size();
+    TableChange.ByRows rows = series.rowsOfTable();
+    return new TableChange.ByRows(picked(rows.removed(), ids), picked(rows.added(), ids));
+  }
+
   private static List<Batch> picked(List<Batch> batches, int[] ids) {
     List<Batch> picked = new ArrayList<>(batches.size());
     batches.forEach(batch -> picked.add(batch.pick(ids).materialized()));

@@ -5,6 +5,7 @@ import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.command.OperationContext;
 import dev.loadline.processor.command.OperationType;
 import dev.loadline.processor.dataset.DatasetException;
+import dev.loadline.processor.internal.dataset.builtin.SeriesChanges;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables;
 import dev.loadline.processor.internal.dataset.builtin.TriggerTables.Version;
 import dev.loadline.processor.internal.dataset.builtin.Unsealing;
@@ -108,6 +109,10 @@ final class TriggerFiring {
 
   boolean isRebuild() {
     return context.operationType() == OperationType.REBUILD && unsealing().isEmpty();
+  }
+
+  @Nullable SeriesChanges series() {
+    return context instanceof SeriesChanges.Carrier carrier ? carrier.series() : null;
   }
 
   Optional<Unsealing> unsealing() {

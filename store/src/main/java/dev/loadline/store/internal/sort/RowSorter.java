@@ -7,7 +7,9 @@ import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.parallel.WorkerPool;
 import dev.loadline.store.internal.view.Change;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,14 @@ public final class RowSorter implements AutoCloseable {
 
   /** About how many times smaller rows get by being packed. */
   private static final int USUAL_PACKING = 4;
+
+  /**
+   * Rows by their partition and key, and those with one key in the order in which they came.
+   *
+   * @param repeats the rows that have the key of the one before
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Sorted(Batch rows, int[] records, BitSet repeats) {}
 
   private final SortColumns columns;
   private final Scratch scratch;
@@ -82,6 +92,19 @@ public final class RowSorter implements AutoCloseable {
       spill().mergeInto(packer, threads);
     }
     return packer.finish();
+  }
+
+  /** All the rows, unless there are none or more than one batch can take. */
+  public Optional<Sorted> sortFew() {
+    int count = held.stream().mapToInt(Batch::size).sum();
+    if (spilled != null || count == 0 || count > Batch.MOST_ROWS) {
+      return Optional.empty();
+    }
+    SortedRows sorted = sortHeld();
+    Batch rows = sorted.rows().gather(sorted.addresses(), 0, count);
+    return Optional.of(
+        new Sorted(
+            columns.toTable(rows).materialized(), SortColumns.records(rows), sorted.repeats()));
   }
 
   @Override

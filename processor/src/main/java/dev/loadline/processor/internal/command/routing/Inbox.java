@@ -5,6 +5,7 @@ import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.checkpoint.internal.stream.TrackedEvent;
 import java.util.Deque;
 import java.util.LinkedList;
+import java.util.List;
 import java.util.Optional;
 import org.axonframework.messaging.eventhandling.EventMessage;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,10 @@ final class Inbox {
     if (entries.isEmpty()) {
       taken = filled;
     }
+  }
+
+  List<EventMessage> peek(int count) {
+    return entries.stream().limit(count).map(entry -> entry.item.message).toList();
   }
 
   TrackedEvent take() {

@@ -6,6 +6,7 @@ import dev.loadline.checkpoint.internal.stream.StreamToken;
 import dev.loadline.checkpoint.internal.stream.TrackedEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -82,6 +83,11 @@ final class Subscription implements EventStream {
       shared.passOn(reader);
       lock.unlock();
     }
+  }
+
+  @Override
+  public List<EventMessage> peek(int count) {
+    return locked(() -> inbox.peek(count));
   }
 
   @Override

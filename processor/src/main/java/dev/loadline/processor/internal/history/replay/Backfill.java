@@ -185,8 +185,7 @@ public final class Backfill {
       Supplier<List<NamedTrigger>> plan, List<String> triggers, Instant time) {
     FetchlessOperation work = new FetchlessOperation(segmentContext, present);
     OperationContext context =
-        new RunContext(
-            ID, OperationType.REBUILD, List.of(), Scope.EMPTY, time, List.of(), work.log());
+        new RunContext(ID, OperationType.REBUILD, List.of(), Scope.EMPTY, time, List.of());
     work.spareFirstRunsOf(newTriggers);
     segmentContext.activity().begin(ID);
     try {

@@ -277,8 +277,7 @@ final class OperationReplay {
         asked.topics(),
         typedScope(),
         outcome.time(),
-        List.copyOf(files),
-        work.log());
+        List.copyOf(files));
   }
 
   private Scope typedScope() {

@@ -66,8 +66,7 @@ final class Replay {
             List.of(),
             Scope.EMPTY,
             rewindCommand.time(),
-            List.of(),
-            work.log());
+            List.of());
     // What reads sealed rows must follow them as they stand, and not as the replay had them.
     segmentContext.triggerMemory().forget();
     Planner.triggers(dataset, seals.tablesHeld(), List.of()).stream()

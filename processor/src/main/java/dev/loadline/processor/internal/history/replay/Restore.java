@@ -92,7 +92,7 @@ final class Restore {
   static OperationContext context(
       String id, Instant time, RestoreScope scope, FetchlessOperation work) {
     return new RunContext(
-        id, OperationType.REPLACE, scope.topics(), scope.scope(), time, List.of(), work.log());
+        id, OperationType.REPLACE, scope.topics(), scope.scope(), time, List.of());
   }
 
   private void loadedTables() {

@@ -7,7 +7,6 @@ import dev.loadline.processor.command.Scope;
 import dev.loadline.processor.dataset.Topic;
 import dev.loadline.processor.internal.dataset.Definition;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
-import dev.loadline.processor.internal.dataset.builtin.ChangeSize;
 import dev.loadline.processor.internal.dataset.builtin.Unsealing;
 import dev.loadline.processor.internal.dataset.plan.Planner;
 import dev.loadline.processor.internal.journal.Step;
@@ -34,10 +33,9 @@ public record SealCommand(Command command, Seal.Origin origin) {
       List<String> topics,
       Scope scope,
       Instant time,
-      ChangeSize churn,
       String column,
       List<Object> values)
-      implements OperationContext, ChangeSize.Source, Unsealing {
+      implements OperationContext, Unsealing {
     @Override
     public OperationType operationType() {
       return OperationType.REBUILD;
@@ -120,13 +118,7 @@ public record SealCommand(Command command, Seal.Origin origin) {
       fire.accept(
           trigger,
           new Context(
-              id,
-              topics,
-              Scope.EMPTY.with(column, new Scope.AnyOf(values)),
-              time,
-              work.log(),
-              column,
-              values));
+              id, topics, Scope.EMPTY.with(column, new Scope.AnyOf(values)), time, column, values));
     }
   }
 }
