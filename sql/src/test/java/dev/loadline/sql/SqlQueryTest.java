@@ -102,6 +102,8 @@ class SqlQueryTest {
           SELECT nth_value(Id, 2) OVER (ORDER BY Id) FROM Trades WHERE Id > 1 => null; 3; 3
           SELECT var_pop(Id), stddev(Id) FROM Trades WHERE Day = '2026-01-05' => 0.6666666666666666 1.0
           SELECT Day, grouping(Day), count(*) FROM Trades GROUP BY ROLLUP (Day) => 2026-01-05 0 3; 2026-01-06 0 2; null 1 5
+          SELECT grouping(k % 2, k) FROM (VALUES (1)) v(k) GROUP BY k, ROLLUP (k % 2, k) ORDER BY 1 => 0; 0; 2
+          SELECT (SELECT min(Id) FROM Trades t WHERE t.Book = b.Desk AND Id = ALL (SELECT 1 / (Id - Id) FROM Trades)) FROM Books b WHERE Desk = 'Cash' => null
           SELECT DISTINCT Book FROM Trades ORDER BY Book DESC => null; FX; EQ
           SELECT Id FROM Trades ORDER BY Qty NULLS FIRST, Id DESC LIMIT 3 OFFSET 1 => 1; 4; 2
           SELECT Name FROM Odd ORDER BY Name => Ｚ; 😀

@@ -76,10 +76,14 @@ class RandomSeriesIT {
                   .channel(
                       Channel.into("a")
                           .where(
-                              SqlExpressions.on(Engines.TABLES.getFirst())
+                              SqlExpressions.on(SampleTable.A.declaration())
                                   .filter("k IS DISTINCT FROM 1"))
-                          .deleteWhere(SqlExpressions.on(Engines.TABLES.getFirst()).filter("k > 3"))
+                          .deleteWhere(SqlExpressions.on(SampleTable.A.declaration()).filter("k > 3"))
                           .build())
+                  .build());
+          dataset.addTopic(
+              Topic.named("past", Source.inline())
+                  .channel(Channel.into("a").where(SqlExpressions.on(SampleTable.A.declaration()).filter("d < CURRENT_DATE")).build())
                   .build());
           List<Command> commands = commands(new SplittableRandom(history));
           List<String> alone = answers(dataset.build(), commands, false, history);
@@ -104,7 +108,7 @@ class RandomSeriesIT {
     for (int burst = 0; burst < BURSTS; burst++) {
       SampleTable table =
           random.nextInt(3) > 0 ? SampleTable.A : SampleTable.ALL.get(random.nextInt(4));
-      String topic = table.equals(SampleTable.A) && random.nextBoolean() ? "edits" : table.name();
+      String topic = table.equals(SampleTable.A) ? List.of("a", "a", "edits", "edits", "past").get(random.nextInt(5)) : table.name();
       for (int left = random.nextInt(40); left > 0; left--) {
         List<Row> rows =
             new ArrayList<>(table.rows(random, day(random), 1 + random.nextInt(3), 24));
@@ -138,7 +142,7 @@ class RandomSeriesIT {
     try (Loader loader =
         Loader.open(
             dataset,
-            new LoaderPorts(stream, journal, () -> Instant.EPOCH, threads, threads),
+            new LoaderPorts(stream, journal, () -> Instant.parse("2026-03-01T00:00:00Z"), threads, threads),
             own,
             Set.of())) {
       SegmentWorker worker = loader.workers().getFirst();

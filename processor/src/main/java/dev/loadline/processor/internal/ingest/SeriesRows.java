@@ -43,10 +43,10 @@ public final class SeriesRows {
   }
 
   /** What {@link TopicFetch#run} would give for one of the commands. */
-  public FetchResult resultOf(int command, FetchContext around) {
+  public FetchResult resultOf(int command, FetchContext fetchContext) {
     List<Change.Write> writes = new ArrayList<>(tables.size());
     for (WriteSeries table : tables.values()) {
-      writes.addAll(table.writesOf(command, around.transaction().scratch()));
+      writes.addAll(table.writesOf(command, fetchContext.transaction().scratch()));
     }
     int first = command == 0 ? 0 : ends[command - 1];
     int read = ends[command] - first;
@@ -64,7 +64,7 @@ public final class SeriesRows {
                 0,
                 all.extraColumns(),
                 all.notes()));
-    CompletenessCheck.check(around.request(), topic, sources);
+    CompletenessCheck.check(fetchContext.request(), topic, sources);
     return new FetchResult(writes, sources, List.of(Map.of()), List.of(), () -> {});
   }
 }

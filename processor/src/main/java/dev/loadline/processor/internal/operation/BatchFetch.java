@@ -19,14 +19,14 @@ final class BatchFetch {
 
   private BatchFetch() {}
 
-  static List<Fetched> run(List<Topic> topics, FetchContext around, SegmentContext segmentContext) {
+  static List<Fetched> run(List<Topic> topics, FetchContext fetchContext, SegmentContext segmentContext) {
     WorkerPool workerPool = segmentContext.workerPool();
     List<TopicFetch> fetches =
         topics.stream()
             .map(
                 topic ->
                     new TopicFetch(
-                        around, topic, segmentContext.sources().apply(topic), workerPool))
+                        fetchContext, topic, segmentContext.sources().apply(topic), workerPool))
             .toList();
     segmentContext.activity().read(fetches);
     List<CompletableFuture<Fetched>> running = new ArrayList<>();
@@ -34,7 +34,7 @@ final class BatchFetch {
     try (var unused = cancellation.onRaise(() -> fetches.forEach(TopicFetch::cancel))) {
       // The first runs on this thread, and so starts last.
       for (int i = topics.size() - 1; i >= 0; i--) {
-        Executor executor = i == 0 ? Runnable::run : fetchers(segmentContext, around);
+        Executor executor = i == 0 ? Runnable::run : fetchers(segmentContext, fetchContext);
         Topic topic = topics.get(i);
         TopicFetch fetch = fetches.get(i);
         running.addFirst(
@@ -50,14 +50,14 @@ final class BatchFetch {
     }
   }
 
-  private static Executor fetchers(SegmentContext segmentContext, FetchContext around) {
+  private static Executor fetchers(SegmentContext segmentContext, FetchContext fetchContext) {
     return fetch ->
         segmentContext
             .fetchers()
             .execute(
                 () -> {
                   try (var unused =
-                      new LogContext(segmentContext.segment(), around.context().commandId())) {
+                      new LogContext(segmentContext.segment(), fetchContext.context().commandId())) {
                     fetch.run();
                   }
                 });

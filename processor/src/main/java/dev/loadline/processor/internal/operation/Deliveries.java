@@ -23,8 +23,8 @@ public interface Deliveries {
 
         @Override
         public List<Fetched> fetch(
-            List<Topic> batch, FetchContext around, SegmentContext segmentContext) {
-          return BatchFetch.run(batch, around, segmentContext);
+            List<Topic> batch, FetchContext fetchContext, SegmentContext segmentContext) {
+          return BatchFetch.run(batch, fetchContext, segmentContext);
         }
       };
 
@@ -40,5 +40,5 @@ public interface Deliveries {
   }
 
   /** In the order of the batch. */
-  List<Fetched> fetch(List<Topic> batch, FetchContext around, SegmentContext segmentContext);
+  List<Fetched> fetch(List<Topic> batch, FetchContext fetchContext, SegmentContext segmentContext);
 }

@@ -125,7 +125,7 @@ public final class LoadSeries implements Deliveries, SeriesChanges {
             request.scope(),
             Instant.EPOCH,
             List.of());
-    FetchContext around =
+    FetchContext fetchContext =
         new FetchContext(
             segmentContext.dataset(),
             request,
@@ -134,7 +134,7 @@ public final class LoadSeries implements Deliveries, SeriesChanges {
             schema.staleness(),
             segmentContext.inlineHeaders(),
             Map.of());
-    return new TopicFetch(around, topic, Source.inline(), WorkerPool.ALONE)
+    return new TopicFetch(fetchContext, topic, Source.inline(), WorkerPool.ALONE)
         .series(parts)
         .filter(rows -> rows.commands() > 1)
         .map(rows -> new LoadSeries(topic, rows, plan, segmentContext.dataset(), base.view()));
@@ -181,8 +181,8 @@ public final class LoadSeries implements Deliveries, SeriesChanges {
 
   @Override
   public List<Fetched> fetch(
-      List<Topic> batch, FetchContext around, SegmentContext segmentContext) {
-    return List.of(new Fetched(topic, rows.resultOf(current, around), 0));
+      List<Topic> batch, FetchContext fetchContext, SegmentContext segmentContext) {
+    return List.of(new Fetched(topic, rows.resultOf(current, fetchContext), 0));
   }
 
   @Override

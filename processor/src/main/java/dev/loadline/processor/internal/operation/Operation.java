@@ -51,13 +51,13 @@ public final class Operation {
   private final Seals seals;
   private final StoreTransaction transaction;
   private final StepLog log;
-  private final Deliveries deliverer;
+  private final Deliveries deliveries;
   private final List<Outcome.SourceCounts> sources = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private final List<LoadError> rejects = new ArrayList<>();
   private final List<Runnable> lastChecks = new ArrayList<>();
   private final List<Removal> removals = new ArrayList<>();
-  private final Map<Topic, FetchResult> deliveries = new HashMap<>();
+  private final Map<Topic, FetchResult> fetchResults = new HashMap<>();
   private final Map<Timed, Long> millis = new LinkedHashMap<>();
   private Staleness staleness;
 
@@ -68,8 +68,8 @@ public final class Operation {
       Seal.Origin origin,
       StoreTransaction base,
       Staleness staleness,
-      Deliveries deliverer) {
-    this.deliverer = deliverer;
+      Deliveries deliveries) {
+    this.deliveries = deliveries;
     this.staleness = staleness;
     this.segmentContext = segmentContext;
     this.request = request;
@@ -85,7 +85,7 @@ public final class Operation {
    * Throws a {@link LoadException} for the command's faults, and anything else for the machine's.
    */
   public OperationResult run(Plan plan) {
-    CommittedState.Update state = deliverer.state(segmentContext, request, transaction);
+    CommittedState.Update state = deliveries.state(segmentContext, request, transaction);
     OperationType type = request.command().operation();
     List<Topic> topics = plan.topics();
     topics.forEach(topic -> log.touch(topic.tables()));
@@ -183,7 +183,7 @@ public final class Operation {
   private void loadSideBySide(List<Topic> batch, CommittedState.Update state) {
     Map<Topic, FetchState> states = new HashMap<>();
     batch.forEach(topic -> state.fetching(topic).ifPresent(own -> states.put(topic, own)));
-    FetchContext around =
+    FetchContext fetchContext =
         new FetchContext(
             segmentContext.dataset(),
             request,
@@ -192,7 +192,7 @@ public final class Operation {
             staleness,
             segmentContext.inlineHeaders(),
             states);
-    for (Deliveries.Fetched fetched : deliverer.fetch(batch, around, segmentContext)) {
+    for (Deliveries.Fetched fetched : deliveries.fetch(batch, fetchContext, segmentContext)) {
       for (Outcome.SourceCounts source : fetched.delivery().sources()) {
         sources.add(source);
         Optional.ofNullable(source.file()).ifPresent(files::add);
@@ -201,7 +201,7 @@ public final class Operation {
       lastChecks.add(fetched.delivery().lastCheck());
       RowTriggerRun rowTriggers = rowTriggers();
       OverwriteCheck overwrites = new OverwriteCheck(request, transaction, removals);
-      deliveries.put(fetched.topic(), fetched.delivery());
+      fetchResults.put(fetched.topic(), fetched.delivery());
       for (Change.Write write : fetched.delivery().writes()) {
         checking(() -> overwrites.check(fetched.topic(), write));
         log.applyDelivered(rowTriggers.edited(write));
@@ -223,7 +223,7 @@ public final class Operation {
           .values()
           .forEach(
               ofTable ->
-                  checking(new ReplaceCheck(request, transaction, ofTable, deliveries)::run));
+                  checking(new ReplaceCheck(request, transaction, ofTable, fetchResults)::run));
     }
     new ShrinkCheck(request, transaction).check(log.tables());
   }
@@ -271,7 +271,7 @@ public final class Operation {
         scope,
         origin.time(),
         List.copyOf(files),
-        deliverer.series());
+        deliveries.series());
   }
 
   private OperationResult effect(List<Outcome.Step> sealed) {

@@ -40,7 +40,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each arrival its one answer: runs it, repeats an earlier answer, or refuses it. */
+/** Gives each command its one answer: runs it, repeats an earlier answer, or refuses it. */
 record CommandRunner(
     SegmentContext segmentContext,
     Set<StreamPosition> skipped,
@@ -51,35 +51,35 @@ record CommandRunner(
   record Given(Outcome outcome, boolean ran) {}
 
   /** False for a command that is repeated, skipped, or refused for its form, topics or scope. */
-  boolean needsRun(IncomingCommand arrival, PendingCommit pendingCommit) {
-    return earlierAnswer(arrival, pendingCommit).isEmpty() && isRunnable(arrival);
+  boolean needsRun(IncomingCommand incoming, PendingCommit pendingCommit) {
+    return earlierAnswer(incoming, pendingCommit).isEmpty() && isRunnable(incoming);
   }
 
   /** Adds the answer to the group. It throws only for a fault of the machine. */
   Given answer(
-      IncomingCommand arrival,
+      IncomingCommand incoming,
       StreamToken token,
       PendingCommit pendingCommit,
       SeriesPlanner series) {
     Cancellation cancellation = segmentContext.activity().cancellation();
     cancellation.requireNotGivenUp();
     segmentContext.triggerMemory().begin(pendingCommit.nextSequence());
-    series.begin(arrival.position(), pendingCommit.nextSequence());
-    JointPart joint = arrival.joint();
+    series.begin(incoming.position(), pendingCommit.nextSequence());
+    JointPart joint = incoming.joint();
     Instant time =
         joint != null ? joint.time() : segmentContext.clock().wall().truncatedTo(ChronoUnit.MICROS);
-    String id = arrival.id();
-    Optional<StoredAnswers.Kept> earlier = earlierAnswer(arrival, pendingCommit);
+    String id = incoming.id();
+    Optional<StoredAnswers.Kept> earlier = earlierAnswer(incoming, pendingCommit);
     String fingerprint =
-        arrival.parsed() instanceof ParsedCommand.Valid valid ? valid.fingerprint() : "";
+        incoming.parsed() instanceof ParsedCommand.Valid valid ? valid.fingerprint() : "";
 
-    OutcomeMaker maker = new OutcomeMaker(segmentContext, arrival, token);
+    OutcomeMaker maker = new OutcomeMaker(segmentContext, incoming, token);
     List<Step> steps = List.of();
     Outcome outcome;
     boolean cancelled = false;
     Outcome first = earlier.map(kept -> OutcomeJson.read(kept.outcome())).orElse(null);
     if (first != null
-        && arrival.parsed() instanceof ParsedCommand.Valid valid
+        && incoming.parsed() instanceof ParsedCommand.Valid valid
         && valid.repeats(earlier.orElseThrow().fingerprint(), first)) {
       // The other segments of a joint command go by this, and do not parse its rows.
       fingerprint = earlier.orElseThrow().fingerprint();
@@ -87,14 +87,14 @@ record CommandRunner(
     } else {
       Optional<OperationResult> finished =
           cancellation.run(
-              arrival.position(),
+              incoming.position(),
               token,
-              () -> effectOf(arrival, earlier, token, time, pendingCommit, series));
+              () -> effectOf(incoming, earlier, token, time, pendingCommit, series));
       cancelled = finished.isEmpty();
       OperationResult effect =
           finished
               .map(whole -> joint == null ? whole : joint.share(whole, segmentContext.dataset()))
-              .orElseGet(() -> cancelled(arrival));
+              .orElseGet(() -> cancelled(incoming));
       steps = effect.steps();
       outcome = maker.outcome(time, effect);
     }
@@ -119,62 +119,62 @@ record CommandRunner(
     if (changesStay) {
       segmentContext.triggerMemory().keep();
     }
-    boolean ran = earlier.isEmpty() && !cancelled && (!outcome.failed() || isRunnable(arrival));
+    boolean ran = earlier.isEmpty() && !cancelled && (!outcome.failed() || isRunnable(incoming));
     return new Given(outcome, ran);
   }
 
   private Optional<StoredAnswers.Kept> earlierAnswer(
-      IncomingCommand arrival, PendingCommit pendingCommit) {
-    return arrival
+      IncomingCommand incoming, PendingCommit pendingCommit) {
+    return incoming
         .parsed()
         .ownId()
         .flatMap(id -> pendingCommit.committedAnswerTo(id, segmentContext.clock().trusted()));
   }
 
-  private boolean isRunnable(IncomingCommand arrival) {
-    return arrival.parsed() instanceof ParsedCommand.Valid valid
-        && arrival.refusal().isEmpty()
+  private boolean isRunnable(IncomingCommand incoming) {
+    return incoming.parsed() instanceof ParsedCommand.Valid valid
+        && incoming.refusal().isEmpty()
         && (!Request.takesTopics(valid.command().operation())
             || Request.fitsTopicsAndScope(valid.command(), segmentContext.dataset()));
   }
 
   private OperationResult effectOf(
-      IncomingCommand arrival,
+      IncomingCommand incoming,
       Optional<StoredAnswers.Kept> earlier,
       StreamToken token,
       Instant time,
       PendingCommit pendingCommit,
       SeriesPlanner series) {
-    if (!arrival.refusal().isEmpty()) {
-      return OperationResult.failure(arrival.refusal());
+    if (!incoming.refusal().isEmpty()) {
+      return OperationResult.failure(incoming.refusal());
     }
-    return switch (arrival.parsed()) {
+    return switch (incoming.parsed()) {
       case ParsedCommand.Invalid invalid -> OperationResult.failure(List.of(invalid.error()));
       case ParsedCommand.Valid ignored when earlier.isPresent() ->
           failure(
               ErrorCode.ID_REUSED,
               "The id %s was used at %s by a different command. Nothing was changed. Give this one an id of its own."
-                  .formatted(Names.quote(arrival.id()), earlier.get().time()));
-      case ParsedCommand.Valid valid -> run(valid, arrival, token, time, pendingCommit, series);
+                  .formatted(Names.quote(incoming.id()), earlier.get().time()));
+      case ParsedCommand.Valid valid -> run(valid, incoming, token, time, pendingCommit, series);
     };
   }
 
   private OperationResult run(
       ParsedCommand.Valid valid,
-      IncomingCommand arrival,
+      IncomingCommand incoming,
       StreamToken token,
       Instant time,
       PendingCommit pendingCommit,
       SeriesPlanner series) {
-    RewindCommand order =
-        new RewindCommand(valid.command(), arrival.id(), arrival.parts(), token, time);
+    RewindCommand rewind =
+        new RewindCommand(valid.command(), incoming.id(), incoming.parts(), token, time);
     Supplier<OperationResult> work =
-        () -> run(order, valid.watchParameters(), arrival.joint(), pendingCommit, series);
+        () -> run(rewind, valid.watchParameters(), incoming.joint(), pendingCommit, series);
     try {
       return valid.command().ifUnchangedSince().isEmpty()
           ? work.get()
           : new Precondition(
-                  order, segmentContext, history(pendingCommit), pendingCommit.transaction())
+                  rewind, segmentContext, history(pendingCommit), pendingCommit.transaction())
               .around(work);
     } catch (LoadException e) {
       return OperationResult.failure(e.errors());
@@ -182,17 +182,17 @@ record CommandRunner(
   }
 
   private OperationResult run(
-      RewindCommand order,
+      RewindCommand rewind,
       WatchParameters watchParameters,
       @Nullable JointPart joint,
       PendingCommit pendingCommit,
       SeriesPlanner series) {
-    Command command = order.command();
+    Command command = rewind.command();
     StoreTransaction present = pendingCommit.transaction();
     if (command.point().isPresent()) {
-      return order.run(segmentContext, history(pendingCommit), present);
+      return rewind.run(segmentContext, history(pendingCommit), present);
     }
-    Seal.Origin origin = Seal.Origin.of(command, order.id(), order.token(), order.time());
+    Seal.Origin origin = Seal.Origin.of(command, rewind.id(), rewind.token(), rewind.time());
     if (SealCommand.isOne(command.operation())) {
       return new SealCommand(command, origin).run(segmentContext, present);
     }
@@ -217,11 +217,11 @@ record CommandRunner(
     return new AnswerHistory(past, pendingCommit.store(), pendingCommit.entries());
   }
 
-  static OperationResult cancelled(IncomingCommand arrival) {
+  static OperationResult cancelled(IncomingCommand incoming) {
     return failure(
         ErrorCode.CANCELLED,
         "An operator cancelled this command. Nothing was changed%s. To run it, send it again."
-            .formatted(arrival.parts() > 1 && arrival.joint() == null ? " in this segment" : ""));
+            .formatted(incoming.parts() > 1 && incoming.joint() == null ? " in this segment" : ""));
   }
 
   private static OperationResult failure(ErrorCode code, String message) {

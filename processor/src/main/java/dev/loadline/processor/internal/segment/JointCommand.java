@@ -225,8 +225,8 @@ final class JointCommand implements AutoCloseable {
     return begun;
   }
 
-  private Outcome run(IncomingCommand arrival) {
-    Outcome given = claim.prepare(Objects.requireNonNull(pending), arrival, token);
+  private Outcome run(IncomingCommand incoming) {
+    Outcome given = claim.prepare(Objects.requireNonNull(pending), incoming, token);
     outcome = given;
     return given;
   }

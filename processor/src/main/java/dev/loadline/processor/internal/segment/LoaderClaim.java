@@ -44,7 +44,7 @@ final class LoaderClaim implements Claim {
   /** A larger commit has the segment's memory and cores to itself. */
   private static final long MOST_OVERLAPPED_BYTES = 8 << 20;
 
-  private final CommandRunner answers;
+  private final CommandRunner runner;
   private final LoaderPorts ports;
   private final SegmentStore store;
   private final ReadGate gate;
@@ -68,18 +68,18 @@ final class LoaderClaim implements Claim {
 
   /** Takes over the store, and closes it when the claim ends or cannot begin. */
   LoaderClaim(
-      CommandRunner answers,
+      CommandRunner runner,
       ClaimContext shared,
       CommandFaults faults,
       SegmentStore store,
       ReadGate gate,
       Path folder) {
-    this.answers = answers;
+    this.runner = runner;
     ports = shared.ports();
     this.store = resources.add(store);
     this.gate = gate;
     versionCheck = shared.versionCheck();
-    int segment = answers.segmentContext().segment();
+    int segment = runner.segmentContext().segment();
     try {
       JournalClaim journal = resources.add(ports.journal().claim(segment));
       long recovered = store.catchUp(journal);
@@ -94,12 +94,12 @@ final class LoaderClaim implements Claim {
       answered = from;
       activity().cancellation().resumeFrom(from);
       catalog = evolveSchema();
-      StreamToken readable = LostCommands.pass(from, ports.commands().oldest(), answers.skipped());
+      StreamToken readable = LostCommands.pass(from, ports.commands().oldest(), runner.skipped());
       EventStream own =
           shared.commands().subscribe(segment, readable, activity().cancellation()::isCancelled);
       events = resources.add(voter == null ? own : new JointBarrier(own, this, voter, faults));
       upcoming = new UpcomingCommands(events, faults, WorkerPool.of(ports.tasks()));
-      series = new SeriesPlanner(answers.segmentContext(), upcoming);
+      series = new SeriesPlanner(runner.segmentContext(), upcoming);
       running = resources.add(new RunningMark(folder.resolve("running")));
       LOG.info(
           "Segment {} resumes from token {}{}.",
@@ -113,7 +113,7 @@ final class LoaderClaim implements Claim {
     running
         .leftBehind()
         .filter(position -> !from.isPast(position))
-        .filter(position -> !answers.skipped().contains(position))
+        .filter(position -> !runner.skipped().contains(position))
         .ifPresent(
             position ->
                 LOG.warn(
@@ -125,7 +125,7 @@ final class LoaderClaim implements Claim {
   }
 
   SegmentContext segmentContext() {
-    return answers.segmentContext();
+    return runner.segmentContext();
   }
 
   DatasetVersionCheck versionCheck() {
@@ -142,23 +142,23 @@ final class LoaderClaim implements Claim {
   }
 
   /** Whether answers await their commit, and would have to wait for this command to run. */
-  boolean wouldHoldBackAnswers(IncomingCommand arrival) {
-    return pendingCommit != null && answers.needsRun(arrival, pendingCommit);
+  boolean wouldHoldBackAnswers(IncomingCommand incoming) {
+    return pendingCommit != null && runner.needsRun(incoming, pendingCommit);
   }
 
   /** Answers a command on top of those that await their commit. */
-  CommandRunner.Given answer(IncomingCommand arrival, StreamToken token) {
-    if (arrival.parsed() instanceof ParsedCommand.Valid valid
+  CommandRunner.Given answer(IncomingCommand incoming, StreamToken token) {
+    if (incoming.parsed() instanceof ParsedCommand.Valid valid
         && (valid.command().point().isPresent()
             || valid.command().ifUnchangedSince().isPresent())) {
       // It reads the journal up to the store's place.
       awaitCommit();
     }
-    versionCheck.requireFitToAnswer(arrival.parsed());
+    versionCheck.requireFitToAnswer(incoming.parsed());
     if (pendingCommit == null) {
       pendingCommit = begin();
     }
-    CommandRunner.Given given = answerIn(pendingCommit, arrival, token);
+    CommandRunner.Given given = answerIn(pendingCommit, incoming, token);
     uncommitted.add(given.outcome());
     answered = token;
     return given;
@@ -174,9 +174,9 @@ final class LoaderClaim implements Claim {
   }
 
   /** Answers a joint command in a commit of its own, which the claim does not make unasked. */
-  Outcome prepare(PendingCommit own, IncomingCommand arrival, StreamToken token) {
-    versionCheck.requireFitToAnswer(arrival.parsed());
-    Outcome outcome = answerIn(own, arrival, token).outcome();
+  Outcome prepare(PendingCommit own, IncomingCommand incoming, StreamToken token) {
+    versionCheck.requireFitToAnswer(incoming.parsed());
+    Outcome outcome = answerIn(own, incoming, token).outcome();
     running.clear();
     return outcome;
   }
@@ -189,15 +189,15 @@ final class LoaderClaim implements Claim {
   }
 
   private CommandRunner.Given answerIn(
-      PendingCommit pending, IncomingCommand arrival, StreamToken token) {
-    running.set(arrival.position());
+      PendingCommit pending, IncomingCommand incoming, StreamToken token) {
+    running.set(incoming.position());
     activity()
         .begin(
-            arrival.id(),
-            new SegmentActivity.Start(arrival.position(), ports.clock().instant()),
+            incoming.id(),
+            new SegmentActivity.Start(incoming.position(), ports.clock().instant()),
             token);
-    try (var unused = new LogContext(segment(), arrival.id())) {
-      CommandRunner.Given given = answers.answer(arrival, token, pending, series);
+    try (var unused = new LogContext(segment(), incoming.id())) {
+      CommandRunner.Given given = runner.answer(incoming, token, pending, series);
       TriggerChanges.mendedBy(given.outcome(), pending.schema(), segmentContext().dataset())
           .ifPresent(pending::add);
       return given;
@@ -327,22 +327,22 @@ final class LoaderClaim implements Claim {
   }
 
   private int segment() {
-    return answers.segmentContext().segment();
+    return runner.segmentContext().segment();
   }
 
   private SegmentActivity activity() {
-    return answers.segmentContext().activity();
+    return runner.segmentContext().activity();
   }
 
   private Catalog evolveSchema() {
-    Schema schema = store.schema().evolveTo(answers.segmentContext().dataset());
+    Schema schema = store.schema().evolveTo(runner.segmentContext().dataset());
     if (schema.version() != store.schema().version()) {
       versionCheck.requireNewest();
       try (Snapshot now = store.snapshot();
           Scratch scratch = store.scratch()) {
 
         committer.commit(
-            Backfill.entries(answers.segmentContext(), store, schema, now, scratch), committed());
+            Backfill.entries(runner.segmentContext(), store, schema, now, scratch), committed());
       }
     }
     return schema.catalog();

@@ -11,21 +11,21 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the outcome of one arrival.
+ * Makes the outcome of one command.
  *
  * @param token the segment's, just after the command
  */
-record OutcomeMaker(SegmentContext segmentContext, IncomingCommand arrival, StreamToken token) {
+record OutcomeMaker(SegmentContext segmentContext, IncomingCommand incoming, StreamToken token) {
 
   Outcome outcome(Instant time, OperationResult effect) {
     return new Outcome(
-        arrival.id(),
+        incoming.id(),
         effect.status(),
         false,
         segmentContext.segment(),
-        arrival.parts(),
+        incoming.parts(),
         token.toString(),
-        arrival.position().toString(),
+        incoming.position().toString(),
         time,
         asked(effect),
         effect.tables(),
@@ -38,7 +38,7 @@ record OutcomeMaker(SegmentContext segmentContext, IncomingCommand arrival, Stre
 
   /** An operation that ran names its topics without aliases, which may change before a replay. */
   private Outcome.@Nullable Request asked(OperationResult effect) {
-    if (!(arrival.parsed() instanceof ParsedCommand.Valid valid)) {
+    if (!(incoming.parsed() instanceof ParsedCommand.Valid valid)) {
       return null;
     }
     Command command = valid.command();
@@ -55,16 +55,16 @@ record OutcomeMaker(SegmentContext segmentContext, IncomingCommand arrival, Stre
         command.watch().orElse(null));
   }
 
-  /** The earlier outcome again, as the answer to this arrival. */
+  /** The earlier outcome again, as the answer to this command. */
   Outcome repeated(Outcome first) {
     return new Outcome(
         first.id(),
         first.status(),
         true,
         first.segment(),
-        arrival.parts(),
+        incoming.parts(),
         token.toString(),
-        arrival.position().toString(),
+        incoming.position().toString(),
         first.time(),
         first.command(),
         first.tables(),

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The loader as one segment's worker sees it. Only that worker's thread calls it. */
 final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkpointing {
 
-  private final CommandRunner answers;
+  private final CommandRunner runner;
   private final Function<CommandFaults, LoaderClaim> claims;
   private final CommandFaults faults;
   private final DurationPredictor pace = new DurationPredictor();
@@ -39,16 +39,16 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   /** The first command that awaits its commit. Only such a one can have been slow, or large. */
   private @Nullable StreamPosition firstUncommitted;
 
-  SegmentLoader(CommandRunner answers, Function<CommandFaults, LoaderClaim> claims) {
-    this.answers = answers;
+  SegmentLoader(CommandRunner runner, Function<CommandFaults, LoaderClaim> claims) {
+    this.runner = runner;
     this.claims = claims;
-    faults = new CommandFaults(answers.skipped());
+    faults = new CommandFaults(runner.skipped());
   }
 
   @Override
   public Claim claim(Segment segment) {
     // Another node may have changed the tables since the last claim.
-    answers.segmentContext().triggerMemory().forget();
+    runner.segmentContext().triggerMemory().forget();
     claim = claims.apply(faults);
     return claim;
   }
@@ -58,7 +58,7 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
     if (!(event.payload() instanceof RoutedCommand routed)) {
       return event.payload() instanceof JointCommand.Prepared ? Selection.HANDLE : Selection.SKIP;
     }
-    selected = arrival(routed.record(), routed.parts());
+    selected = parse(routed.record(), routed.parts());
     return mayTakeLong(selected) ? Selection.HANDLE_IN_NEW_BATCH : Selection.HANDLE;
   }
 
@@ -74,17 +74,17 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
     if (selected == null || !selected.position().equals(record.position())) {
       select(Segment.fromContext(context).orElseThrow(), event);
     }
-    IncomingCommand arrival = Objects.requireNonNull(selected);
+    IncomingCommand incoming = Objects.requireNonNull(selected);
     selected = null;
     try {
-      answer(arrival, token);
+      answer(incoming, token);
     } catch (Cancellation.GivenUpException stopping) {
       // No later command is answered either, and the release commits the earlier ones.
       return MessageStream.empty();
     } catch (RuntimeException | Error fault) {
-      throw faults.met(arrival.position(), fault);
+      throw faults.met(incoming.position(), fault);
     }
-    firstUncommitted = Objects.requireNonNullElse(firstUncommitted, arrival.position());
+    firstUncommitted = Objects.requireNonNullElse(firstUncommitted, incoming.position());
     CheckpointTrigger.fromContext(context).orElseThrow().requestCheckpoint();
     return MessageStream.empty();
   }
@@ -113,13 +113,13 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
   /** After a failure {@code upTo} is the stored token, and what awaits its commit is dropped. */
   @Override
   public CompletableFuture<TrackingToken> onSegmentReleased(Segment segment, TrackingToken upTo) {
-    answers.segmentContext().triggerMemory().forget();
+    runner.segmentContext().triggerMemory().forget();
     StreamToken committed = claim().committed();
     return CompletableFuture.completedFuture(
         committed.covers(upTo) ? committed : claim().commit(upTo));
   }
 
-  private IncomingCommand arrival(CommandRecord record, int parts) {
+  private IncomingCommand parse(CommandRecord record, int parts) {
     List<LoadError> refusal = faults.refusal(record.position());
     try {
       return refusal.isEmpty()
@@ -138,21 +138,21 @@ final class SegmentLoader implements Claims, EventSelector, EventHandler, Checkp
     }
   }
 
-  private boolean mayTakeLong(IncomingCommand arrival) {
-    return faults.isSuspect(arrival.position())
-        || (arrival.parsed() instanceof ParsedCommand.Valid valid
+  private boolean mayTakeLong(IncomingCommand incoming) {
+    return faults.isSuspect(incoming.position())
+        || (incoming.parsed() instanceof ParsedCommand.Valid valid
             && !pace.isQuick(valid.command())
-            && claim().wouldHoldBackAnswers(arrival));
+            && claim().wouldHoldBackAnswers(incoming));
   }
 
-  private void answer(IncomingCommand arrival, StreamToken token) {
-    long start = answers.segmentContext().clock().millis();
-    CommandRunner.Given given = claim().answer(arrival, token);
-    if (given.ran() && arrival.parsed() instanceof ParsedCommand.Valid valid) {
+  private void answer(IncomingCommand incoming, StreamToken token) {
+    long start = runner.segmentContext().clock().millis();
+    CommandRunner.Given given = claim().answer(incoming, token);
+    if (given.ran() && incoming.parsed() instanceof ParsedCommand.Valid valid) {
       pace.noteRun(
           valid.command(),
           given.outcome().failed(),
-          answers.segmentContext().clock().millis() - start);
+          runner.segmentContext().clock().millis() - start);
     }
   }
 

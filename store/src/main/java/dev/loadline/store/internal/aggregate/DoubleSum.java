@@ -57,10 +57,6 @@ public final class DoubleSum {
     negativeInfinities += other.negativeInfinities;
   }
 
-  public boolean isZero() {
-    return units().signum() == 0 && nans == 0 && positiveInfinities == 0 && negativeInfinities == 0;
-  }
-
   /** The nearest double, or an {@link ArithmeticException} if finite values add up to too much. */
   public double rounded() {
     if (nans > 0 || (positiveInfinities > 0 && negativeInfinities > 0)) {

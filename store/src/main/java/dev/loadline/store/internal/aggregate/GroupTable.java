@@ -101,20 +101,6 @@ public final class GroupTable {
     return lookUp(columns, rows, false);
   }
 
-  /** Makes room for so many groups in all. */
-  public void reserve(int groups) {
-    if ((groups + 1L) * width > keys.length) {
-      keys = Arrays.copyOf(keys, Math.toIntExact((groups + 1L) * width));
-    }
-    int wanted = slots.length;
-    while (isCrowded(groups, wanted)) {
-      wanted *= 2;
-    }
-    if (wanted > slots.length) {
-      rehash(wanted);
-    }
-  }
-
   /** One column of the keys of the first {@code count} of these groups. */
   public Vector key(int column, int[] groups, int count) {
     ColumnType type = types.get(column);

@@ -97,12 +97,4 @@ public interface Entries {
       action.accept(entry);
     }
   }
-
-  default long count() {
-    long count = 0;
-    while (next() != null) {
-      count++;
-    }
-    return count;
-  }
 }

@@ -15,20 +15,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Sorts any number of a table's rows, of which no two may have one key. */
-final class UniqueRows implements AutoCloseable, DuplicateResolver {
+public final class UniqueRows implements AutoCloseable, DuplicateResolver {
   private final RowSorter sorter;
 
-  UniqueRows(TableLayout table, Scratch scratch, WorkerPool workerPool) {
+  public UniqueRows(TableLayout table, Scratch scratch, WorkerPool workerPool) {
     sorter = new RowSorter(table, scratch, workerPool);
   }
 
-  void add(Batch rows) {
+  public void add(Batch rows) {
     int[] noOrigins = new int[rows.size()];
     sorter.add(rows, noOrigins, noOrigins);
   }
 
   /** Throws a {@link DuplicateKeyException} for the first key that repeats. */
-  SortedMap<Partition, SortedRun> sorted() {
+  public SortedMap<Partition, SortedRun> sorted() {
     SortedMap<Partition, SortedRun> runs = new TreeMap<>();
     sorter.sort(this).forEach(write -> runs.put(write.partition(), write.entries()));
     sorter.close();

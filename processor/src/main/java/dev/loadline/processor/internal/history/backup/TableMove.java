@@ -1,4 +1,6 @@
 package dev.loadline.processor.internal.history.backup;
+import dev.loadline.store.internal.transaction.UniqueRows;
+import dev.loadline.store.internal.transaction.DuplicateKeyException;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.store.Column;
@@ -84,21 +86,21 @@ final class TableMove {
 
   private static List<Piece> sorted(
       List<OldSegments.Share> shares, TableLayout table, Scratch scratch, WorkerPool pool) {
-    try (RowSorter sorter = new RowSorter(table, scratch, pool)) {
+    try (UniqueRows sorter = new UniqueRows(table, scratch, pool)) {
       for (OldSegments.Share share : shares) {
         for (Partition partition : share.partitions()) {
           Batches rows = share.batches(partition, table);
           for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
             requireValues(batch, table);
-            sorter.add(batch.detached(), new int[batch.size()], new int[batch.size()]);
+            sorter.add(batch.detached());
           }
         }
       }
-      return sorter.sort(new UniqueKeys(table.table())).stream()
-          .map(
-              write ->
-                  new Piece(write.partition(), write.entries().rows(), into -> write.entries()))
+      return sorter.sorted().entrySet().stream()
+          .map(run -> new Piece(run.getKey(), run.getValue().rows(), into -> run.getValue()))
           .toList();
+    } catch (DuplicateKeyException e) {
+      throw sharedKey(table.table(), e.row());
     }
   }
 
@@ -119,36 +121,14 @@ final class TableMove {
     }
   }
 
-  private record UniqueKeys(Table table) implements DuplicateResolver {
-
-    @Override
-    public boolean admits(int record) {
-      return true;
-    }
-
-    @Override
-    public boolean admitsAll() {
-      return true;
-    }
-
-    @Override
-    public boolean keepsLast() {
-      return false;
-    }
-
-    @Override
-    public void refused(RowOrigin earlier, RowOrigin later, Row row) {
-      throw new DatasetException(
-          "Two rows of %s have the key %s. Nothing was imported. Declare a key that tells them apart."
-              .formatted(
-                  table,
-                  Names.list(
-                      table.key().stream()
-                          .map(column -> column + "=" + Names.quote(Values.text(row.get(column))))
-                          .toList())));
-    }
-
-    @Override
-    public void kept(BitSet records) {}
+  private static DatasetException sharedKey(Table table, Row row) {
+    return new DatasetException(
+        "Two rows of %s have the key %s. Nothing was imported. Declare a key that tells them apart."
+            .formatted(
+                table,
+                Names.list(
+                    table.key().stream()
+                        .map(column -> column + "=" + Names.quote(Values.text(row.get(column))))
+                        .toList())));
   }
 }

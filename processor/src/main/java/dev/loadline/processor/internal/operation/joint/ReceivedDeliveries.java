@@ -73,9 +73,9 @@ public final class ReceivedDeliveries implements Deliveries {
 
   @Override
   public List<Fetched> fetch(
-      List<Topic> batch, FetchContext around, SegmentContext segmentContext) {
+      List<Topic> batch, FetchContext fetchContext, SegmentContext segmentContext) {
     return batch.stream()
-        .map(topic -> new Fetched(topic, deliveryOf(topic, around.transaction()), 0))
+        .map(topic -> new Fetched(topic, deliveryOf(topic, fetchContext.transaction()), 0))
         .toList();
   }
 

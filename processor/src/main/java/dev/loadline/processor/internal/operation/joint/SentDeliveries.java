@@ -64,14 +64,14 @@ public final class SentDeliveries implements Deliveries {
 
   @Override
   public List<Fetched> fetch(
-      List<Topic> batch, FetchContext around, SegmentContext segmentContext) {
+      List<Topic> batch, FetchContext fetchContext, SegmentContext segmentContext) {
     List<Fetched> kept = new ArrayList<>();
-    for (Fetched fetched : OWN.fetch(batch, around, segmentContext)) {
+    for (Fetched fetched : OWN.fetch(batch, fetchContext, segmentContext)) {
       FetchResult all = fetched.delivery();
       pathValues.addAll(all.pathValues());
       List<Change.Write> own = new ArrayList<>();
       for (Change.Write write : all.writes()) {
-        if (route(Step.Kind.LOAD, fetched.topic(), write, around.transaction(), segmentContext)) {
+        if (route(Step.Kind.LOAD, fetched.topic(), write, fetchContext.transaction(), segmentContext)) {
           own.add(write);
         }
       }
