@@ -74,7 +74,9 @@ final class InitVerb implements Verb {
     Definition dataset = Definition.of(DatasetFile.read(file, console.environment()).dataset());
     TrialReading trial = new TrialReading(dataset);
     try {
-      proposal.families().forEach(family -> family.topics().forEach(trial::read));
+      for (FileFamily family : proposal.families()) {
+ family.topics().forEach(topic -> trial.read(topic, family.scope()));
+ }
     } catch (LoadException e) {
       console.say("A load would fail, so edit " + file + ": " + e.errors().getFirst().message());
       return ExitStatus.FAILED;

@@ -23,8 +23,8 @@ final class TrialReading implements Preview.Viewer {
   }
 
   /** Throws a {@code LoadException} if no {@code maxRejects} would let the topic load. */
-  void read(String name) {
-    Preview preview = new Preview(dataset, name, Scope.EMPTY, Instant.now());
+  void read(String name, Scope scope) {
+    Preview preview = new Preview(dataset, name, scope, Instant.now());
     Topic topic = preview.topics().getFirst();
     preview.run(topic, topic.source(), this);
   }

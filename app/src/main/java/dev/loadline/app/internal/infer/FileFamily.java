@@ -1,4 +1,6 @@
 package dev.loadline.app.internal.infer;
+import static java.util.Objects.requireNonNull;
+import dev.loadline.processor.command.Scope;
 
 import dev.loadline.app.internal.output.Text;
 import dev.loadline.store.internal.value.Names;
@@ -17,6 +19,7 @@ public final class FileFamily {
   private final String name;
   private final SourceKind kind;
   private final int files;
+  private final List<SamplePath> read;
   private final boolean hasUnnamedColumn;
   private final SourceOptions options;
   private final boolean assumesNoHeader;
@@ -26,7 +29,9 @@ public final class FileFamily {
   /** Reads the files. Its table's and topics' names join those that are {@code taken}. */
   FileFamily(List<SampleFile> samples, Proposal.Wishes wishes, Path folder, Set<String> taken) {
     List<SamplePath> paths = SamplePath.of(samples, folder);
-    try (TableSurvey survey = survey(paths)) {
+    List<String> patterns = PathPatternChooser.of(paths, folder);
+    read = patterns.size() == 1 ? DateSample.of(paths) : paths;
+    try (TableSurvey survey = survey(read)) {
       options = survey.settledOptions();
       table = new TableDraft(survey, paths.getFirst().date() != null, wishes.key());
     }
@@ -35,7 +40,6 @@ public final class FileFamily {
     assumesNoHeader = options.has("header") && !wishes.options().has("header");
     hasUnnamedColumn = samples.stream().anyMatch(SampleFile::hasUnnamedValues);
     name = ColumnNames.claim(nameFor(paths.stream().map(SamplePath::template).toList()), taken);
-    List<String> patterns = PathPatternChooser.of(paths, folder);
     for (String pattern : patterns) {
       pathsByTopic.put(
           patterns.size() == 1 ? name : ColumnNames.claim(nameFor(List.of(pattern)), taken),
@@ -71,12 +75,21 @@ public final class FileFamily {
         .anyMatch(path -> path.contains("{" + table.partitionBy()));
   }
 
+  /** Selects the files that it has read. */
+  public Scope scope() {
+    return read.size() == files
+        ? Scope.EMPTY
+        : Scope.EMPTY.with(
+            requireNonNull(table.partitionBy()),
+            new Scope.AnyOf(read.stream().<Object>map(path -> requireNonNull(path.date())).distinct().toList()));
+  }
+
   public String summary() {
     return "%s: %s from %s, %s, key %s"
         .formatted(
             name,
             Text.count(table.rows(), "row"),
-            Text.count(files, "file"),
+            (read.size() < files ? read.size() + " of " : "") + Text.count(files, "file"),
             Text.count(table.columns().size(), "column"),
             Names.list(table.key()));
   }

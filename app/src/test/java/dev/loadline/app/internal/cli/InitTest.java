@@ -378,6 +378,25 @@ class InitTest extends InShell {
   }
 
   @Test
+  void ofALongSeriesItReadsSomeDatesAndEachHeader() throws IOException {
+    String rows =
+        IntStream.range(0, 1024)
+            .mapToObj(i -> i + "," + "x".repeat(1024) + "\n")
+            .collect(Collectors.joining());
+    Path usual = write("usual.csv", "id,text\n" + rows);
+    Path[] days = new Path[400];
+    for (int i = 0; i < days.length; i++) {
+      String name = "t-" + LocalDate.of(2026, 1, 1).plusDays(i) + ".csv";
+      days[i] =
+          i == 1 ? write(name, "id,text,n\n1,x,2\n") : Files.createLink(folder.resolve(name), usual);
+    }
+
+    assertThat(init(days).out()).contains("rows from 32 of 400 files");
+    assertThat(table().columnNames()).containsExactly("AsOfDate", "id", "text", "n");
+    assertThat(table().key()).containsExactly("AsOfDate", "id");
+  }
+
+  @Test
   void onlyForceOverwrites() throws IOException {
     Path sample = write("t.csv", "id,n\n1,2\n");
     write("loadline.yaml", "mine");
