@@ -1,4 +1,6 @@
 package dev.loadline.it.oracle;
+import dev.loadline.store.ColumnType;
+import dev.loadline.store.Table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -98,6 +100,34 @@ class RandomSeriesIT {
                           run.getFirst(), alone.get(i) + "\nbut in line:\n" + inLine.get(i)));
         });
     seeds.assertNoneFailed();
+  }
+
+  @Test
+  void aFailureOnANewDayLeavesAnAggregateOfAnAggregateRight() {
+    Dataset dataset =
+        Dataset.named("nested")
+            .addTable(
+                Table.named("t").column("d", ColumnType.INT).column("id", ColumnType.INT).column("k", ColumnType.INT).column("q", ColumnType.INT).key("d", "id").partitionBy("d").build())
+            .addTable(
+                Table.named("shares").column("d", ColumnType.INT).column("n", ColumnType.LONG).column("share", ColumnType.LONG).key("d").partitionBy("d").build())
+            .addTopic(Topic.named("t", Source.inline()).into("t").build())
+            .addTrigger(
+                "shares",
+                Sql.trigger(
+                    "SELECT d, count(*) AS n, CAST(1000 / sum(s) AS BIGINT) AS share FROM (SELECT d, k, sum(q) AS s FROM t GROUP BY d, k) GROUP BY d",
+                    "shares"))
+            .build();
+    List<Command> commands = new ArrayList<>();
+    for (int day = 0; day < 8; day++) {
+      for (int id = 0; id < 3; id++) {
+        Row row = Row.of("d", day, "id", id, "k", id % 2, "q", List.of(5, -5, 2).get(id));
+        commands.add(Command.load("t").scope("d", day).rows(row).build());
+      }
+    }
+
+    assertThat(answers(dataset, commands, true, 0))
+        .anyMatch(answer -> answer.contains("TRIGGER_FAILED"))
+        .isEqualTo(answers(dataset, commands, false, 0));
   }
 
   private static List<Command> commands(SplittableRandom random) {

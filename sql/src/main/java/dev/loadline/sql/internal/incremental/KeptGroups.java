@@ -141,11 +141,11 @@ final class KeptGroups {
     TableChange.ByRows all = new TableChange.ByRows(new ArrayList<>(), new ArrayList<>());
     byPage.forEach(
         (partition, rows) -> {
-          GroupPage page = page(partition, Version.BEFORE);
-          if (page == null) {
+          PageName name = new PageName(step, partition);
+          // To make a page would read the steps below, whose own pages are ahead by now.
+          if (!(memory.get(name) instanceof GroupPage page)) {
             throw new SeriesDeltas.GivenUp();
           }
-          PageName name = new PageName(step, partition);
           memory.drop(name);
           SeriesUpdate update =
               new SeriesUpdate(
