@@ -104,6 +104,7 @@ class SqlQueryTest {
           SELECT Day, grouping(Day), count(*) FROM Trades GROUP BY ROLLUP (Day) => 2026-01-05 0 3; 2026-01-06 0 2; null 1 5
           SELECT grouping(k % 2, k) FROM (VALUES (1)) v(k) GROUP BY k, ROLLUP (k % 2, k) ORDER BY 1 => 0; 0; 2
           SELECT (SELECT min(Id) FROM Trades t WHERE t.Book = b.Desk AND Id = ALL (SELECT 1 / (Id - Id) FROM Trades)) FROM Books b WHERE Desk = 'Cash' => null
+          SELECT count(*) FROM (SELECT Id > 1 AND Id < 3 AS p FROM Trades) WHERE coalesce(NULL, p AND p) => 1
           SELECT DISTINCT Book FROM Trades ORDER BY Book DESC => null; FX; EQ
           SELECT Id FROM Trades ORDER BY Qty NULLS FIRST, Id DESC LIMIT 3 OFFSET 1 => 1; 4; 2
           SELECT Name FROM Odd ORDER BY Name => Ｚ; 😀

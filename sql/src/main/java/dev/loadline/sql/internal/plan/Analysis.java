@@ -1,10 +1,13 @@
 package dev.loadline.sql.internal.plan;
+import org.apache.calcite.rel.logical.LogicalFilter;
 
 import dev.loadline.sql.internal.catalog.CatalogFunction;
 import dev.loadline.sql.internal.catalog.CatalogTable;
 import dev.loadline.sql.internal.catalog.SystemCatalog;
 import dev.loadline.store.ColumnType;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
+import org.apache.calcite.rel.core.RelFactories;
 import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -38,7 +41,14 @@ import org.jspecify.annotations.Nullable;
 /** One statement's way from syntax to relational algebra. */
 public final class Analysis {
 
-  static final RelBuilderFactory BUILDERS = RelBuilder.proto(literally(RelBuilder.Config.DEFAULT));
+  /** Calcite asks that a filter's ANDs and ORs be flat, which it leaves to the simplifier. */
+  private static final RelFactories.FilterFactory FLAT_FILTERS =
+      (input, condition, row) ->
+          LogicalFilter.create(
+              input, SubqueryRemoval.condition(input, List.of(condition)), ImmutableSet.copyOf(row));
+
+  static final RelBuilderFactory BUILDERS =
+      RelBuilder.proto(literally(RelBuilder.Config.DEFAULT), FLAT_FILTERS);
 
   /** A WITH is written out at each use, so a short text can stand for very many queries. */
   private static final int MOST_QUERIES = 1000;

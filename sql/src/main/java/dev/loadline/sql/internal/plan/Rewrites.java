@@ -41,7 +41,7 @@ final class Rewrites {
       rules(
           CoreRules.FILTER_INTO_JOIN,
           CoreRules.JOIN_CONDITION_PUSH,
-          CoreRules.FILTER_PROJECT_TRANSPOSE,
+          CoreRules.FILTER_PROJECT_TRANSPOSE.config.withCopyFilter(false).toRule(),
           BELOW_GROUPING,
           CoreRules.FILTER_SET_OP_TRANSPOSE,
           CoreRules.FILTER_CORRELATE,
