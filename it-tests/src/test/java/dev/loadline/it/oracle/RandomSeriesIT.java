@@ -1,6 +1,4 @@
 package dev.loadline.it.oracle;
-import dev.loadline.store.ColumnType;
-import dev.loadline.store.Table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +23,9 @@ import dev.loadline.processor.internal.segment.LoaderPorts;
 import dev.loadline.processor.source.Source;
 import dev.loadline.sql.Sql;
 import dev.loadline.sql.SqlExpressions;
+import dev.loadline.store.ColumnType;
 import dev.loadline.store.Row;
+import dev.loadline.store.Table;
 import dev.loadline.store.internal.layer.MemoryBudget;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.view.Change;
@@ -80,12 +80,18 @@ class RandomSeriesIT {
                           .where(
                               SqlExpressions.on(SampleTable.A.declaration())
                                   .filter("k IS DISTINCT FROM 1"))
-                          .deleteWhere(SqlExpressions.on(SampleTable.A.declaration()).filter("k > 3"))
+                          .deleteWhere(
+                              SqlExpressions.on(SampleTable.A.declaration()).filter("k > 3"))
                           .build())
                   .build());
           dataset.addTopic(
               Topic.named("past", Source.inline())
-                  .channel(Channel.into("a").where(SqlExpressions.on(SampleTable.A.declaration()).filter("d < CURRENT_DATE")).build())
+                  .channel(
+                      Channel.into("a")
+                          .where(
+                              SqlExpressions.on(SampleTable.A.declaration())
+                                  .filter("d < CURRENT_DATE"))
+                          .build())
                   .build());
           List<Command> commands = commands(new SplittableRandom(history));
           List<String> alone = answers(dataset.build(), commands, false, history);
@@ -107,9 +113,22 @@ class RandomSeriesIT {
     Dataset dataset =
         Dataset.named("nested")
             .addTable(
-                Table.named("t").column("d", ColumnType.INT).column("id", ColumnType.INT).column("k", ColumnType.INT).column("q", ColumnType.INT).key("d", "id").partitionBy("d").build())
+                Table.named("t")
+                    .column("d", ColumnType.INT)
+                    .column("id", ColumnType.INT)
+                    .column("k", ColumnType.INT)
+                    .column("q", ColumnType.INT)
+                    .key("d", "id")
+                    .partitionBy("d")
+                    .build())
             .addTable(
-                Table.named("shares").column("d", ColumnType.INT).column("n", ColumnType.LONG).column("share", ColumnType.LONG).key("d").partitionBy("d").build())
+                Table.named("shares")
+                    .column("d", ColumnType.INT)
+                    .column("n", ColumnType.LONG)
+                    .column("share", ColumnType.LONG)
+                    .key("d")
+                    .partitionBy("d")
+                    .build())
             .addTopic(Topic.named("t", Source.inline()).into("t").build())
             .addTrigger(
                 "shares",
@@ -138,7 +157,10 @@ class RandomSeriesIT {
     for (int burst = 0; burst < BURSTS; burst++) {
       SampleTable table =
           random.nextInt(3) > 0 ? SampleTable.A : SampleTable.ALL.get(random.nextInt(4));
-      String topic = table.equals(SampleTable.A) ? List.of("a", "a", "edits", "edits", "past").get(random.nextInt(5)) : table.name();
+      String topic =
+          table.equals(SampleTable.A)
+              ? List.of("a", "a", "edits", "edits", "past").get(random.nextInt(5))
+              : table.name();
       for (int left = random.nextInt(40); left > 0; left--) {
         List<Row> rows =
             new ArrayList<>(table.rows(random, day(random), 1 + random.nextInt(3), 24));
@@ -172,7 +194,8 @@ class RandomSeriesIT {
     try (Loader loader =
         Loader.open(
             dataset,
-            new LoaderPorts(stream, journal, () -> Instant.parse("2026-03-01T00:00:00Z"), threads, threads),
+            new LoaderPorts(
+                stream, journal, () -> Instant.parse("2026-03-01T00:00:00Z"), threads, threads),
             own,
             Set.of())) {
       SegmentWorker worker = loader.workers().getFirst();

@@ -75,8 +75,8 @@ final class InitVerb implements Verb {
     TrialReading trial = new TrialReading(dataset);
     try {
       for (FileFamily family : proposal.families()) {
- family.topics().forEach(topic -> trial.read(topic, family.scope()));
- }
+        family.topics().forEach(topic -> trial.read(topic, family.scope()));
+      }
     } catch (LoadException e) {
       console.say("A load would fail, so edit " + file + ": " + e.errors().getFirst().message());
       return ExitStatus.FAILED;

@@ -1,10 +1,12 @@
 package dev.loadline.app.internal.infer;
-import java.util.Set;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import static java.util.Objects.requireNonNull;
-import java.util.HashSet;
-import java.time.LocalDate;
+import java.util.Set;
 
 /**
  * Chooses some dates of a long series of files. No key reaches across dates, so whole dates tell as

@@ -1,8 +1,9 @@
 package dev.loadline.app.internal.infer;
+
 import static java.util.Objects.requireNonNull;
-import dev.loadline.processor.command.Scope;
 
 import dev.loadline.app.internal.output.Text;
+import dev.loadline.processor.command.Scope;
 import dev.loadline.store.internal.value.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +82,11 @@ public final class FileFamily {
         ? Scope.EMPTY
         : Scope.EMPTY.with(
             requireNonNull(table.partitionBy()),
-            new Scope.AnyOf(read.stream().<Object>map(path -> requireNonNull(path.date())).distinct().toList()));
+            new Scope.AnyOf(
+                read.stream()
+                    .<Object>map(path -> requireNonNull(path.date()))
+                    .distinct()
+                    .toList()));
   }
 
   public String summary() {

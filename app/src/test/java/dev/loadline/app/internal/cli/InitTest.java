@@ -388,7 +388,9 @@ class InitTest extends InShell {
     for (int i = 0; i < days.length; i++) {
       String name = "t-" + LocalDate.of(2026, 1, 1).plusDays(i) + ".csv";
       days[i] =
-          i == 1 ? write(name, "id,text,n\n1,x,2\n") : Files.createLink(folder.resolve(name), usual);
+          i == 1
+              ? write(name, "id,text,n\n1,x,2\n")
+              : Files.createLink(folder.resolve(name), usual);
     }
 
     assertThat(init(days).out()).contains("rows from 32 of 400 files");

@@ -19,7 +19,8 @@ final class BatchFetch {
 
   private BatchFetch() {}
 
-  static List<Fetched> run(List<Topic> topics, FetchContext fetchContext, SegmentContext segmentContext) {
+  static List<Fetched> run(
+      List<Topic> topics, FetchContext fetchContext, SegmentContext segmentContext) {
     WorkerPool workerPool = segmentContext.workerPool();
     List<TopicFetch> fetches =
         topics.stream()
@@ -57,7 +58,8 @@ final class BatchFetch {
             .execute(
                 () -> {
                   try (var unused =
-                      new LogContext(segmentContext.segment(), fetchContext.context().commandId())) {
+                      new LogContext(
+                          segmentContext.segment(), fetchContext.context().commandId())) {
                     fetch.run();
                   }
                 });

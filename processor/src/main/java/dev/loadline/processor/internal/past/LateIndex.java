@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.past;
 
+import dev.loadline.processor.internal.history.recovery.CommitSeeker;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.recovery.TemporaryStore;
 import dev.loadline.processor.internal.journal.JournalPosition;

@@ -1,6 +1,7 @@
 package dev.loadline.processor.internal.past;
 
 import dev.loadline.processor.internal.dataset.Definition;
+import dev.loadline.processor.internal.history.recovery.CommitSeeker;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.recovery.SegmentStores;
 import dev.loadline.processor.internal.read.Reading;

@@ -1,5 +1,6 @@
 package dev.loadline.processor.internal.past;
 
+import dev.loadline.processor.internal.history.recovery.CommitSeeker;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.snapshot.SnapshotException;
 import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;

@@ -2,6 +2,7 @@ package dev.loadline.processor.internal.past;
 
 import dev.loadline.processor.command.Outcome;
 import dev.loadline.processor.internal.command.json.OutcomeJson;
+import dev.loadline.processor.internal.history.recovery.CommitSeeker;
 import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;

@@ -11,10 +11,17 @@ import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;
 import dev.loadline.processor.internal.journal.Schema;
+import dev.loadline.processor.internal.journal.fold.FoldPosition;
+import dev.loadline.processor.internal.journal.fold.IndexedCommit;
+import dev.loadline.processor.internal.journal.fold.JournalIndex;
+import dev.loadline.processor.internal.journal.fold.SegmentStore;
+import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One search for a point in the journal of every segment, whoever owns it. So all nodes come to the
- * same verdict. It reads on from the newest snapshot before the point, but unpacks none.
+ * same verdict. It reads on from the newest snapshot before the point, but unpacks none, or from
+ * nearer by if this node has the segment's index.
  */
 public final class StartPointSearch {
   /**
@@ -105,13 +113,41 @@ public final class StartPointSearch {
     earlier.stream()
         .filter(snapshot -> snapshot.place().equals(from))
         .forEach(snapshot -> newest = newest.upperBound(snapshot.token()));
-    try (JournalTail records = past.follow(from)) {
-      Found found = walk(new CommitReader(records, from));
-      if (!past.isWhole() && earlier.isEmpty() && found.entry().number() == from.entry()) {
-        throw trimmed(segment);
+    Found found;
+    try (SegmentView own = ports.loader().peek(segment).orElse(null)) {
+      JournalPosition near = own == null ? from : nearerThan(from, own.snapshot());
+      try (JournalTail records = past.follow(near)) {
+        found = walk(new CommitReader(records, near));
       }
-      return found;
+      if (own != null && found.catalog() == null && near.entry() > from.entry()) {
+        found = new Found(found.entry(), own.catalog());
+      }
     }
+    if (!past.isWhole() && earlier.isEmpty() && found.entry().number() == from.entry()) {
+      throw trimmed(segment);
+    }
+    return found;
+  }
+
+  /** The place of the commit with the last answer before the point, as far as the store knows. */
+  private JournalPosition nearerThan(JournalPosition from, Snapshot store) {
+    JournalIndex index = new JournalIndex(store::notes);
+    FoldPosition folded = SegmentStore.foldedIn(store).orElse(null);
+    if (folded == null
+        || folded.oldestKept() > Math.max(1, from.entry())
+        || index
+            .commitFrom(from.entry())
+            .filter(first -> first.place().entry() == from.entry() && first.isOf(commands))
+            .isEmpty()) {
+      return from;
+    }
+    long first = point.firstAnswerAfter(from.entry(), index).orElse(folded.place().entry());
+    return new StoredAnswers(store)
+        .before(first)
+        .flatMap(last -> index.commitFrom(last.entry()))
+        .map(IndexedCommit::place)
+        .filter(place -> place.entry() > from.entry())
+        .orElse(from);
   }
 
   private Found walk(CommitReader commits) {

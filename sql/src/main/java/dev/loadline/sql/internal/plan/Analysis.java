@@ -1,13 +1,11 @@
 package dev.loadline.sql.internal.plan;
-import org.apache.calcite.rel.logical.LogicalFilter;
 
+import com.google.common.collect.ImmutableSet;
 import dev.loadline.sql.internal.catalog.CatalogFunction;
 import dev.loadline.sql.internal.catalog.CatalogTable;
 import dev.loadline.sql.internal.catalog.SystemCatalog;
 import dev.loadline.store.ColumnType;
-import com.google.common.collect.ImmutableSet;
 import java.util.List;
-import org.apache.calcite.rel.core.RelFactories;
 import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -19,6 +17,8 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
@@ -45,7 +45,9 @@ public final class Analysis {
   private static final RelFactories.FilterFactory FLAT_FILTERS =
       (input, condition, row) ->
           LogicalFilter.create(
-              input, SubqueryRemoval.condition(input, List.of(condition)), ImmutableSet.copyOf(row));
+              input,
+              SubqueryRemoval.condition(input, List.of(condition)),
+              ImmutableSet.copyOf(row));
 
   static final RelBuilderFactory BUILDERS =
       RelBuilder.proto(literally(RelBuilder.Config.DEFAULT), FLAT_FILTERS);

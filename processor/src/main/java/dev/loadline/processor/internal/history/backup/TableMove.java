@@ -1,6 +1,4 @@
 package dev.loadline.processor.internal.history.backup;
-import dev.loadline.store.internal.transaction.UniqueRows;
-import dev.loadline.store.internal.transaction.DuplicateKeyException;
 
 import dev.loadline.processor.dataset.DatasetException;
 import dev.loadline.store.Column;
@@ -19,15 +17,13 @@ import dev.loadline.store.internal.layer.Layers;
 import dev.loadline.store.internal.layer.Scratch;
 import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.parallel.WorkerPool;
-import dev.loadline.store.internal.sort.DuplicateResolver;
-import dev.loadline.store.internal.sort.RowOrigin;
-import dev.loadline.store.internal.sort.RowSorter;
+import dev.loadline.store.internal.transaction.DuplicateKeyException;
+import dev.loadline.store.internal.transaction.UniqueRows;
 import dev.loadline.store.internal.value.Names;
 import dev.loadline.store.internal.value.Values;
 import dev.loadline.store.internal.view.Recoding;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,5 @@
-package dev.loadline.processor.internal.past;
+package dev.loadline.processor.internal.history.recovery;
 
-import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.journal.Commit;
 import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.JournalPosition;
@@ -14,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads chosen commits of one segment's journal, and is quickest if they come in order. */
-final class CommitSeeker implements AutoCloseable {
+public final class CommitSeeker implements AutoCloseable {
   /** Past so much that is not wanted, it is quicker to open the journal anew. */
   private static final long MOST_SKIPPED_RECORDS = 4096;
 
@@ -26,14 +25,14 @@ final class CommitSeeker implements AutoCloseable {
   private @Nullable JournalTail tail;
   private long nextRecord;
 
-  CommitSeeker(RetainedHistory history, Supplier<Scratch> scratches, Runnable onClose) {
+  public CommitSeeker(RetainedHistory history, Supplier<Scratch> scratches, Runnable onClose) {
     this.history = history;
     this.scratches = scratches;
     this.onClose = onClose;
   }
 
   /** Hands over the commit after the place, with the scratch that holds its rows until then. */
-  JournalPosition read(JournalPosition place, BiConsumer<Commit, Scratch> use) {
+  public JournalPosition read(JournalPosition place, BiConsumer<Commit, Scratch> use) {
     if (Thread.currentThread().isInterrupted()) {
       throw interrupted();
     }
@@ -45,7 +44,7 @@ final class CommitSeeker implements AutoCloseable {
     return reader.place();
   }
 
-  static UncheckedIOException interrupted() {
+  public static UncheckedIOException interrupted() {
     return new UncheckedIOException(new InterruptedIOException("The read was given up."));
   }
 

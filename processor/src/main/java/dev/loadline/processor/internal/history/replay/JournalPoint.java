@@ -2,12 +2,16 @@ package dev.loadline.processor.internal.history.replay;
 
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.checkpoint.internal.stream.StreamToken;
+import dev.loadline.processor.internal.command.json.OutcomeJson;
+import dev.loadline.processor.internal.journal.fold.JournalIndex;
+import dev.loadline.processor.internal.journal.fold.StoredAnswers;
 import dev.loadline.store.internal.value.Names;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A moment between two of a segment's answers. */
 public sealed interface JournalPoint {
@@ -18,6 +22,21 @@ public sealed interface JournalPoint {
    * @param token the segment's, just after the answer
    */
   boolean precedes(StreamToken token, Instant time);
+
+  /**
+   * The entry of the first kept answer after the point, from this entry on. It looks at each, since
+   * a clock may have been set back.
+   */
+  default OptionalLong firstAnswerAfter(long from, JournalIndex index) {
+    Optional<StoredAnswers.Numbered> answer = index.answerFrom(from);
+    for (; answer.isPresent(); answer = index.answerFrom(answer.get().entry() + 1)) {
+      StoredAnswers.Kept kept = answer.get().kept();
+      if (precedes(StreamToken.parse(OutcomeJson.read(kept.outcome()).token()), kept.time())) {
+        return OptionalLong.of(answer.get().entry());
+      }
+    }
+    return OptionalLong.empty();
+  }
 
   /** Whether it names a command that the token has yet to reach. */
   default boolean isAheadOf(StreamToken token) {

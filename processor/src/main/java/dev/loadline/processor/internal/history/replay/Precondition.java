@@ -188,9 +188,9 @@ public final class Precondition {
 
   private void compareRows() {
     try (RewoundStore rewind =
-        new RewoundStore(since, history, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(since, history, present, segmentContext.activity())) {
       rewind.stopAtThePoint();
-      try (Snapshot then = rewind.snapshot()) {
+      try (RewoundRows then = rewind.rows()) {
         TransactionDiff comparison = new TransactionDiff(present, then);
         scope.forEach(
             (table, rows) -> {

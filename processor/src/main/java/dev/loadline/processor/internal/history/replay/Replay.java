@@ -13,7 +13,6 @@ import dev.loadline.processor.internal.operation.SegmentContext;
 import dev.loadline.processor.internal.seal.Seals;
 import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.TableLayout;
-import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,12 +42,12 @@ final class Replay {
             .sparingFirstRunsOf(staleness.changed())
             .sparingFirstRunsOf(staleness.failed().keySet());
     try (RewoundStore rewind =
-        new RewoundStore(rewindCommand, history, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(rewindCommand, history, present, segmentContext.activity())) {
       Divergence divergence = new Divergence();
       rewind.rerunToTheEnd(
           (operation, state) ->
               OperationReplay.changesOf(operation, segmentContext, state, divergence));
-      try (Snapshot replayed = rewind.snapshot()) {
+      try (RewoundRows replayed = rewind.rows()) {
         TransactionDiff comparison = new TransactionDiff(present, replayed);
         for (TableLayout table : replayedTables(dataset, work)) {
           segmentContext.activity().compare(table.table().name());

@@ -18,9 +18,7 @@ import dev.loadline.store.Condition;
 import dev.loadline.store.internal.codec.Catalog;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.query.ViewTables;
-import dev.loadline.store.internal.rocks.Snapshot;
 import dev.loadline.store.internal.transaction.StoreTransaction;
-import dev.loadline.store.internal.view.View;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,12 +47,15 @@ final class Restore {
   private final Catalog catalog;
   private final RestoreScope scope;
   private final FetchlessOperation work;
-  private final View then;
+  private final RewoundRows then;
   private final TransactionDiff comparison;
   private final Map<String, Boolean> sameOutsideScope = new HashMap<>();
 
   private Restore(
-      SegmentContext segmentContext, RestoreScope scope, FetchlessOperation work, View then) {
+      SegmentContext segmentContext,
+      RestoreScope scope,
+      FetchlessOperation work,
+      RewoundRows then) {
     this.segmentContext = segmentContext;
     this.scope = scope;
     this.work = work;
@@ -72,9 +73,9 @@ final class Restore {
     RestoreScope scope = RestoreScope.check(rewindCommand.command(), segmentContext.dataset());
     FetchlessOperation work = new FetchlessOperation(segmentContext, present);
     try (RewoundStore rewind =
-        new RewoundStore(rewindCommand, history, present.catalog(), segmentContext.activity())) {
+        new RewoundStore(rewindCommand, history, present, segmentContext.activity())) {
       rewind.stopAtThePoint();
-      try (Snapshot then = rewind.snapshot()) {
+      try (RewoundRows then = rewind.rows()) {
         try {
           Restore restore = new Restore(segmentContext, scope, work, then);
           restore.loadedTables();

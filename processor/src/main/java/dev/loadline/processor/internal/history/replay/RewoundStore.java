@@ -2,10 +2,10 @@ package dev.loadline.processor.internal.history.replay;
 
 import dev.loadline.processor.command.LoadException;
 import dev.loadline.processor.internal.dataset.NamedTrigger;
+import dev.loadline.processor.internal.history.recovery.CommitSeeker;
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.recovery.TemporaryStore;
 import dev.loadline.processor.internal.journal.Commit;
-import dev.loadline.processor.internal.journal.CommitReader;
 import dev.loadline.processor.internal.journal.ImportedAnswers;
 import dev.loadline.processor.internal.journal.JournalEntry;
 import dev.loadline.processor.internal.journal.JournalPosition;
@@ -13,26 +13,34 @@ import dev.loadline.processor.internal.journal.Migration;
 import dev.loadline.processor.internal.journal.Schema;
 import dev.loadline.processor.internal.journal.Step;
 import dev.loadline.processor.internal.journal.fold.FoldPosition;
+import dev.loadline.processor.internal.journal.fold.IndexedCommit;
+import dev.loadline.processor.internal.journal.fold.JournalIndex;
+import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.operation.SegmentActivity;
-import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.port.StreamIdentity;
+import dev.loadline.store.internal.block.BlockSchema;
 import dev.loadline.store.internal.codec.Catalog;
+import dev.loadline.store.internal.codec.Partition;
+import dev.loadline.store.internal.layer.KeyRange;
 import dev.loadline.store.internal.layer.Scratch;
+import dev.loadline.store.internal.layer.SortedRun;
 import dev.loadline.store.internal.rocks.Snapshot;
-import dev.loadline.store.internal.rocks.StagedWrite;
 import dev.loadline.store.internal.transaction.StoreTransaction;
 import dev.loadline.store.internal.view.Change;
+import dev.loadline.store.internal.view.View;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary store that walks through the journal, one commit in memory at a time. Up to the point
- * it takes each answer as it was recorded.
+ * it takes each answer as it was recorded. Where the index tells which partitions have changed
+ * since the point, it holds only those, and passes over the commits that have none of them.
  */
 final class RewoundStore implements AutoCloseable {
 
@@ -47,7 +55,13 @@ final class RewoundStore implements AutoCloseable {
   private final JournalPoint point;
   private final Catalog catalog;
   private final SegmentActivity activity;
+  private final View present;
+  private final RewindOrigin origin;
   private final TemporaryStore base;
+
+  /** The partitions that it holds, or null for all. A rerun may add to them. */
+  private final @Nullable Set<Partition> held;
+
   private final Map<String, String> derivedBy = new HashMap<>();
   private Schema schema;
 
@@ -61,36 +75,41 @@ final class RewoundStore implements AutoCloseable {
   RewoundStore(
       RewindCommand rewindCommand,
       AnswerHistory history,
-      Catalog catalog,
+      StoreTransaction present,
       SegmentActivity activity) {
     this.rewindCommand = rewindCommand;
     this.history = history;
-    this.catalog = catalog;
+    this.present = present.view();
+    catalog = present.catalog();
     this.activity = activity;
     point = rewindCommand.point(history);
     activity.enter(SegmentActivity.Phase.REWINDING, "");
     past = history.past().get();
-    try {
-      base =
-          past.openNewest(snapshot -> !point.precedes(snapshot.token(), snapshot.taken()))
-              .orElseThrow(
-                  () ->
-                      rewindCommand.refusal(
-                          "is out of reach, since the journal has been trimmed",
-                          past.snapshots().stream()
-                              .findFirst()
-                              .map(
-                                  oldest ->
-                                      "The oldest snapshot has the token %s, and was taken at %s. Choose that token, or a later point."
-                                          .formatted(oldest.token(), oldest.taken()))
-                              .orElse("Bring the snapshot folder back from a backup.")));
+    try (Snapshot stored = guarded(history.store())) {
+      origin =
+          RewindOrigin.before(point, past, new JournalIndex(stored::notes), history, catalog)
+              .orElseThrow(this::outOfReach);
     } catch (RuntimeException | Error e) {
       past.close();
       throw e;
     }
-    schema = base.store().schema();
+    base = origin.store();
+    held = origin.later() == null ? null : new HashSet<>(origin.later().partitions());
+    schema = origin.schema();
     reached = schema.catalog();
     derivedBy.putAll(schema.triggers());
+  }
+
+  private LoadException outOfReach() {
+    return rewindCommand.refusal(
+        "is out of reach, since the journal has been trimmed",
+        past.snapshots().stream()
+            .findFirst()
+            .map(
+                oldest ->
+                    "The oldest snapshot has the token %s, and was taken at %s. Choose that token, or a later point."
+                        .formatted(oldest.token(), oldest.taken()))
+            .orElse("Bring the snapshot folder back from a backup."));
   }
 
   /** Walks to the point. Call this or {@link #rerunToTheEnd}, once. */
@@ -109,10 +128,24 @@ final class RewoundStore implements AutoCloseable {
         : trigger.fingerprint().equals(derivedBy.get(trigger.name()));
   }
 
-  Snapshot snapshot() {
-    Snapshot snapshot = base.store().snapshot();
+  RewoundRows rows() {
+    return new RewoundRows(guarded(base.store()), this::holds, present);
+  }
+
+  private boolean holds(Partition partition) {
+    return held == null || held.contains(partition);
+  }
+
+  private Snapshot guarded(SegmentStore store) {
+    Snapshot snapshot = store.snapshot();
     snapshot.guardWith(activity.cancellation()::check);
     return snapshot;
+  }
+
+  private Scratch newScratch() {
+    Scratch scratch = base.store().scratch();
+    scratch.guardWith(activity.cancellation()::check);
+    return scratch;
   }
 
   @Override
@@ -123,28 +156,58 @@ final class RewoundStore implements AutoCloseable {
   }
 
   private void walk(@Nullable Rerun rerun) {
-    JournalPosition from = base.store().place();
-    base.store().folded().map(FoldPosition::commands).ifPresent(this::requireSameStream);
-    try (Scratch scratch = base.store().scratch();
-        Snapshot stored = snapshot()) {
-      write(new Migration(catalog, scratch).writesFor(stored));
+    origin.folded().map(FoldPosition::commands).ifPresent(this::requireSameStream);
+    try (Scratch scratch = newScratch();
+        Snapshot stored = guarded(base.store())) {
+      write(new Migration(catalog, scratch).writesFor(stored), scratch);
     }
+    long start = origin.place().offset();
     JournalPosition end = history.store().place();
-    try (JournalTail records = past.follow(from)) {
-      CommitReader commits = new CommitReader(records, from);
-      while (commits.place().record() < end.record()) {
+    try (CommitSeeker journal = new CommitSeeker(past, this::newScratch, () -> {});
+        Snapshot stored = guarded(history.store())) {
+      JournalIndex index = new JournalIndex(stored::notes);
+      for (JournalPosition place = origin.place(); place.record() < end.record(); ) {
         activity.advance(
             passed ? SegmentActivity.Phase.REPLAYING : SegmentActivity.Phase.REWINDING,
             rows,
-            commits.place().offset() - from.offset(),
-            end.offset() - from.offset());
-        take(scratch -> entriesOf(commits.next(scratch)), rerun);
+            place.offset() - start,
+            end.offset() - start);
+        place =
+            journal.read(
+                nextNeeded(place, index),
+                (commit, scratch) -> take(entriesOf(commit), scratch, rerun));
         if (passed && rerun == null) {
           return;
         }
       }
     }
-    take(scratch -> history.unconfirmed(), rerun);
+    try (Scratch scratch = newScratch()) {
+      take(history.unconfirmed(), scratch, rerun);
+    }
+  }
+
+  /** The place of a commit, from this place on, before which there is nothing to take. */
+  private JournalPosition nextNeeded(JournalPosition from, JournalIndex index) {
+    LaterChanges later = origin.later();
+    if (later == null || passed || !derivedBy.equals(schema.triggers())) {
+      return from;
+    }
+    StreamIdentity commands = history.store().folded().orElseThrow().commands();
+    JournalPosition place = from;
+    for (long entry = from.entry(); ; ) {
+      IndexedCommit commit = index.commitFrom(entry).orElse(null);
+      if (commit == null || commit.place().entry() != entry) {
+        return place;
+      }
+      place = commit.place();
+      if (commit.end() >= later.firstEntry()
+          || commit.partitions().stream().anyMatch(this::holds)
+          || !commit.isOf(commands)
+          || index.hasSchema(commit)) {
+        return place;
+      }
+      entry = commit.end() + 1;
+    }
   }
 
   private List<JournalEntry> entriesOf(Commit commit) {
@@ -165,15 +228,13 @@ final class RewoundStore implements AutoCloseable {
         "Give the time that loadline history shows.");
   }
 
-  private void take(Function<Scratch, List<JournalEntry>> commit, @Nullable Rerun rerun) {
-    try (Scratch scratch = base.store().scratch();
-        Snapshot before = snapshot()) {
-      scratch.guardWith(activity.cancellation()::check);
+  private void take(List<JournalEntry> entries, Scratch scratch, @Nullable Rerun rerun) {
+    try (RewoundRows before = rows()) {
       scratch.checkGuard();
       StoreTransaction state = new StoreTransaction(catalog, before, scratch);
       List<Change> all = new ArrayList<>();
       try {
-        for (JournalEntry entry : commit.apply(scratch)) {
+        for (JournalEntry entry : entries) {
           List<Change> changes = changesOf(entry, state, rerun);
           changes.forEach(state::apply);
           all.addAll(changes);
@@ -183,7 +244,7 @@ final class RewoundStore implements AutoCloseable {
         before.requireSound();
         scratch.requireSound();
       }
-      write(all);
+      write(all, scratch);
     }
   }
 
@@ -220,6 +281,7 @@ final class RewoundStore implements AutoCloseable {
         answer.steps().forEach(this::noteTriggersOf);
         yield operation.steps().stream()
             .flatMap(step -> RecordedAnswer.changes(step).stream())
+            .filter(change -> holds(change.partition()))
             .toList();
       }
     };
@@ -246,12 +308,24 @@ final class RewoundStore implements AutoCloseable {
     }
   }
 
-  private void write(List<Change> changes) {
-    if (!changes.isEmpty()) {
-      try (StagedWrite write = base.store().stage(catalog, changes)) {
-        write.commit(List.of());
+  /** A partition that it does not hold yet starts with its present rows. */
+  private void write(List<Change> changes, Scratch scratch) {
+    List<Change> all = new ArrayList<>();
+    for (Change change : changes) {
+      if (held != null && held.add(change.partition())) {
+        BlockSchema table = BlockSchema.of(catalog.layout(change.partition().table()));
+        SortedRun now =
+            SortedRun.ofRows(
+                present.layers(change.partition()).withDeletions(table, KeyRange.ALL),
+                table,
+                scratch);
+        if (now.entries() > 0) {
+          all.add(new Change.Write(change.partition(), now));
+        }
       }
+      all.add(change);
     }
+    RewindOrigin.write(base, catalog, all);
     for (Change change : changes) {
       rows += change instanceof Change.Write write ? write.entries().rows() : 0;
     }

@@ -25,7 +25,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** How a transaction's rows differ from wanted ones. It reads both in key order, and holds none. */
-record TransactionDiff(StoreTransaction present, View wanted) {
+record TransactionDiff(StoreTransaction present, RewoundRows wanted) {
 
   /**
    * The fewest changes that make the selected rows the wanted ones. A selected row whose key is
@@ -78,6 +78,9 @@ record TransactionDiff(StoreTransaction present, View wanted) {
   private SortedSet<Partition> partitions(Filter filter) {
     SortedSet<Partition> partitions = new TreeSet<>(filter.partitions(present.view()));
     partitions.addAll(filter.partitions(wanted));
+    // Where neither has rows of its own, both read the same ones.
+    partitions.removeIf(
+        one -> !wanted.holds().test(one) && !present.view().patches().containsKey(one));
     return partitions;
   }
 

@@ -66,6 +66,13 @@ public record JournalIndex(Notes notes) {
     return from(StoredAnswers.OUTCOME, entry).map(StoredAnswers.Numbered::of);
   }
 
+  /** Whether one of the commit's entries is a schema. */
+  public boolean hasSchema(IndexedCommit commit) {
+    return from(VERSION, commit.place().entry())
+        .filter(note -> Notes.entryOf(note) <= commit.end())
+        .isPresent();
+  }
+
   /** The tables that were not retired just before the entry. Empty if no schema is known then. */
   public Optional<Set<Integer>> tablesBefore(long entry) {
     return notes

@@ -71,6 +71,10 @@ public final class SegmentStore implements AutoCloseable {
     return snapshot.note(FOLDED).map(note -> BinaryFields.decode(note, FoldPosition::read));
   }
 
+  public static Optional<FoldPosition> foldedIn(ExportedPartitions export) {
+    return export.note(FOLDED).map(note -> BinaryFields.decode(note, FoldPosition::read));
+  }
+
   /** The same for a store that may be on another node. */
   public static Optional<FoldPosition> foldedIn(Notes notes) {
     return notes

@@ -71,7 +71,8 @@ public final class SentDeliveries implements Deliveries {
       pathValues.addAll(all.pathValues());
       List<Change.Write> own = new ArrayList<>();
       for (Change.Write write : all.writes()) {
-        if (route(Step.Kind.LOAD, fetched.topic(), write, fetchContext.transaction(), segmentContext)) {
+        if (route(
+            Step.Kind.LOAD, fetched.topic(), write, fetchContext.transaction(), segmentContext)) {
           own.add(write);
         }
       }

@@ -33,8 +33,10 @@ import dev.loadline.processor.source.Source;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Condition;
 import dev.loadline.store.Row;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,47 @@ class ReplayTest extends OnSteppedNode {
     node.loseStore();
     node.restart();
     assertThat(node.rows("Totals")).containsExactly(total(MON, "EQ", 5), total(TUE, "EQ", 7));
+  }
+
+  @Test
+  void aFixedTriggerMayReadAndWritePartitionsThatNoLaterCommandTouched() {
+    DatasetBuilder before =
+        trading().replaceTrigger("totals", trigger("Trades", "Totals", (tx, context) -> {}));
+    node.start(trading());
+    node.run(load(trade(MON, "a", "EQ", 5), trade(MON, "b", "FX", 1)));
+    node.start(before);
+    node.run(load(trade(TUE, "c", "EQ", 7)).id("second"));
+    node.start(
+        trading()
+            .replaceTrigger(
+                "totals",
+                trigger(
+                    "Trades",
+                    "Totals",
+                    (tx, context) ->
+                        tx.upsert(
+                            "Totals", total(MON, "EQ", (double) tx.query("Trades").count())))));
+
+    succeed(node, Command.replayFrom("second"));
+
+    assertThat(node.rows("Totals")).containsExactly(total(MON, "EQ", 3), total(MON, "FX", 1));
+  }
+
+  @Test
+  void commitsThatChangedOnlyOtherPartitionsArePassedOver() {
+    node.start(trading());
+    node.run(load(trade(MON, "a", "EQ", 5)));
+    Random random = new Random(1);
+    for (int i = 0; i < 40; i++) {
+      node.run(load(trade(TUE, new BigInteger(400_000, random).toString(16), "EQ", 1)));
+    }
+    node.run(load(trade(MON, "a", "EQ", 6)).id("late"));
+    node.journal.followedFrom.clear();
+
+    succeed(node, Command.replayFrom("late"));
+
+    assertThat(node.journal.followedFrom).anyMatch(offset -> offset > 40);
+    assertThat(node.rows("Totals")).containsExactly(total(MON, "EQ", 6), total(TUE, "EQ", 40));
   }
 
   @Test
