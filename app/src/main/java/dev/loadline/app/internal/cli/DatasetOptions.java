@@ -3,6 +3,7 @@ package dev.loadline.app.internal.cli;
 import dev.loadline.app.internal.config.DatasetFile;
 import dev.loadline.app.internal.node.runtime.Lifetime;
 import dev.loadline.app.internal.node.runtime.NodeSettings;
+import dev.loadline.app.internal.output.Text;
 import dev.loadline.app.internal.protocol.HttpSettings;
 import dev.loadline.checkpoint.internal.stream.StreamPosition;
 import dev.loadline.connectors.files.S3;
@@ -36,6 +37,12 @@ final class DatasetOptions {
 
   Path absoluteFile() {
     return file.toAbsolutePath().normalize();
+  }
+
+  /** The options with which another call finds the same data folder, each after a space. */
+  String asTyped() {
+    return (file.equals(DEFAULT_FILE) ? "" : " -c " + Text.shellWord(file.toString()))
+        + (dataDir == null ? "" : " --data-dir " + Text.shellWord(dataDir.toString()));
   }
 
   DatasetFile read(Console console) {

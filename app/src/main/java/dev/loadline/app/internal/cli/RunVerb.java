@@ -104,7 +104,7 @@ final class RunVerb implements Verb {
     return null;
   }
 
-  private static void serve(ServedNode served, CompletableFuture<String> stop, Console console) {
+  private void serve(ServedNode served, CompletableFuture<String> stop, Console console) {
     // Closing could take memory, or a thread, that the node no longer has.
     var unused =
         served.node().death().thenRun(() -> Runtime.getRuntime().halt(ExitStatus.NO_ANSWER.code()));
@@ -133,12 +133,13 @@ final class RunVerb implements Verb {
   }
 
   /** It names the token's command, and never the token. */
-  private static void announcePsql(ServedNode served, int port, Console console) {
+  private void announcePsql(ServedNode served, int port, Console console) {
     URI url = served.address().url();
     log()
         .info(
-            "For SQL: PGPASSWORD=$({} token) psql 'host={} port={} user=me dbname=loadline{}'",
+            "For SQL: PGPASSWORD=$({} token{}) psql 'host={} port={} user=me dbname=loadline{}'",
             Text.shellWord(console.program()),
+            options.asTyped(),
             url.getHost().replaceAll("[\\[\\]]", ""),
             port,
             url.getScheme().equals("https") ? " sslmode=require" : "");
