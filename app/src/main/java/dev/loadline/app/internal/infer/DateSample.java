@@ -13,6 +13,7 @@ import java.util.Set;
  * much of the others as all of them tell of tomorrow's.
  */
 final class DateSample {
+  private static final long MOST_BYTES_READ_WHOLE = 256 << 20;
   private static final long ENOUGH_BYTES = 32 << 20;
 
   private DateSample() {}
@@ -26,7 +27,7 @@ final class DateSample {
         paths.stream().map(SamplePath::date).filter(Objects::nonNull).distinct().sorted().toList();
     long bytes = paths.stream().mapToLong(path -> path.sample().file().toFile().length()).sum();
     long count = Math.max(2, dates.size() * ENOUGH_BYTES / Math.max(1, bytes));
-    if (count >= dates.size()) {
+    if (bytes <= MOST_BYTES_READ_WHOLE || count >= dates.size()) {
       return paths;
     }
     Set<LocalDate> chosen = new HashSet<>();

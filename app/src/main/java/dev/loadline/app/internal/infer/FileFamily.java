@@ -102,6 +102,11 @@ public final class FileFamily {
   /** What the files left open, and the user should settle. */
   public List<String> questions() {
     List<String> questions = new ArrayList<>();
+    if (read.size() < files) {
+      questions.add(
+          "%s's key and types fit the %s that were read. Try the others before you load, since a key is hard to change: load %1$s --all --dry-run"
+              .formatted(name, Text.count(read.size(), "file")));
+    }
     if (assumesNoHeader) {
       questions.add(
           name

@@ -393,7 +393,10 @@ class InitTest extends InShell {
               : Files.createLink(folder.resolve(name), usual);
     }
 
-    assertThat(init(days).out()).contains("rows from 32 of 400 files");
+    Result result = init(days);
+
+    assertThat(result.out()).contains("rows from 32 of 400 files");
+    assertThat(result.err()).contains("fit the 32 files that were read", "load t --all --dry-run");
     assertThat(table().columnNames()).containsExactly("AsOfDate", "id", "text", "n");
     assertThat(table().key()).containsExactly("AsOfDate", "id");
   }
