@@ -113,15 +113,21 @@ public final class StartPointSearch {
     earlier.stream()
         .filter(snapshot -> snapshot.place().equals(from))
         .forEach(snapshot -> newest = newest.upperBound(snapshot.token()));
-    Found found;
+    JournalPosition near = from;
+    Optional<IndexedCommit> withSchema = Optional.empty();
     try (SegmentView own = ports.loader().peek(segment).orElse(null)) {
-      JournalPosition near = own == null ? from : nearerThan(from, own.snapshot());
-      try (JournalTail records = past.follow(near)) {
-        found = walk(new CommitReader(records, near));
+      if (own != null) {
+        near = nearerThan(from, own.snapshot());
+        withSchema =
+            new JournalIndex(own.snapshot()::notes).lastWithSchema(from.entry(), near.entry());
       }
-      if (own != null && found.catalog() == null && near.entry() > from.entry()) {
-        found = new Found(found.entry(), own.catalog());
-      }
+    }
+    Found found;
+    try (JournalTail records = past.follow(near)) {
+      found = walk(new CommitReader(records, near));
+    }
+    if (found.catalog() == null && withSchema.isPresent()) {
+      found = new Found(found.entry(), catalogIn(withSchema.get(), past));
     }
     if (!past.isWhole() && earlier.isEmpty() && found.entry().number() == from.entry()) {
       throw trimmed(segment);
@@ -148,6 +154,20 @@ public final class StartPointSearch {
         .map(IndexedCommit::place)
         .filter(place -> place.entry() > from.entry())
         .orElse(from);
+  }
+
+  /** That of the commit's last schema. */
+  private @Nullable Catalog catalogIn(IndexedCommit indexed, RetainedHistory past) {
+    Catalog catalog = null;
+    try (JournalTail records = past.follow(indexed.place());
+        Scratch scratch = ports.scratches().get()) {
+      for (JournalEntry entry :
+          new CommitReader(records, indexed.place()).next(scratch).entries()) {
+        catalog =
+            entry instanceof JournalEntry.SchemaChange change ? change.schema().catalog() : catalog;
+      }
+    }
+    return catalog;
   }
 
   private Found walk(CommitReader commits) {

@@ -72,7 +72,8 @@ final class SeriesPlanner {
       }
       int found = series == null ? 1 : series.size();
       others.subList(0, found - 1).forEach(other -> positions.add(other.position()));
-      aimAt(found == others.size() + 1 && found > 1 ? 2 * found : found == 1 ? length / 2 : found);
+      boolean tookAll = found == others.size() + 1;
+      aimAt(series == null ? length / 2 : tookAll ? 2 * found : found);
     }
     return series == null ? Deliveries.OWN : series;
   }

@@ -20,6 +20,7 @@ import dev.loadline.processor.internal.read.SegmentView;
 import dev.loadline.processor.projection.Projection;
 import dev.loadline.processor.projection.RowChanged;
 import dev.loadline.store.ColumnType;
+import dev.loadline.store.Row;
 import dev.loadline.store.Table;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a reset and a listener to the changes find a point. */
 class FeedPointsTest extends OnSteppedFeed {
@@ -56,6 +59,30 @@ class FeedPointsTest extends OnSteppedFeed {
     feed.resetTo(poison.token());
 
     assertThat(news()).containsExactly("begin [Notes]", "end 0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void changesFromALatePointHaveTheColumnsOfTheirTime(boolean takesSnapshot) {
+    node.start(withSnapshots());
+    node.run(load(trade("a", 1)));
+    if (takesSnapshot) {
+      snapshot();
+    }
+    node.run(load(trade("b", 2)));
+    Outcome before = node.run(load(trade("c", 3)));
+    node.run(load(trade("d", 4)));
+    Table.Builder narrower =
+        Table.named("Trades")
+            .column("Id", ColumnType.STRING)
+            .column("Quantity", ColumnType.INT)
+            .key("Id");
+    start(
+        desk(narrower.publishChanges())
+            .dropped("Trades.Reviewed")
+            .snapshots(Snapshots.in(repository)));
+
+    assertThat(rowsFrom(before.token()).getFirst()).isEqualTo(trade("d", 4));
   }
 
   @Test
@@ -144,16 +171,20 @@ class FeedPointsTest extends OnSteppedFeed {
 
   /** The ids of the rows that changed. */
   private List<Object> changesFrom(String point) {
-    List<Object> ids = new ArrayList<>();
+    return rowsFrom(point).stream().map(row -> row.get("Id")).toList();
+  }
+
+  private List<Row> rowsFrom(String point) {
+    List<Row> rows = new ArrayList<>();
     try (var changes =
         new MergedChanges(feed.ports, Optional.of(SteppedFeed.wanted(point)), false)) {
       for (var event = changes.next(); event.isPresent(); event = changes.next()) {
         if (event.get() instanceof RowChanged change) {
-          ids.add(change.row().get("Id"));
+          rows.add(change.row());
         }
       }
     }
-    return ids;
+    return rows;
   }
 
   private void assertRefused(String point, String why) {

@@ -43,11 +43,9 @@ record RewindOrigin(
       Catalog catalog) {
     Predicate<StoredSnapshot> suits =
         snapshot -> !point.precedes(snapshot.token(), snapshot.taken());
-    Optional<ExportedPartitions> export =
-        past.snapshots().reversed().stream()
-            .filter(suits)
-            .findFirst()
-            .map(StoredSnapshot::partitions);
+    Optional<StoredSnapshot> newest =
+        past.snapshots().reversed().stream().filter(suits).findFirst();
+    Optional<ExportedPartitions> export = newest.map(StoredSnapshot::partitions);
     try {
       Optional<FoldPosition> folded = export.flatMap(SegmentStore::foldedIn);
       Schema schema = export.map(SegmentStore::schemaIn).orElse(Schema.NONE);
@@ -58,7 +56,8 @@ record RewindOrigin(
           hasMoved || (export.isEmpty() && !past.isWhole())
               ? null
               : LaterChanges.after(point, entry, index, history).orElse(null);
-      if (later != null) {
+      if (later != null
+          && newest.map(one -> one.isWorthSeeking(later.partitions().size())).orElse(true)) {
         return Optional.of(
             new RewindOrigin(copyOf(export, later, past, catalog), folded, schema, later));
       }

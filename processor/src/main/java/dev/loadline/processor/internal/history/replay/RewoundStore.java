@@ -203,7 +203,7 @@ final class RewoundStore implements AutoCloseable {
       if (commit.end() >= later.firstEntry()
           || commit.partitions().stream().anyMatch(this::holds)
           || !commit.isOf(commands)
-          || index.hasSchema(commit)) {
+          || index.lastWithSchema(entry, commit.end() + 1).isPresent()) {
         return place;
       }
       entry = commit.end() + 1;

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 /** A snapshot whose manifest is sound. Its pieces are checked as they are read. */
 public final class StoredSnapshot {
 
+  private static final int FEW_PARTITIONS = 16;
+  private static final int PIECES_READ_FOR_ONE = 4;
+
   private final Path folder;
   private final SnapshotManifest manifest;
 
@@ -93,6 +96,11 @@ public final class StoredSnapshot {
   public ExportedPartitions partitions() {
     return new ExportedPartitions(
         manifest.pieces().size(), piece -> contentOf(manifest.pieces().get(piece)));
+  }
+
+  /** Whether so many {@link #partitions} are read sooner one by one than with all the others. */
+  public boolean isWorthSeeking(int partitions) {
+    return partitions <= FEW_PARTITIONS + manifest.pieces().size() / PIECES_READ_FOR_ONE;
   }
 
   SnapshotManifest manifest() {

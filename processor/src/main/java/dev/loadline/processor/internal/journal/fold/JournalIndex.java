@@ -66,11 +66,12 @@ public record JournalIndex(Notes notes) {
     return from(StoredAnswers.OUTCOME, entry).map(StoredAnswers.Numbered::of);
   }
 
-  /** Whether one of the commit's entries is a schema. */
-  public boolean hasSchema(IndexedCommit commit) {
-    return from(VERSION, commit.place().entry())
-        .filter(note -> Notes.entryOf(note) <= commit.end())
-        .isPresent();
+  /** The commit with the last schema from one entry up to another. */
+  public Optional<IndexedCommit> lastWithSchema(long from, long to) {
+    return notes
+        .all(Notes.key(VERSION, from), Notes.key(VERSION, to))
+        .reduce((older, newer) -> newer)
+        .flatMap(note -> commitFrom(Notes.entryOf(note)));
   }
 
   /** The tables that were not retired just before the entry. Empty if no schema is known then. */

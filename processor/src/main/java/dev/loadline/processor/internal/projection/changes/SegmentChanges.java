@@ -2,7 +2,10 @@ package dev.loadline.processor.internal.projection.changes;
 
 import dev.loadline.processor.internal.history.recovery.RetainedHistory;
 import dev.loadline.processor.internal.history.recovery.TemporaryStore;
+import dev.loadline.processor.internal.history.snapshot.SnapshotException;
+import dev.loadline.processor.internal.history.snapshot.StoredSnapshot;
 import dev.loadline.processor.internal.journal.JournalPosition;
+import dev.loadline.processor.internal.journal.fold.SegmentStore;
 import dev.loadline.processor.internal.port.JournalTail;
 import dev.loadline.processor.internal.projection.ChangeReader;
 import dev.loadline.processor.internal.projection.ResumePoint;
@@ -65,6 +68,16 @@ final class SegmentChanges implements AutoCloseable {
 
   /** Or a newer one. */
   private static Catalog catalogAt(JournalPosition commit, RetainedHistory past) {
+    try {
+      for (StoredSnapshot snapshot : past.snapshots().reversed()) {
+        if (snapshot.place().entry() <= commit.entry()) {
+          // A search that has passed no schema began at this snapshot, or before it.
+          return SegmentStore.schemaIn(snapshot.partitions()).catalog();
+        }
+      }
+    } catch (SnapshotException damaged) {
+      // Another one may do.
+    }
     try (TemporaryStore state = past.openNewest(any -> true).orElseGet(past::openOldest)) {
       state.foldUpTo(commit.entry());
       return state.store().schema().catalog();
