@@ -1,6 +1,5 @@
 package dev.loadline.sql.internal.plan;
 
-import com.google.common.collect.ImmutableSet;
 import dev.loadline.sql.internal.catalog.CatalogFunction;
 import dev.loadline.sql.internal.catalog.CatalogTable;
 import dev.loadline.sql.internal.catalog.SystemCatalog;
@@ -17,8 +16,6 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
@@ -41,16 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** One statement's way from syntax to relational algebra. */
 public final class Analysis {
 
-  /** Calcite asks that a filter's ANDs and ORs be flat, which it leaves to the simplifier. */
-  private static final RelFactories.FilterFactory FLAT_FILTERS =
-      (input, condition, row) ->
-          LogicalFilter.create(
-              input,
-              SubqueryRemoval.condition(input, List.of(condition)),
-              ImmutableSet.copyOf(row));
-
-  static final RelBuilderFactory BUILDERS =
-      RelBuilder.proto(literally(RelBuilder.Config.DEFAULT), FLAT_FILTERS);
+  static final RelBuilderFactory BUILDERS = RelBuilder.proto(literally(RelBuilder.Config.DEFAULT));
 
   /** A WITH is written out at each use, so a short text can stand for very many queries. */
   private static final int MOST_QUERIES = 1000;

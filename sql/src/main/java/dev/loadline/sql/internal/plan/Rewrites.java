@@ -1,7 +1,6 @@
 package dev.loadline.sql.internal.plan;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -38,14 +37,14 @@ final class Rewrites {
           .toRule();
 
   private static final List<RelOptRule> FILTERS_DOWN =
-      rules(
-          CoreRules.FILTER_INTO_JOIN,
-          CoreRules.JOIN_CONDITION_PUSH,
-          CoreRules.FILTER_PROJECT_TRANSPOSE.config.withCopyFilter(false).toRule(),
-          BELOW_GROUPING,
-          CoreRules.FILTER_SET_OP_TRANSPOSE,
-          CoreRules.FILTER_CORRELATE,
-          CoreRules.FILTER_MERGE);
+      List.of(
+          literal(CoreRules.FILTER_INTO_JOIN),
+          literal(CoreRules.JOIN_CONDITION_PUSH),
+          new FilterBelowProjection(),
+          literal(BELOW_GROUPING),
+          literal(CoreRules.FILTER_SET_OP_TRANSPOSE),
+          literal(CoreRules.FILTER_CORRELATE),
+          literal(CoreRules.FILTER_MERGE));
 
   private Rewrites() {}
 
@@ -63,9 +62,8 @@ final class Rewrites {
     return planner.findBestExp();
   }
 
-  private static List<RelOptRule> rules(RelRule<?>... rules) {
-    return Stream.of(rules)
-        .map(rule -> rule.config.withRelBuilderFactory(Analysis.BUILDERS).toRule())
-        .toList();
+  /** The rule, without Calcite's simplifications. */
+  private static RelOptRule literal(RelRule<?> rule) {
+    return rule.config.withRelBuilderFactory(Analysis.BUILDERS).toRule();
   }
 }
