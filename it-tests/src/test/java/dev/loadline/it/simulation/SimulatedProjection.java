@@ -48,6 +48,10 @@ final class SimulatedProjection {
     asked = false;
   }
 
+  boolean isRunning() {
+    return worker.status().state() == WorkerStatus.State.RUNNING;
+  }
+
   long oldestNeeded() {
     return worker.oldestNeeded();
   }

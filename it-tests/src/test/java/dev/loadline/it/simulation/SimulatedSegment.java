@@ -157,7 +157,9 @@ final class SimulatedSegment {
   }
 
   void stepProjection() {
-    if (role == Role.OWNER && around.world().publishesChanges) {
+    // A claim would wait in real time for a commit that cannot end meanwhile.
+    boolean wouldWait = loader.owns(segment) && !loader.isAtRest(segment) && !follower.isRunning();
+    if (role == Role.OWNER && around.world().publishesChanges && !wouldWait) {
       turn(
           "steps its projection",
           () -> {
