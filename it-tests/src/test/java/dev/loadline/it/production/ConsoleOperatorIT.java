@@ -160,7 +160,7 @@ class ConsoleOperatorIT extends InChromium {
     assertThat(attention(day)).hasCount(0);
 
     night.writeTrades(day, 4, "100", 0);
-    page.navigate(home + "#/operation?id=late");
+    openOperation("late");
     page.getByText("Run again…").click();
     commit("Run it");
     assertThat(card("REPLACE trades")).containsText("The desk agreed.");
@@ -172,7 +172,7 @@ class ConsoleOperatorIT extends InChromium {
     String day = "2026-01-07";
     night.writeTrades(day, NightShift.ROWS_A_DAY, "1", 0);
     night.replace("wrong", day, 0);
-    page.navigate(home + "#/operation?id=wrong");
+    openOperation("wrong");
     page.getByText("Undo…").click();
     assertThat(dialog().locator("tr:has-text('t000') del")).hasText("1.00");
     assertThat(dialog().locator("tr:has-text('t000') ins")).hasText("100.00");
@@ -309,6 +309,12 @@ class ConsoleOperatorIT extends InChromium {
             .isEqualTo(width);
       }
     }
+  }
+
+  /** The page before it stays until the outcome has come, and may have buttons of the same name. */
+  private void openOperation(String id) {
+    page.navigate(home + "#/operation?id=" + id);
+    assertThat(page.locator("dt:text-is('Id') + dd")).hasText(id);
   }
 
   private Locator attention(String text) {
