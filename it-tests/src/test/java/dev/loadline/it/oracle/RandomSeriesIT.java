@@ -149,6 +149,38 @@ class RandomSeriesIT {
         .isEqualTo(answers(dataset, commands, false, 0));
   }
 
+  @Test
+  void aKeyThatRepeatsInOneTableEndsTheSeriesForAll() {
+    Dataset dataset =
+        Dataset.named("two")
+            .addTable(
+                Table.named("t")
+                    .column("id", ColumnType.INT)
+                    .column("k", ColumnType.INT)
+                    .key("id")
+                    .build())
+            .addTable(Table.named("kinds").column("k", ColumnType.INT).key("k").build())
+            .addTable(
+                Table.named("counts")
+                    .column("k", ColumnType.INT)
+                    .column("n", ColumnType.LONG)
+                    .key("k")
+                    .build())
+            .addTopic(Topic.named("t", Source.inline()).into("t").into("kinds").build())
+            .addTrigger(
+                "counts", Sql.trigger("SELECT k, count(*) AS n FROM t GROUP BY k", "counts"))
+            .build();
+    List<Command> commands = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      Row other = Row.of("id", 100 + i, "k", i % 11 == 10 ? 0 : 1);
+      commands.add(Command.load("t").rows(Row.of("id", i, "k", 0), other).build());
+    }
+
+    assertThat(answers(dataset, commands, true, 0))
+        .anyMatch(answer -> answer.contains("DUPLICATE_KEY"))
+        .isEqualTo(answers(dataset, commands, false, 0));
+  }
+
   private static List<Command> commands(SplittableRandom random) {
     List<Command> commands = new ArrayList<>();
     for (SampleTable table : SampleTable.ALL) {

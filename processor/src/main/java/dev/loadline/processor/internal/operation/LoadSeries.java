@@ -213,7 +213,7 @@ public final class LoadSeries implements Deliveries, SeriesChanges {
     if (current > 0) {
       throw new IllegalStateException("The rows that the series replaces are gone.");
     }
-    return changes.computeIfAbsent(table, name -> rows.writesTo(name).changeOf(before));
+    return changes.computeIfAbsent(table, name -> rows.writesTo(name).changeOf(before, size()));
   }
 
   @Override

@@ -110,10 +110,10 @@ public final class WriteSeries {
   }
 
   /**
-   * What the {@linkplain #commands commands} make of these rows, one after the other. Each row has
-   * its command's number in one more column.
+   * What so many of the {@linkplain #commands commands} make of these rows, one after the other.
+   * Each row has its command's number in one more column.
    */
-  public TableChange.ByRows changeOf(View base) {
+  public TableChange.ByRows changeOf(View base, int taken) {
     List<Entry> removed = new ArrayList<>(entries.length);
     long[] removedBy = new long[entries.length];
     int[] added = new int[entries.length];
@@ -125,7 +125,7 @@ public final class WriteSeries {
       }
       Entry before =
           sorted.repeats().get(row) ? rowAt(row - 1) : stored.findRow(entries[row].key());
-      if (numbers[row] < commands && new Difference.Pair(before, rowAt(row)).differs()) {
+      if (numbers[row] < taken && new Difference.Pair(before, rowAt(row)).differs()) {
         if (before != null) {
           removedBy[removed.size()] = numbers[row];
           removed.add(before);
