@@ -5,6 +5,8 @@ import dev.loadline.processor.internal.dataset.builtin.ReadsColumns;
 import dev.loadline.processor.internal.expression.BatchExpression;
 import dev.loadline.store.ColumnType;
 import dev.loadline.store.Table;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The parts of a channel that see whole records. */
@@ -25,17 +27,26 @@ public final class ChannelCode {
 
   /** Whether it makes the same of a record in every operation with the same scope. */
   public static boolean isPure(Channel channel, Table table) {
-    return channel.publisher().isEmpty()
-        && Stream.concat(channel.where().stream(), channel.deleteWhere().stream())
-            .allMatch(filter -> isPure(filter, table, ColumnType.BOOLEAN))
-        && channel.calculators().entrySet().stream()
-            .allMatch(each -> isPure(each.getValue(), table, table.column(each.getKey()).type()));
+    return hasOnlyExpressions(channel, table, expression -> !expression.readsTheTime());
   }
 
-  private static boolean isPure(Object code, Table table, ColumnType result) {
-    return code instanceof BatchExpression expression
-        && expression.takes(table, result)
-        && !expression.readsTheTime();
+  /** Whether some of its code has to see each record in its turn. */
+  public static boolean hasJava(Channel channel, Table table) {
+    return !hasOnlyExpressions(channel, table, any -> true);
+  }
+
+  private static boolean hasOnlyExpressions(
+      Channel channel, Table table, Predicate<BatchExpression> test) {
+    BiPredicate<Object, ColumnType> passes =
+        (code, result) ->
+            code instanceof BatchExpression expression
+                && expression.takes(table, result)
+                && test.test(expression);
+    return channel.publisher().isEmpty()
+        && Stream.concat(channel.where().stream(), channel.deleteWhere().stream())
+            .allMatch(filter -> passes.test(filter, ColumnType.BOOLEAN))
+        && channel.calculators().entrySet().stream()
+            .allMatch(each -> passes.test(each.getValue(), table.column(each.getKey()).type()));
   }
 
   /** Whether the channel has a filter, a calculator or a publisher. */

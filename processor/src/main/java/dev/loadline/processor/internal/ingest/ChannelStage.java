@@ -11,13 +11,11 @@ import dev.loadline.processor.internal.expression.BatchExpression;
 import dev.loadline.processor.internal.expression.RecordColumns;
 import dev.loadline.processor.internal.expression.RowErrors;
 import dev.loadline.store.ColumnType;
-import dev.loadline.store.Table;
 import dev.loadline.store.internal.batch.Vector;
 import dev.loadline.store.internal.codec.TableLayout;
 import dev.loadline.store.internal.type.BadValueException;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One channel, bound to one source's header. Any thread may pass records through it. */
@@ -35,16 +33,7 @@ final class ChannelStage {
     this.columns = columns;
     this.context = context;
     fields = ChannelCode.isIn(channel) ? new RecordFields(columns, header, channel.reads()) : null;
-    callsJava = fields != null && hasJava();
-  }
-
-  private boolean hasJava() {
-    Table table = table().table();
-    return channel.publisher().isPresent()
-        || !Stream.concat(channel.where().stream(), channel.deleteWhere().stream())
-            .allMatch(filter -> takesBatches(filter, ColumnType.BOOLEAN))
-        || !channel.calculators().entrySet().stream()
-            .allMatch(each -> takesBatches(each.getValue(), table.column(each.getKey()).type()));
+    callsJava = fields != null && ChannelCode.hasJava(channel, table().table());
   }
 
   boolean takesBatches(Object code, ColumnType result) {

@@ -63,7 +63,8 @@ final class SeriesUpdate {
         this.added.groups, 0, all, this.removed.groups.length, this.added.groups.length);
     GroupTable order = new GroupTable(List.of(ColumnType.LONG));
     places =
-        order.add(new Vector[] {column(Arrays.stream(all).asLongStream().toArray())}, all.length);
+        order.add(
+            new Vector[] {Vector.ofLongs(Arrays.stream(all).asLongStream().toArray())}, all.length);
     touched = new int[order.size()];
     for (int row = 0; row < all.length; row++) {
       touched[places[row]] = all[row];
@@ -170,10 +171,6 @@ final class SeriesUpdate {
     }
     return count == 0
         ? List.of()
-        : List.of(all.select(rows, count).with(column(Arrays.copyOf(numbers, count))));
-  }
-
-  private static Vector column(long[] numbers) {
-    return new Vector(ColumnType.LONG, numbers, null, null, null);
+        : List.of(all.select(rows, count).with(Vector.ofLongs(Arrays.copyOf(numbers, count))));
   }
 }

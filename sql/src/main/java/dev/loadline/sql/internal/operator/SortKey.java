@@ -55,7 +55,7 @@ record SortKey(int column, boolean descending, boolean nullsFirst) {
     for (int row = 0; row < ranks.length; row++) {
       ranks[row] = cells.isNull(row) == nullsFirst ? 0 : 1;
     }
-    return new Vector(ColumnType.LONG, ranks, null, null, null);
+    return Vector.ofLongs(ranks);
   }
 
   /** Cells whose {@link SortOrder} is this key's order of the values. Nulls become equal cells. */
@@ -95,7 +95,7 @@ record SortKey(int column, boolean descending, boolean nullsFirst) {
     for (int row = 0; row < words.length; row++) {
       words[row] = cells.isNull(row) ? 0 : SortOrder.word(cells, row, 0) ^ Long.MAX_VALUE;
     }
-    return new Vector(ColumnType.LONG, words, null, null, null);
+    return Vector.ofLongs(words);
   }
 
   /** Each byte is flipped. A zero becomes FF 00, and the end FF FF, which follows every byte. */

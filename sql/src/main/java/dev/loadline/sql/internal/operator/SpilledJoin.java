@@ -1,6 +1,5 @@
 package dev.loadline.sql.internal.operator;
 
-import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.Batches;
 import dev.loadline.store.internal.batch.Vector;
@@ -61,7 +60,7 @@ final class SpilledJoin {
         batch -> {
           long first = count.getAndAdd(batch.size());
           long[] numbers = LongStream.range(first, first + batch.size()).toArray();
-          return batch.with(new Vector(ColumnType.LONG, numbers, null, null, null));
+          return batch.with(Vector.ofLongs(numbers));
         });
   }
 

@@ -1,6 +1,5 @@
 package dev.loadline.sql.internal.operator;
 
-import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.aggregate.GroupCounts;
 import dev.loadline.store.internal.aggregate.GroupStates;
 import dev.loadline.store.internal.aggregate.GroupTable;
@@ -191,7 +190,7 @@ final class SpillingGroups {
   private Batch withPlaces(Batch rows, int from) {
     long[] own = new long[rows.size()];
     Arrays.setAll(own, row -> depth == 0 ? spilled + from + row : places[from + row]);
-    return rows.with(new Vector(ColumnType.LONG, own, null, null, null));
+    return rows.with(Vector.ofLongs(own));
   }
 
   private void reset() {

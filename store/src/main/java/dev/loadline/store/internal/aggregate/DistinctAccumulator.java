@@ -46,7 +46,7 @@ public final class DistinctAccumulator implements GroupedAccumulator {
     long[] owners = new long[rows];
     Arrays.setAll(owners, row -> (long) clearings[groups[row]] << Integer.SIZE | groups[row]);
     Vector[] keys = Arrays.copyOf(arguments, arguments.length + 1);
-    keys[arguments.length] = new Vector(ColumnType.LONG, owners, null, null, null);
+    keys[arguments.length] = Vector.ofLongs(owners);
     int[] ids = values.add(keys, rows);
     if (values.size() > rowCounts.length) {
       rowCounts = Arrays.copyOf(rowCounts, GroupCounts.capacity(rowCounts.length, values.size()));

@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.aggregate;
 
-import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Vector;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -99,6 +98,6 @@ public final class GroupCounts implements MergeableAccumulator {
   }
 
   static Vector longs(long[] values, int from, int to) {
-    return new Vector(ColumnType.LONG, Arrays.copyOfRange(values, from, to), null, null, null);
+    return Vector.ofLongs(Arrays.copyOfRange(values, from, to));
   }
 }

@@ -77,6 +77,10 @@ public final class Vector implements CellWriter, JavaValues.Writer {
     this.size = size;
   }
 
+  public static Vector ofLongs(long[] values) {
+    return new Vector(ColumnType.LONG, values, null, null, null);
+  }
+
   /** So many rows with one value, which is anything that {@link #value(Object)} takes. */
   public static Vector constant(ColumnType type, @Nullable Object value, int rows) {
     Vector one = new Vector(type, 1);

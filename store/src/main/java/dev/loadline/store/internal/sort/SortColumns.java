@@ -36,7 +36,7 @@ record SortColumns(TableLayout layout) {
     for (int row = 0; row < origins.length; row++) {
       origins[row] = (long) records[row] << 32 | lines[row];
     }
-    columns[rows.width()] = new Vector(ColumnType.LONG, origins, null, null, null);
+    columns[rows.width()] = Vector.ofLongs(origins);
     return Batch.of(columns, rows.deleted());
   }
 

@@ -1,6 +1,5 @@
 package dev.loadline.store.internal.transaction;
 
-import dev.loadline.store.ColumnType;
 import dev.loadline.store.internal.batch.Batch;
 import dev.loadline.store.internal.batch.SameCells;
 import dev.loadline.store.internal.batch.Vector;
@@ -140,17 +139,14 @@ public final class WriteSeries {
             ? List.of()
             : List.of(
                 RowCodec.toBatch(removed, BlockSchema.of(table))
-                    .with(column(Arrays.copyOf(removedBy, removed.size())))),
+                    .with(Vector.ofLongs(Arrays.copyOf(removedBy, removed.size())))),
         count == 0
             ? List.of()
-            : List.of(sorted.rows().with(column(numbers)).select(added, count).materialized()));
+            : List.of(
+                sorted.rows().with(Vector.ofLongs(numbers)).select(added, count).materialized()));
   }
 
   private @Nullable Entry rowAt(int row) {
     return entries[row].deleted() ? null : entries[row];
-  }
-
-  private static Vector column(long[] numbers) {
-    return new Vector(ColumnType.LONG, numbers, null, null, null);
   }
 }
